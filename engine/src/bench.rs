@@ -1,0 +1,51 @@
+//! A fixed amount of search, to measure speed and to notice any change in play.
+
+use std::time::Duration;
+
+use crate::Set;
+use crate::chess::{Game, Position};
+use crate::search::{Limits, Searcher};
+
+/// The nodes that [`run`] takes with `gnu1987` at [`DEPTH`]. Runs record it, since games repeat
+/// exactly only while it stays the same. A test keeps it current.
+pub const SIGNATURE: u64 = 11_229_009;
+
+/// The usual depth.
+pub const DEPTH: u32 = 12;
+
+const POSITIONS: &str = include_str!("../../data/bench.epd");
+
+/// Work done, and the time that it took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Speed {
+    /// The moves made.
+    pub nodes: u64,
+    /// The time taken.
+    pub elapsed: Duration,
+}
+
+impl Speed {
+    /// Nodes a second.
+    pub fn nps(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+/// Positions from every stage of the game.
+pub fn positions() -> impl Iterator<Item = Position> {
+    let fens = POSITIONS.lines().filter(|line| !line.starts_with('#'));
+    fens.map(|fen| fen.parse().expect("the built-in positions are legal"))
+}
+
+/// Searches each of the [`positions`] afresh.
+pub fn run(set: &Set, depth: u32) -> Speed {
+    let mut searcher = Searcher::new(set);
+    let mut speed = Speed::default();
+    for position in positions() {
+        searcher.new_game();
+        let found = searcher.search(&Game::new(position), &Limits::default().with_depth(depth));
+        speed.nodes += found.nodes;
+        speed.elapsed += found.elapsed;
+    }
+    speed
+}

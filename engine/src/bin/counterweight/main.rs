@@ -1,0 +1,46 @@
+//! The engine as chess programs start it: it speaks UCI on standard input and output.
+
+mod console;
+mod engine;
+mod uci;
+
+use std::process::ExitCode;
+
+use counterweight::bench;
+use counterweight::input::{Diagnostic, Result};
+
+use crate::console::say;
+
+const USAGE: &str = "\
+Usage: counterweight [SET]         speak UCI, playing SET (default gnu1987)
+       counterweight bench [SET]   print the bench signature and the speed
+
+SET is a built-in name or the path of a .toml file.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(fault) => {
+            eprintln!("{}", fault.as_error());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        ["-h" | "--help"] => say!("{USAGE}"),
+        ["-V" | "--version"] => say!("{}", engine::NAME),
+        ["bench", set @ ..] if set.len() <= 1 => {
+            let set = engine::load_set(set.first().unwrap_or(&engine::DEFAULT_SET))?;
+            let speed = bench::run(&set, bench::DEPTH);
+            say!("{} nodes {} nps", speed.nodes, speed.nps());
+        }
+        [] => uci::serve(engine::DEFAULT_SET)?,
+        [set] if !set.starts_with('-') => uci::serve(set)?,
+        _ => return Err(Diagnostic::new("these arguments are not known", USAGE)),
+    }
+    Ok(())
+}

@@ -1,0 +1,220 @@
+//! Forsyth-Edwards Notation. Reading it is the one place where positions are validated.
+
+use std::{fmt, str::FromStr};
+
+use cozy_chess::{BoardBuilder, BoardBuilderError, get_king_moves};
+
+use super::{Color, File, Piece, Position, Rank, Square, side_name};
+use crate::input::{Diagnostic, Result, plain_punctuation};
+
+impl FromStr for Position {
+    type Err = Diagnostic;
+
+    /// Reads FEN, X-FEN or Shredder-FEN, with or without the two move counters.
+    fn from_str(fen: &str) -> Result<Self> {
+        let fen = plain_punctuation(fen);
+        let (position, rest) = Self::parse_prefix(&fen)?;
+        if rest.is_empty() {
+            return Ok(position);
+        }
+        let cure = "end it with the halfmove clock and the move number, such as `0 1`";
+        Err(Diagnostic::new(format!("unexpected `{rest}` at the end of the FEN"), cure))
+    }
+}
+
+impl Position {
+    /// Reads the FEN at the start of `line`, and returns the rest of the line with it.
+    pub fn parse_prefix(line: &str) -> Result<(Self, &str)> {
+        let mut rest = line;
+        let fields = [(); 4].map(|()| take_field(&mut rest));
+        if fields.contains(&"") {
+            return Err(Diagnostic::new(
+                format!("`{}` is not a whole FEN", line.trim()),
+                "give the board, side to move, castling rights and en passant square, \
+                 such as `4k3/8/8/8/8/8/4P3/4K3 w - -`",
+            ));
+        }
+        // The counters come as a pair: a lone number is something else, such as a result.
+        let mut after_counters = rest;
+        let counters = [(); 2].map(|()| take_field(&mut after_counters).parse::<u16>());
+        let (clock, number) = match counters {
+            [Ok(clock), Ok(number)] => {
+                rest = after_counters;
+                (clock, number)
+            }
+            _ => (0, 1),
+        };
+        Ok((build(fields, clock, number)?, rest.trim()))
+    }
+}
+
+fn take_field<'a>(rest: &mut &'a str) -> &'a str {
+    let text = rest.trim_start();
+    let is_end = |byte: u8| byte.is_ascii_whitespace() || b";,|[\"".contains(&byte);
+    let (field, after) = text.split_at(text.bytes().position(is_end).unwrap_or(text.len()));
+    *rest = after;
+    field
+}
+
+fn build(
+    [men, side, castling, en_passant]: [&str; 4],
+    clock: u16,
+    number: u16,
+) -> Result<Position> {
+    let mut setup = BoardBuilder::empty();
+    place_men(&mut setup, men)?;
+    setup.side_to_move = match side {
+        "w" | "W" => Color::White,
+        "b" | "B" => Color::Black,
+        _ => return Err(Diagnostic::new(format!("`{side}` is no side to move"), "write w or b")),
+    };
+    let kings = check_men(&setup)?;
+    for right in castling.chars().filter(|_| castling != "-") {
+        grant_castling(&mut setup, kings, right)?;
+    }
+    let bad_en_passant = || {
+        let cure = "give the square that a pawn has just passed over, or `-`";
+        Diagnostic::new(format!("the en passant square `{en_passant}` is impossible"), cure)
+    };
+    if en_passant != "-" {
+        let square = en_passant.to_ascii_lowercase().parse().map_err(|_| bad_en_passant())?;
+        setup.en_passant = Some(square);
+    }
+    setup.halfmove_clock = clock.min(100) as u8;
+    setup.fullmove_number = number.max(1);
+
+    let board = setup.build().map_err(|error| match error {
+        BoardBuilderError::InvalidEnPassant => bad_en_passant(),
+        // Every other fault that the builder knows has been ruled out above.
+        _ => Diagnostic::new(
+            format!("{} is in check but is not to move", side_name(!setup.side_to_move)),
+            "change the side to move, or take the check away",
+        ),
+    })?;
+    if board.checkers().len() > 2 {
+        return Err(Diagnostic::new("more than two men give check", "no move does that: move one"));
+    }
+    Ok(Position::new(board, clock))
+}
+
+fn place_men(setup: &mut BoardBuilder, men: &str) -> Result<()> {
+    let ranks = men.bytes().filter(|&byte| byte == b'/').count() + 1;
+    if ranks != 8 {
+        let cure = "a FEN starts with eight ranks, from the eighth down, with `/` between them";
+        return Err(Diagnostic::new(format!("the board `{men}` has {ranks} of 8 ranks"), cure));
+    }
+    for (row, rank) in men.split('/').zip(Rank::ALL.into_iter().rev()) {
+        let mut width = 0;
+        for letter in row.chars() {
+            if let Some(empty @ 1..=8) = letter.to_digit(10) {
+                width += empty as usize;
+                continue;
+            }
+            let kind = Piece::try_from(letter.to_ascii_lowercase()).map_err(|_| {
+                let cure = "use PNBRQK for White, pnbrqk for Black and 1 to 8 for empty squares";
+                Diagnostic::new(format!("`{letter}` on rank {rank} is no chessman"), cure)
+            })?;
+            if let Some(file) = File::try_index(width) {
+                *setup.square_mut(Square::new(file, rank)) = Some((kind, owner(letter)));
+            }
+            width += 1;
+        }
+        if width != 8 {
+            let cause = format!("rank {rank}, `{row}`, has {width} squares");
+            return Err(Diagnostic::new(cause, "make its men and numbers add up to 8"));
+        }
+    }
+    Ok(())
+}
+
+fn owner(letter: char) -> Color {
+    if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
+}
+
+/// Checks that a game could have these men, and returns the kings' squares.
+fn check_men(setup: &BoardBuilder) -> Result<[Square; 2]> {
+    let mut counts = [[0; Piece::NUM]; Color::NUM];
+    let mut kings = [Square::A1; Color::NUM];
+    for square in Square::ALL {
+        let Some((kind, side)) = setup.square(square) else { continue };
+        counts[side as usize][kind as usize] += 1;
+        if kind == Piece::King {
+            kings[side as usize] = square;
+        } else if kind == Piece::Pawn && matches!(square.rank(), Rank::First | Rank::Eighth) {
+            let cause = format!("a pawn stands on {square}");
+            return Err(Diagnostic::new(cause, "keep pawns on ranks 2 to 7"));
+        }
+    }
+    for (side, counts) in Color::ALL.into_iter().zip(counts) {
+        let (count, what, cure) = match (counts, counts.iter().sum()) {
+            ([.., kings @ (0 | 2..)], _) => (kings, "kings", "give each side one king"),
+            ([pawns @ (9..), ..], _) => (pawns, "pawns", "give a side eight pawns at most"),
+            (_, men @ 17..) => (men, "men", "give a side sixteen men at most"),
+            _ => continue,
+        };
+        return Err(Diagnostic::new(format!("{} has {count} {what}", side_name(side)), cure));
+    }
+    if get_king_moves(kings[0]).has(kings[1]) {
+        return Err(Diagnostic::new("the kings stand next to each other", "move them apart"));
+    }
+    Ok(kings)
+}
+
+/// `K` and `Q` mean the outermost rook on that wing, and a file letter the rook on that file.
+fn grant_castling(setup: &mut BoardBuilder, kings: [Square; 2], right: char) -> Result<()> {
+    let side = owner(right);
+    let (king, home) = (kings[side as usize], Rank::First.relative_to(side));
+    let has_rook =
+        |&file: &File| setup.square(Square::new(file, home)) == Some((Piece::Rook, side));
+    let mut rooks = File::ALL.into_iter().filter(has_rook);
+    let rook = match right.to_ascii_lowercase() {
+        'k' => rooks.rfind(|&file| file > king.file()),
+        'q' => rooks.find(|&file| file < king.file()),
+        letter @ 'a'..='h' => rooks.find(|&file| char::from(file) == letter),
+        _ => {
+            let cure = "use letters from KQkq, the rooks' files, or `-` for none";
+            return Err(Diagnostic::new(format!("`{right}` is no castling right"), cure));
+        }
+    };
+    let rook = rook.filter(|_| king.rank() == home).ok_or_else(|| {
+        let cause = format!("the castling right `{right}` needs its king and rook on rank {home}");
+        Diagnostic::new(cause, "remove that letter, or write `-` for no rights")
+    })?;
+    let rights = setup.castle_rights_mut(side);
+    let wing = if rook > king.file() { &mut rights.short } else { &mut rights.long };
+    if wing.replace(rook).is_some_and(|earlier| earlier != rook) {
+        let cause = format!("{} has two castling rights on one wing", side_name(side));
+        return Err(Diagnostic::new(cause, "keep one of them"));
+    }
+    Ok(())
+}
+
+impl fmt::Display for Position {
+    /// Writes X-FEN, with an en passant square only where the capture is legal.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cozy = self.board().to_string();
+        let men = cozy.split(' ').next().unwrap_or_default();
+        let castling: String = Color::ALL.into_iter().flat_map(|side| rights(self, side)).collect();
+        write!(
+            f,
+            "{men} {} {} {} {} {}",
+            self.side_to_move(),
+            if castling.is_empty() { "-" } else { &castling },
+            self.en_passant().map_or("-".to_owned(), |square| square.to_string()),
+            self.halfmove_clock(),
+            self.move_number(),
+        )
+    }
+}
+
+fn rights(position: &Position, side: Color) -> impl Iterator<Item = char> {
+    let board = position.board();
+    let rooks = board.colored_pieces(side, Piece::Rook) & Rank::First.relative_to(side).bitboard();
+    let rights = board.castle_rights(side);
+    [(rights.short, rooks.iter().last(), 'k'), (rights.long, rooks.next_square(), 'q')]
+        .into_iter()
+        .filter_map(|(rook, outermost, wing)| {
+            rook.map(|file| if outermost.map(Square::file) == rook { wing } else { file.into() })
+        })
+        .map(move |letter| if side == Color::White { letter.to_ascii_uppercase() } else { letter })
+}

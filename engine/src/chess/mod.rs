@@ -1,0 +1,28 @@
+//! The rules of chess and its notations. Chess960 is the general case throughout.
+
+mod fen;
+mod game;
+pub(crate) mod geometry;
+mod noisy;
+mod perft;
+mod position;
+mod uci;
+
+pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
+pub use game::{Ending, Game};
+pub use perft::perft;
+pub use position::Position;
+pub use uci::Variant;
+
+/// The kind of man, in words.
+pub fn piece_name(piece: Piece) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
+}
+
+/// The side, in words.
+pub fn side_name(side: Color) -> &'static str {
+    ["White", "Black"][side as usize]
+}
+
+#[cfg(test)]
+mod tests;

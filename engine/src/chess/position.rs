@@ -1,0 +1,191 @@
+use cozy_chess::{
+    Board, BoardBuilder, get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks,
+    get_rook_moves,
+};
+
+use super::{BitBoard, Color, Move, Piece, Rank, Square};
+
+/// A legal position. Parse one from FEN; `Display` writes FEN.
+///
+/// Castling is the king taking its own rook, whatever the notation.
+#[derive(Clone, Debug)]
+pub struct Position {
+    board: Board,
+    /// The board's own clock stops at 100.
+    halfmove_clock: u16,
+}
+
+impl Position {
+    pub(super) fn new(board: Board, halfmove_clock: u16) -> Self {
+        Self { board, halfmove_clock }
+    }
+
+    /// The start of standard chess.
+    pub fn start() -> Self {
+        Self::new(Board::startpos(), 0)
+    }
+
+    /// The Chess960 start with this number, modulo 960. Number 518 is the standard one.
+    pub fn chess960_start(number: u32) -> Self {
+        Self::new(Board::chess960_startpos(number % 960), 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Who moves next.
+    #[inline(always)]
+    pub fn side_to_move(&self) -> Color {
+        self.board.side_to_move()
+    }
+
+    /// Whether the side to move is in check.
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        !self.board.checkers().is_empty()
+    }
+
+    /// The plies since the last capture or pawn move.
+    #[inline(always)]
+    pub fn halfmove_clock(&self) -> u16 {
+        self.halfmove_clock
+    }
+
+    /// The number of the coming move, from 1.
+    pub fn move_number(&self) -> u16 {
+        self.board.fullmove_number()
+    }
+
+    /// The man on `square`.
+    pub fn man_on(&self, square: Square) -> Option<(Color, Piece)> {
+        self.board.color_on(square).map(|side| (side, self.kind_on(square)))
+    }
+
+    /// The kind of man on `square`, found without a branch. An empty square reads as a pawn.
+    #[inline(always)]
+    pub(crate) fn kind_on(&self, square: Square) -> Piece {
+        use Piece::*;
+        const KINDS: [Piece; 8] = [Pawn, Knight, Bishop, Rook, Queen, King, King, King];
+        let men = |kind| self.board.pieces(kind);
+        let bit = |men: BitBoard| usize::from(men.has(square));
+        KINDS[bit(men(Knight) | men(Rook) | men(King))
+            | bit(men(Bishop) | men(Rook)) << 1
+            | bit(men(Queen) | men(King)) << 2]
+    }
+
+    /// A hash that is equal for positions that count as a repetition.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        if self.board.en_passant().is_some() && self.en_passant().is_none() {
+            self.board.hash_without_ep()
+        } else {
+            self.board.hash()
+        }
+    }
+
+    /// The en passant square, if a pawn can legally capture there.
+    #[inline]
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        let side = self.side_to_move();
+        let to = Square::new(self.board.en_passant()?, Rank::Sixth.relative_to(side));
+        let capturers = get_pawn_attacks(to, !side) & self.board.colored_pieces(side, Piece::Pawn);
+        capturers.iter().any(|from| self.is_legal(Move { from, to, promotion: None })).then_some(to)
+    }
+
+    /// Every legal move, in a fixed order.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.board.generate_moves(|of_one_man| {
+            moves.extend(of_one_man);
+            false
+        });
+        moves
+    }
+
+    /// Whether the side to move can move at all.
+    pub fn has_legal_move(&self) -> bool {
+        self.board.generate_moves(|_| true)
+    }
+
+    /// Whether `mv` can be played here.
+    #[inline(always)]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        self.board.is_legal(mv)
+    }
+
+    /// Whether the legal move `mv` castles.
+    #[inline(always)]
+    pub fn is_castling(&self, mv: Move) -> bool {
+        self.board.colors(self.side_to_move()).has(mv.to)
+    }
+
+    /// Whether the legal move `mv` takes a man.
+    #[inline(always)]
+    pub fn is_capture(&self, mv: Move) -> bool {
+        self.board.colors(!self.side_to_move()).has(mv.to)
+            | (self.board.pieces(Piece::Pawn).has(mv.from) & (mv.from.file() != mv.to.file()))
+    }
+
+    /// The position after `mv`, which must be legal.
+    #[inline(always)]
+    #[must_use]
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.board.play_unchecked(mv);
+        let is_reversible = next.board.halfmove_clock() != 0;
+        next.halfmove_clock = if is_reversible { self.halfmove_clock.saturating_add(1) } else { 0 };
+        next
+    }
+
+    /// The position after a null move, unless in check. No repetition reaches across one.
+    #[inline(always)]
+    pub fn after_pass(&self) -> Option<Self> {
+        self.board.null_move().map(|board| Self::new(board, 0))
+    }
+
+    /// The men of both sides that attack `square`, if just the `occupied` squares block.
+    #[inline(always)]
+    pub(crate) fn attackers(&self, square: Square, occupied: BitBoard) -> BitBoard {
+        let men = |kind| self.board.pieces(kind);
+        let pawns = |side| self.board.colored_pieces(side, Piece::Pawn);
+        get_pawn_attacks(square, Color::White) & pawns(Color::Black)
+            | get_pawn_attacks(square, Color::Black) & pawns(Color::White)
+            | get_knight_moves(square) & men(Piece::Knight)
+            | get_king_moves(square) & men(Piece::King)
+            | get_bishop_moves(square, occupied) & (men(Piece::Bishop) | men(Piece::Queen))
+            | get_rook_moves(square, occupied) & (men(Piece::Rook) | men(Piece::Queen))
+    }
+
+    /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
+    #[inline(always)]
+    pub fn has_insufficient_material(&self) -> bool {
+        let men = |kind| self.board.pieces(kind);
+        if !(men(Piece::Pawn) | men(Piece::Rook) | men(Piece::Queen)).is_empty() {
+            return false;
+        }
+        let bishops = men(Piece::Bishop);
+        let on_one_colour =
+            bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
+        (men(Piece::Knight) | bishops).len() <= 1 || men(Piece::Knight).is_empty() && on_one_colour
+    }
+
+    /// Whether `side` has nothing but its king.
+    #[inline(always)]
+    pub fn has_bare_king(&self, side: Color) -> bool {
+        self.board.colors(side).is_subset(self.board.pieces(Piece::King))
+    }
+
+    /// The same position with the colours swapped and the board upside down.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        let mut mirror = BoardBuilder::from_board(&self.board);
+        mirror.board =
+            Square::ALL.map(|at| self.man_on(at.flip_rank()).map(|(side, kind)| (kind, !side)));
+        mirror.side_to_move = !mirror.side_to_move;
+        mirror.castle_rights.reverse();
+        mirror.en_passant = mirror.en_passant.map(Square::flip_rank);
+        Self::new(mirror.build().expect("a legal position mirrors to one"), self.halfmove_clock)
+    }
+}

@@ -1,0 +1,80 @@
+//! The sink that people read: centipawns by term and side.
+
+use super::catalogue::{self, SLOT_COUNT};
+use super::facts::Facts;
+use super::sink::Sink;
+use super::{Term, TermSet};
+use crate::Set;
+use crate::chess::{Color, Position};
+
+/// A static score, taken apart.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Breakdown {
+    /// From 0 in the opening to 1 in the ending.
+    pub ending_share: f64,
+    /// Each term that is on, in the catalogue's order.
+    pub terms: Vec<TermScore>,
+}
+
+/// What one term gives each side, in centipawns from that side's point of view.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TermScore {
+    /// The term's name.
+    pub name: String,
+    /// What White gets.
+    pub white: f64,
+    /// What Black gets.
+    pub black: f64,
+}
+
+impl TermScore {
+    /// The term's part in the score for White.
+    pub fn net(&self) -> f64 {
+        self.white - self.black
+    }
+}
+
+/// Each side's count in each slot.
+pub(super) struct Counts(pub(super) Vec<[u32; 2]>);
+
+impl Sink for Counts {
+    fn add(&mut self, side: Color, slot: usize, count: u32) {
+        self.0[slot][side as usize] += count;
+    }
+}
+
+impl Counts {
+    pub(super) fn of(terms: TermSet, position: &Position) -> Self {
+        let (mut facts, mut counts) = (Facts::default(), Self(vec![[0; 2]; SLOT_COUNT]));
+        facts.gather(position, terms.needs());
+        catalogue::report(terms, position, &facts, &mut counts);
+        counts
+    }
+}
+
+impl Breakdown {
+    /// Explains the score that `set` gives `position`.
+    pub fn new(set: &Set, position: &Position) -> Self {
+        let ending_share = set.stage.ending_share(position);
+        let Counts(counts) = Counts::of(set.terms().collect(), position);
+        let mut worth = vec![0.0; SLOT_COUNT];
+        for (slot, [opening, ending]) in set.centipawns_by_slot() {
+            worth[slot] = opening + (ending - opening) * ending_share;
+        }
+        let score = |term: Term| {
+            let slots = term.first_slot()..term.first_slot() + term.shape().slots();
+            let [white, black] = [0, 1].map(|side| {
+                slots.clone().fold(0.0, |sum, at| sum + worth[at] * f64::from(counts[at][side]))
+            });
+            TermScore { name: term.name().to_owned(), white, black }
+        };
+        Self { ending_share, terms: set.terms().map(score).collect() }
+    }
+
+    /// The score for White, before rounding.
+    pub fn total(&self) -> f64 {
+        self.terms.iter().map(TermScore::net).sum()
+    }
+}

@@ -1,0 +1,32 @@
+//! GNU Chess's measure of a side's tactical trouble.
+
+use super::Army;
+use crate::chess::BitBoard;
+
+/// Hung plus pinned plus trapped men. One man may count under each.
+///
+/// - *Hung*: a pawn or piece that is attacked, and is undefended or attacked by something cheaper.
+/// - *Pinned*: a piece that is the first man on the ray of an enemy x-ray attack.
+/// - *Trapped*: a hung piece that attacks no square to flee to. It can flee to a square that the
+///   enemy does not attack, or take an enemy man who is not cheaper.
+#[inline(always)]
+pub(super) fn count(own: &Army, enemy: &Army) -> u32 {
+    let by_minors_or_less = enemy.attacks.pawns | enemy.attacks.knights | enemy.attacks.bishops;
+    let attacked_by_cheaper = own.pieces() & enemy.attacks.pawns
+        | (own.rooks | own.queens) & by_minors_or_less
+        | own.queens & enemy.attacks.rooks;
+    let loose = (own.pawns | own.pieces()) & (enemy.attacks.all - own.attacks.all);
+    let hung = attacked_by_cheaper | loose;
+    let pinned = own.pieces() & enemy.xrays.screens;
+
+    let mut trapped = 0;
+    for piece in hung - own.pawns {
+        let only_if = |kinds: BitBoard, men| if kinds.has(piece) { men } else { BitBoard::EMPTY };
+        let cheaper = enemy.pawns
+            | only_if(own.rooks | own.queens, enemy.knights | enemy.bishops)
+            | only_if(own.queens, enemy.rooks);
+        let ways_out = (!enemy.attacks.all - own.men) | (enemy.men - cheaper);
+        trapped += u32::from(own.attacks.from[piece].is_disjoint(ways_out));
+    }
+    hung.len() + pinned.len() + trapped
+}

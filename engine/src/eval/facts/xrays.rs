@@ -1,0 +1,64 @@
+use cozy_chess::{get_between_rays, get_bishop_moves, get_rook_moves};
+
+use super::{Attacks, BySquare};
+use crate::chess::{BitBoard, Color, Piece, Position, Square};
+
+/// What one side's bishops and rooks see through the first man on a ray, unless that is a pawn.
+///
+/// An *x-ray attack* is such a ray whose second man is an enemy rook, queen or king, or an
+/// undefended enemy knight or bishop.
+#[derive(Clone, Default)]
+pub(in crate::eval) struct Xrays {
+    /// For each slider, the squares past the first man, up to and including the second.
+    pub(in crate::eval) beyond: BySquare,
+    pub(in crate::eval) attacks_by_bishops: u32,
+    pub(in crate::eval) attacks_by_rooks: u32,
+    /// The first men, of either colour, on the rays of its x-ray attacks.
+    pub(in crate::eval) screens: BitBoard,
+}
+
+impl Xrays {
+    #[inline(always)]
+    pub(super) fn gather(&mut self, position: &Position, side: Color, attacks: &[Attacks; 2]) {
+        let board = position.board();
+        let defended_minors = (board.pieces(Piece::Knight) | board.pieces(Piece::Bishop))
+            & attacks[!side as usize].all;
+        let scene = Scene {
+            occupied: board.occupied(),
+            transparent: !board.pieces(Piece::Pawn),
+            targets: board.colors(!side) - board.pieces(Piece::Pawn) - defended_minors,
+            direct: &attacks[side as usize].from,
+        };
+        let men = |kind| board.colored_pieces(side, kind);
+        self.screens = BitBoard::EMPTY;
+        self.attacks_by_bishops = self.add(&scene, men(Piece::Bishop), get_bishop_moves);
+        self.attacks_by_rooks = self.add(&scene, men(Piece::Rook), get_rook_moves);
+    }
+
+    #[inline(always)]
+    fn add(
+        &mut self,
+        scene: &Scene<'_>,
+        sliders: BitBoard,
+        rays: impl Fn(Square, BitBoard) -> BitBoard,
+    ) -> u32 {
+        let mut attacks = 0;
+        for slider in sliders {
+            let direct = scene.direct[slider];
+            let beyond = rays(slider, scene.occupied - (direct & scene.transparent)) - direct;
+            self.beyond[slider] = beyond;
+            for target in beyond & scene.targets {
+                self.screens |= get_between_rays(slider, target) & scene.occupied;
+                attacks += 1;
+            }
+        }
+        attacks
+    }
+}
+
+struct Scene<'a> {
+    occupied: BitBoard,
+    transparent: BitBoard,
+    targets: BitBoard,
+    direct: &'a BySquare,
+}

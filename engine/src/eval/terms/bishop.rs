@@ -1,0 +1,35 @@
+use cozy_chess::get_king_moves;
+
+use super::{Army, Tally, sliders};
+
+/// Each bishop, by the square that it stands on.
+#[inline(always)]
+pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(own.bishops);
+}
+
+/// Each bishop, on top of its material value.
+#[inline(always)]
+pub(in crate::eval) fn bonus(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.bishops);
+}
+
+/// Each bishop, by how far it sees along its diagonals.
+#[inline(always)]
+pub(in crate::eval) fn mobility(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    sliders::by_mobility(own.bishops, own, enemy, tally);
+}
+
+/// Each x-ray attack by a bishop.
+#[inline(always)]
+pub(in crate::eval) fn xray(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.xrays.attacks_by_bishops);
+}
+
+/// Each square next to the enemy king that a bishop attacks, for each bishop.
+#[inline(always)]
+pub(in crate::eval) fn king_pressure(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for bishop in own.bishops {
+        tally.each(own.attacks.from[bishop] & get_king_moves(enemy.king));
+    }
+}

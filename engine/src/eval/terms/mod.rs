@@ -1,0 +1,18 @@
+//! The terms, one module for each table of a set's file.
+//!
+//! A term is stated for one side, `own`, and ranks count from that side's edge. A *man* is anything
+//! on the board, and a *piece* is a knight, bishop, rook or queen.
+
+pub(super) mod bishop;
+pub(super) mod king;
+pub(super) mod knight;
+pub(super) mod material;
+pub(super) mod men;
+pub(super) mod pawn;
+pub(super) mod queen;
+pub(super) mod rook;
+mod sliders;
+
+use super::facts::Army;
+use super::sink::Tally;
+use crate::chess::geometry::{Geometry, centre_pawn_homes, distance, taxicab, within_two};

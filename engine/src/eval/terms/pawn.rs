@@ -1,0 +1,99 @@
+use super::{Army, Geometry, Tally, centre_pawn_homes, distance, within_two};
+use crate::chess::{BitBoard, Rank, Square};
+
+/// Each pawn, by the square that it stands on.
+#[inline(always)]
+pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(own.pawns);
+}
+
+/// A pawn is isolated when neither neighbouring file holds an own pawn.
+#[inline(always)]
+pub(in crate::eval) fn isolated(own: &Army, _: &Army, tally: &mut impl Tally) {
+    for pawn in isolated_pawns(own) {
+        tally.add(pawn.file() as usize, 1);
+    }
+}
+
+/// Each pawn that shares its file with an own pawn, unless it is isolated.
+#[inline(always)]
+pub(in crate::eval) fn doubled(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(doubled_pawns(own) - isolated_pawns(own));
+}
+
+/// A pawn is backward when no own pawn attacks its square or the square in front of it.
+#[inline(always)]
+pub(in crate::eval) fn backward(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.structure.backward);
+}
+
+/// Each enemy man that attacks a backward pawn, for each such pawn.
+#[inline(always)]
+pub(in crate::eval) fn backward_attacked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let backward = own.structure.backward;
+    tally.each(backward & (enemy.attacks.all - enemy.attacks.twice));
+    for pawn in backward & enemy.attacks.twice {
+        tally.each(own.position.attackers(pawn, own.men | enemy.men) & enemy.men);
+    }
+}
+
+/// Each backward pawn on a file without enemy pawns.
+#[inline(always)]
+pub(in crate::eval) fn backward_exposed(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.structure.backward - enemy.structure.files);
+}
+
+/// Each d- or e-pawn that is still on its second rank.
+#[inline(always)]
+pub(in crate::eval) fn centre_unmoved(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns & centre_pawn_homes(own.side));
+}
+
+/// Each unmoved d- or e-pawn with a man of either colour in front of it.
+#[inline(always)]
+pub(in crate::eval) fn centre_blocked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let unmoved = own.pawns & centre_pawn_homes(own.side);
+    tally.each(unmoved.forward(own.side) & (own.men | enemy.men));
+}
+
+/// Each pawn within two steps of its own king.
+#[inline(always)]
+pub(in crate::eval) fn near_king(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns & within_two(own.king));
+}
+
+/// Each passed pawn that the enemy hinders, by rank.
+#[inline(always)]
+pub(in crate::eval) fn passed_hindered(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.by_pawn_rank(own.structure.passed - free_passers(own, enemy));
+}
+
+/// Each passed pawn that the enemy does not hinder, by rank.
+#[inline(always)]
+pub(in crate::eval) fn passed_free(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.by_pawn_rank(free_passers(own, enemy));
+}
+
+#[inline(always)]
+fn isolated_pawns(own: &Army) -> BitBoard {
+    own.pawns - own.structure.files.beside()
+}
+
+#[inline(always)]
+fn doubled_pawns(own: &Army) -> BitBoard {
+    own.pawns & (own.pawns.ahead(own.side) | own.pawns.ahead(!own.side))
+}
+
+/// A passer is hindered when the enemy holds or attacks a square in its path, or the enemy king is
+/// as near to the promotion square as the pawn is, in moves.
+#[inline(always)]
+fn free_passers(own: &Army, enemy: &Army) -> BitBoard {
+    let mut free = own.structure.passed - (enemy.men | enemy.attacks.all).ahead(enemy.side);
+    for pawn in free {
+        let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(own.side));
+        if distance(enemy.king, promotion) <= distance(pawn, promotion).min(5) {
+            free ^= pawn.bitboard();
+        }
+    }
+    free
+}

@@ -1,0 +1,37 @@
+use super::{Army, Tally, sliders};
+
+/// Each rook, by the square that it stands on.
+#[inline(always)]
+pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(own.rooks);
+}
+
+/// Each rook, by how far it sees along its rank and file.
+#[inline(always)]
+pub(in crate::eval) fn mobility(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    sliders::by_mobility(own.rooks, own, enemy, tally);
+}
+
+/// Each x-ray attack by a rook.
+#[inline(always)]
+pub(in crate::eval) fn xray(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.xrays.attacks_by_rooks);
+}
+
+/// Each rook on a file without own pawns.
+#[inline(always)]
+pub(in crate::eval) fn no_own_pawn(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.rooks - own.structure.files);
+}
+
+/// Each rook on a file without enemy pawns.
+#[inline(always)]
+pub(in crate::eval) fn no_enemy_pawn(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.rooks - enemy.structure.files);
+}
+
+/// Each taxicab step from a rook to the enemy king, once the opening is over.
+#[inline(always)]
+pub(in crate::eval) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    sliders::steps_to_king(own.rooks, enemy, tally);
+}

@@ -1,0 +1,110 @@
+//! What must hold for every term in the catalogue. A new term is covered by adding its row.
+
+use proptest::prelude::*;
+
+use super::breakdown::Counts;
+use super::evaluator::UNITS_PER_CENTIPAWN;
+use super::*;
+use crate::Set;
+use crate::chess::Position;
+use crate::cpu::Baseline;
+use crate::testing::{games, positions, seeded};
+
+/// The whole catalogue, or a built-in choice from it, under weights that the search holds exactly.
+fn sets() -> impl Strategy<Value = Set> {
+    let built_in =
+        Set::built_in_names().map(|name| Set::built_in(name).unwrap()).collect::<Vec<_>>();
+    prop_oneof![Just(Set::whole_catalogue()), prop::sample::select(built_in)].prop_flat_map(|set| {
+        let unit = 1.0 / set.centipawns_per_point() / UNITS_PER_CENTIPAWN as f64;
+        let weight = (-20_000..20_000).prop_map(move |units| f64::from(units) * unit);
+        prop::collection::vec(weight, set.weights().len())
+            .prop_map(move |weights| set.with_weights("", &weights))
+            .no_shrink()
+    })
+}
+
+fn score_from_features(set: &Set, position: &Position) -> f64 {
+    let (weights, mut extractor) = (set.weights(), Extractor::new(set));
+    let Features { ending_share, counts } = extractor.extract(position).clone();
+    let worth = |feature: &Feature| {
+        let [opening, ending] = extractor.columns()[usize::from(feature.column)];
+        let weight =
+            weights[opening].value * (1.0 - ending_share) + weights[ending].value * ending_share;
+        weight * f64::from(feature.count)
+    };
+    counts.iter().map(worth).sum::<f64>() * set.centipawns_per_point()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_sinks_agree(set in sets(), position in positions()) {
+        let explained = Breakdown::new(&set, &position).total();
+        let searched = f64::from(Evaluator::new(&set).evaluate(&position).raw());
+        prop_assert!((explained - searched).abs() <= 0.5 + 1e-6, "{explained} {searched}");
+        prop_assert!((explained - score_from_features(&set, &position)).abs() < 1e-6);
+    }
+
+    #[test]
+    fn mirroring_negates(set in sets(), position in positions()) {
+        let mut evaluator = Evaluator::new(&set);
+        prop_assert_eq!(evaluator.evaluate(&position), -evaluator.evaluate(&position.mirrored()));
+    }
+
+    #[test]
+    fn a_term_alone_reports_what_it_does_among_others(position in positions()) {
+        let Counts(together) = Counts::of(Term::all().collect(), &position);
+        for term in Term::all() {
+            let Counts(alone) = Counts::of([term].into_iter().collect(), &position);
+            let own_slots = term.first_slot()..term.first_slot() + term.shape().slots();
+            for (slot, counts) in alone.into_iter().enumerate() {
+                let expected = if own_slots.contains(&slot) { together[slot] } else { [0, 0] };
+                prop_assert_eq!(counts, expected, "{}", term.name());
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn cached_equals_uncached_on_every_cpu(set in sets(), game in games()) {
+        let (mut warm, mut extractor) = (Evaluator::new(&set), Extractor::new(&set));
+        for (position, _) in game.plies() {
+            let cold = Evaluator::new(&set).evaluate_on(Baseline, position);
+            prop_assert_eq!(warm.evaluate(position), cold);
+            prop_assert_eq!(extractor.extract(position).clone(), Extractor::new(&set).extract(position).clone());
+        }
+    }
+}
+
+#[test]
+fn every_term_reports_something_in_some_game() {
+    use proptest::strategy::ValueTree;
+    let mut runner = proptest::test_runner::TestRunner::new(seeded(1));
+    let mut silent: Vec<Term> = Term::all().collect();
+    for _ in 0..300 {
+        let position = positions().new_tree(&mut runner).unwrap().current();
+        let Counts(counts) = Counts::of(Term::all().collect(), &position);
+        silent.retain(|term| {
+            counts[term.first_slot()..][..term.shape().slots()].iter().all(|&count| count == [0, 0])
+        });
+    }
+    assert_eq!(silent.iter().map(|term| term.name()).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_largest_weights_do_not_overflow_on_the_most_crowded_boards() {
+    let room = f64::from(i32::MAX) / (LARGEST_WEIGHT * UNITS_PER_CENTIPAWN as f64);
+    for fen in [
+        "nnnnnnnk/nnnnnnnn/8/8/8/8/NNNNNNNN/KNNNNNNN w - -",
+        "7k/nnnnnnn1/nnnnnnnn/NNNNNN2/NNNNNNNN/N7/8/K7 w - -",
+        "6qk/5qqq/qqqqqq2/qqqq4/4QQQQ/2QQQQQQ/QQQ5/KQ6 w - -",
+    ] {
+        let Counts(counts) = Counts::of(Term::all().collect(), &fen.parse().unwrap());
+        let reported: u32 = counts.iter().flatten().sum();
+        assert!(f64::from(reported) < room, "{fen}: {reported}");
+    }
+}

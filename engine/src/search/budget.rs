@@ -1,0 +1,66 @@
+//! Counting nodes, and deciding when a search is over.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::clock::Allowance;
+use super::{Finding, Limits, Settings};
+
+/// Nodes between two looks at the clock and the stop flag: a fraction of a millisecond.
+const NODES_PER_CHECK: u64 = 1024;
+
+/// The search ran into a limit, and is unwinding.
+pub(super) struct Spent;
+
+pub(super) struct Budget<'a> {
+    pub(super) nodes: u64,
+    pub(super) limits: &'a Limits,
+    next_check: u64,
+    allowance: Option<Allowance>,
+    started: Instant,
+    stop: &'a AtomicBool,
+}
+
+impl<'a> Budget<'a> {
+    /// A budget that cannot run out until [`allows_more`](Self::allows_more) has been asked.
+    pub(super) fn new(limits: &'a Limits, settings: &Settings, stop: &'a AtomicBool) -> Self {
+        let by_clock = limits.clock.map(|clock| Allowance::for_clock(&clock, settings));
+        let by_move = limits.move_time.map(|time| Allowance::for_move_time(time, settings));
+        let allowance = by_clock.into_iter().chain(by_move).min_by_key(|allowance| allowance.hard);
+        Self { nodes: 0, limits, next_check: u64::MAX, allowance, started: Instant::now(), stop }
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Pays for one move.
+    #[inline(always)]
+    pub(super) fn spend_node(&mut self) -> Result<(), Spent> {
+        if self.nodes >= self.next_check {
+            self.check()?;
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Spent> {
+        let most_nodes = self.limits.nodes.unwrap_or(u64::MAX);
+        self.next_check = most_nodes.min(self.nodes + NODES_PER_CHECK);
+        let is_spent = self.nodes >= most_nodes
+            || self.stop.load(Ordering::Relaxed)
+            || self.allowance.is_some_and(|allowance| self.elapsed() >= allowance.hard);
+        if is_spent { Err(Spent) } else { Ok(()) }
+    }
+
+    /// Whether to begin another depth after `found`.
+    pub(super) fn allows_more(&mut self, found: &Finding) -> bool {
+        let mate = found.score.mate_in().and_then(|moves| u32::try_from(moves).ok());
+        let is_mate_enough = mate.zip(self.limits.mate_in).is_some_and(|(has, asked)| has <= asked);
+        self.check().is_ok()
+            && !is_mate_enough
+            && self.limits.depth.is_none_or(|depth| found.depth < depth)
+            && self.allowance.is_none_or(|allowance| self.elapsed() < allowance.soft)
+    }
+}

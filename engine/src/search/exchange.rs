@@ -1,0 +1,111 @@
+//! Static exchange evaluation: what a sequence of captures on one square wins.
+
+use cozy_chess::{get_bishop_moves, get_rook_moves};
+
+use crate::chess::{BitBoard, Move, Piece, Position, Square};
+
+/// Fixed values, so that a set's weights change what it wants and not what it can see.
+#[inline(always)]
+pub(super) fn worth(piece: Piece) -> i32 {
+    [100, 325, 325, 500, 975, 0][piece as usize]
+}
+
+/// What a capture or promotion wins before any reply.
+#[inline(always)]
+pub(super) fn gain(position: &Position, mv: Move) -> i32 {
+    let taken = if position.is_capture(mv) { worth(position.kind_on(mv.to)) } else { 0 };
+    taken + mv.promotion.map_or(0, |piece| worth(piece) - worth(Piece::Pawn))
+}
+
+/// Whether `mv` wins at least `threshold` if both sides recapture cheapest first while it pays.
+#[inline(always)]
+pub(super) fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
+    let board = position.board();
+    // The mover's lead over the threshold, should the exchange stop now.
+    let mut lead = gain(position, mv) - threshold;
+    let mut at_stake = worth(mv.promotion.unwrap_or(position.kind_on(mv.from)));
+    if lead < 0 || lead >= at_stake {
+        return lead >= 0;
+    }
+
+    let diagonal = board.pieces(Piece::Bishop) | board.pieces(Piece::Queen);
+    let straight = board.pieces(Piece::Rook) | board.pieces(Piece::Queen);
+    let mut occupied = board.occupied() - mv.from.bitboard();
+    let mut attackers = position.attackers(mv.to, occupied) & occupied;
+    let mover = position.side_to_move();
+    let mut side = !mover;
+    // `side` is behind, and must capture to catch up.
+    loop {
+        let own = attackers & board.colors(side);
+        let Some((kind, from)) = cheapest(position, own) else { return side != mover };
+        if kind == Piece::King {
+            return (side == mover) == attackers.is_subset(own);
+        }
+        lead += if side == mover { at_stake } else { -at_stake };
+        at_stake = worth(kind);
+        let is_safe_from_reply = if side == mover { lead >= at_stake } else { lead < -at_stake };
+        if is_safe_from_reply {
+            return side == mover;
+        }
+        occupied ^= from.bitboard();
+        attackers |= get_bishop_moves(mv.to, occupied) & diagonal;
+        attackers |= get_rook_moves(mv.to, occupied) & straight;
+        attackers &= occupied;
+        side = !side;
+    }
+}
+
+#[inline(always)]
+fn cheapest(position: &Position, men: BitBoard) -> Option<(Piece, Square)> {
+    men.next_square()?;
+    for &kind in &Piece::ALL {
+        if let Some(square) = (men & position.board().pieces(kind)).next_square() {
+            return Some((kind, square));
+        }
+    }
+    None
+}
+
+/// Whether a static score can be trusted here: the side to move is not in check, and has no
+/// capture or promotion that wins material by force of exchange.
+pub fn is_quiet(position: &Position) -> bool {
+    let mut is_quiet = !position.in_check();
+    position.for_each_noisy(|_, mv| {
+        is_quiet = is_quiet && !(wins_at_least(position, mv, 1) && position.is_safe(mv));
+    });
+    is_quiet
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exchanges_have_their_exact_value() {
+        for (fen, mv, value) in [
+            ("4k3/8/8/3q4/4P3/8/8/4K3 w - -", "e4d5", 975),
+            ("4k3/8/2p5/3p4/8/8/8/3RK3 w - -", "d1d5", -400),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100),
+            ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", -400),
+            ("4k3/8/2p5/3n4/8/4N3/8/3RK3 w - -", "e3d5", 100),
+            ("4k3/3p4/8/8/8/8/8/3RK3 w - -", "d1d7", -400),
+            ("4k3/3p4/8/8/8/7B/8/3RK3 w - -", "d1d7", 100),
+            ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b7b8q", -100),
+            ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "e5d6", 100),
+        ] {
+            let position: Position = fen.parse().unwrap();
+            let mv = position.parse_uci(mv).unwrap();
+            assert!(wins_at_least(&position, mv, value), "{fen}");
+            assert!(!wins_at_least(&position, mv, value + 1), "{fen}");
+        }
+    }
+
+    #[test]
+    fn a_position_with_a_winning_capture_is_not_quiet() {
+        let quiet = |fen: &str| is_quiet(&fen.parse().unwrap());
+        assert!(!quiet("4k3/8/8/3q4/4P3/8/8/4K3 w - -"));
+        assert!(!quiet("4k3/P7/8/8/8/8/8/4K3 w - -"));
+        assert!(!quiet("4k3/4r3/8/8/8/8/8/4K3 w - -"));
+        assert!(quiet("4k3/8/2p5/3p4/4P3/8/8/4K3 w - -"));
+    }
+}

@@ -1,0 +1,120 @@
+//! The search: iterative deepening over a principal variation search.
+//!
+//! It uses integers only, so under node and depth limits the same games give the same moves on
+//! every machine.
+
+mod budget;
+mod clock;
+mod exchange;
+mod history;
+mod limits;
+mod line;
+mod node;
+mod pages;
+mod picker;
+mod pruning;
+mod quiescence;
+mod root;
+mod settings;
+mod table;
+mod tree;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+pub use clock::Clock;
+pub use exchange::is_quiet;
+pub use limits::Limits;
+pub(crate) use settings::{Field, Settings};
+
+use crate::chess::{Game, Move};
+use crate::cpu::on_best_cpu;
+use crate::eval::Evaluator;
+use crate::{Score, Set};
+
+/// What a search has found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The best line. It is empty only when there is no legal move.
+    pub line: Vec<Move>,
+    /// For the side to move.
+    pub score: Score,
+    /// The plies searched in full.
+    pub depth: u32,
+    /// The plies of the longest line searched.
+    pub selective_depth: u32,
+    /// The moves made, null moves included.
+    pub nodes: u64,
+    /// The time taken.
+    pub elapsed: Duration,
+}
+
+impl Finding {
+    /// The move to play.
+    pub fn best_move(&self) -> Option<Move> {
+        self.line.first().copied()
+    }
+}
+
+/// Plays by one [`Set`], and remembers what it learns from move to move.
+pub struct Searcher {
+    settings: Settings,
+    evaluator: Evaluator,
+    table: table::Table,
+    history: history::History,
+    reductions: pruning::Reductions,
+    lines: line::Lines,
+    /// The keys of the positions that led to the one being searched, and its own.
+    path: Vec<u64>,
+}
+
+impl Searcher {
+    /// A searcher with the set's whole hash table.
+    pub fn new(set: &Set) -> Self {
+        Self::for_limits(set, &Limits::default())
+    }
+
+    /// A searcher whose hash table is no larger than searches within `limits` can use. Short
+    /// searches then run from the CPU's own cache, and threads do not compete for the shared one.
+    pub fn for_limits(set: &Set, limits: &Limits) -> Self {
+        const BYTES_PER_NODE: u64 = 128;
+        let nodes = limits.nodes.or(limits.depth.map(|depth| 256 << depth.min(20)));
+        let useful = nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(BYTES_PER_NODE));
+        Self {
+            settings: set.search.clone(),
+            evaluator: Evaluator::new(set),
+            table: table::Table::new(useful.min((set.search.hash_mb as u64) << 20)),
+            history: history::History::default(),
+            reductions: pruning::Reductions::new(&set.search),
+            lines: line::Lines::default(),
+            path: Vec::with_capacity(256),
+        }
+    }
+
+    /// Forgets everything, in a time that does not depend on the size of the hash table.
+    pub fn new_game(&mut self) {
+        self.table.clear();
+        self.history.clear();
+    }
+
+    /// Searches the present position of `game` until a limit is reached.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Finding {
+        self.search_until(game, limits, &AtomicBool::new(false), &mut |_| {})
+    }
+
+    /// Like [`search`](Self::search), but also ends once `stop` is set, and tells `on_depth` of
+    /// each depth that it finishes.
+    pub fn search_until(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &AtomicBool,
+        on_depth: &mut dyn FnMut(&Finding),
+    ) -> Finding {
+        on_best_cpu!(|cpu| tree::Tree::new(cpu, self, game, limits, stop).deepen(game, on_depth))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,131 @@
+use proptest::prelude::*;
+
+use super::picker::Picker;
+use super::*;
+use crate::chess::Position;
+use crate::cpu::Baseline;
+use crate::testing::{games, positions, seeded};
+
+fn gnu1987() -> Set {
+    Set::built_in("gnu1987").unwrap()
+}
+
+fn game(fen: &str, moves: &str) -> Game {
+    let mut game = Game::new(fen.parse().unwrap());
+    moves.split_whitespace().for_each(|mv| game.play(game.position().parse_uci(mv).unwrap()));
+    game
+}
+
+fn to_depth(game: &Game, depth: u32) -> Finding {
+    Searcher::new(&gnu1987()).search(game, &Limits::default().with_depth(depth))
+}
+
+fn timeless(found: Finding) -> Finding {
+    Finding { elapsed: Duration::ZERO, ..found }
+}
+
+/// Every move to a fixed depth, with no cleverness at all.
+fn minimax(evaluator: &mut Evaluator, position: &Position, depth: u32, ply: usize) -> Score {
+    if !position.has_legal_move() {
+        return tree::without_moves(position, ply);
+    }
+    if ply > 0 && (position.has_insufficient_material() || position.halfmove_clock() >= 100) {
+        return Score::ZERO;
+    }
+    if depth == 0 {
+        return evaluator.evaluate(position).relative_to(position.side_to_move());
+    }
+    let moves = position.legal_moves().into_iter();
+    moves.map(|mv| -minimax(evaluator, &position.after(mv), depth - 1, ply + 1)).max().unwrap()
+}
+
+#[test]
+fn mates_have_their_distance_for_both_sides() {
+    let ladder = "7k/8/8/8/8/8/R7/1R2K3 w - -";
+    assert_eq!(to_depth(&game(ladder, ""), 8).score.mate_in(), Some(2));
+    assert_eq!(to_depth(&game(ladder, "a2a7"), 8).score.mate_in(), Some(-1));
+    let mated = to_depth(&game(ladder, "a2a7 h8g8 b1b8"), 8);
+    assert_eq!((mated.best_move(), mated.score.mate_in()), (None, Some(0)));
+}
+
+#[test]
+fn a_lost_side_takes_the_third_repetition() {
+    let shuffled = game("1q2k3/8/8/8/8/8/r7/4K1N1 b - -", "b8a8 g1f3 a8b8 f3g1 b8a8 g1f3 a8b8");
+    let found = to_depth(&shuffled, 6);
+    assert_eq!((found.line[0].to_string().as_str(), found.score), ("f3g1", Score::ZERO));
+}
+
+#[test]
+fn mate_outranks_the_fifty_move_rule() {
+    assert_eq!(
+        to_depth(&game("6k1/5ppp/8/8/8/8/8/R3K3 w - - 99 80", ""), 4).score.mate_in(),
+        Some(1)
+    );
+    assert_eq!(to_depth(&game("8/8/4k3/8/8/8/8/R3K3 w - - 99 80", ""), 4).score, Score::ZERO);
+}
+
+#[test]
+fn a_board_full_of_queens_still_gets_a_move() {
+    let crowded = game("6qk/5qqq/qqqqqq2/qqqq4/4QQQQ/2QQQQQQ/QQQ5/KQ6 w - -", "");
+    let found = Searcher::new(&gnu1987()).search(&crowded, &Limits::default().with_nodes(1000));
+    assert!(found.best_move().is_some() && found.nodes < 20_000_000, "{found:?}");
+}
+
+#[test]
+fn the_bench_signature_is_current() {
+    assert_eq!(crate::bench::run(&gnu1987(), crate::bench::DEPTH).nodes, crate::bench::SIGNATURE);
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn the_picker_hands_out_each_legal_move_once(position in positions(), other in positions()) {
+        let (mut legal, history) = (position.legal_moves(), history::History::default());
+        legal.sort_by_key(ToString::to_string);
+        for remembered in [None, legal.last().copied(), other.legal_moves().pop()] {
+            let mut picker = Picker::new(remembered, true, true);
+            let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(&position, &history, 0)).collect();
+            picked.sort_by_key(ToString::to_string);
+            prop_assert_eq!(&picked, &legal);
+        }
+    }
+
+    #[test]
+    fn without_its_selective_parts_the_search_is_minimax(position in positions()) {
+        let mut set = gnu1987();
+        for switch in set.search.fields() {
+            if let Field::Switch(switch) = switch.field {
+                *switch = false;
+            }
+        }
+        let found = Searcher::new(&set).search(&Game::new(position.clone()), &Limits::default().with_depth(3));
+        prop_assert_eq!(found.score, minimax(&mut Evaluator::new(&set), &position, 3, 0));
+    }
+
+    #[test]
+    fn a_new_game_forgets_all_and_every_cpu_agrees(earlier in games(), game in games()) {
+        let limits = Limits::default().with_nodes(3000);
+        let mut used = Searcher::for_limits(&gnu1987(), &limits);
+        used.search(&earlier, &limits);
+        used.search(&game, &limits);
+        used.new_game();
+        let mut fresh = Searcher::for_limits(&gnu1987(), &limits);
+        let stop = AtomicBool::new(false);
+        let expected = tree::Tree::new(Baseline, &mut fresh, &game, &limits, &stop).deepen(&game, &mut |_| {});
+        prop_assert_eq!(timeless(used.search(&game, &limits)), timeless(expected));
+    }
+
+    #[test]
+    fn the_line_is_legal_and_the_node_limit_holds(game in games(), nodes in 1..5000_u64) {
+        let limits = Limits::default().with_nodes(nodes);
+        let found = Searcher::for_limits(&gnu1987(), &limits).search(&game, &limits);
+        prop_assert!(found.nodes <= nodes || found.depth == 1);
+        prop_assert!(!found.line.is_empty());
+        let mut position = game.position().clone();
+        for mv in found.line {
+            prop_assert!(position.is_legal(mv));
+            position = position.after(mv);
+        }
+    }
+}

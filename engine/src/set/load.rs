@@ -1,0 +1,119 @@
+//! Finding a set by name or path, and following `extends`.
+
+use std::path::Path;
+
+use toml::de::DeTable;
+
+use super::Set;
+use crate::input::{Diagnostic, Result, Source};
+
+/// How the library gets at a file, since it opens none itself.
+pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Result<Source>;
+
+/// The longest chain of `extends`.
+const DEEPEST_EXTENDS: usize = 32;
+
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../../configs/sets/", $name, ".toml")))),*]
+    };
+}
+
+const BUILT_IN: &[(&str, &str)] = built_in!["gnu1987", "pst"];
+
+fn no_files(path: &Path) -> Result<Source> {
+    Err(Diagnostic::new(format!("cannot read {} here", path.display()), "name a built-in set"))
+}
+
+impl Set {
+    /// The names of the sets that are compiled in.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|&(name, _)| name)
+    }
+
+    /// The built-in set of this name.
+    pub fn built_in(name: &str) -> Result<Self> {
+        Self::load(name, Path::new(""), &no_files)
+    }
+
+    /// The set that `reference` names: a built-in one, or a file whose path starts from `folder`.
+    pub fn load(reference: &str, folder: &Path, read: ReadFile<'_>) -> Result<Self> {
+        Loader { read, depth: 0 }.load(reference, folder)
+    }
+
+    /// The set in the table at `keys` of `source`. With no keys, the whole file is the set.
+    pub fn parse(source: &Source, keys: &[&str], read: ReadFile<'_>) -> Result<Self> {
+        let document = source.parse()?;
+        let mut table = document.get_ref();
+        for &key in keys {
+            let inner = table.get(key).and_then(|value| value.get_ref().as_table());
+            table = inner.ok_or_else(|| {
+                let cure = format!("put the set under `[{}]`", keys.join("."));
+                let span = table.get(key).map(|value| value.span()).unwrap_or_default();
+                source.blame(span, Diagnostic::new(format!("`{key}` is not a table"), cure))
+            })?;
+        }
+        Loader { read, depth: 0 }.parse(source, table)
+    }
+
+    /// Changes one value, as the line `key = value` would in a set that extends this one. A key
+    /// without a dot is a setting of the search.
+    pub fn set_option(&mut self, key: &str, value: &str) -> Result<()> {
+        let key = match key {
+            _ if key.eq_ignore_ascii_case("hash") => "search.hash_mb".to_owned(),
+            _ if key.contains('.') => key.to_owned(),
+            _ => format!("search.{key}"),
+        };
+        let value = value.parse().unwrap_or_else(|_| toml::Value::from(value));
+        let source = Source::new("option", &format!("{key} = {value}"));
+        self.overlay(&source, source.parse()?.get_ref())
+    }
+}
+
+struct Loader<'a> {
+    read: ReadFile<'a>,
+    depth: usize,
+}
+
+impl Loader<'_> {
+    fn load(&self, reference: &str, folder: &Path) -> Result<Set> {
+        let built_in = BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(reference));
+        let source = match built_in {
+            Some((name, text)) => Source::new(name, text),
+            None if reference.contains(['.', '/', '\\']) => (self.read)(&folder.join(reference))?,
+            None => {
+                let fault = Diagnostic::unknown("set", reference, Set::built_in_names());
+                return Err(fault.advise("(a set of your own is a path that ends in .toml)"));
+            }
+        };
+        let document = source.parse()?;
+        if document.get_ref().is_empty() {
+            let cure = "start it with `extends = \"gnu1987\"`, or a `[material]` table";
+            return Err(Diagnostic::new(format!("the set {} is empty", source.name()), cure));
+        }
+        self.parse(&source, document.get_ref())
+    }
+
+    fn parse(&self, source: &Source, table: &DeTable<'_>) -> Result<Set> {
+        if let Some(format) = table.get("format") {
+            source.check_format(format, super::FORMAT)?;
+        }
+        let mut set = match table.get("extends") {
+            Some(base) => self
+                .load_base(&source.get::<String>(base)?, source)
+                .map_err(|fault| source.blame(base.span(), fault))?,
+            None => Set::default(),
+        };
+        set.overlay(source, table)?;
+        Ok(set)
+    }
+
+    fn load_base(&self, reference: &str, heir: &Source) -> Result<Set> {
+        if self.depth == DEEPEST_EXTENDS {
+            let cause = format!("`extends` goes in a circle, or over {DEEPEST_EXTENDS} files deep");
+            return Err(Diagnostic::new(cause, "end the chain at a built-in set"));
+        }
+        let folder = Path::new(heir.name()).parent().unwrap_or(Path::new(""));
+        Loader { depth: self.depth + 1, ..*self }.load(reference, folder)
+    }
+}

@@ -1,0 +1,163 @@
+//! Heuristic sets: a choice of terms, their weights, and the settings of the search.
+
+mod load;
+mod read;
+mod read_term;
+mod write;
+
+pub use load::ReadFile;
+
+use crate::eval::{LARGEST_WEIGHT, Layout, StageFormula, TERM_COUNT, Term};
+use crate::search::Settings;
+
+/// The version of the file format that this release writes.
+const FORMAT: u32 = 1;
+const PHASES: [&str; 2] = ["opening", "ending"];
+
+/// All that makes one player differ from another. The default has no terms at all.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Set {
+    description: String,
+    points_per_pawn: f64,
+    pub(crate) stage: StageFormula,
+    pub(crate) search: Settings,
+    /// By the term's index; `None` for a term that is off.
+    choices: Vec<Option<Choice>>,
+}
+
+/// A term that is on.
+#[derive(Clone, Debug, PartialEq)]
+struct Choice {
+    /// One table for the whole game, or one for each of the [`PHASES`].
+    tables: Vec<Vec<f64>>,
+    is_fixed: bool,
+}
+
+/// One number in a set.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weight {
+    /// Its path, such as `material.pawn` or `king.square.ending.d4`.
+    pub name: String,
+    /// The name of its term.
+    pub term: String,
+    /// In the set's points.
+    pub value: f64,
+    /// Whether a fit must leave it alone.
+    pub is_fixed: bool,
+}
+
+impl Default for Set {
+    fn default() -> Self {
+        Self {
+            description: String::new(),
+            points_per_pawn: 100.0,
+            stage: StageFormula::default(),
+            search: Settings::default(),
+            choices: vec![None; TERM_COUNT],
+        }
+    }
+}
+
+fn layout(term: Term, table: &[f64]) -> Layout {
+    term.shape().layout(table.len()).expect("a table's length is checked when it is read")
+}
+
+impl Set {
+    /// What the set is, in a line.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// What one of the set's points is worth.
+    pub fn centipawns_per_point(&self) -> f64 {
+        100.0 / self.points_per_pawn
+    }
+
+    /// The terms that are on, in the catalogue's order.
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        self.chosen().map(|(term, _)| term)
+    }
+
+    fn chosen(&self) -> impl Iterator<Item = (Term, &Choice)> {
+        Term::all().zip(&self.choices).filter_map(|(term, choice)| Some((term, choice.as_ref()?)))
+    }
+
+    /// Every weight, in the catalogue's order.
+    pub fn weights(&self) -> Vec<Weight> {
+        let mut weights = Vec::new();
+        for (term, choice) in self.chosen() {
+            for (table, phase) in choice.tables.iter().zip(PHASES) {
+                let layout = layout(term, table);
+                for (index, &value) in table.iter().enumerate() {
+                    let mut name = term.name().to_owned();
+                    if choice.tables.len() > 1 {
+                        name.extend([".", phase]);
+                    }
+                    if layout != Layout::Uniform {
+                        name.extend([".", &term.shape().label(layout.slot_of(index))]);
+                    }
+                    let term = term.name().to_owned();
+                    weights.push(Weight { name, term, value, is_fixed: choice.is_fixed });
+                }
+            }
+        }
+        weights
+    }
+
+    /// This set with another `description` and other `values`, in the order of
+    /// [`weights`](Self::weights). Each is held within the limit of 100 pawns.
+    #[must_use]
+    pub fn with_weights(&self, description: &str, values: &[f64]) -> Self {
+        let mut set = Self { description: description.to_owned(), ..self.clone() };
+        let largest = self.largest_weight();
+        for (weight, value) in set.values_mut().zip(values) {
+            *weight = value.clamp(-largest, largest);
+        }
+        set
+    }
+
+    fn largest_weight(&self) -> f64 {
+        LARGEST_WEIGHT / 100.0 * self.points_per_pawn
+    }
+
+    fn values_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.choices.iter_mut().flatten().flat_map(|choice| choice.tables.iter_mut().flatten())
+    }
+
+    /// Each slot that is on, with the indices of its opening and ending weight.
+    pub(crate) fn weights_by_slot(&self) -> Vec<(usize, [usize; 2])> {
+        let mut slots = Vec::new();
+        let mut first_weight = 0;
+        for (term, Choice { tables, .. }) in self.chosen() {
+            let index = |phase: usize, slot| {
+                let earlier: usize = tables[..phase].iter().map(Vec::len).sum();
+                first_weight + earlier + layout(term, &tables[phase]).weight_of(slot)
+            };
+            slots.extend((0..term.shape().slots()).map(|slot| {
+                (term.first_slot() + slot, [index(0, slot), index(tables.len() - 1, slot)])
+            }));
+            first_weight += tables.iter().map(Vec::len).sum::<usize>();
+        }
+        slots
+    }
+
+    /// Each slot that is on, with its worth in the opening and in the ending.
+    pub(crate) fn centipawns_by_slot(&self) -> impl Iterator<Item = (usize, [f64; 2])> {
+        let tables = self.chosen().flat_map(|(_, choice)| choice.tables.iter().flatten());
+        let centipawns: Vec<f64> =
+            tables.map(|value| value * self.centipawns_per_point()).collect();
+        let slots = self.weights_by_slot().into_iter();
+        slots.map(move |(slot, weights)| (slot, weights.map(|index| centipawns[index])))
+    }
+}
+
+#[cfg(test)]
+impl Set {
+    /// Every term of the catalogue, tapered and with full tables, all 0.
+    pub(crate) fn whole_catalogue() -> Self {
+        let zeros = |term: Term| vec![vec![0.0; term.shape().slots()]; 2];
+        let choices = Term::all().map(|term| Some(Choice { tables: zeros(term), is_fixed: false }));
+        Self { choices: choices.collect(), ..Self::default() }
+    }
+}

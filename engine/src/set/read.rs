@@ -1,0 +1,119 @@
+//! Laying the tables of a file over a set.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Set;
+use super::read_term::TermReader;
+use crate::eval::{StageFormula, Term};
+use crate::input::{Diagnostic, Result, Source};
+use crate::search::Field;
+
+pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+
+const TOP_KEYS: [&str; 6] =
+    ["format", "extends", "description", "points_per_pawn", "stage", "search"];
+
+impl Set {
+    pub(super) fn overlay(&mut self, source: &Source, table: &DeTable<'_>) -> Result<()> {
+        // First, because it sets the unit and the limit of the weights.
+        if let Some(value) = table.get("points_per_pawn") {
+            self.change_unit(source.get(value)?)
+                .map_err(|fault| source.blame(value.span(), fault))?;
+        }
+        if table.contains_key("extends") {
+            self.description.clear();
+        }
+        for (key, value) in table {
+            match key.get_ref().as_ref() {
+                "format" | "extends" | "points_per_pawn" => {}
+                "description" => self.description = source.get(value)?,
+                "stage" => self.stage = read_stage(source, value)?,
+                "search" => self.overlay_search(source, as_table(source, "search", value)?)?,
+                group if groups().any(|known| known == group) => {
+                    self.overlay_terms(source, group, as_table(source, group, value)?)?;
+                }
+                unknown => {
+                    let fault = Diagnostic::unknown("key", unknown, groups().chain(TOP_KEYS));
+                    return Err(source.blame(key.span(), fault));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Inherited weights keep their worth in pawns.
+    fn change_unit(&mut self, points_per_pawn: f64) -> Result<()> {
+        if !(0.001..=1e6).contains(&points_per_pawn) {
+            let cure = "use a number from 0.001 to 1000000; 100 makes the weights centipawns";
+            return Err(Diagnostic::new(
+                format!("a pawn cannot be {points_per_pawn} points"),
+                cure,
+            ));
+        }
+        let factor = points_per_pawn / self.points_per_pawn;
+        self.values_mut().for_each(|value| *value *= factor);
+        self.points_per_pawn = points_per_pawn;
+        Ok(())
+    }
+
+    fn overlay_terms(&mut self, source: &Source, group: &str, table: &DeTable<'_>) -> Result<()> {
+        for (key, value) in table {
+            let name = format!("{group}.{}", key.get_ref());
+            let term = Term::named(&name).ok_or_else(|| {
+                let fault = Diagnostic::unknown("term", &name, Term::all().map(Term::name));
+                source.blame(key.span(), fault.advise("(`tuner terms` lists them all)"))
+            })?;
+            let reader = TermReader { source, term, largest: self.largest_weight() };
+            let choice = &mut self.choices[term.index()];
+            *choice = reader.read(value, choice.take())?;
+        }
+        Ok(())
+    }
+
+    fn overlay_search(&mut self, source: &Source, table: &DeTable<'_>) -> Result<()> {
+        let mut settings = self.search.fields();
+        let names: Vec<&str> = settings.iter().map(|setting| setting.name).collect();
+        for (key, value) in table {
+            let name = key.get_ref();
+            let Some(setting) = settings.iter_mut().find(|setting| setting.name == name) else {
+                return Err(source.blame(key.span(), Diagnostic::unknown("setting", name, names)));
+            };
+            match &mut setting.field {
+                Field::Switch(switch) => **switch = source.get(value)?,
+                Field::Number(number, range) => {
+                    **number = source.get(value)?;
+                    if !range.contains(number) {
+                        let cure = format!("use {} to {}", range.start(), range.end());
+                        let fault = Diagnostic::new(format!("`{name}` cannot be {number}"), cure);
+                        return Err(source.blame(value.span(), fault));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn groups() -> impl Iterator<Item = &'static str> {
+    let mut groups: Vec<&str> = Term::all().map(|term| term.group_and_key().0).collect();
+    groups.dedup();
+    groups.into_iter()
+}
+
+fn as_table<'a, 'i>(source: &Source, key: &str, value: &'a Value<'i>) -> Result<&'a DeTable<'i>> {
+    value.get_ref().as_table().ok_or_else(|| {
+        let cure = format!("write `[{key}]` on a line of its own, with its keys below");
+        source.blame(value.span(), Diagnostic::new(format!("`{key}` is not a table"), cure))
+    })
+}
+
+fn read_stage(source: &Source, value: &Value<'_>) -> Result<StageFormula> {
+    as_table(source, "stage", value)?;
+    let stage: StageFormula = source.get(value)?;
+    if stage.opening > stage.ending && (1..=256).contains(&stage.steps) {
+        return Ok(stage);
+    }
+    let cure = "make `opening` greater than `ending`, and `steps` from 1 to 256";
+    Err(source.blame(value.span(), Diagnostic::new("this formula gives no stages", cure)))
+}
