@@ -1,0 +1,79 @@
+//! `sets` and `terms`.
+
+use clap::Args;
+use counterweight::Set;
+use counterweight::eval::Term;
+use counterweight::input::Result;
+use serde_json::{Value, json};
+
+use super::Output;
+use crate::input;
+use crate::ui::Table;
+
+/// List the built-in sets, or print one set in full
+#[derive(Args)]
+#[command(after_help = "Examples:\n  tuner sets\n  tuner sets gnu1987 > mine.toml")]
+pub(super) struct Sets {
+    /// A built-in name or a .toml file
+    set: Option<String>,
+}
+
+impl Sets {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        if let Some(reference) = &self.set {
+            let set = input::set(reference)?;
+            let weights = set.weights().into_iter();
+            let weights: Vec<Value> = weights
+                .map(|it| json!({ "name": it.name, "value": it.value, "fixed": it.is_fixed }))
+                .collect();
+            let json =
+                json!({ "name": reference, "description": set.description(), "weights": weights });
+            output.show(&json, || set.to_toml(&[]));
+            return Ok(());
+        }
+        let (mut table, mut sets) = (Table::new(&["Set", ">Terms", ">Weights", ""]), Vec::new());
+        for name in Set::built_in_names() {
+            let set = Set::built_in(name)?;
+            let (terms, weights) = (set.terms().count(), set.weights().len());
+            table.add([
+                name.to_owned(),
+                terms.to_string(),
+                weights.to_string(),
+                set.description().to_owned(),
+            ]);
+            sets.push(json!({ "name": name, "description": set.description(), "terms": terms, "weights": weights }));
+        }
+        output.show(&json!({ "sets": sets }), || table.text());
+        Ok(())
+    }
+}
+
+/// List the terms that a set can choose from
+#[derive(Args)]
+#[command(after_help = "Examples:\n  tuner terms\n  tuner terms gnu1987")]
+pub(super) struct Terms {
+    /// List only the terms that this set uses
+    set: Option<String>,
+}
+
+impl Terms {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let terms: Vec<Term> = match &self.set {
+            Some(reference) => input::set(reference)?.terms().collect(),
+            None => Term::all().collect(),
+        };
+        let to_json = |term: &Term| json!({ "name": term.name(), "takes": term.takes(), "description": term.description() });
+        output.show(&json!({ "terms": terms.iter().map(to_json).collect::<Vec<_>>() }), || {
+            let describe = |term: &Term| {
+                format!(
+                    "{} ({})\n    {}\n",
+                    console::style(term.name()).bold(),
+                    term.takes(),
+                    term.description()
+                )
+            };
+            terms.iter().map(describe).collect()
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! `elo`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use counterweight::input::{Diagnostic, Result};
+use serde::Serialize;
+
+use super::Output;
+use crate::stats::{Bounds, Model, Results, Sprt};
+use crate::summary::{Findings, GamesSummary, Rating, Scoreboard, Summary};
+use crate::{input, store, ui};
+
+/// Rate the games of runs, or counts of pairs
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tuner elo results/match\n  tuner elo --pentanomial 20,180,400,220,30 --sprt 0,5"
+)]
+pub(super) struct Elo {
+    /// Run folders or Parquet logs
+    #[arg(value_name = "INPUT", required_unless_present = "pentanomial")]
+    inputs: Vec<PathBuf>,
+
+    /// The pairs in which player A scored 0, ½, 1, 1½ and 2 points
+    #[arg(long, value_name = "A,B,C,D,E", value_parser = pentanomial, conflicts_with = "inputs")]
+    pentanomial: Option<[u64; 5]>,
+
+    /// Also test the first bound against the second
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Bounds>,
+
+    /// What the bounds are measured in
+    #[arg(long, value_enum, default_value_t)]
+    model: Model,
+}
+
+#[derive(Serialize)]
+struct Counted {
+    games: u64,
+    #[serde(flatten)]
+    rating: Rating,
+}
+
+fn pentanomial(text: &str) -> Result<[u64; 5]> {
+    let counts = text.trim().trim_matches(['[', ']']).split(',').map(input::count::<u32>);
+    let counts: Vec<u64> = counts.map(|count| count.map(u64::from)).collect::<Result<_>>()?;
+    counts
+        .try_into()
+        .map_err(|_| Diagnostic::new("there are not five counts", "write them as in 5,20,50,25,8"))
+}
+
+impl Elo {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let sprt = self.sprt.map(|Bounds(bounds)| Sprt { bounds, model: self.model });
+        if let Some(pairs) = self.pentanomial {
+            let rating = Rating::new(Results { pairs, ..Results::default() }, sprt);
+            let counted = Counted { games: 2 * pairs.iter().sum::<u64>(), rating };
+            output.show(&counted, || {
+                format!("{} games\n", ui::count(counted.games))
+                    + &ui::describe_rating(&counted.rating)
+            });
+            return Ok(());
+        }
+        let mut board = Scoreboard::default();
+        for input in &self.inputs {
+            store::read_games(input)?
+                .try_for_each(|record| record.map(|record| board.add(&record)))?;
+            board.end_log();
+        }
+        let summary =
+            Summary::new("elo", "elo", Findings::Games(Box::new(GamesSummary::new(board, sprt))));
+        output.show(&summary, || ui::describe(&summary));
+        Ok(())
+    }
+}

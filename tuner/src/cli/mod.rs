@@ -1,0 +1,117 @@
+//! The command line: a module for each family of commands.
+
+mod catalogue;
+mod elo;
+mod eval;
+mod experiments;
+mod speed;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use counterweight::input::{Diagnostic, Result};
+use serde::Serialize;
+
+use crate::{interrupt, ui};
+
+const MOST_THREADS: u64 = 1024;
+/// The exit status for work that could not be done, as for a mistyped command.
+const FAILURE: u8 = 2;
+
+/// Plays heuristic sets against each other, rates them and fits their weights
+#[derive(Parser)]
+#[command(
+    name = "tuner",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  tuner run quickstart"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_THREADS))]
+    threads: Option<u64>,
+
+    /// Print one JSON object in place of text
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    json: bool,
+}
+
+/// Declares the commands. Each is a type with a method `run(self, Output) -> Result<()>`.
+macro_rules! commands {
+    ($($name:ident($type:ty)),* $(,)?) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name(Box<$type>),)*
+        }
+
+        impl Command {
+            fn run(self, output: Output) -> Result<()> {
+                match self {
+                    $(Self::$name(command) => command.run(output),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Run(experiments::Run),
+    Selfplay(experiments::Selfplay),
+    Match(experiments::Match),
+    Fit(experiments::Fit),
+    Elo(elo::Elo),
+    Eval(eval::Eval),
+    Sets(catalogue::Sets),
+    Terms(catalogue::Terms),
+    Perft(speed::Perft),
+    Bench(speed::Bench),
+}
+
+/// Standard output, as text or as JSON.
+#[derive(Clone, Copy)]
+struct Output {
+    is_json: bool,
+}
+
+impl Output {
+    /// Prints the command's result in the form that was asked for.
+    fn show(self, json: &impl Serialize, text: impl FnOnce() -> String) {
+        ui::print(&match self.is_json {
+            true => serde_json::to_string_pretty(json).expect("results have a JSON form"),
+            false => text(),
+        });
+    }
+
+    /// Prints something that JSON has no need of.
+    fn remark(self, text: &str) {
+        if !self.is_json {
+            ui::print(text);
+        }
+    }
+}
+
+/// Runs the command that this process was started with.
+pub fn main() -> ExitCode {
+    let Cli { command, threads, json } = Cli::parse();
+    match start_threads(threads).and_then(|()| command.run(Output { is_json: json })) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(fault) => {
+            ui::complain(&fault.as_error());
+            ExitCode::from(if interrupt::has_happened() { interrupt::EXIT_STATUS } else { FAILURE })
+        }
+    }
+}
+
+fn start_threads(threads: Option<u64>) -> Result<()> {
+    // Room for the deepest search, whose frames are some kilobytes each.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.unwrap_or(0) as usize)
+        .stack_size(4 << 20);
+    pool.build_global().map_err(|error| {
+        Diagnostic::new(format!("cannot start threads: {error}"), "use fewer --threads")
+    })
+}

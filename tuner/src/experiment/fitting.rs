@@ -1,0 +1,106 @@
+//! The settings of a step that fits weights. Its keys in TOML are its flags on the command line.
+
+use serde::{Deserialize, Serialize};
+
+use crate::fit::{Label, Loss};
+
+const DEFAULT_HOLDOUT: f64 = 0.1;
+const DEFAULT_MAX_PASSES: usize = 300;
+const WEIGHTS: &str = "Which weights, and how they may move";
+const METHOD: &str = "Method";
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, clap::Args)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fitting {
+    /// The set to start from: a built-in name or a .toml file
+    pub(crate) set: String,
+
+    /// Run folders, Parquet logs, or text files with a `FEN [result]` on each line
+    #[arg(long, value_name = "INPUT", num_args = 1.., required = true)]
+    pub(crate) data: Vec<String>,
+
+    /// Also use positions that are not quiet
+    #[arg(long)]
+    #[serde(default)]
+    pub(crate) no_filter: bool,
+
+    /// Fit only the weights that match, such as 'material.*'. These flags may all be repeated
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) only: Vec<String>,
+
+    /// Leave the weights that match as they are
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fix: Vec<String>,
+
+    /// Keep weights in a range, such as 'pawn.doubled=-50..0' or '*.outpost.*=0..'
+    #[arg(long, value_name = "PATTERN=LOW..HIGH", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) bound: Vec<String>,
+
+    /// Give the weights that match one value, such as 'material.{knight,bishop}'
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tie: Vec<String>,
+
+    /// Make files e to h of the tables that match mirror files d to a
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) mirror: Vec<String>,
+
+    /// Pull each cell of a table toward its neighbours, in the prior's unit [default: 300]
+    #[arg(long, value_name = "PATTERN[=STRENGTH]", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) smooth: Vec<String>,
+
+    /// Let a table only rise, or only fall. A board does so along each file
+    #[arg(long, value_name = "PATTERN[=up|down]", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) monotone: Vec<String>,
+
+    /// Start the free weights from 0, not from the set's values
+    #[arg(long, help_heading = WEIGHTS)]
+    #[serde(default)]
+    pub(crate) from_nothing: bool,
+
+    /// What a position's score should predict [default: td if the games have scores, else result]
+    #[arg(long, value_enum, help_heading = METHOD)]
+    pub(crate) label: Option<Label>,
+
+    /// The share of a position's own search score in its label [default: 0.1 for td, 0.5 for blend]
+    #[arg(long, value_name = "SHARE", help_heading = METHOD)]
+    pub(crate) mix: Option<f64>,
+
+    /// What is minimised
+    #[arg(long, value_enum, default_value_t, help_heading = METHOD)]
+    #[serde(default)]
+    pub(crate) loss: Loss,
+
+    /// The share of games kept out of the fit, to choose the prior and to check the result
+    #[arg(long, value_name = "SHARE", default_value_t = DEFAULT_HOLDOUT, help_heading = METHOD)]
+    #[serde(default = "default_holdout")]
+    pub(crate) holdout: f64,
+
+    /// The pull toward the start: moving a weight by a pawn costs as much as X wholly wrong
+    /// positions. 0 for none [default: chosen on the held-out games]
+    #[arg(long, value_name = "X", help_heading = METHOD)]
+    pub(crate) prior: Option<f64>,
+
+    /// Predict 1 / (1 + exp(-K * score)) with this K, and let the pawn's value move instead
+    #[arg(long, value_name = "K", help_heading = METHOD)]
+    pub(crate) scale: Option<f64>,
+
+    /// Give up after this many passes over the data
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_PASSES, help_heading = METHOD)]
+    #[serde(default = "default_max_passes")]
+    pub(crate) max_passes: usize,
+}
+
+fn default_holdout() -> f64 {
+    DEFAULT_HOLDOUT
+}
+
+fn default_max_passes() -> usize {
+    DEFAULT_MAX_PASSES
+}

@@ -1,0 +1,64 @@
+//! The settings of a step that plays games. Its keys in TOML are its flags on the command line.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Limit, PlayerSpec};
+use crate::arena::{DrawRule, ResignRule, TimeControl};
+use crate::input::count;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Games {
+    #[arg(skip)]
+    pub(crate) players: Vec<PlayerSpec>,
+
+    /// How many games to play
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    pub(crate) games: Option<u32>,
+
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    pub(crate) nodes: Option<u64>,
+
+    /// Plies for each move
+    #[arg(long, value_name = "N")]
+    pub(crate) depth: Option<u32>,
+
+    /// A clock in seconds, such as 10+0.1, 40/60 or 0.5/move. Such games do not repeat exactly
+    #[arg(long, value_name = "CLOCK")]
+    pub(crate) tc: Option<TimeControl>,
+
+    /// Start from the positions in this EPD file, and not from generated openings
+    #[arg(long, value_name = "FILE")]
+    pub(crate) book: Option<String>,
+
+    /// The order in which the book is used
+    #[arg(long, value_name = "ORDER", value_enum, default_value_t)]
+    pub(crate) book_order: BookOrder,
+
+    /// A game is lost once both sides have scored it at least SCORE centipawns for MOVES moves
+    #[arg(long, value_name = "SCORE,MOVES|off", default_value_t)]
+    pub(crate) resign: ResignRule,
+
+    /// From move FROM on, a game is drawn once both sides have scored it within SCORE for MOVES moves
+    #[arg(long, value_name = "SCORE,MOVES,FROM|off", default_value_t)]
+    pub(crate) draw: DrawRule,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum BookOrder {
+    /// Shuffled by the seed
+    #[default]
+    Shuffled,
+    /// As in the file
+    Sequential,
+}
+
+impl Games {
+    /// A player's own limits, if it has any, stand in place of the step's.
+    pub(crate) fn limit_of(&self, player: &PlayerSpec) -> Limit {
+        let shared = Limit { nodes: self.nodes, depth: self.depth, tc: self.tc };
+        if player.limit == Limit::default() { shared } else { player.limit }
+    }
+}

@@ -1,0 +1,150 @@
+//! Experiments: what to play and fit. Every command that does either builds one of these.
+
+mod fault;
+mod fitting;
+mod games;
+mod player;
+mod read;
+mod resolve;
+mod write;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use counterweight::Set;
+pub(crate) use fault::{AtKey, Fault};
+pub(crate) use fitting::Fitting;
+pub(crate) use games::{BookOrder, Games};
+pub(crate) use player::{Limit, PlayerSpec};
+pub(crate) use resolve::{Draft, Outputs};
+use serde::Serialize;
+
+/// The version of the file format that this release writes.
+const FORMAT: u32 = 1;
+pub(crate) const DEFAULT_SEED: u64 = 1;
+
+/// A checked experiment, with every set that it names loaded and every input file hashed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Experiment {
+    pub(crate) description: String,
+    pub(crate) seed: u64,
+    /// The bench signature of the engine that ran it. A typed file has none.
+    pub(crate) signature: Option<u64>,
+    pub(crate) steps: Vec<Step>,
+    /// By the name or path that the steps use.
+    pub(crate) sets: BTreeMap<String, Set>,
+    /// By the path that the steps use, which starts from the run folder.
+    pub(crate) inputs: BTreeMap<String, Input>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Step {
+    /// Its folder, and what later steps call its games or its fitted set.
+    pub(crate) name: String,
+    #[serde(flatten)]
+    pub(crate) task: Task,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(crate) enum Task {
+    Selfplay(Games),
+    Match(Games),
+    Fit(Fitting),
+}
+
+impl Task {
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Selfplay(_) => "selfplay",
+            Self::Match(_) => "match",
+            Self::Fit(_) => "fit",
+        }
+    }
+
+    pub(crate) fn games(&self) -> Option<&Games> {
+        match self {
+            Self::Selfplay(games) | Self::Match(games) => Some(games),
+            Self::Fit(_) => None,
+        }
+    }
+
+    fn games_mut(&mut self) -> Option<&mut Games> {
+        match self {
+            Self::Selfplay(games) | Self::Match(games) => Some(games),
+            Self::Fit(_) => None,
+        }
+    }
+
+    /// The paths of its input files, or the names of earlier steps.
+    fn inputs_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Selfplay(games) | Self::Match(games) => games.book.iter_mut().collect(),
+            Self::Fit(fitting) => fitting.data.iter_mut().collect(),
+        }
+    }
+
+    /// The names or paths of the sets that it uses.
+    fn sets(&self) -> Vec<&str> {
+        match self {
+            Self::Selfplay(games) | Self::Match(games) => {
+                games.players.iter().map(|player| player.set.as_str()).collect()
+            }
+            Self::Fit(fitting) => vec![&fitting.set],
+        }
+    }
+}
+
+/// A file that an experiment reads. Two are equal if their contents are.
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    /// Where it is now.
+    pub(crate) path: PathBuf,
+    /// BLAKE3, in hexadecimal.
+    pub(crate) hash: String,
+}
+
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+impl Experiment {
+    /// Whether running this in the folder of `earlier` only adds to what is there: it is the same,
+    /// or its last step has more games.
+    pub(crate) fn continues(&self, earlier: &Self) -> bool {
+        let mut steps = earlier.steps.clone();
+        let before = steps.last_mut().and_then(|step| step.task.games_mut());
+        if let Some((before, now)) =
+            before.zip(self.steps.last().and_then(|step| step.task.games()))
+        {
+            before.games = before.games.zip(now.games).map(|(before, now)| before.max(now));
+        }
+        (self.seed, &self.steps, &self.sets, &self.inputs)
+            == (earlier.seed, &steps, &earlier.sets, &earlier.inputs)
+    }
+}
+
+/// Gives a type that has `FromStr` and `Display` the same form in TOML as on the command line.
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(
+                &self,
+                to: S,
+            ) -> std::result::Result<S::Ok, S::Error> {
+                to.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(
+                from: D,
+            ) -> std::result::Result<Self, D::Error> {
+                String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(crate) use serde_as_text;

@@ -1,0 +1,115 @@
+//! How a player is written: `gnu1987`, or `my.toml,name=Mine,nodes=500,option.null_move=false`.
+
+use std::{fmt, path::Path, str::FromStr};
+
+use counterweight::input::{Diagnostic, Result};
+
+use crate::arena::TimeControl;
+use crate::input::count;
+
+/// What ends a player's search: the first of these to be reached.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limit {
+    pub(crate) nodes: Option<u64>,
+    pub(crate) depth: Option<u32>,
+    pub(crate) tc: Option<TimeControl>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct PlayerSpec {
+    /// A built-in name, a path, or the name of an earlier step.
+    pub(crate) set: String,
+    pub(crate) name: Option<String>,
+    pub(crate) limit: Limit,
+    pub(crate) options: Vec<(String, String)>,
+}
+
+impl PlayerSpec {
+    /// The name to use if it was given none.
+    pub(crate) fn short_name(&self) -> String {
+        Self::short_name_of(&self.set)
+    }
+
+    pub(crate) fn short_name_of(set: &str) -> String {
+        let path = Path::new(set);
+        // Every fit writes a weights.toml, so its folder says more.
+        let folder =
+            path.parent().and_then(Path::file_name).filter(|_| path.ends_with("weights.toml"));
+        let file = set.rsplit(['/', '\\']).next().unwrap_or_default();
+        let stem = file.strip_suffix(".toml").unwrap_or(file);
+        folder.map_or(stem.into(), |folder| folder.to_string_lossy().into_owned())
+    }
+
+    /// Its limits and options, as they are written after the name.
+    pub(crate) fn settings(&self) -> String {
+        let Limit { nodes, depth, tc } = self.limit;
+        let limits = [
+            nodes.map(|nodes| format!(",nodes={nodes}")),
+            depth.map(|depth| format!(",depth={depth}")),
+            tc.map(|tc| format!(",tc={tc}")),
+        ];
+        let options = self.options.iter().map(|(name, value)| format!(",option.{name}={value}"));
+        limits.into_iter().flatten().chain(options).collect()
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // A comma that no `key=` follows belongs to a path, a name or a value.
+        let mut parts: Vec<String> = Vec::new();
+        for piece in text.split(',') {
+            match parts.last_mut() {
+                Some(last) if !piece.contains('=') => last.extend([",", piece]),
+                _ => parts.push(piece.to_owned()),
+            }
+        }
+        let mut player = Self { set: parts[0].trim().to_owned(), ..Self::default() };
+        for (key, value) in parts[1..].iter().filter_map(|part| part.split_once('=')) {
+            match (key.trim(), value.trim()) {
+                ("name", "") => {
+                    return Err(Diagnostic::new("the name is empty", "leave `name=` out"));
+                }
+                ("name", name) => player.name = Some(name.to_owned()),
+                ("nodes", nodes) => player.limit.nodes = Some(count(nodes)?),
+                ("depth", depth) => player.limit.depth = Some(count(depth)?),
+                ("tc", tc) => player.limit.tc = Some(tc.parse()?),
+                (key, value) if let Some(option) = key.strip_prefix("option.") => {
+                    player.options.push((option.to_owned(), value.to_owned()));
+                }
+                (key, _) => {
+                    let known = ["name", "nodes", "depth", "tc", "option.NAME"];
+                    return Err(Diagnostic::unknown("player setting", key, known));
+                }
+            }
+        }
+        Ok(player)
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.name.as_ref().map(|name| format!(",name={name}")).unwrap_or_default();
+        write!(f, "{}{name}{}", self.set, self.settings())
+    }
+}
+
+super::serde_as_text!(PlayerSpec);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_reads_back_with_its_commas() {
+        let text = "a, b/my.toml,name=Stanback, J.,nodes=500,tc=40/60+0.1,option.null_move=false";
+        let player: PlayerSpec = text.parse().unwrap();
+        assert_eq!(
+            (player.set.as_str(), player.name.as_deref()),
+            ("a, b/my.toml", Some("Stanback, J."))
+        );
+        assert_eq!((player.to_string().as_str(), player.short_name().as_str()), (text, "my"));
+        assert!("pst,node=5".parse::<PlayerSpec>().unwrap_err().to_string().contains("`nodes`?"));
+    }
+}

@@ -1,0 +1,127 @@
+//! Reading an experiment's file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use counterweight::Set;
+use counterweight::input::{Diagnostic, Result, Source};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+use toml::de::DeValue;
+
+use super::{DEFAULT_SEED, Draft, Experiment, FORMAT, Step, Task};
+use crate::{input, store};
+
+const BUILT_IN: &[(&str, &str)] =
+    &[("quickstart", include_str!("../../../configs/experiments/quickstart.toml"))];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TopKeys {
+    #[serde(default, rename = "format")]
+    _format: IgnoredAny,
+    #[serde(default)]
+    description: String,
+    seed: Option<u64>,
+    signature: Option<u64>,
+    #[serde(default, rename = "step")]
+    _steps: IgnoredAny,
+    #[serde(default)]
+    sets: BTreeMap<String, IgnoredAny>,
+    #[serde(default)]
+    inputs: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Selfplay,
+    Match,
+    Fit,
+}
+
+impl Draft {
+    /// The experiment that `reference` names: a built-in one, a file, or a run folder's.
+    pub(crate) fn load(reference: &str) -> Result<Self> {
+        let path = Path::new(reference);
+        match BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(reference)) {
+            Some((name, text)) => Self::read(Source::new(name, text), Path::new("")),
+            None if path.is_dir() => Self::from_file(&path.join(store::EXPERIMENT)),
+            None if path.exists() || reference.contains(['.', '/', '\\']) => Self::from_file(path),
+            None => {
+                let fault =
+                    Diagnostic::unknown("experiment", reference, BUILT_IN.iter().map(|it| it.0));
+                Err(fault.advise("(an experiment of your own is a path that ends in .toml)"))
+            }
+        }
+    }
+
+    fn from_file(path: &Path) -> Result<Self> {
+        Self::read(input::source(path)?, path.parent().unwrap_or(Path::new("")))
+    }
+
+    fn read(source: Source, folder: &Path) -> Result<Self> {
+        let document = source.parse()?;
+        if let Some(format) = document.get_ref().get("format") {
+            source.check_format(format, FORMAT)?;
+        }
+        let whole = Spanned::new(0..0, DeValue::Table(document.get_ref().clone()));
+        let top: TopKeys = source.get(&whole)?;
+        let steps = match document
+            .get_ref()
+            .get("step")
+            .and_then(|steps| steps.get_ref().as_array())
+        {
+            Some(steps) if !steps.is_empty() => steps,
+            _ => {
+                let cure =
+                    "begin each step with a line `[[step]]`, then `kind = \"match\"` or the like";
+                return Err(Diagnostic::new(format!("{} has no steps", source.name()), cure));
+            }
+        };
+        let steps = steps.iter().map(|step| read_step(&source, step)).collect::<Result<_>>()?;
+        let read_set = |name: String| {
+            let set = Set::parse(&source, &["sets", &name], &input::source)?;
+            Ok((name, set))
+        };
+        let experiment = Experiment {
+            description: top.description,
+            seed: top.seed.unwrap_or(DEFAULT_SEED),
+            signature: top.signature,
+            steps,
+            sets: top.sets.into_keys().map(read_set).collect::<Result<_>>()?,
+            inputs: BTreeMap::new(),
+        };
+        Ok(Self { experiment, hashes: top.inputs, folder: folder.to_owned(), source: Some(source) })
+    }
+}
+
+impl Experiment {
+    /// The experiment that a run folder holds, taken as it is written: its inputs are not opened.
+    pub(crate) fn stored_in(folder: &Path) -> Result<Self> {
+        let Draft { mut experiment, hashes, .. } =
+            Draft::from_file(&folder.join(store::EXPERIMENT))?;
+        for (key, hash) in hashes {
+            experiment.inputs.insert(key.clone(), super::Input { path: folder.join(key), hash });
+        }
+        Ok(experiment)
+    }
+}
+
+/// By hand, because serde's tagged enums forget where in the file a value was.
+fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<Step> {
+    let mut keys = step.get_ref().as_table().cloned().unwrap_or_default();
+    let kind = keys.remove("kind").ok_or_else(|| {
+        let cure = "add `kind = \"selfplay\"`, \"match\" or \"fit\"";
+        source.blame(step.span(), Diagnostic::new("this step has no `kind`", cure))
+    })?;
+    let name = keys.remove("name").map(|name| source.get(&name)).transpose()?.unwrap_or_default();
+    let rest = Spanned::new(step.span(), DeValue::Table(keys));
+    let task = match source.get(&kind)? {
+        Kind::Selfplay => Task::Selfplay(source.get(&rest)?),
+        Kind::Match => Task::Match(source.get(&rest)?),
+        Kind::Fit => Task::Fit(source.get(&rest)?),
+    };
+    Ok(Step { name, task })
+}

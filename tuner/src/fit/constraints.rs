@@ -1,0 +1,130 @@
+//! What a user can demand of the weights, and the springs that enforce it.
+
+use super::canonical::Equation;
+use super::parameters::Parameters;
+use super::penalty::{Kind, Spring};
+use super::{Model, Weight};
+
+/// Material gets this share of the prior: there is much data on it, and it may be far from right.
+const MATERIAL_PRIOR: f64 = 0.01;
+/// A pull on the scale, worth less than one position, for data that would send it to 0.
+const SCALE_STIFFNESS: f64 = 0.01;
+
+/// Demands on weights, which are given by their indices.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Constraints {
+    /// Groups that share one value.
+    pub(crate) ties: Vec<Vec<usize>>,
+    /// A weight, with its least and greatest value.
+    pub(crate) bounds: Vec<(usize, [f64; 2])>,
+    /// Runs of weights that never fall.
+    pub(crate) rising: Vec<Vec<usize>>,
+    /// Three weights in a row, and what it costs for the middle one to be a pawn out of line.
+    pub(crate) smooth: Vec<([usize; 3], f64)>,
+}
+
+impl Constraints {
+    /// Which weights cannot be shifted along with their table.
+    pub(super) fn pinned(&self, model: &Model) -> Vec<bool> {
+        let mut pinned = vec![false; model.weights.len()];
+        let term = |&weight: &usize| &model.weights[weight].term;
+        let across_terms =
+            self.ties.iter().filter(|tie| tie.iter().any(|it| term(it) != term(&tie[0])));
+        for &weight in across_terms.flatten().chain(self.bounds.iter().map(|bound| &bound.0)) {
+            pinned[weight] = true;
+        }
+        pinned
+    }
+
+    /// Removes what little the stiff springs gave.
+    pub(super) fn enforce(&self, model: &Model, values: &mut [f64]) {
+        for (value, [least, most]) in values.iter_mut().zip(self.ranges(&model.weights)) {
+            *value = value.max(least).min(most);
+        }
+        self.spread(values, f64::max, false);
+    }
+
+    /// A weight that no value can satisfy, if there is one.
+    pub(crate) fn contradiction(&self, weights: &[Weight]) -> Option<usize> {
+        self.ranges(weights).iter().position(|[least, most]| least > most)
+    }
+
+    /// The least and greatest value that each weight can take.
+    fn ranges(&self, weights: &[Weight]) -> Vec<[f64; 2]> {
+        let [mut least, mut most] = [f64::NEG_INFINITY, f64::INFINITY].map(|open| {
+            weights.iter().map(|it| if it.is_free { open } else { it.start }).collect::<Vec<_>>()
+        });
+        for &(weight, [low, high]) in &self.bounds {
+            (least[weight], most[weight]) = (least[weight].max(low), most[weight].min(high));
+        }
+        self.spread(&mut least, f64::max, false);
+        self.spread(&mut most, f64::min, true);
+        least.into_iter().zip(most).map(<[f64; 2]>::from).collect()
+    }
+
+    /// Carries the `extreme` of `values` through each tie, and up or down each run.
+    fn spread(&self, values: &mut [f64], extreme: fn(f64, f64) -> f64, is_downward: bool) {
+        loop {
+            let before = values.to_vec();
+            for tie in &self.ties {
+                let shared = tie.iter().map(|&at| values[at]).fold(f64::NAN, extreme);
+                tie.iter().for_each(|&at| values[at] = shared);
+            }
+            for &[lower, upper] in self.rising.iter().flat_map(|run| run.array_windows()) {
+                values[if is_downward { lower } else { upper }] =
+                    extreme(values[lower], values[upper]);
+            }
+            if before.iter().zip(&*values).all(|(a, b)| a.to_bits() == b.to_bits()) {
+                return;
+            }
+        }
+    }
+}
+
+/// Makes the springs of a fit, for any strength of the prior.
+pub(super) struct Springs<'a> {
+    pub(super) model: &'a Model,
+    pub(super) parameters: &'a Parameters,
+    pub(super) constraints: &'a Constraints,
+    pub(super) equations: &'a [Equation],
+    /// A stiffness that the data cannot noticeably overcome.
+    pub(super) rigid: f64,
+}
+
+impl Springs<'_> {
+    pub(super) fn with_prior(&self, prior: f64) -> Vec<Spring> {
+        let per_pawn = 1.0 / (self.model.pawn * self.model.pawn);
+        let mut springs = Vec::new();
+        let mut add = |of_weights: &[(usize, f64)], target: f64, stiffness: f64, kind: Kind| {
+            let (form, constant) = self.parameters.form(of_weights);
+            if !form.is_empty() && stiffness > 0.0 && target.is_finite() {
+                springs.push(Spring { form, target: target - constant, stiffness, kind });
+            }
+        };
+        let starts = self.parameters.weights_at(&self.parameters.start);
+        for (at, weight) in self.model.weights.iter().enumerate() {
+            let share = if weight.is_material() { MATERIAL_PRIOR } else { 1.0 };
+            add(&[(at, 1.0)], starts[at], prior * share * per_pawn, Kind::Belief);
+        }
+        for &([a, b, c], strength) in &self.constraints.smooth {
+            add(&[(a, -0.5), (b, 1.0), (c, -0.5)], 0.0, strength * per_pawn, Kind::Belief);
+        }
+        for (form, value) in self.equations {
+            add(form, *value, self.rigid, Kind::Equal);
+        }
+        for &(weight, [least, most]) in &self.constraints.bounds {
+            add(&[(weight, 1.0)], most, self.rigid, Kind::AtMost);
+            add(&[(weight, -1.0)], -least, self.rigid, Kind::AtMost);
+        }
+        for pair in self.constraints.rising.iter().flat_map(|run| run.windows(2)) {
+            add(&[(pair[0], 1.0), (pair[1], -1.0)], 0.0, self.rigid, Kind::AtMost);
+        }
+        springs.extend(self.parameters.of_scale.map(|scale| Spring {
+            form: vec![(scale, 1.0)],
+            target: self.parameters.start[scale],
+            stiffness: SCALE_STIFFNESS,
+            kind: Kind::Belief,
+        }));
+        springs
+    }
+}

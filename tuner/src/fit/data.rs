@@ -1,0 +1,138 @@
+//! The positions of a fit, as sparse features: 16 bytes each, and 4 for each feature.
+
+use counterweight::eval::Feature;
+use rayon::prelude::*;
+
+/// Stands for the score of a position that has none.
+pub(crate) const NO_SCORE: i16 = i16::MIN;
+
+/// One position, apart from its features.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    /// White's points from 0 to 1: the result, until another label replaces it.
+    pub(crate) label: f32,
+    pub(crate) ending_share: f32,
+    /// The part of the evaluation that is not being fitted.
+    pub(crate) offset: f32,
+    /// The search's centipawns for White.
+    pub(crate) score: i16,
+    /// How many features are its own.
+    pub(crate) features: u16,
+}
+
+/// The unit of parallel work. Sums run over each chunk and then over the chunks in order, so the
+/// number of threads changes no bit of them.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub(super) rows: Vec<Row>,
+    features: Vec<Feature>,
+    /// The row at which each game ends. Without any, each row stands alone.
+    game_ends: Vec<u32>,
+    /// How much each of its rows counts.
+    pub(super) weight: f64,
+}
+
+impl Chunk {
+    pub(crate) fn new(weight: f64) -> Self {
+        Self { rows: Vec::new(), features: Vec::new(), game_ends: Vec::new(), weight }
+    }
+
+    /// Adds a position. Its `features` must be in order of column.
+    pub(crate) fn push(&mut self, row: Row, features: &[Feature]) {
+        self.rows.push(Row { features: features.len() as u16, ..row });
+        self.features.extend_from_slice(features);
+    }
+
+    /// Makes one game of the rows since the last.
+    pub(crate) fn end_game(&mut self) {
+        if self.rows.len() as u32 > self.game_ends.last().copied().unwrap_or(0) {
+            self.game_ends.push(self.rows.len() as u32);
+        }
+    }
+
+    pub(super) fn has_games(&self) -> bool {
+        !self.game_ends.is_empty()
+    }
+
+    /// The number of rows in each game, or in each row that stands alone.
+    pub(super) fn game_lengths(&self) -> Vec<usize> {
+        let length =
+            |start: &mut u32, &end: &u32| Some((end - std::mem::replace(start, end)) as usize);
+        if self.has_games() {
+            self.game_ends.iter().scan(0, length).collect()
+        } else {
+            vec![1; self.rows.len()]
+        }
+    }
+
+    pub(super) fn positions(&self) -> impl Iterator<Item = (&Row, &[Feature])> {
+        let mut rest = &self.features[..];
+        self.rows.iter().map(move |row| {
+            let own;
+            (own, rest) = rest.split_at(row.features.into());
+            (row, own)
+        })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Dataset {
+    pub(super) training: Vec<Chunk>,
+    pub(super) held_out: Vec<Chunk>,
+}
+
+impl Dataset {
+    /// Adds a chunk to fit on, and one to hold out.
+    pub(crate) fn extend(&mut self, chunks: [Chunk; 2]) {
+        for (list, mut chunk) in [&mut self.training, &mut self.held_out].into_iter().zip(chunks) {
+            if !chunk.rows.is_empty() {
+                chunk.rows.shrink_to_fit();
+                chunk.features.shrink_to_fit();
+                list.push(chunk);
+            }
+        }
+    }
+
+    /// The positions to fit on, and those held out.
+    pub(crate) fn positions(&self) -> [usize; 2] {
+        [&self.training, &self.held_out].map(|chunks| chunks.iter().map(|it| it.rows.len()).sum())
+    }
+
+    pub(super) fn chunks(&self) -> impl Iterator<Item = &Chunk> {
+        self.training.iter().chain(&self.held_out)
+    }
+}
+
+/// The positions in `chunks`, each counted by its weight.
+pub(super) fn total_weight(chunks: &[Chunk]) -> f64 {
+    chunks.iter().map(|chunk| chunk.weight * chunk.rows.len() as f64).sum()
+}
+
+/// Works out `part` of each chunk in parallel, and hands the parts to `gather` in order.
+pub(super) fn in_order<'a, T: Send>(
+    chunks: &'a [Chunk],
+    part: impl Fn(&'a Chunk) -> T + Sync,
+    mut gather: impl FnMut(T),
+) {
+    for batch in chunks.chunks(32 * rayon::current_num_threads()) {
+        batch.par_iter().map(&part).collect::<Vec<T>>().into_iter().for_each(&mut gather);
+    }
+}
+
+/// The evaluation of a position, given each column's opening and ending weight.
+#[inline(always)]
+pub(super) fn evaluate(row: &Row, features: &[Feature], columns: &[[f64; 2]]) -> f64 {
+    let mut sums = [0.0; 2];
+    for feature in features {
+        let (weights, count) = (columns[usize::from(feature.column)], f64::from(feature.count));
+        sums = [sums[0] + weights[0] * count, sums[1] + weights[1] * count];
+    }
+    let [opening, ending] = shares(row);
+    sums[0] * opening + sums[1] * ending + f64::from(row.offset)
+}
+
+/// How much the opening and the ending weights count in this position.
+#[inline(always)]
+pub(super) fn shares(row: &Row) -> [f64; 2] {
+    [1.0 - f64::from(row.ending_share), f64::from(row.ending_share)]
+}

@@ -1,0 +1,101 @@
+//! What is fitted: named weights, and the columns of features that they multiply.
+
+use counterweight::eval::Feature;
+
+/// One number of an evaluation.
+#[derive(Clone, Debug)]
+pub(crate) struct Weight {
+    pub(crate) name: String,
+    /// The name that it shares with the rest of its table, in both phases.
+    pub(crate) term: String,
+    pub(crate) start: f64,
+    pub(crate) is_free: bool,
+}
+
+impl Weight {
+    pub(super) fn is_material(&self) -> bool {
+        self.term.starts_with("material.")
+    }
+
+    /// The pawn is the unit of all the others.
+    pub(super) fn is_pawn(&self) -> bool {
+        self.term == "material.pawn"
+    }
+
+    /// Its table's name with the phase, and its own label there.
+    pub(crate) fn table_and_cell(&self) -> Option<(&str, &str)> {
+        let (table, cell) = self.name.rsplit_once('.')?;
+        (table.len() >= self.term.len() && !["opening", "ending"].contains(&cell))
+            .then_some((table, cell))
+    }
+}
+
+/// Whether this is the weight of a pawn on the first or last rank, which only fills out a board.
+pub(crate) fn is_impossible(name: &str) -> bool {
+    name.starts_with("pawn.square.") && name.ends_with(['1', '8'])
+}
+
+/// A linear evaluation. It knows nothing of chess, so another engine's serves as well as ours.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub(crate) weights: Vec<Weight>,
+    /// For each column with a free weight, its opening and its ending weight. They are the same if
+    /// it is not tapered.
+    pub(super) columns: Vec<[usize; 2]>,
+    /// What a pawn is worth.
+    pub(crate) pawn: f64,
+    /// What becomes of each column of the whole evaluation.
+    fates: Vec<Fate>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Fate {
+    Kept(u16),
+    /// Its weights are these, and stay so.
+    Folded([f64; 2]),
+}
+
+impl Model {
+    pub(crate) fn new(weights: Vec<Weight>, all_columns: &[[usize; 2]], pawn: f64) -> Self {
+        let mut columns = Vec::new();
+        let fate = |&column: &[usize; 2]| {
+            if column.iter().all(|&weight| !weights[weight].is_free) {
+                return Fate::Folded(column.map(|weight| weights[weight].start));
+            }
+            columns.push(column);
+            Fate::Kept(columns.len() as u16 - 1)
+        };
+        let fates = all_columns.iter().map(fate).collect();
+        Self { weights, columns, pawn, fates }
+    }
+
+    /// Leaves in `kept` those of `all` features that have a free weight, and returns what the rest
+    /// are worth. Fitting a few weights is then as quick as if there were no others.
+    pub(crate) fn narrow(
+        &self,
+        all: &[Feature],
+        ending_share: f64,
+        kept: &mut Vec<Feature>,
+    ) -> f64 {
+        kept.clear();
+        let mut offset = 0.0;
+        for &Feature { column, count } in all {
+            match self.fates[usize::from(column)] {
+                Fate::Kept(column) => kept.push(Feature { column, count }),
+                Fate::Folded([opening, ending]) => {
+                    offset += f64::from(count) * (opening + (ending - opening) * ending_share);
+                }
+            }
+        }
+        offset
+    }
+
+    pub(super) fn starts(&self) -> Vec<f64> {
+        self.weights.iter().map(|weight| weight.start).collect()
+    }
+
+    /// Each column's two weights, when all the weights have these `values`.
+    pub(super) fn column_values(&self, values: &[f64]) -> Vec<[f64; 2]> {
+        self.columns.iter().map(|column| column.map(|weight| values[weight])).collect()
+    }
+}

@@ -1,0 +1,173 @@
+//! The loss over the data and its derivatives, as functions of the parameters.
+
+use rayon::prelude::*;
+
+use super::data::{Chunk, evaluate, in_order, shares};
+use super::outer::{OuterSum, Vectors};
+use super::parameters::Parameters;
+use super::{Loss, Model};
+use crate::matrix::Symmetric;
+
+/// The summed loss, and its gradient.
+#[derive(Clone)]
+pub(super) struct Slope {
+    pub(super) loss: f64,
+    pub(super) gradient: Vec<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Objective<'a> {
+    pub(super) model: &'a Model,
+    pub(super) parameters: &'a Parameters,
+    pub(super) loss: Loss,
+    pub(super) chunks: &'a [Chunk],
+}
+
+/// The summed loss of `chunks` under these column values and this scale.
+pub(super) fn total_loss(loss: Loss, chunks: &[Chunk], columns: &[[f64; 2]], scale: f64) -> f64 {
+    let of_chunk = |chunk: &Chunk| {
+        let losses = chunk
+            .positions()
+            .map(|(row, its)| loss.miss(scale * evaluate(row, its, columns), row.label).loss);
+        chunk.weight * losses.sum::<f64>()
+    };
+    let mut total = 0.0;
+    in_order(chunks, of_chunk, |part| total += part);
+    total
+}
+
+impl Objective<'_> {
+    /// Each column's weights, and the scale.
+    fn unpack(&self, point: &[f64]) -> (Vec<[f64; 2]>, f64) {
+        (
+            self.model.column_values(&self.parameters.weights_at(point)),
+            self.parameters.scale_at(point),
+        )
+    }
+
+    /// The parameters of each column's two weights. The scale's logarithm is one more column.
+    fn parameters_by_column(&self) -> Vec<[Option<usize>; 2]> {
+        let of_weights =
+            self.model.columns.iter().map(|column| column.map(|it| self.parameters.of_weight[it]));
+        of_weights.chain([[self.parameters.of_scale, None]]).collect()
+    }
+
+    pub(super) fn loss_on(&self, chunks: &[Chunk], point: &[f64]) -> f64 {
+        let (columns, scale) = self.unpack(point);
+        total_loss(self.loss, chunks, &columns, scale)
+    }
+
+    pub(super) fn slope(&self, point: &[f64]) -> Slope {
+        let (columns, scale) = self.unpack(point);
+        let of_chunk = |chunk: &Chunk| {
+            let (mut loss, mut by_scale) = (0.0, 0.0);
+            let mut by_column = vec![[0.0; 2]; columns.len()];
+            for (row, features) in chunk.positions() {
+                let score = evaluate(row, features, &columns);
+                let miss = self.loss.miss(scale * score, row.label);
+                loss += miss.loss;
+                by_scale += miss.slope * score;
+                let pull = shares(row).map(|share| share * miss.slope);
+                for feature in features {
+                    let (sums, count) =
+                        (&mut by_column[usize::from(feature.column)], f64::from(feature.count));
+                    *sums = [sums[0] + pull[0] * count, sums[1] + pull[1] * count];
+                }
+            }
+            by_column.push([by_scale, 0.0]);
+            (chunk.weight, loss, by_column)
+        };
+        let parameters = self.parameters_by_column();
+        let mut slope = Slope { loss: 0.0, gradient: vec![0.0; point.len()] };
+        in_order(self.chunks, of_chunk, |(weight, loss, by_column)| {
+            slope.loss += weight * loss;
+            for (parameter, sum) in parameters.as_flattened().iter().zip(by_column.as_flattened()) {
+                parameter.inspect(|&parameter| slope.gradient[parameter] += weight * scale * sum);
+            }
+        });
+        slope
+    }
+
+    /// The Gauss-Newton matrix, estimated from every `stride`th position.
+    pub(super) fn curvature(&self, point: &[f64], stride: usize) -> Symmetric {
+        let (columns, scale) = self.unpack(point);
+        self.sum_outer(point.len(), |chunk| {
+            let mut vectors = Vectors::default();
+            for (row, features) in chunk.positions().step_by(stride) {
+                let score = evaluate(row, features, &columns);
+                let curvature = self.loss.miss(scale * score, row.label).curvature;
+                let size = scale * (curvature * chunk.weight * stride as f64).sqrt();
+                let sizes = shares(row).map(|share| share * size);
+                let entries = features
+                    .iter()
+                    .map(|it| (it.column.into(), sizes.map(|size| size * f64::from(it.count))));
+                vectors.entries.extend(entries);
+                vectors.entries.push((columns.len(), [size * score, 0.0]));
+                vectors.end_vector();
+            }
+            vectors
+        })
+    }
+
+    /// The covariance of the gradient, taking games as independent and their positions as not.
+    pub(super) fn noise(&self, point: &[f64]) -> Symmetric {
+        let (columns, scale) = self.unpack(point);
+        self.sum_outer(point.len(), |chunk| {
+            let (mut vectors, mut positions) = (Vectors::default(), chunk.positions());
+            let (mut sums, mut touched) = (vec![None::<[f64; 2]>; columns.len()], Vec::new());
+            for length in chunk.game_lengths() {
+                let mut by_scale = 0.0;
+                for (row, features) in positions.by_ref().take(length) {
+                    let score = evaluate(row, features, &columns);
+                    let size =
+                        scale * chunk.weight * self.loss.miss(scale * score, row.label).slope;
+                    by_scale += size * score;
+                    let pull = shares(row).map(|share| share * size);
+                    for feature in features {
+                        let (column, count) =
+                            (usize::from(feature.column), f64::from(feature.count));
+                        let sum = sums[column].get_or_insert_with(|| {
+                            touched.push(column);
+                            [0.0; 2]
+                        });
+                        *sum = [sum[0] + pull[0] * count, sum[1] + pull[1] * count];
+                    }
+                }
+                touched.sort_unstable();
+                vectors
+                    .entries
+                    .extend(touched.drain(..).filter_map(|it| Some((it, sums[it].take()?))));
+                vectors.entries.push((columns.len(), [by_scale, 0.0]));
+                vectors.end_vector();
+            }
+            vectors
+        })
+    }
+
+    fn sum_outer(&self, size: usize, vectors_of: impl Fn(&Chunk) -> Vectors + Sync) -> Symmetric {
+        let parameters = self.parameters_by_column();
+        let mut sum = OuterSum::zeros(parameters.len());
+        for batch in self.chunks.chunks(rayon::current_num_threads()) {
+            sum.add(&batch.par_iter().map(&vectors_of).collect::<Vec<_>>());
+        }
+        let mut matrix = Symmetric::zeros(size);
+        for (row, blocks) in sum.0.into_iter().enumerate() {
+            for (column, block) in blocks.into_iter().enumerate() {
+                for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                    let Some((first, second)) = parameters[row][a].zip(parameters[column][b])
+                    else {
+                        continue;
+                    };
+                    // A block off the diagonal stands for its mirror image too.
+                    let copies = if row == column { 1.0 } else { 2.0 };
+                    matrix.add(
+                        first,
+                        second,
+                        block[a][b] * copies * if first == second { 1.0 } else { 0.5 },
+                    );
+                }
+            }
+        }
+        matrix
+    }
+}

@@ -1,0 +1,4 @@
+//! The file formats of the chess world, one to a module.
+
+pub(crate) mod epd;
+pub(crate) mod labelled;

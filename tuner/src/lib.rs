@@ -1,0 +1,23 @@
+//! Plays heuristic sets against each other, rates them and fits their weights.
+//!
+//! The command line is the interface. Data flows one way: experiment, games, Parquet, ratings and
+//! fits, summary. `docs/architecture.md` is the map.
+
+mod arena;
+mod cli;
+mod experiment;
+mod fit;
+mod formats;
+mod input;
+mod interrupt;
+mod matrix;
+mod random;
+mod record;
+mod run;
+mod stats;
+mod store;
+mod summary;
+mod training;
+mod ui;
+
+pub use cli::main;

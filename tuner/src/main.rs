@@ -1,0 +1,5 @@
+//! The `tuner` command.
+
+fn main() -> std::process::ExitCode {
+    tuner::main()
+}

@@ -1,0 +1,115 @@
+//! A finished game, as the log keeps it.
+
+use counterweight::chess::{Color, Game, Variant};
+use counterweight::input::Result;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    WhiteWins,
+    Draw,
+    BlackWins,
+    #[default]
+    Unknown,
+}
+
+impl Outcome {
+    pub(crate) fn won_by(winner: Option<Color>) -> Self {
+        match winner {
+            Some(Color::White) => Self::WhiteWins,
+            Some(Color::Black) => Self::BlackWins,
+            None => Self::Draw,
+        }
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        match text {
+            "1-0" => Some(Self::WhiteWins),
+            "1/2-1/2" | "1/2" | "½-½" => Some(Self::Draw),
+            "0-1" => Some(Self::BlackWins),
+            "*" => Some(Self::Unknown),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn text(self) -> &'static str {
+        ["1-0", "1/2-1/2", "0-1", "*"][self as usize]
+    }
+
+    /// White's half points: 2, 1 or 0.
+    pub(crate) fn half_points(self) -> Option<usize> {
+        [Some(2), Some(1), Some(0), None][self as usize]
+    }
+}
+
+/// The termination of a game that the players' scores decided.
+pub(crate) const ADJUDICATION: &str = "adjudication";
+/// How the termination begins for a game lost by a fault and not by play.
+pub(crate) const FORFEIT: &str = "forfeit: ";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) game: u32,
+    /// Shared by the two games of one opening and pairing.
+    pub(crate) pair: u32,
+    pub(crate) white: String,
+    pub(crate) black: String,
+    pub(crate) start_fen: String,
+    pub(crate) variant: Variant,
+    /// UCI, separated by spaces.
+    pub(crate) moves: String,
+    /// The mover's score for each move, for White, as `Score::raw`.
+    pub(crate) scores: Vec<Option<i16>>,
+    pub(crate) result: Outcome,
+    pub(crate) termination: String,
+}
+
+impl Record {
+    /// A record of just the moves of `game`.
+    pub(crate) fn of(game: &Game, variant: Variant) -> Self {
+        use std::fmt::Write;
+        let mut moves = String::with_capacity(game.moves().len() * 5);
+        for (position, mv) in game.plies() {
+            let _ = write!(moves, "{} ", position.uci(mv, variant));
+        }
+        moves.pop();
+        Self { start_fen: game.start().to_string(), variant, moves, ..Self::default() }
+    }
+
+    pub(crate) fn replay(&self) -> Result<Game> {
+        let replay = || -> Result<Game> {
+            let mut game = Game::new(self.start_fen.parse()?);
+            for text in self.moves.split_ascii_whitespace() {
+                game.play(game.position().parse_uci(text)?);
+            }
+            Ok(game)
+        };
+        replay().map_err(|fault| fault.within(format!("game {}", self.game)))
+    }
+
+    pub(crate) fn plies(&self) -> usize {
+        self.moves.bytes().filter(|&byte| byte == b' ').count()
+            + usize::from(!self.moves.is_empty())
+    }
+
+    /// Feeds in what happened in the game. Names and timing are no part of that.
+    pub(crate) fn add_to_digest(&self, digest: &mut blake3::Hasher) {
+        let Self { game, start_fen, moves, result, termination, .. } = self;
+        let mut bytes = format!("{game}\n{start_fen}\n{moves}\n{}\n{termination}\n", result.text())
+            .into_bytes();
+        bytes.extend(self.scores.iter().flat_map(|score| score.unwrap_or(i16::MIN).to_le_bytes()));
+        digest.update(&bytes);
+    }
+
+    pub(crate) fn is_forfeit(&self) -> bool {
+        self.termination.starts_with(FORFEIT)
+    }
+
+    /// Equal for games with the same start and moves, whoever played them.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(self.start_fen.as_bytes()).update(b"\n").update(self.moves.as_bytes());
+        u64::from_le_bytes(
+            *hasher.finalize().as_bytes().first_chunk().expect("a hash has 32 bytes"),
+        )
+    }
+}

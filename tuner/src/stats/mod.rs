@@ -1,0 +1,22 @@
+//! Statistics of game results: pure functions that know nothing of files or the command line.
+
+mod elo;
+mod sprt;
+
+pub(crate) use elo::{Estimate, Results};
+pub(crate) use sprt::{Bounds, Model, Sprt, Verdict};
+
+/// Half the width of a 95% interval, in standard deviations.
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+
+/// Normalized Elo for each standard deviation of a game's score.
+const NELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
+
+/// The Elo difference at which the expected score is `score`. There is none for 0 or 1.
+fn elo_of(score: f64) -> Option<f64> {
+    (score > 0.0 && score < 1.0).then(|| 400.0 * libm::log10(score / (1.0 - score)))
+}
+
+fn score_at(elo: f64) -> f64 {
+    1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
+}

@@ -1,0 +1,151 @@
+//! The sequential probability ratio test on game pairs, by fishtest's exact method.
+
+use std::str::FromStr;
+
+use counterweight::input::{Diagnostic, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{NELO_SCALE, score_at};
+
+/// A pair's score for each number of half points.
+const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// Stands in for a count of zero, so that every hypothesis stays possible.
+const LEAST_COUNT: f64 = 0.001;
+
+/// What the bounds of a test are measured in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Model {
+    /// Normalized Elo: a test's length does not depend on the draw rate
+    #[default]
+    Normalized,
+    /// Ordinary Elo
+    Logistic,
+}
+
+impl Model {
+    pub(crate) fn name(self) -> &'static str {
+        ["normalized", "logistic"][self as usize]
+    }
+}
+
+/// The differences that a test decides between, the lower first.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "[f64; 2]")]
+pub(crate) struct Bounds(pub(crate) [f64; 2]);
+
+impl TryFrom<[f64; 2]> for Bounds {
+    type Error = Diagnostic;
+
+    fn try_from([low, high]: [f64; 2]) -> Result<Self> {
+        let cure = "give the lower first, both within 2000 of zero, as in 0,5";
+        let is_sound = -2000.0 <= low && low < high && high <= 2000.0;
+        is_sound
+            .then_some(Self([low, high]))
+            .ok_or_else(|| Diagnostic::new(format!("cannot test {low} against {high}"), cure))
+    }
+}
+
+impl FromStr for Bounds {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let plain = counterweight::input::plain_punctuation(text);
+        let numbers = plain
+            .trim()
+            .trim_matches(['[', ']'])
+            .split(',')
+            .map(|number| number.trim().parse().ok());
+        let pair =
+            numbers.collect::<Option<Vec<f64>>>().and_then(|it| <[f64; 2]>::try_from(it).ok());
+        pair.ok_or_else(|| {
+            Diagnostic::new(format!("`{text}` is not two bounds"), "write them as in 0,5")
+        })?
+        .try_into()
+    }
+}
+
+/// A test of H0, that the difference is `bounds[0]`, against H1, that it is `bounds[1]`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Sprt {
+    #[serde(rename = "sprt")]
+    pub(crate) bounds: [f64; 2],
+    pub(crate) model: Model,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Verdict {
+    H0,
+    H1,
+    #[serde(rename = "undecided")]
+    Undecided,
+}
+
+impl Sprt {
+    /// The log-likelihood ratio that decides, either way: `ln(0.95 / 0.05)`, for errors of 5%.
+    pub(crate) const DECISIVE: f64 = 2.944_438_979_166_440_3;
+
+    pub(crate) fn verdict(llr: f64) -> Verdict {
+        match llr {
+            _ if llr >= Self::DECISIVE => Verdict::H1,
+            _ if llr <= -Self::DECISIVE => Verdict::H0,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// The log-likelihood ratio of H1 to H0.
+    pub(crate) fn llr(&self, pairs: [u64; 5]) -> f64 {
+        if pairs == [0; 5] {
+            return 0.0;
+        }
+        let counts = pairs.map(|count| (count as f64).max(LEAST_COUNT));
+        let total: f64 = counts.iter().sum();
+        let observed = counts.map(|count| count / total);
+        let [h0, h1] = self.bounds.map(|bound| match self.model {
+            Model::Logistic => likeliest_with(observed, SCORES.map(|x| x - score_at(bound))),
+            Model::Normalized => likeliest_at_nelo(observed, bound),
+        });
+        (0..5).map(|i| counts[i] * libm::log(h1[i] / h0[i])).sum()
+    }
+}
+
+/// Of the distributions under which `excess` has mean 0, the likeliest to give the `observed` one.
+fn likeliest_with(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
+    let (least, most) = excess.iter().fold((0.0, 0.0), |(a, b), &f| (f.min(a), f.max(b)));
+    let tilted = |tilt: f64| std::array::from_fn(|i| observed[i] / (1.0 + tilt * excess[i]));
+    if least == 0.0 || most == 0.0 {
+        return observed;
+    }
+    // The mean falls as the tilt rises, so a bracket keeps Newton's method safe.
+    let (mut low, mut high, mut tilt) = (-1.0 / most, -1.0 / least, 0.0);
+    for _ in 0..200 {
+        let shares: [f64; 5] = tilted(tilt);
+        let mean: f64 = (0..5).map(|i| shares[i] * excess[i]).sum();
+        let slope: f64 = (0..5).map(|i| (shares[i] * excess[i]).powi(2) / observed[i]).sum();
+        *(if mean > 0.0 { &mut low } else { &mut high }) = tilt;
+        let newton = tilt + mean / slope;
+        let next = if newton > low && newton < high { newton } else { low.midpoint(high) };
+        if mean.abs() < 1e-15 || next <= low || next >= high {
+            break;
+        }
+        tilt = next;
+    }
+    tilted(tilt)
+}
+
+/// The constraint depends on the distribution's own spread, so it is solved until that settles.
+fn likeliest_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
+    let target = std::f64::consts::SQRT_2 * nelo / NELO_SCALE;
+    let mut shares = [0.2; 5];
+    for _ in 0..100 {
+        let mean: f64 = (0..5).map(|i| shares[i] * SCORES[i]).sum();
+        let spread = (0..5).map(|i| shares[i] * (SCORES[i] - mean).powi(2)).sum::<f64>().sqrt();
+        let excess =
+            SCORES.map(|x| x - 0.5 - target * spread / 2.0 * (1.0 + ((x - mean) / spread).powi(2)));
+        let previous = std::mem::replace(&mut shares, likeliest_with(observed, excess));
+        if (0..5).all(|i| (shares[i] - previous[i]).abs() < 1e-12) {
+            break;
+        }
+    }
+    shares
+}

@@ -1,0 +1,54 @@
+//! What a run leaves on disk.
+
+mod atomic;
+mod folder;
+mod log;
+mod parquet;
+
+use std::path::{Path, PathBuf};
+
+use counterweight::input::{Diagnostic, Result};
+pub(crate) use folder::Folder;
+pub(crate) use log::Log;
+pub(crate) use parquet::is_parquet;
+
+use crate::record::Record;
+
+pub(crate) const EXPERIMENT: &str = "experiment.toml";
+pub(crate) const GAMES: &str = "games.parquet";
+pub(crate) const SUMMARY: &str = "summary.json";
+pub(crate) const WEIGHTS: &str = "weights.toml";
+pub(crate) const PARTS: &str = "parts";
+pub(crate) const INPUTS: &str = "inputs";
+
+/// Games in the order of their numbers, read a few at a time.
+pub(crate) type Games = Box<dyn Iterator<Item = Result<Record>>>;
+
+/// The games in a Parquet file or a run folder, finished or not.
+pub(crate) fn read_games(path: &Path) -> Result<Games> {
+    if path.is_dir() { Log::of_run(path)?.read() } else { parquet::read(path) }
+}
+
+/// The folders of a run's steps that hold games: the run's own, if it has one step.
+pub(crate) fn folders_with_games(run: &Path) -> Result<Vec<PathBuf>> {
+    let has_games = |folder: &Path| folder.join(GAMES).exists() || folder.join(PARTS).exists();
+    if has_games(run) {
+        return Ok(vec![run.to_owned()]);
+    }
+    let mut steps = entries(run)?;
+    steps.retain(|step| has_games(step) && run.join(EXPERIMENT).exists());
+    if steps.is_empty() {
+        let cure = "name the folder of a run that played games, or a file";
+        return Err(Diagnostic::new(format!("{} holds no games", run.display()), cure));
+    }
+    Ok(steps)
+}
+
+/// What a folder holds, by name.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let list = || folder.read_dir()?.map(|entry| Ok(entry?.path())).collect();
+    let listed: std::io::Result<Vec<PathBuf>> = list();
+    let mut paths = listed.map_err(crate::input::failed_to("read", folder))?;
+    paths.sort();
+    Ok(paths)
+}

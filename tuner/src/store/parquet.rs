@@ -1,0 +1,218 @@
+//! Games as Parquet. This is the one module that touches polars.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Once;
+
+use counterweight::chess::Variant;
+use counterweight::input::{Diagnostic, Result};
+use polars::prelude::*;
+
+use super::{Games, atomic};
+use crate::input::failed_to;
+use crate::record::{Outcome, Record};
+
+const FORMAT_KEY: &str = "counterweight.format";
+const FORMAT: u32 = 1;
+
+/// The games in memory at once, whether reading or writing.
+const GAMES_PER_GROUP: usize = 1024;
+
+const REQUIRED: [&str; 9] =
+    ["game", "pair", "white", "black", "start_fen", "moves", "scores", "result", "termination"];
+const CHESS960: &str = "chess960";
+
+pub(crate) fn is_parquet(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && &magic == b"PAR1"
+}
+
+pub(super) fn write(path: &Path, mut games: impl Iterator<Item = Result<Record>>) -> Result<()> {
+    let failed = |error| match error {
+        PolarsError::IO { error, .. } => Diagnostic::io("write", path.display(), &error),
+        other => {
+            let cause = format!("cannot write {}: {other}", path.display());
+            Diagnostic::new(cause, "check that the disk has room, and run this again")
+        }
+    };
+    atomic::create(path, |file| {
+        let mut file = BufWriter::new(file);
+        let format = KeyValueMetadata::from_static(vec![(FORMAT_KEY.into(), FORMAT.to_string())]);
+        let mut writer = ParquetWriter::new(&mut file)
+            .with_compression(ParquetCompression::Zstd(None))
+            .with_statistics(StatisticsOptions::empty())
+            .with_key_value_metadata(Some(format))
+            .set_parallel(false)
+            .batched(to_frame(&[]).map_err(failed)?.schema())
+            .map_err(failed)?;
+        loop {
+            let group: Vec<Record> = games.by_ref().take(GAMES_PER_GROUP).collect::<Result<_>>()?;
+            if group.is_empty() {
+                break;
+            }
+            writer.write_batch(&to_frame(&group).map_err(failed)?).map_err(failed)?;
+        }
+        writer.finish().map_err(failed)?;
+        drop(writer);
+        file.flush().map_err(failed_to("write", path))
+    })
+}
+
+fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
+    let text = |name: &str, field: fn(&Record) -> &str| {
+        Column::new(name.into(), games.iter().map(field).collect::<Vec<_>>())
+    };
+    let number = |name: &str, field: fn(&Record) -> u32| {
+        Column::new(name.into(), games.iter().map(|it| i64::from(field(it))).collect::<Vec<_>>())
+    };
+    let plies = games.iter().map(|record| record.scores.len()).sum();
+    let mut scores = ListPrimitiveChunkedBuilder::<Int16Type>::new(
+        "scores".into(),
+        games.len(),
+        plies,
+        DataType::Int16,
+    );
+    games.iter().for_each(|record| scores.append_iter(record.scores.iter().copied()));
+    let chess960: Vec<bool> = games.iter().map(|it| it.variant == Variant::Chess960).collect();
+    let columns = vec![
+        number("game", |record| record.game),
+        number("pair", |record| record.pair),
+        text("white", |record| &record.white),
+        text("black", |record| &record.black),
+        text("start_fen", |record| &record.start_fen),
+        text("moves", |record| &record.moves),
+        scores.finish().into_column(),
+        text("result", |record| record.result.text()),
+        text("termination", |record| &record.termination),
+        Column::new(CHESS960.into(), chess960),
+    ];
+    DataFrame::new(games.len(), columns)
+}
+
+pub(super) fn read(path: &Path) -> Result<Games> {
+    let path = path.to_owned();
+    let open =
+        |path: &Path| File::open(path).map(ParquetReader::new).map_err(failed_to("read", path));
+    let mut reader = open(&path)?;
+    let (metadata, schema) =
+        guarded(&path, || Ok((reader.get_metadata()?.clone(), reader.schema()?)))?;
+    check_format(&path, &metadata)?;
+    if let Some(missing) = REQUIRED.iter().find(|name| !schema.contains(name)) {
+        let cause = format!("{} has no column `{missing}`", path.display());
+        return Err(Diagnostic::new(cause, format!("a log of games has {}", REQUIRED.join(", "))));
+    }
+    // Only our own columns are read: some types of others' would panic the reader.
+    let columns = REQUIRED.into_iter().chain(schema.contains(CHESS960).then_some(CHESS960));
+    let columns: Vec<String> = columns.map(String::from).collect();
+
+    let sizes: Vec<usize> = metadata.row_groups.iter().map(|group| group.num_rows()).collect();
+    let slices = sizes
+        .into_iter()
+        .scan(0, |start, rows| Some((std::mem::replace(start, *start + rows), rows)));
+    let groups = slices.map(move |slice| {
+        let mut reader = open(&path)?;
+        reader.set_metadata(metadata.clone());
+        let reader = reader.with_columns(Some(columns.clone())).with_slice(Some(slice));
+        guarded(&path, || from_frame(&reader.read_parallel(ParallelStrategy::None).finish()?))
+    });
+    Ok(Box::new(groups.flat_map(|group| match group {
+        Ok(records) => records.into_iter().map(Ok).collect(),
+        Err(fault) => vec![Err(fault)],
+    })))
+}
+
+fn check_format(path: &Path, metadata: &FileMetadata) -> Result<()> {
+    let entry = metadata.key_value_metadata.iter().flatten().find(|entry| entry.key == FORMAT_KEY);
+    match entry.and_then(|entry| entry.value.as_deref()) {
+        Some(format) if !format.parse().is_ok_and(|format: u32| format <= FORMAT) => {
+            let cause = format!(
+                "{} has format {format}, and this version reads up to {FORMAT}",
+                path.display()
+            );
+            Err(Diagnostic::new(cause, "use a newer Counterweight"))
+        }
+        _ => Ok(()),
+    }
+}
+
+type Field<T> = fn(&mut Record) -> &mut T;
+
+fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
+    let mut records = vec![Record::default(); frame.height()];
+    let column = |name: &str, kind: DataType| {
+        frame.column(name)?.as_materialized_series().strict_cast(&kind)
+    };
+
+    let numbers: [(_, Field<u32>); 2] =
+        [("game", |record| &mut record.game), ("pair", |record| &mut record.pair)];
+    for (name, field) in numbers {
+        for (record, number) in
+            records.iter_mut().zip(column(name, DataType::UInt32)?.u32()?.iter())
+        {
+            *field(record) =
+                number.ok_or_else(|| polars_err!(ComputeError: "a game has no `{name}`"))?;
+        }
+    }
+    let texts: [(_, Field<String>); 5] = [
+        ("white", |record| &mut record.white),
+        ("black", |record| &mut record.black),
+        ("start_fen", |record| &mut record.start_fen),
+        ("moves", |record| &mut record.moves),
+        ("termination", |record| &mut record.termination),
+    ];
+    for (name, field) in texts {
+        for (record, text) in records.iter_mut().zip(column(name, DataType::String)?.str()?.iter())
+        {
+            text.unwrap_or_default().clone_into(field(record));
+        }
+    }
+    for (record, text) in records.iter_mut().zip(column("result", DataType::String)?.str()?.iter())
+    {
+        let text = text.unwrap_or("*");
+        record.result = Outcome::parse(text)
+            .ok_or_else(|| polars_err!(ComputeError: "`{text}` is no result"))?;
+    }
+    if let Ok(flags) = frame.column(CHESS960) {
+        for (record, flag) in records.iter_mut().zip(flags.bool()?.iter()) {
+            record.variant = if flag == Some(true) { Variant::Chess960 } else { Variant::Standard };
+        }
+    }
+
+    // Through the flat values, since a series for each game would be many times slower.
+    let lists = column("scores", DataType::List(Box::new(DataType::Int16)))?.rechunk();
+    let flat = lists.list()?.get_inner();
+    let flat: Vec<Option<i16>> =
+        flat.i16()?.downcast_as_array().iter().map(Option::<&i16>::copied).collect();
+    let offsets = lists.list()?.downcast_as_array().offsets();
+    for (record, range) in records.iter_mut().zip(offsets.windows(2)) {
+        record.scores = flat[range[0] as usize..range[1] as usize].to_vec();
+    }
+    Ok(records)
+}
+
+/// Runs `read`, and makes both its errors and its panics, which damaged files cause, a diagnostic.
+fn guarded<T>(path: &Path, read: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
+    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+    static QUIET_HOOK: Once = Once::new();
+    QUIET_HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_GUARDED.get() {
+                usual(panic)
+            }
+        }));
+    });
+    IS_GUARDED.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(false);
+    let reason = match outcome {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => error.to_string().lines().next().unwrap_or_default().to_owned(),
+        Err(_) => "its contents make no sense".to_owned(),
+    };
+    let cause = format!("{} is damaged, or is no Parquet log of games: {reason}", path.display());
+    Err(Diagnostic::new(cause, "check the path; if it is a run's, delete it and run again"))
+}

@@ -1,0 +1,102 @@
+//! The summary of a log of games.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Scoreboard;
+use crate::record::Outcome;
+use crate::stats::{Estimate, Results, Sprt, Verdict};
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct GamesSummary {
+    pub(crate) games: u64,
+    pub(crate) white_wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) black_wins: u64,
+    /// Present when there are two players.
+    #[serde(flatten)]
+    pub(crate) duel: Option<Duel>,
+    pub(crate) plies: u64,
+    pub(crate) forfeits: u64,
+    pub(crate) terminations: BTreeMap<String, u64>,
+    pub(crate) distinct_games: u64,
+    pub(crate) digest: String,
+    pub(crate) notes: Vec<String>,
+}
+
+/// How player A did against player B.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Duel {
+    pub(crate) player_a: String,
+    pub(crate) player_b: String,
+    pub(crate) wins: u64,
+    pub(crate) losses: u64,
+    #[serde(flatten)]
+    pub(crate) rating: Rating,
+}
+
+/// What can be said from the counts alone.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Rating {
+    pub(crate) pentanomial: [u64; 5],
+    #[serde(flatten)]
+    pub(crate) estimate: Estimate,
+    #[serde(flatten)]
+    pub(crate) test: Option<Test>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Test {
+    #[serde(flatten)]
+    pub(crate) sprt: Sprt,
+    pub(crate) llr: f64,
+    pub(crate) verdict: Verdict,
+}
+
+impl Rating {
+    pub(crate) fn new(results: Results, sprt: Option<Sprt>) -> Self {
+        let test = sprt.map(|sprt| {
+            let llr = sprt.llr(results.pairs);
+            Test { sprt, llr, verdict: Sprt::verdict(llr) }
+        });
+        Self { pentanomial: results.pairs, estimate: results.estimate(), test }
+    }
+}
+
+impl GamesSummary {
+    pub(crate) fn new(mut board: Scoreboard, sprt: Option<Sprt>) -> Self {
+        board.end_log();
+        board.fingerprints.sort_unstable();
+        board.fingerprints.dedup();
+        let duel = <&[String; 2]>::try_from(&board.players[..]).ok().map(|[a, b]| Duel {
+            player_a: a.clone(),
+            player_b: b.clone(),
+            wins: board.duel().games[2],
+            losses: board.duel().games[0],
+            rating: Rating::new(board.duel().results, sprt),
+        });
+        let counted = [
+            (board.repeats, "repeat earlier ones move for move, and do not count toward ratings"),
+            (board.outcomes(Outcome::Unknown), "have no result, and do not count toward ratings"),
+            (board.forfeits, "were lost by forfeit and not by play, and count as losses"),
+        ];
+        let notes = counted
+            .into_iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, text)| format!("{count} games {text}."));
+        Self {
+            games: board.games(),
+            white_wins: board.outcomes(Outcome::WhiteWins),
+            draws: board.outcomes(Outcome::Draw),
+            black_wins: board.outcomes(Outcome::BlackWins),
+            duel,
+            plies: board.plies,
+            forfeits: board.forfeits,
+            distinct_games: board.fingerprints.len() as u64,
+            digest: board.digest.finalize().to_string(),
+            notes: notes.collect(),
+            terminations: board.terminations,
+        }
+    }
+}

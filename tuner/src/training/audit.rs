@@ -1,0 +1,122 @@
+//! What the data of a fit holds, and what was left out of it.
+
+use std::collections::BTreeMap;
+
+use counterweight::input::{Diagnostic, Result};
+use rayon::slice::ParallelSliceMut;
+use serde::{Deserialize, Serialize};
+
+use crate::fit::{Dataset, Row};
+
+const FEWEST_POSITIONS: u64 = 10;
+
+/// Why a position was left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Dropped {
+    InCheck,
+    NotQuiet,
+    MateFound,
+    NoResult,
+    Forfeit,
+}
+
+impl Dropped {
+    pub(crate) fn describe(self) -> &'static str {
+        match self {
+            Self::InCheck => "in check",
+            Self::NotQuiet => "with a capture or promotion that wins material",
+            Self::MateFound => "with a mate found",
+            Self::NoResult => "from games without a result",
+            Self::Forfeit => "from forfeited games",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub(crate) struct Audit {
+    /// Those that were kept, whether fitted on or held out.
+    pub(crate) positions: u64,
+    pub(crate) held_out: u64,
+    pub(crate) skipped: u64,
+    pub(crate) dropped: BTreeMap<Dropped, u64>,
+    /// 0 if the data does not say which positions share a game.
+    pub(crate) games: u64,
+    /// The positions that White won, drew and lost.
+    pub(crate) results: [u64; 3],
+    /// The positions in each third of the way from opening to ending.
+    pub(crate) stages: [u64; 3],
+    /// The positions that repeat an earlier one. They are kept.
+    pub(crate) duplicates: u64,
+    #[serde(skip)]
+    keys: Vec<u64>,
+    #[serde(skip)]
+    first_label: Option<f32>,
+    #[serde(skip)]
+    labels_differ: bool,
+}
+
+impl Audit {
+    pub(super) fn count(&mut self, row: &Row, key: u64) {
+        let third = |share: f32| ((share * 3.0) as usize).min(2);
+        self.positions += 1;
+        self.results[2 - third(row.label)] += 1;
+        self.stages[third(row.ending_share)] += 1;
+        self.keys.push(key);
+        self.see_label(row.label);
+    }
+
+    fn see_label(&mut self, label: f32) {
+        self.labels_differ |= *self.first_label.get_or_insert(label) != label;
+    }
+
+    pub(super) fn drop(&mut self, reason: Dropped, positions: u64) {
+        self.skipped += positions;
+        *self.dropped.entry(reason).or_default() += positions;
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.positions += other.positions;
+        self.games += other.games;
+        other.dropped.into_iter().for_each(|(reason, count)| self.drop(reason, count));
+        for at in 0..3 {
+            self.results[at] += other.results[at];
+            self.stages[at] += other.stages[at];
+        }
+        self.keys.extend(other.keys);
+        self.labels_differ |= other.labels_differ;
+        other.first_label.inspect(|&label| self.see_label(label));
+    }
+
+    /// Finishes the counts, and refuses data from which nothing can be learnt.
+    pub(super) fn conclude(&mut self, data: &Dataset) -> Result<()> {
+        let mut keys = std::mem::take(&mut self.keys);
+        keys.par_sort_unstable();
+        self.duplicates = keys.windows(2).filter(|pair| pair[0] == pair[1]).count() as u64;
+        let [fitted, held_out] = data.positions();
+        self.held_out = held_out as u64;
+
+        if self.positions - self.duplicates < FEWEST_POSITIONS {
+            let distinct = self.positions - self.duplicates;
+            let cause = format!(
+                "too few positions to fit: {distinct} distinct, and {} skipped",
+                self.skipped
+            );
+            return Err(Diagnostic::new(cause, "give it thousands; `tuner selfplay` makes them"));
+        }
+        if !self.labels_differ {
+            let same =
+                if self.first_label == Some(0.5) { "is a draw" } else { "has the same result" };
+            let cure =
+                "a fit needs both wins and losses: give it more games, or less balanced ones";
+            return Err(Diagnostic::new(format!("every position {same}"), cure));
+        }
+        if fitted == 0 {
+            return Err(Diagnostic::new(
+                "every game was held out",
+                "give more games, or use --holdout 0",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! Checking a fit's settings, and turning its patterns into constraints.
+
+use counterweight::input::{Diagnostic, Result};
+
+use super::patterns::{Table, select};
+use crate::experiment::{AtKey, Fault, Fitting};
+use crate::fit::{Constraints, Settings, Weight};
+
+/// The fit keeps several matrices of this many rows, and its time grows with the cube.
+const MOST_FREE_WEIGHTS: usize = 4000;
+const USUAL_SMOOTHING: f64 = 300.0;
+
+/// Frees and fixes `weights` as `fitting` asks, and returns the rest of what it asks.
+pub(super) fn apply(fitting: &Fitting, weights: &mut [Weight]) -> Result<Settings, Fault> {
+    for (key, value, range) in [
+        ("holdout", Some(fitting.holdout), 0.0..=0.9),
+        ("mix", fitting.mix, 0.0..=1.0),
+        ("prior", fitting.prior, 0.0..=1e12),
+        ("scale", fitting.scale, 1e-9..=1e3),
+        ("max_passes", Some(fitting.max_passes as f64), 1.0..=1e5),
+    ] {
+        if let Some(value) = value.filter(|value| !range.contains(value)) {
+            let cure = format!("use {} to {}", range.start(), range.end());
+            return Err(Fault::new(key, format!("`{key}` cannot be {value}"), cure));
+        }
+    }
+    choose_free(fitting, weights)?;
+    Ok(Settings {
+        label: fitting.label,
+        mix: fitting.mix,
+        loss: fitting.loss,
+        prior: fitting.prior,
+        scale: fitting.scale,
+        most_passes: fitting.max_passes,
+        constraints: constraints(fitting, weights)?,
+    })
+}
+
+fn choose_free(fitting: &Fitting, weights: &mut [Weight]) -> Result<(), Fault> {
+    let mut is_chosen = vec![fitting.only.is_empty(); weights.len()];
+    for (key, patterns, choice) in [("only", &fitting.only, true), ("fix", &fitting.fix, false)] {
+        for pattern in patterns {
+            select(pattern, weights).at_key(key)?.into_iter().for_each(|at| is_chosen[at] = choice);
+        }
+    }
+    for (weight, is_chosen) in weights.iter_mut().zip(is_chosen) {
+        weight.is_free &= is_chosen;
+        if weight.is_free && fitting.from_nothing {
+            weight.start = 0.0;
+        }
+    }
+    match weights.iter().filter(|weight| weight.is_free).count() {
+        0 => Err(Fault::new(
+            "only",
+            "no weight is free to be fitted",
+            "fix fewer, here or in the set",
+        )),
+        1..=MOST_FREE_WEIGHTS => Ok(()),
+        count => {
+            let cause = format!("{count} weights are free, and the limit is {MOST_FREE_WEIGHTS}");
+            Err(Fault::new("only", cause, "fit them in parts, with --only"))
+        }
+    }
+}
+
+fn constraints(fitting: &Fitting, weights: &[Weight]) -> Result<Constraints, Fault> {
+    let mut constraints = Constraints::default();
+    for text in &fitting.bound {
+        constraints.bounds.extend(bounds(text, weights).at_key("bound")?);
+    }
+    for pattern in &fitting.tie {
+        constraints.ties.push(tie(pattern, weights).at_key("tie")?);
+    }
+    for pattern in &fitting.mirror {
+        let tables = Table::select(pattern, weights).at_key("mirror")?;
+        let pairs = tables.iter().flat_map(Table::mirror_pairs);
+        constraints.ties.extend(pairs.filter(|pair| pair.iter().all(|&at| weights[at].is_free)));
+    }
+    for text in &fitting.smooth {
+        constraints.smooth.extend(smoothing(text, weights).at_key("smooth")?);
+    }
+    for text in &fitting.monotone {
+        constraints.rising.extend(rising_runs(text, weights).at_key("monotone")?);
+    }
+    if let Some(weight) = constraints.contradiction(weights) {
+        let cause = format!("no value of `{}` meets all that is asked of it", weights[weight].name);
+        return Err(Fault::new("bound", cause, "loosen a bound, a tie or a monotone table"));
+    }
+    Ok(constraints)
+}
+
+fn bounds(text: &str, weights: &[Weight]) -> Result<Vec<(usize, [f64; 2])>> {
+    let end = |text: &str, open: f64| {
+        if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() }
+    };
+    let read = || {
+        let (pattern, range) = text.split_once('=')?;
+        let (least, most) = range.split_once("..")?;
+        let range = [end(least, f64::NEG_INFINITY)?, end(most, f64::INFINITY)?];
+        (range[0] <= range[1] && range[0] < 1e12 && range[1] > -1e12).then_some((pattern, range))
+    };
+    let (pattern, range) = read().ok_or_else(|| {
+        Diagnostic::new(
+            format!("`{text}` is not a bound"),
+            "write PATTERN=LOW..HIGH; one end may be left out",
+        )
+    })?;
+    let free = select(pattern, weights)?.into_iter().filter(|&at| weights[at].is_free);
+    Ok(free.map(|at| (at, range)).collect())
+}
+
+fn tie(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {
+    let tied = select(pattern, weights)?;
+    if let Some(&fixed) = tied.iter().find(|&&at| !weights[at].is_free) {
+        let cause = format!("`{}` is tied, but is not being fitted", weights[fixed].name);
+        return Err(Diagnostic::new(cause, "free it, or leave it out of the tie"));
+    }
+    if tied.len() < 2 {
+        let cure = "match two or more, as 'material.{knight,bishop}' does";
+        return Err(Diagnostic::new(format!("`{pattern}` matches only one weight"), cure));
+    }
+    Ok(tied)
+}
+
+fn smoothing(text: &str, weights: &[Weight]) -> Result<Vec<([usize; 3], f64)>> {
+    let (pattern, strength) = match text.split_once('=') {
+        Some((pattern, strength)) => (pattern, strength.trim().parse().unwrap_or(f64::NAN)),
+        None => (text, USUAL_SMOOTHING),
+    };
+    if !(0.0..=1e9).contains(&strength) {
+        return Err(Diagnostic::new(
+            format!("`{text}` has no strength"),
+            "write PATTERN=300, from 0 to 1e9",
+        ));
+    }
+    let tables = Table::select(pattern, weights)?;
+    let lines: Vec<Vec<usize>> =
+        tables.iter().flat_map(|table| table.columns().chain(table.rows())).collect();
+    Ok(lines.iter().flat_map(|line| line.array_windows()).map(|&three| (three, strength)).collect())
+}
+
+fn rising_runs(text: &str, weights: &[Weight]) -> Result<Vec<Vec<usize>>> {
+    let (pattern, direction) = text.split_once('=').unwrap_or((text, "up"));
+    let mut runs: Vec<Vec<usize>> =
+        Table::select(pattern, weights)?.iter().flat_map(Table::columns).collect();
+    match direction.trim() {
+        "up" => {}
+        "down" => runs.iter_mut().for_each(|run| run.reverse()),
+        other => return Err(Diagnostic::unknown("direction", other, ["up", "down"])),
+    }
+    Ok(runs)
+}

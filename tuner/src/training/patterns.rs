@@ -1,0 +1,87 @@
+//! Choosing weights and tables by name.
+
+use std::collections::BTreeMap;
+
+use counterweight::chess::{File, Square};
+use counterweight::input::{Diagnostic, Result};
+use globset::GlobBuilder;
+
+use crate::fit::Weight;
+
+/// The weights that `pattern` matches. A name also matches all the weights under it.
+pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {
+    let pattern = pattern.trim().trim_matches(['\'', '"']);
+    let glob = GlobBuilder::new(pattern).case_insensitive(true).build().map_err(|error| {
+        Diagnostic::new(
+            error.to_string(),
+            "write a name, with `*` for any text or `{a,b}` for a choice",
+        )
+    })?;
+    let matcher = glob.compile_matcher();
+    let matches = |name: &str| {
+        matcher.is_match(name)
+            || name.match_indices('.').any(|(dot, _)| matcher.is_match(&name[..dot]))
+    };
+    let chosen: Vec<usize> = (0..weights.len()).filter(|&at| matches(&weights[at].name)).collect();
+    if chosen.is_empty() {
+        let mut terms: Vec<&str> = weights.iter().map(|weight| &weight.term[..]).collect();
+        terms.dedup();
+        return Err(Diagnostic::unknown("weight", pattern, terms));
+    }
+    Ok(chosen)
+}
+
+/// The chosen cells of one table, by row and then column. A list is one column.
+pub(super) struct Table {
+    cells: BTreeMap<(usize, usize), usize>,
+    /// Whether its rows stand for files a to h.
+    is_by_file: bool,
+}
+
+impl Table {
+    /// The tables that `pattern` matches, in whole or in part.
+    pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<Self>> {
+        let mut tables = BTreeMap::new();
+        for at in select(pattern, weights)? {
+            let Some((name, cell)) = weights[at].table_and_cell() else { continue };
+            let file = cell.parse::<File>().ok().map(|file| (file as usize, 0));
+            let square =
+                cell.parse::<Square>().ok().map(|it| (it.rank() as usize, it.file() as usize));
+            let number = cell.trim_start_matches("rank").parse().ok().map(|number| (number, 0));
+            if let Some(place) = file.or(square).or(number) {
+                let blank = Self { cells: BTreeMap::new(), is_by_file: file.is_some() };
+                tables.entry(name).or_insert(blank).cells.insert(place, at);
+            }
+        }
+        if tables.is_empty() {
+            let cure = "name a table, such as `knight.square` or `*.mobility`";
+            return Err(Diagnostic::new(format!("`{pattern}` matches no table"), cure));
+        }
+        Ok(tables.into_values().collect())
+    }
+
+    /// The pairs of cells that mirror each other from left to right.
+    pub(super) fn mirror_pairs(&self) -> impl Iterator<Item = Vec<usize>> {
+        self.cells.iter().filter_map(|(&(row, column), &cell)| {
+            let image = if self.is_by_file { (7 - row, 0) } else { (row, 7 - column) };
+            Some(vec![cell, *self.cells.get(&image)?])
+        })
+    }
+
+    /// The cells of each column, from the first row up.
+    pub(super) fn columns(&self) -> impl Iterator<Item = Vec<usize>> {
+        self.lines(|(_, column)| column)
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = Vec<usize>> {
+        self.lines(|(row, _)| row)
+    }
+
+    fn lines(&self, line_of: fn((usize, usize)) -> usize) -> impl Iterator<Item = Vec<usize>> {
+        let mut lines: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        self.cells
+            .iter()
+            .for_each(|(&place, &cell)| lines.entry(line_of(place)).or_default().push(cell));
+        lines.into_values()
+    }
+}

@@ -1,0 +1,76 @@
+//! A position, and what a set makes of it.
+
+use console::{Alignment, Style, measure_text_width, pad_str};
+use counterweight::chess::{BitBoard, Color, File, Position, Rank, Square};
+use counterweight::eval::Breakdown;
+
+use super::Table;
+
+/// The board as `viewer` sees it, with brackets around the `marked` squares.
+pub(crate) fn diagram(position: &Position, marked: BitBoard, viewer: Color) -> String {
+    let files = File::ALL.map(|file| if viewer == Color::White { file } else { file.flip() });
+    let cell = |square: Square| {
+        let man = position.man_on(square);
+        let letter = match man {
+            Some((Color::White, kind)) => char::from(kind).to_ascii_uppercase(),
+            Some((Color::Black, kind)) => char::from(kind),
+            None => '.',
+        };
+        let ink = if man.is_some_and(|(side, _)| side == Color::White) { 231 } else { 16 };
+        let paper = if BitBoard::DARK_SQUARES.has(square) { 94 } else { 137 };
+        let text = if marked.has(square) { format!("[{letter}]") } else { format!(" {letter} ") };
+        Style::new().bold().color256(ink).on_color256(paper).apply_to(text).to_string()
+    };
+    let row = |rank: Rank| {
+        format!("  {rank} {}\n", files.map(|file| cell(Square::new(file, rank))).concat())
+    };
+    let rows: String =
+        Rank::ALL.into_iter().rev().map(|rank| row(rank.relative_to(viewer))).collect();
+    rows + "    " + &files.map(|file| format!(" {file} ")).concat() + "\n"
+}
+
+/// Centipawns by term and side, without the terms that give nothing.
+pub(crate) fn breakdown_table(breakdown: &Breakdown) -> String {
+    let mut table = Table::new(&["Term", ">White", ">Black", ">Net"]);
+    let mut add = |name: &str, white: f64, black: f64| {
+        let net = ((white - black) * 10.0).round() / 10.0 + 0.0;
+        table.add([
+            name.to_owned(),
+            format!("{white:.1}"),
+            format!("{black:.1}"),
+            format!("{net:+.1}"),
+        ]);
+    };
+    let mut totals = [0.0; 2];
+    for term in breakdown.terms.iter().filter(|term| term.white != 0.0 || term.black != 0.0) {
+        add(&term.name, term.white, term.black);
+        totals = [totals[0] + term.white, totals[1] + term.black];
+    }
+    add("total", totals[0], totals[1]);
+    table.text()
+}
+
+/// Two blocks of text next to each other, or one above the other in a narrow terminal.
+pub(crate) fn side_by_side(left: &str, right: &str) -> String {
+    let [width, other] =
+        [left, right].map(|block| block.lines().map(measure_text_width).max().unwrap_or(0));
+    if console::Term::stdout()
+        .size_checked()
+        .is_some_and(|(_, columns)| usize::from(columns) < width + other + 2)
+    {
+        return format!("{left}\n{right}");
+    }
+    let (mut left, mut right) = (left.lines(), right.lines());
+    let line = || match (left.next(), right.next()) {
+        (None, None) => None,
+        (a, b) => {
+            let line = format!(
+                "{}  {}",
+                pad_str(a.unwrap_or(""), width, Alignment::Left, None),
+                b.unwrap_or("")
+            );
+            Some(line.trim_end().to_owned() + "\n")
+        }
+    };
+    std::iter::from_fn(line).collect()
+}

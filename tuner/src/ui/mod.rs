@@ -1,0 +1,78 @@
+//! What people see in the terminal. Results go to standard output; progress and warnings do not.
+
+mod board;
+mod fit;
+mod games;
+mod progress;
+mod table;
+
+use std::io::{self, Write};
+
+pub(crate) use board::{breakdown_table, diagram, side_by_side};
+use counterweight::input::Diagnostic;
+pub(crate) use games::describe_rating;
+pub(crate) use progress::Progress;
+pub(crate) use table::Table;
+
+use crate::summary::{Findings, Summary};
+
+/// Writes `text` and a line ending to standard output.
+pub(crate) fn print(text: &str) {
+    match writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n')) {
+        // Whoever closed the pipe has read enough, and the work may still be wanted on disk.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            complain(&Diagnostic::io("write to", "standard output", &error).as_error());
+            std::process::exit(2);
+        }
+        _ => {}
+    }
+}
+
+pub(crate) fn warn(warning: &Diagnostic) {
+    complain(&warning.as_warning());
+}
+
+/// Writes to standard error, unless that is closed.
+pub(crate) fn complain(text: &str) {
+    let _ = writeln!(io::stderr().lock(), "{text}");
+}
+
+pub(crate) fn describe(summary: &Summary) -> String {
+    match &summary.findings {
+        Findings::Games(games) => games::describe(games),
+        Findings::Fit(fit) => fit::describe(fit),
+        Findings::Steps { steps } => steps.iter().map(describe).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+/// A count with its thousands marked.
+pub(crate) fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
+fn heading(text: &str) -> String {
+    format!("{}\n", console::style(printable(text)).bold())
+}
+
+/// Text from a file, made unable to steer the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// A line under a heading, with a label at its left and folded to the terminal's width.
+fn item(label: &str, text: &str) -> String {
+    let width =
+        console::Term::stdout().size_checked().map_or(100, |(_, columns)| columns.clamp(40, 100));
+    let (first, rest) = (format!("  {label:<12} "), " ".repeat(15));
+    let options =
+        textwrap::Options::new(width.into()).initial_indent(&first).subsequent_indent(&rest);
+    textwrap::fill(&printable(text), options.break_words(false)) + "\n"
+}
+
+fn notes(notes: &[String]) -> String {
+    notes.iter().map(|note| item("Note", note)).collect()
+}

@@ -1,0 +1,82 @@
+//! An empty folder to run commands in.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+pub(crate) struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `line` is split into words as a shell would.
+    pub(crate) fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tuner"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    /// What a command that succeeds prints, and its warnings.
+    pub(crate) fn run(&self, line: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(status.success(), "{line}: {stderr}");
+        (stdout, stderr)
+    }
+
+    pub(crate) fn json_and_warnings(&self, line: &str) -> (Value, String) {
+        let (stdout, stderr) = self.run(&format!("{line} --json"));
+        (serde_json::from_str(&stdout).unwrap(), stderr)
+    }
+
+    pub(crate) fn json(&self, line: &str) -> Value {
+        self.json_and_warnings(line).0
+    }
+
+    /// Checks that a command fails cleanly, with each of `words` in its message.
+    #[track_caller]
+    pub(crate) fn refuses(&self, line: &str, words: &[&str]) {
+        let output = self.command(line).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "{line}: {message}");
+        assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
+    }
+}
+
+pub(crate) fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
+
+/// The path of a public test file. Tests that need one are ignored by default.
+pub(crate) fn reference(name: &str) -> String {
+    let folder = std::env::var("COUNTERWEIGHT_TEST_DATA")
+        .expect("COUNTERWEIGHT_TEST_DATA names the test data");
+    std::fs::canonicalize(format!("{folder}/{name}")).unwrap().display().to_string()
+}
+
+/// The rows of a tab-separated reference file, by the titles in its first line.
+pub(crate) fn reference_table(name: &str) -> Vec<std::collections::HashMap<String, String>> {
+    let text = std::fs::read_to_string(reference(name)).unwrap();
+    let mut lines = text
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .map(|line| line.split('\t').map(String::from));
+    let titles = lines.next().unwrap();
+    lines.map(|cells| titles.clone().zip(cells).collect()).collect()
+}
