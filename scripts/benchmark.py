@@ -1,0 +1,46 @@
+#!/usr/bin/env python3
+"""Measures Counterweight against its targets, taking turns with each peer in one run.
+
+Build with `cargo build --release` first, and keep the machine quiet.
+"""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks import engine, games
+from benchmarks.measure import Bench, Figure
+
+BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
+    "search": engine.search_speed,
+    "threads": games.thread_scaling,
+    "memory": games.memory,
+    "quickstart": games.quick_start,
+}
+PEERS = ["stockfish"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(BENCHMARKS)} (default: all)")
+    parser.add_argument("--rounds", type=int, default=5, help="turns that each side takes")
+    for peer in PEERS:
+        parser.add_argument(f"--{peer}", dest=peer, type=Path, metavar="PATH")
+    arguments = parser.parse_args()
+    for name in set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"unknown benchmark {name}")
+
+    paths = {peer: path.resolve() for peer in PEERS if (path := getattr(arguments, peer))}
+    missed = 0
+    for name in arguments.names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            for figure in BENCHMARKS[name](Bench(Path(folder), arguments.rounds, paths)):
+                print(figure, flush=True)
+                missed += not figure.is_met()
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
