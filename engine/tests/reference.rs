@@ -30,7 +30,7 @@ fn table(file: &str) -> Vec<(Position, Vec<(String, f64)>)> {
 fn the_historical_sets_score_within_a_centipawn() {
     let rows = table("expected/heuristics.tsv");
     assert_eq!(rows.len(), 600);
-    for (column, (name, _)) in rows[0].1.iter().enumerate().take(1) {
+    for (column, (name, _)) in rows[0].1.iter().enumerate() {
         let mut evaluator = Evaluator::new(&Set::built_in(name).unwrap());
         for (position, figures) in &rows {
             let (score, expected) =

@@ -132,7 +132,7 @@ fn owner(letter: char) -> Color {
 }
 
 /// Checks that a game could have these men, and returns the kings' squares.
-fn check_men(setup: &BoardBuilder) -> Result<[Square; 2]> {
+pub(super) fn check_men(setup: &BoardBuilder) -> Result<[Square; 2]> {
     let mut counts = [[0; Piece::NUM]; Color::NUM];
     let mut kings = [Square::A1; Color::NUM];
     for square in Square::ALL {

@@ -1,4 +1,4 @@
-use super::{Color, Move, Position};
+use super::{Color, Move, Position, Square};
 
 /// Why the rules end a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,9 @@ pub struct Game {
 }
 
 impl Game {
+    /// Stands among the moves for a null move, which annotated games sometimes have.
+    pub const PASS: Move = Move { from: Square::A1, to: Square::A1, promotion: None };
+
     /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
         Self { positions: vec![start], moves: Vec::new() }
@@ -78,6 +81,22 @@ impl Game {
         debug_assert!(self.position().is_legal(mv));
         self.positions.push(self.position().after(mv));
         self.moves.push(mv);
+    }
+
+    /// Plays a null move, unless the side to move is in check, and says whether it did.
+    pub fn pass(&mut self) -> bool {
+        let Some(next) = self.position().after_pass() else { return false };
+        self.positions.push(Position::new(
+            next.board().clone(),
+            self.position().halfmove_clock().saturating_add(1),
+        ));
+        self.moves.push(Self::PASS);
+        true
+    }
+
+    /// Takes back the last move, and returns it.
+    pub fn take_back(&mut self) -> Option<Move> {
+        self.moves.pop().inspect(|_| _ = self.positions.pop())
     }
 
     /// The positions that could still be repeated, oldest first and the present one last.

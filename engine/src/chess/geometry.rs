@@ -2,6 +2,11 @@
 
 use super::{BitBoard, Color, File, Rank, Square};
 
+/// d4, e4, d5 and e5.
+pub(crate) const CENTRE: BitBoard = BitBoard(0x0000_0018_1800_0000);
+/// The square from c3 to f6.
+pub(crate) const WIDE_CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
+
 /// Moves whole sets of squares about. "Forward" and "ahead" are as `side`'s pawns move.
 pub(crate) trait Geometry {
     /// One step forward.
@@ -16,6 +21,8 @@ pub(crate) trait Geometry {
     fn ahead(self, side: Color) -> Self;
     /// All squares of the same file.
     fn files(self) -> Self;
+    /// How many files hold one of the squares.
+    fn file_count(self) -> u32;
 }
 
 impl Geometry for BitBoard {
@@ -51,6 +58,11 @@ impl Geometry for BitBoard {
     #[inline(always)]
     fn files(self) -> Self {
         self | self.ahead(Color::White) | self.ahead(Color::Black)
+    }
+
+    #[inline(always)]
+    fn file_count(self) -> u32 {
+        self.files().len() / 8
     }
 }
 

@@ -3,16 +3,21 @@
 mod fen;
 mod game;
 pub(crate) mod geometry;
+mod loose;
 mod noisy;
 mod perft;
 mod position;
+mod san;
 mod uci;
+mod written;
 
 pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
 pub use game::{Ending, Game};
+pub use loose::{LooseBoard, Obeyed};
 pub use perft::perft;
 pub use position::Position;
 pub use uci::Variant;
+pub use written::looks_like_move;
 
 /// The kind of man, in words.
 pub fn piece_name(piece: Piece) -> &'static str {

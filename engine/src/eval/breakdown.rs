@@ -2,6 +2,7 @@
 
 use super::catalogue::{self, SLOT_COUNT};
 use super::facts::Facts;
+use super::mating::{self, Hunt};
 use super::sink::Sink;
 use super::{Term, TermSet};
 use crate::Set;
@@ -13,7 +14,7 @@ use crate::chess::{Color, Position};
 pub struct Breakdown {
     /// From 0 in the opening to 1 in the ending.
     pub ending_share: f64,
-    /// Each term that is on, in the catalogue's order.
+    /// Each term that is on, in the catalogue's order, and then the mating routine if it applies.
     pub terms: Vec<TermScore>,
 }
 
@@ -58,7 +59,10 @@ impl Breakdown {
     /// Explains the score that `set` gives `position`.
     pub fn new(set: &Set, position: &Position) -> Self {
         let ending_share = set.stage.ending_share(position);
-        let Counts(counts) = Counts::of(set.terms().collect(), position);
+        let terms = set.terms().collect();
+        let hunt =
+            (set.has_mating_routine && Hunt::applies(position)).then(|| Hunt::new(position, terms));
+        let Counts(counts) = Counts::of(hunt.as_ref().map_or(terms, |hunt| hunt.terms), position);
         let mut worth = vec![0.0; SLOT_COUNT];
         for (slot, [opening, ending]) in set.centipawns_by_slot() {
             worth[slot] = opening + (ending - opening) * ending_share;
@@ -70,7 +74,12 @@ impl Breakdown {
             });
             TermScore { name: term.name().to_owned(), white, black }
         };
-        Self { ending_share, terms: set.terms().map(score).collect() }
+        let routine = hunt.map(|hunt| {
+            let [white, black] = Color::ALL
+                .map(|side| if side == hunt.hunter { hunt.centipawns.into() } else { 0.0 });
+            TermScore { name: mating::NAME.to_owned(), white, black }
+        });
+        Self { ending_share, terms: set.terms().map(score).chain(routine).collect() }
     }
 
     /// The score for White, before rounding.

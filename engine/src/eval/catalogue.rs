@@ -42,6 +42,16 @@ catalogue! {
     pawn.square:            Squares,   ONLY_PAWNS,          "Each pawn, by square";
     pawn.isolated:          Files,     ONLY_PAWNS,          "Each pawn with no own pawn on a neighbouring file, by file";
     pawn.doubled:           Single,    ONLY_PAWNS,          "Each pawn that shares its file with an own pawn and is not isolated";
+    pawn.doubled_file:      Single,    ONLY_PAWNS,          "Each file with two or more own pawns";
+    pawn.isolated_single:   Single,    ONLY_PAWNS,          "Each file with exactly one own pawn, which is isolated";
+    pawn.isolated_doubled:  Single,    ONLY_PAWNS,          "Each file with two or more own pawns, which are isolated";
+    pawn.side_by_side:      Single,    ONLY_PAWNS,          "Each pawn with an own pawn beside it on its rank";
+    pawn.chained:           Single,    ONLY_PAWNS,          "Each pawn that an own pawn defends, unless it has one beside it";
+    pawn.covering:          Single,    ONLY_PAWNS,          "Each own pawn that a pawn defends, per defender";
+    pawn.defended:          PawnRanks, ONLY_PAWNS,          "Each pawn that an own pawn defends, by rank";
+    pawn.unmoved:           Single,    ONLY_PAWNS,          "Each pawn on rank 2";
+    pawn.blocked:           Single,    MEN,                 "Each pawn with any man in front of it";
+    pawn.centre_control:    Single,    ONLY_PAWNS,          "Each attack by a pawn on d4, e4, d5 or e5";
     pawn.backward:          Single,    ONLY_PAWNS,          "Each pawn with no own pawn attacking its square or the one in front";
     pawn.backward_attacked: Single,    STRUCTURE | ATTACKS, "Each attack by an enemy man on a backward pawn";
     pawn.backward_exposed:  Single,    ONLY_PAWNS,          "Each backward pawn on a file without enemy pawns";
@@ -55,12 +65,16 @@ catalogue! {
     knight.near_enemies:  Single,  MEN,       "Each enemy man within two steps of a knight, per knight";
     knight.king_distance: Single,  MEN,       "Each step from a knight to each of the two kings";
     knight.outpost:       Single,  STRUCTURE, "Each knight with no enemy pawn on a higher rank of a neighbouring file";
+    knight.central:       Single,  MEN,       "Each knight on the sixteen squares from c3 to f6";
+    knight.moves:         Single,  ATTACKS,   "Each square that a knight attacks and no own man stands on, per knight";
 
     bishop.square:        Squares,       MEN,     "Each bishop, by square";
     bishop.bonus:         Single,        MEN,     "Each bishop, on top of its material value";
     bishop.mobility:      Counts(0, 24), XRAYS,   "Each bishop, by twice the empty squares it attacks plus those it sees through one man who is no pawn";
     bishop.xray:          Single,        XRAYS,   "Each x-ray by a bishop on an enemy rook, queen, king or undefended minor piece";
     bishop.king_pressure: Single,        ATTACKS, "Each square next to the enemy king that a bishop attacks, per bishop";
+    bishop.blocking:      Single,        MEN,     "Each bishop directly in front of an own d- or e-pawn on rank 2";
+    bishop.moves:         Single,        ATTACKS, "Each square that a bishop attacks and no own man stands on, per bishop";
 
     rook.square:        Squares,       MEN,       "Each rook, by square";
     rook.mobility:      Counts(0, 24), XRAYS,     "Each rook, by twice the empty squares it attacks plus those it sees through one man who is no pawn";
@@ -68,9 +82,12 @@ catalogue! {
     rook.no_own_pawn:   Single,        STRUCTURE, "Each rook on a file without own pawns";
     rook.no_enemy_pawn: Single,        STRUCTURE, "Each rook on a file without enemy pawns";
     rook.king_distance: Single,        MEN,       "Each file and rank from a rook to the enemy king, after the opening";
+    rook.behind_passer: Single,        STRUCTURE, "Each rook behind a passed pawn of either colour";
+    rook.moves:         Single,        ATTACKS,   "Each square that a rook attacks and no own man stands on, per rook";
 
-    queen.square:        Squares, MEN, "Each queen, by square";
-    queen.king_distance: Single,  MEN, "Each file and rank from a queen to the enemy king, after the opening";
+    queen.square:        Squares, MEN,     "Each queen, by square";
+    queen.king_distance: Single,  MEN,     "Each file and rank from a queen to the enemy king, after the opening";
+    queen.moves:         Single,  ATTACKS, "Each square that a queen attacks and no own man stands on, per queen";
 
     king.square:        Squares,      MEN,       "The king, by square";
     king.no_own_pawn:   Single,       STRUCTURE, "Each of the king's two files without own pawns";
@@ -80,7 +97,9 @@ catalogue! {
     king.castled:       Single,       MEN,       "No castling right, and the king on rank 1 or 2 of file a, b, c, g or h";
     king.uncastled:     Single,       MEN,       "No castling right, and the king anywhere else";
 
-    men.trouble: Single, TROUBLE, "More than one case of a hung, pinned or trapped man";
+    men.square:   Squares, MEN,     "Each man, king and pawns included, by square";
+    men.exchange: Single,  MEN,     "For the side that leads at 1, 3, 3, 5 and 9: each piece that the enemy lacks of seven";
+    men.trouble:  Single,  TROUBLE, "More than one case of a hung, pinned or trapped man";
 }
 
 struct Row {
@@ -172,6 +191,8 @@ pub(crate) struct TermSet(u128);
 const _: () = assert!(TERM_COUNT <= u128::BITS as usize);
 
 impl TermSet {
+    pub(super) const NONE: Self = Self(0);
+
     /// The terms whose score the pawn table keeps.
     const ONLY_PAWNS: u128 = {
         let (mut terms, mut row) = (0, 0);
@@ -195,6 +216,11 @@ impl TermSet {
     #[inline(always)]
     pub(super) fn of_more_than_pawns(self) -> Self {
         Self(self.0 & !Self::ONLY_PAWNS)
+    }
+
+    /// The material terms are the first rows.
+    pub(super) fn of_material(self) -> Self {
+        Self(self.0 & const { (2 << Term::at("material.queen").0) - 1 })
     }
 
     pub(super) fn needs(self) -> Needs {

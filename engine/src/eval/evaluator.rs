@@ -2,6 +2,7 @@
 
 use super::catalogue::{self, SLOT_COUNT};
 use super::facts::{Facts, Needs};
+use super::mating::Hunt;
 use super::sink::Sink;
 use super::{StageFormula, TermSet};
 use crate::chess::{BitBoard, Color, Piece, Position};
@@ -67,6 +68,7 @@ pub struct Evaluator {
     terms: TermSet,
     needs: Needs,
     stage: StageFormula,
+    has_mating_routine: bool,
     weights: Box<[Tapered; SLOT_COUNT]>,
     facts: Facts,
     pawn_table: Box<[PawnEntry; 1 << PAWN_TABLE_BITS]>,
@@ -83,8 +85,10 @@ impl Evaluator {
         let pawn_table = vec![PawnEntry::default(); 1 << PAWN_TABLE_BITS];
         Self {
             terms,
-            needs: terms.needs(),
+            needs: terms.needs()
+                | if set.search.trouble_extension { Needs::TROUBLE } else { Needs::MEN },
             stage: set.stage,
+            has_mating_routine: set.has_mating_routine,
             weights,
             facts: Facts::default(),
             pawn_table: pawn_table.try_into().ok().expect("the length is the table's"),
@@ -99,6 +103,9 @@ impl Evaluator {
     #[inline(always)]
     pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, position: &Position) -> Score {
         compiled_for!(cpu, {
+            if self.has_mating_routine && Hunt::applies(position) {
+                return self.evaluate_hunt(position);
+            }
             self.facts.gather(position, self.needs);
             let mut for_white = Tapered::default();
             if self.needs.contains(Needs::ONLY_PAWNS) {
@@ -108,6 +115,24 @@ impl Evaluator {
             catalogue::report(self.terms.of_more_than_pawns(), position, &self.facts, &mut sum);
             sum.for_white.at_stage(self.stage.stage(position), self.stage.steps)
         })
+    }
+
+    /// Whether `side` had more than one hung, pinned or trapped man in the position last evaluated.
+    /// It is known only for a set that has the trouble extension.
+    #[inline(always)]
+    pub(crate) fn saw_trouble(&self, side: Color) -> bool {
+        self.facts.trouble[side as usize] > 1
+    }
+
+    #[cold]
+    fn evaluate_hunt(&mut self, position: &Position) -> Score {
+        self.facts.trouble = [0; 2];
+        let hunt = Hunt::new(position, self.terms);
+        let mut sum = Sum { weights: &self.weights, for_white: Tapered::default() };
+        catalogue::report(hunt.terms, position, &self.facts, &mut sum);
+        let material = sum.for_white.at_stage(self.stage.stage(position), self.stage.steps);
+        Score::from_centipawns(i32::from(material.relative_to(hunt.hunter).raw()) + hunt.centipawns)
+            .relative_to(hunt.hunter)
     }
 
     /// The score of the terms that read only pawns.

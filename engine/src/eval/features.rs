@@ -2,6 +2,7 @@
 
 use super::catalogue::{self, SLOT_COUNT};
 use super::facts::{Facts, Needs};
+use super::mating::Hunt;
 use super::sink::Sink;
 use super::{StageFormula, TermSet};
 use crate::Set;
@@ -35,6 +36,7 @@ pub struct Extractor {
     terms: TermSet,
     needs: Needs,
     stage: StageFormula,
+    has_mating_routine: bool,
     columns: Vec<[usize; 2]>,
     facts: Facts,
     counter: Counter,
@@ -75,6 +77,7 @@ impl Extractor {
             terms,
             needs: terms.needs(),
             stage: set.stage,
+            has_mating_routine: set.has_mating_routine,
             columns,
             facts: Facts::default(),
             counter: Counter { column_of_slot, counts: Box::new([0; _]), touched: [0; _] },
@@ -86,6 +89,11 @@ impl Extractor {
     /// the same for a term that is not tapered.
     pub fn columns(&self) -> &[[usize; 2]] {
         &self.columns
+    }
+
+    /// Whether the features give the score of `position`. They do not under the mating routine.
+    pub fn explains(&self, position: &Position) -> bool {
+        !(self.has_mating_routine && Hunt::applies(position))
     }
 
     /// The features of `position`.

@@ -9,6 +9,7 @@ mod catalogue;
 mod evaluator;
 mod facts;
 mod features;
+mod mating;
 mod shape;
 mod sink;
 mod stage;

@@ -43,7 +43,8 @@ proptest! {
         let explained = Breakdown::new(&set, &position).total();
         let searched = f64::from(Evaluator::new(&set).evaluate(&position).raw());
         prop_assert!((explained - searched).abs() <= 0.5 + 1e-6, "{explained} {searched}");
-        prop_assert!((explained - score_from_features(&set, &position)).abs() < 1e-6);
+        prop_assume!(Extractor::new(&set).explains(&position));
+prop_assert!((explained - score_from_features(&set, &position)).abs() < 1e-6);
     }
 
     #[test]
@@ -106,5 +107,22 @@ fn the_largest_weights_do_not_overflow_on_the_most_crowded_boards() {
         let Counts(counts) = Counts::of(Term::all().collect(), &fen.parse().unwrap());
         let reported: u32 = counts.iter().flatten().sum();
         assert!(f64::from(reported) < room, "{fen}: {reported}");
+    }
+}
+
+#[test]
+fn the_mating_routine_scores_material_the_lone_king_and_the_distance() {
+    let set = Set::built_in("gnu1987").unwrap();
+    for (men, expected) in [
+        ("8/8/8/3k4/8/8/8/R3K3", 520 + 500 - 72 - 2 * 4),
+        ("K7/8/2k5/8/8/8/8/1q6", -(980 + 500 - 2 * 2)),
+        ("7k/8/8/8/8/8/8/K1B3N1", 660 + 500 - 2 * 7),
+        ("7k/8/8/8/8/8/8/K2B2N1", 660 + 500 - 2 * 7 - 7 * 40),
+        ("7k/8/8/8/8/8/8/K2N2N1", 0),
+        ("7k/8/8/8/8/8/8/KB1B4", 0),
+    ] {
+        let position = format!("{men} w - -").parse().unwrap();
+        assert_eq!(Evaluator::new(&set).evaluate(&position).raw(), expected, "{men}");
+        assert_eq!(Breakdown::new(&set, &position).total(), f64::from(expected), "{men}");
     }
 }

@@ -23,9 +23,14 @@ pub(super) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// A budget that cannot run out until [`allows_more`](Self::allows_more) has been asked.
-    pub(super) fn new(limits: &'a Limits, settings: &Settings, stop: &'a AtomicBool) -> Self {
-        let by_clock = limits.clock.map(|clock| Allowance::for_clock(&clock, settings));
-        let by_move = limits.move_time.map(|time| Allowance::for_move_time(time, settings));
+    pub(super) fn new(
+        limits: &'a Limits,
+        played: u32,
+        settings: &Settings,
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let by_clock = limits.clock.map(|clock| Allowance::for_clock(&clock, played, settings));
+        let by_move = limits.move_time.map(|time| Allowance::for_move_time(time, played, settings));
         let allowance = by_clock.into_iter().chain(by_move).min_by_key(|allowance| allowance.hard);
         Self { nodes: 0, limits, next_check: u64::MAX, allowance, started: Instant::now(), stop }
     }

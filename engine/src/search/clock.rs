@@ -2,7 +2,21 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Settings;
+
+/// ChessMate expects a control after each this many moves.
+const CHESSMATE_PERIOD: u32 = 40;
+
+/// How a player shares out its time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Policy {
+    Even,
+    /// Twice the even share at first, falling to it by move 40.
+    Chessmate,
+}
 
 /// One player's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,21 +40,42 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    pub(super) fn for_move_time(time: Duration, settings: &Settings) -> Self {
-        let hard = time - overhead(settings).min(time / 4);
+    /// `played` is the number of moves that the mover has made.
+    pub(super) fn for_move_time(time: Duration, played: u32, settings: &Settings) -> Self {
+        let mut hard = time - overhead(settings).min(time / 4);
+        if settings.clock == Policy::Chessmate {
+            // As if it had had this time for each move of the period, but never more on one move.
+            let mut bank =
+                Clock { remaining: time.saturating_mul(CHESSMATE_PERIOD), ..Clock::default() };
+            for earlier in played - played % CHESSMATE_PERIOD..played {
+                bank.remaining -= chessmate_share(&bank, earlier).min(time);
+            }
+            hard = hard.min(chessmate_share(&bank, played));
+        }
         Self { soft: hard, hard }
     }
 
-    pub(super) fn for_clock(clock: &Clock, settings: &Settings) -> Self {
+    pub(super) fn for_clock(clock: &Clock, played: u32, settings: &Settings) -> Self {
         /// A game without a next control is planned as if one were always this far away.
         const HORIZON: u32 = 24;
         let usable = clock.remaining.saturating_sub(overhead(settings));
+        if settings.clock == Policy::Chessmate {
+            let hard = chessmate_share(clock, played).min(usable / 4 * 3);
+            return Self { soft: hard, hard };
+        }
         let moves = clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
         let share = (usable / moves).saturating_add(clock.increment / 4 * 3);
         let hard = share.saturating_mul(3).min(usable / 4 * 3);
         // The depth that is under way at the soft limit takes about as long again.
         Self { soft: (share / 3 * 2).min(hard), hard }
     }
+}
+
+fn chessmate_share(clock: &Clock, played: u32) -> Duration {
+    let to_control = clock.moves_to_go.unwrap_or(CHESSMATE_PERIOD - played % CHESSMATE_PERIOD);
+    let fortieths = 2 * CHESSMATE_PERIOD - played.min(CHESSMATE_PERIOD);
+    (clock.remaining / to_control.saturating_add(4) / CHESSMATE_PERIOD * fortieths)
+        .saturating_add(clock.increment)
 }
 
 fn overhead(settings: &Settings) -> Duration {
@@ -57,11 +92,32 @@ mod tests {
             for increment in [0, 10, 60_000, u64::MAX].map(Duration::from_millis) {
                 for moves_to_go in [None, Some(0), Some(1), Some(40)] {
                     let clock = Clock { remaining, increment, moves_to_go };
-                    let allowance = Allowance::for_clock(&clock, &Settings::default());
-                    assert!(allowance.soft <= allowance.hard, "{clock:?}");
-                    assert!(allowance.hard <= remaining / 4 * 3, "{clock:?}");
+                    for settings in [Settings::default(), chessmate()] {
+                        let allowance = Allowance::for_clock(&clock, 0, &settings);
+                        assert!(allowance.soft <= allowance.hard, "{clock:?}");
+                        assert!(allowance.hard <= remaining / 4 * 3, "{clock:?}");
+                        assert!(
+                            Allowance::for_move_time(remaining, 39, &settings).hard <= remaining
+                        );
+                    }
                 }
             }
+        }
+    }
+
+    fn chessmate() -> Settings {
+        Settings { clock: Policy::Chessmate, ..Settings::default() }
+    }
+
+    #[test]
+    fn chessmate_spends_more_early_and_plans_for_a_control() {
+        let remaining = Duration::from_secs(88);
+        for (played, moves_to_go, increment, millis) in
+            [(0, None, 0, 4000), (20, None, 0, 5500), (76, None, 0, 11_000), (60, Some(7), 1, 9000)]
+        {
+            let clock = Clock { remaining, increment: Duration::from_secs(increment), moves_to_go };
+            let spent = Allowance::for_clock(&clock, played, &chessmate()).hard;
+            assert_eq!((spent.as_secs_f64() * 1e3).round(), f64::from(millis), "after {played}");
         }
     }
 }

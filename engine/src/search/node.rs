@@ -25,9 +25,20 @@ impl<C: Cpu> Tree<'_, C> {
         compiled_for!(self.cpu, self.visit(position, query))
     }
 
+    /// One more ply at the horizon, where the static score cannot be trusted to cut it short.
+    pub(super) fn search_trouble(
+        &mut self,
+        position: &Position,
+        query: Query,
+        static_score: Score,
+    ) -> Searched {
+        let query = Query { depth: 1, may_extend: false, ..query };
+        compiled_for!(self.cpu, self.expand(position, query, static_score))
+    }
+
     #[inline(always)]
     fn visit(&mut self, position: &Position, query: Query) -> Searched {
-        let Query { alpha, beta, depth, ply } = query;
+        let Query { alpha, beta, ply, .. } = query;
         if ply > 0 {
             self.memory.lines.clear(ply);
             if self.is_drawn(position, ply) {
@@ -47,6 +58,13 @@ impl<C: Cpu> Tree<'_, C> {
         if self.is_far_above_beta(position, query, static_score) {
             return Ok(static_score);
         }
+        self.expand(position, query, static_score)
+    }
+
+    /// The score from the table, from a pass, or else from the moves.
+    #[inline(always)]
+    fn expand(&mut self, position: &Position, query: Query, static_score: Score) -> Searched {
+        let Query { alpha, beta, depth, ply, .. } = query;
         let known = self.memory.table.probe(self.key(), ply);
         // Near the fifty-move limit, a score from another path may promise a win that is not there.
         if let Some(known) = known

@@ -26,22 +26,26 @@ impl<C: Cpu> Tree<'_, C> {
             return Ok(Score::ZERO);
         }
         let in_check = position.in_check();
-        if !self.memory.settings.quiescence || ply >= MAX_PLY - 1 {
-            let is_over = !position.has_legal_move();
-            return Ok(if is_over {
-                without_moves(position, ply)
-            } else {
-                self.evaluate(position)
-            });
-        }
+        let is_last = !self.memory.settings.quiescence || ply >= MAX_PLY - 1;
         // A bare king is stalemated too often to leave that to the next depth.
-        if position.has_bare_king(position.side_to_move()) && !position.has_legal_move() {
+        if (is_last || position.has_bare_king(position.side_to_move()))
+            && !position.has_legal_move()
+        {
             return Ok(without_moves(position, ply));
         }
 
         // Out of check, the side to move may decline every capture.
-        let mut best = if in_check { Score::mated_at(ply) } else { self.evaluate(position) };
-        if best >= beta {
+        let is_forced = in_check && !is_last;
+        let mut best = if is_forced { Score::mated_at(ply) } else { self.evaluate(position) };
+        if query.may_extend
+            && best >= alpha
+            && !is_forced
+            && self.memory.evaluator.saw_trouble(position.side_to_move())
+            && ply < MAX_PLY - 1
+        {
+            return self.search_trouble(position, query, best);
+        }
+        if best >= beta || is_last {
             return Ok(best);
         }
         let known = self.memory.table.probe(self.key(), ply);
@@ -58,7 +62,7 @@ impl<C: Cpu> Tree<'_, C> {
         while let Some(mv) = picker.next(position, &self.memory.history, ply) {
             let child = position.after(mv);
             self.enter(&child)?;
-            let rest = Query { alpha: alpha.max(best), ..query };
+            let rest = Query { alpha: alpha.max(best), may_extend: false, ..query };
             let score = -self.quiesce(&child, rest.reply(query.depth.min(0) - 1))?;
             self.leave();
             if score > rest.alpha {

@@ -46,6 +46,8 @@ impl<C: Cpu> Tree<'_, C> {
             beta: Score::INFINITE,
             depth: self.root_depth,
             ply: 0,
+            // A one-ply search stays one ply.
+            may_extend: self.memory.settings.trouble_extension && self.root_depth > 1,
         };
         let mut margin = self.memory.settings.aspiration_window;
         if margin > 0 && query.depth >= FIRST_ASPIRATION_DEPTH && !expected.is_mate() {

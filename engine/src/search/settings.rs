@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::clock::Policy;
+
 /// A setting as the reader and writer of sets see it.
 pub(crate) struct Setting<'a> {
     pub(crate) name: &'static str,
@@ -11,6 +13,7 @@ pub(crate) struct Setting<'a> {
 
 pub(crate) enum Field<'a> {
     Switch(&'a mut bool),
+    Clock(&'a mut Policy),
     Number(&'a mut i32, RangeInclusive<i32>),
 }
 
@@ -49,6 +52,8 @@ settings! {
     exchange_pruning: bool = true, Switch;
     /// Search one more ply after a check
     check_extension: bool = true, Switch;
+    /// Search one more ply at the horizon when two men are hung, pinned or trapped
+    trouble_extension: bool = false, Switch;
     /// Centipawns around the last score to search first; 0 for no window
     aspiration_window: i32 = 25, Number(0..=1000);
     /// Cut off when even passing is good enough
@@ -65,6 +70,8 @@ settings! {
     futility_margin: i32 = 100, Number(0..=2000);
     /// How far above beta, in centipawns a ply
     reverse_futility_margin: i32 = 80, Number(0..=2000);
+    /// How to spend the clock: "even" or "chessmate"
+    clock: Policy = Policy::Even, Clock;
     /// Milliseconds of the clock never to spend
     move_overhead_ms: i32 = 20, Number(0..=10_000);
 }

@@ -19,6 +19,8 @@ pub(super) struct Query {
     pub(super) depth: i32,
     /// The plies from the root.
     pub(super) ply: usize,
+    /// Whether this line may still be extended for trouble at the horizon.
+    pub(super) may_extend: bool,
 }
 
 impl Query {
@@ -31,7 +33,7 @@ impl Query {
     /// What the opponent is asked after a move.
     #[inline(always)]
     pub(super) fn reply(self, depth: i32) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1 }
+        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, ..self }
     }
 
     /// Only whether the score is above `floor`.
@@ -63,7 +65,8 @@ impl<'a, C: Cpu> Tree<'a, C> {
         memory.history.clear_killers();
         memory.path.clear();
         memory.path.extend(game.repeatable().iter().map(Position::key));
-        let budget = Budget::new(limits, &memory.settings, stop);
+        let played = u32::from(game.position().move_number()) - 1;
+        let budget = Budget::new(limits, played, &memory.settings, stop);
         Self { cpu, memory, budget, root_depth: 0, root_score: Score::ZERO, longest_line: 0 }
     }
 

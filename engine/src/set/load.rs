@@ -19,7 +19,8 @@ macro_rules! built_in {
     };
 }
 
-const BUILT_IN: &[(&str, &str)] = built_in!["gnu1987", "pst"];
+const BUILT_IN: &[(&str, &str)] =
+    built_in!["gnu1987", "chessmate", "chessmate-printed", "rogers", "rival", "textbook", "pst"];
 
 fn no_files(path: &Path) -> Result<Source> {
     Err(Diagnostic::new(format!("cannot read {} here", path.display()), "name a built-in set"))
@@ -61,7 +62,7 @@ impl Set {
     pub fn set_option(&mut self, key: &str, value: &str) -> Result<()> {
         let key = match key {
             _ if key.eq_ignore_ascii_case("hash") => "search.hash_mb".to_owned(),
-            _ if key.contains('.') => key.to_owned(),
+            _ if key.contains('.') || key == "mating_routine" => key.to_owned(),
             _ => format!("search.{key}"),
         };
         let value = value.parse().unwrap_or_else(|_| toml::Value::from(value));

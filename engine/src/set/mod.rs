@@ -19,6 +19,7 @@ const PHASES: [&str; 2] = ["opening", "ending"];
 pub struct Set {
     description: String,
     points_per_pawn: f64,
+    pub(crate) has_mating_routine: bool,
     pub(crate) stage: StageFormula,
     pub(crate) search: Settings,
     /// By the term's index; `None` for a term that is off.
@@ -52,6 +53,7 @@ impl Default for Set {
         Self {
             description: String::new(),
             points_per_pawn: 100.0,
+            has_mating_routine: false,
             stage: StageFormula::default(),
             search: Settings::default(),
             choices: vec![None; TERM_COUNT],
@@ -103,6 +105,17 @@ impl Set {
             }
         }
         weights
+    }
+
+    /// What each cell of `term` is worth in the opening and in the ending, under its label and with
+    /// any mirroring spelt out. A term that is off has no cells.
+    pub fn centipawns(&self, term: Term) -> Vec<(String, [f64; 2])> {
+        let cell = |(slot, worth): (usize, [f64; 2])| {
+            let own =
+                slot.checked_sub(term.first_slot()).filter(|&own| own < term.shape().slots())?;
+            Some((term.shape().label(own), worth))
+        };
+        self.centipawns_by_slot().filter_map(cell).collect()
     }
 
     /// This set with another `description` and other `values`, in the order of

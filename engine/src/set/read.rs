@@ -11,8 +11,8 @@ use crate::search::Field;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
-const TOP_KEYS: [&str; 6] =
-    ["format", "extends", "description", "points_per_pawn", "stage", "search"];
+const TOP_KEYS: [&str; 7] =
+    ["format", "extends", "description", "points_per_pawn", "mating_routine", "stage", "search"];
 
 impl Set {
     pub(super) fn overlay(&mut self, source: &Source, table: &DeTable<'_>) -> Result<()> {
@@ -28,6 +28,7 @@ impl Set {
             match key.get_ref().as_ref() {
                 "format" | "extends" | "points_per_pawn" => {}
                 "description" => self.description = source.get(value)?,
+                "mating_routine" => self.has_mating_routine = source.get(value)?,
                 "stage" => self.stage = read_stage(source, value)?,
                 "search" => self.overlay_search(source, as_table(source, "search", value)?)?,
                 group if groups().any(|known| known == group) => {
@@ -81,6 +82,7 @@ impl Set {
             };
             match &mut setting.field {
                 Field::Switch(switch) => **switch = source.get(value)?,
+                Field::Clock(policy) => **policy = source.get(value)?,
                 Field::Number(number, range) => {
                     **number = source.get(value)?;
                     if !range.contains(number) {

@@ -20,6 +20,9 @@ impl Set {
             text += &format!("description = {}\n", toml::Value::from(self.description.as_str()));
         }
         text += &format!("points_per_pawn = {}\n", self.points_per_pawn);
+        let routine = format!("mating_routine = {}", self.has_mating_routine);
+        text +=
+            &commented(&routine, "Against a bare king, replace the terms by a drive to the edge");
 
         let mut current_group = "";
         for (term, choice) in self.chosen() {
@@ -36,6 +39,9 @@ impl Set {
         for setting in self.search.clone().fields() {
             let value = match setting.field {
                 Field::Switch(switch) => switch.to_string(),
+                Field::Clock(policy) => {
+                    toml::Value::try_from(*policy).expect("it is a word").to_string()
+                }
                 Field::Number(number, _) => number.to_string(),
             };
             text += &commented(&format!("{} = {value}", setting.name), setting.description);

@@ -1,8 +1,10 @@
-//! The engine as chess programs start it: it speaks UCI on standard input and output.
+//! The engine as chess programs start it: it speaks UCI or XBoard on standard input and output.
 
 mod console;
 mod engine;
+mod level;
 mod uci;
+mod xboard;
 
 use std::process::ExitCode;
 
@@ -12,7 +14,7 @@ use counterweight::input::{Diagnostic, Result};
 use crate::console::say;
 
 const USAGE: &str = "\
-Usage: counterweight [SET]         speak UCI, playing SET (default gnu1987)
+Usage: counterweight [SET]         speak UCI or XBoard, playing SET (default gnu1987)
        counterweight bench [SET]   print the bench signature and the speed
 
 SET is a built-in name or the path of a .toml file.";
@@ -38,9 +40,19 @@ fn run(arguments: &[&str]) -> Result<()> {
             let speed = bench::run(&set, bench::DEPTH);
             say!("{} nodes {} nps", speed.nodes, speed.nps());
         }
-        [] => uci::serve(engine::DEFAULT_SET)?,
-        [set] if !set.starts_with('-') => uci::serve(set)?,
+        [] => serve(engine::DEFAULT_SET)?,
+        [set] if !set.starts_with('-') => serve(set)?,
         _ => return Err(Diagnostic::new("these arguments are not known", USAGE)),
     }
     Ok(())
+}
+
+/// The first line that is not blank chooses the protocol.
+fn serve(set: &str) -> Result<()> {
+    // A bad set is reported at once, not after the first line.
+    engine::load_set(set)?;
+    let mut lines = console::lines().skip_while(String::is_empty).peekable();
+    let is_xboard =
+        lines.peek().is_some_and(|first| first == "xboard" || first.starts_with("protover"));
+    if is_xboard { xboard::serve(set, lines) } else { uci::serve(set, lines) }
 }

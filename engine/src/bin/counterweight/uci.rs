@@ -7,7 +7,7 @@ use counterweight::chess::{Color, Game, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 use counterweight::search::{Clock, Finding, Limits};
 
-use crate::console::{self, say};
+use crate::console::say;
 use crate::engine::{self, Engine};
 
 const OPTIONS: [&str; 4] = ["Heuristics", "Hash", "Threads", "UCI_Chess960"];
@@ -22,7 +22,7 @@ struct Session {
     is_endless: bool,
 }
 
-pub(crate) fn serve(set: &str) -> Result<()> {
+pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()> {
     let mut session = Session {
         engine: Engine::new(set)?,
         default_set: set.to_owned(),
@@ -30,7 +30,7 @@ pub(crate) fn serve(set: &str) -> Result<()> {
         variant: Variant::Standard,
         is_endless: false,
     };
-    for line in console::lines() {
+    for line in lines {
         if line == "quit" {
             session.engine.stop();
             break;

@@ -63,7 +63,7 @@ pub(super) struct Facts {
     structure: [Structure; 2],
     attacks: [Attacks; 2],
     xrays: [Xrays; 2],
-    trouble: [u32; 2],
+    pub(super) trouble: [u32; 2],
 }
 
 impl Facts {
@@ -134,6 +134,16 @@ pub(super) struct Army<'a> {
 }
 
 impl Army<'_> {
+    /// The squares that each of its `pieces` attacks and none of its men stands on, summed.
+    #[inline(always)]
+    pub(super) fn moves_of(&self, pieces: BitBoard) -> u32 {
+        let mut moves = 0;
+        for piece in pieces {
+            moves += (self.attacks.from[piece] - self.men).len();
+        }
+        moves
+    }
+
     /// Its knights, bishops, rooks and queens.
     #[inline(always)]
     pub(super) fn pieces(&self) -> BitBoard {

@@ -1,6 +1,6 @@
 use cozy_chess::get_king_moves;
 
-use super::{Army, Tally, sliders};
+use super::{Army, Geometry, Tally, centre_pawn_homes, sliders};
 
 /// Each bishop, by the square that it stands on.
 #[inline(always)]
@@ -32,4 +32,16 @@ pub(in crate::eval) fn king_pressure(own: &Army, enemy: &Army, tally: &mut impl 
     for bishop in own.bishops {
         tally.each(own.attacks.from[bishop] & get_king_moves(enemy.king));
     }
+}
+
+/// Each square that a bishop attacks and no own man stands on, for each bishop.
+#[inline(always)]
+pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.moves_of(own.bishops));
+}
+
+/// Each bishop that stands directly in front of an own d- or e-pawn on its second rank.
+#[inline(always)]
+pub(in crate::eval) fn blocking(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.bishops & (own.pawns & centre_pawn_homes(own.side)).forward(own.side));
 }

@@ -1,4 +1,4 @@
-use super::{Army, Tally, distance, within_two};
+use super::{Army, Tally, WIDE_CENTRE, distance, within_two};
 
 /// Each knight, by the square that it stands on.
 #[inline(always)]
@@ -27,4 +27,16 @@ pub(in crate::eval) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl 
 #[inline(always)]
 pub(in crate::eval) fn outpost(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     tally.each(own.knights - enemy.structure.attack_span);
+}
+
+/// Each knight on the sixteen squares from c3 to f6.
+#[inline(always)]
+pub(in crate::eval) fn central(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.knights & WIDE_CENTRE);
+}
+
+/// Each square that a knight attacks and no own man stands on, for each knight.
+#[inline(always)]
+pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.moves_of(own.knights));
 }

@@ -5,3 +5,22 @@ use super::{Army, Tally};
 pub(in crate::eval) fn trouble(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.once_if(own.trouble > 1);
 }
+
+/// Each man, king and pawns included, by the square that it stands on.
+#[inline(always)]
+pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(own.men);
+}
+
+/// The side that leads in material wants pieces off: it counts each that the enemy lacks of seven.
+#[inline(always)]
+pub(in crate::eval) fn exchange(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let pawns_worth = |army: &Army| {
+        army.pawns.len()
+            + 3 * (army.knights | army.bishops).len()
+            + 5 * army.rooks.len()
+            + 9 * army.queens.len()
+    };
+    let leads = pawns_worth(own) > pawns_worth(enemy);
+    tally.count(u32::from(leads) * 7_u32.saturating_sub(enemy.pieces().len()));
+}

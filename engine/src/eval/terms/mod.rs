@@ -15,4 +15,6 @@ mod sliders;
 
 use super::facts::Army;
 use super::sink::Tally;
-use crate::chess::geometry::{Geometry, centre_pawn_homes, distance, taxicab, within_two};
+use crate::chess::geometry::{
+    CENTRE, Geometry, WIDE_CENTRE, centre_pawn_homes, distance, taxicab, within_two,
+};

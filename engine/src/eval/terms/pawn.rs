@@ -1,4 +1,4 @@
-use super::{Army, Geometry, Tally, centre_pawn_homes, distance, within_two};
+use super::{Army, CENTRE, Geometry, Tally, centre_pawn_homes, distance, within_two};
 use crate::chess::{BitBoard, Rank, Square};
 
 /// Each pawn, by the square that it stands on.
@@ -19,6 +19,66 @@ pub(in crate::eval) fn isolated(own: &Army, _: &Army, tally: &mut impl Tally) {
 #[inline(always)]
 pub(in crate::eval) fn doubled(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.each(doubled_pawns(own) - isolated_pawns(own));
+}
+
+/// Each file with two or more own pawns, however many they are.
+#[inline(always)]
+pub(in crate::eval) fn doubled_file(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(doubled_pawns(own).file_count());
+}
+
+/// Each isolated pawn that has its file to itself.
+#[inline(always)]
+pub(in crate::eval) fn isolated_single(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(isolated_pawns(own) - doubled_pawns(own));
+}
+
+/// Each file with two or more own pawns that are isolated.
+#[inline(always)]
+pub(in crate::eval) fn isolated_doubled(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count((isolated_pawns(own) & doubled_pawns(own)).file_count());
+}
+
+/// Each pawn with an own pawn beside it on its rank.
+#[inline(always)]
+pub(in crate::eval) fn side_by_side(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns & own.pawns.beside());
+}
+
+/// Each pawn that an own pawn defends, unless it has one beside it.
+#[inline(always)]
+pub(in crate::eval) fn chained(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(defended_pawns(own) - own.pawns.beside());
+}
+
+/// Each own pawn that a pawn defends, for each defender.
+#[inline(always)]
+pub(in crate::eval) fn covering(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(pawn_attacks_on(own, own.pawns));
+}
+
+/// Each pawn that an own pawn defends, by rank.
+#[inline(always)]
+pub(in crate::eval) fn defended(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_pawn_rank(defended_pawns(own));
+}
+
+/// Each pawn that is still on its second rank.
+#[inline(always)]
+pub(in crate::eval) fn unmoved(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns & Rank::Second.relative_to(own.side).bitboard());
+}
+
+/// Each pawn with a man of either colour in front of it.
+#[inline(always)]
+pub(in crate::eval) fn blocked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns.forward(own.side) & (own.men | enemy.men));
+}
+
+/// Each of the four centre squares that a pawn attacks, for each pawn.
+#[inline(always)]
+pub(in crate::eval) fn centre_control(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(pawn_attacks_on(own, CENTRE));
 }
 
 /// A pawn is backward when no own pawn attacks its square or the square in front of it.
@@ -82,6 +142,17 @@ fn isolated_pawns(own: &Army) -> BitBoard {
 #[inline(always)]
 fn doubled_pawns(own: &Army) -> BitBoard {
     own.pawns & (own.pawns.ahead(own.side) | own.pawns.ahead(!own.side))
+}
+
+#[inline(always)]
+fn defended_pawns(own: &Army) -> BitBoard {
+    own.pawns & own.pawns.forward(own.side).beside()
+}
+
+#[inline(always)]
+fn pawn_attacks_on(own: &Army, squares: BitBoard) -> u32 {
+    let advanced = own.pawns.forward(own.side);
+    (advanced.west() & squares).len() + (advanced.east() & squares).len()
 }
 
 /// A passer is hindered when the enemy holds or attacks a square in its path, or the enemy king is

@@ -11,3 +11,9 @@ pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
 pub(in crate::eval) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     sliders::steps_to_king(own.queens, enemy, tally);
 }
+
+/// Each square that a queen attacks and no own man stands on, for each queen.
+#[inline(always)]
+pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.moves_of(own.queens));
+}

@@ -1,4 +1,4 @@
-use super::{Army, Tally, sliders};
+use super::{Army, Geometry, Tally, sliders};
 
 /// Each rook, by the square that it stands on.
 #[inline(always)]
@@ -34,4 +34,17 @@ pub(in crate::eval) fn no_enemy_pawn(own: &Army, enemy: &Army, tally: &mut impl 
 #[inline(always)]
 pub(in crate::eval) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     sliders::steps_to_king(own.rooks, enemy, tally);
+}
+
+/// Each square that a rook attacks and no own man stands on, for each rook.
+#[inline(always)]
+pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.moves_of(own.rooks));
+}
+
+/// Each rook behind a passed pawn of either colour, as that pawn moves, whatever stands between.
+#[inline(always)]
+pub(in crate::eval) fn behind_passer(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let behind = own.structure.passed.ahead(enemy.side) | enemy.structure.passed.ahead(own.side);
+    tally.each(own.rooks & behind);
 }
