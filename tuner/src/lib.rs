@@ -10,6 +10,7 @@ mod fit;
 mod formats;
 mod input;
 mod interrupt;
+mod keyboard;
 mod matrix;
 mod random;
 mod record;
@@ -17,6 +18,8 @@ mod run;
 mod stats;
 mod store;
 mod summary;
+#[cfg(test)]
+mod testing;
 mod training;
 mod ui;
 

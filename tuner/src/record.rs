@@ -1,6 +1,6 @@
 //! A finished game, as the log keeps it.
 
-use counterweight::chess::{Color, Game, Variant};
+use counterweight::chess::{Color, Game, Move, Variant};
 use counterweight::input::Result;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +41,10 @@ impl Outcome {
     }
 }
 
+/// The longest game that is read. The rules allow none over 17,697 plies.
+pub(crate) const MOST_PLIES: usize = 20_000;
+/// A null move, as UCI writes it.
+const PASS: &str = "0000";
 /// The termination of a game that the players' scores decided.
 pub(crate) const ADJUDICATION: &str = "adjudication";
 /// How the termination begins for a game lost by a fault and not by play.
@@ -66,10 +70,21 @@ pub(crate) struct Record {
 impl Record {
     /// A record of just the moves of `game`.
     pub(crate) fn of(game: &Game, variant: Variant) -> Self {
-        use std::fmt::Write;
         let mut moves = String::with_capacity(game.moves().len() * 5);
         for (position, mv) in game.plies() {
-            let _ = write!(moves, "{} ", position.uci(mv, variant));
+            if mv == Game::PASS {
+                moves += PASS;
+            } else {
+                let Move { from, to, promotion } = position.uci(mv, variant);
+                moves.extend([
+                    char::from(from.file()),
+                    from.rank().into(),
+                    to.file().into(),
+                    to.rank().into(),
+                ]);
+                moves.extend(promotion.map(char::from));
+            }
+            moves.push(' ');
         }
         moves.pop();
         Self { start_fen: game.start().to_string(), variant, moves, ..Self::default() }
@@ -79,7 +94,9 @@ impl Record {
         let replay = || -> Result<Game> {
             let mut game = Game::new(self.start_fen.parse()?);
             for text in self.moves.split_ascii_whitespace() {
-                game.play(game.position().parse_uci(text)?);
+                if text != PASS || !game.pass() {
+                    game.play(game.position().parse_uci(text)?);
+                }
             }
             Ok(game)
         };

@@ -1,48 +1,90 @@
-//! Opening books: the positions that games start from.
+//! Opening books: where games start from.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use counterweight::chess::{Game, Position};
+use counterweight::chess::{Game, Move, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 
-use crate::formats::epd;
+use super::openings::Line;
+use crate::formats::move_book::MoveBook;
+use crate::formats::{Format, epd, games};
 
 /// Distinct positions in which the game is not over.
-pub(crate) struct Book {
-    pub(crate) positions: Vec<Position>,
-    /// What was left out.
-    pub(crate) warnings: Vec<Diagnostic>,
+pub(crate) struct List {
+    pub(crate) lines: Vec<Line>,
+    pub(crate) variant: Variant,
+    seen: HashSet<u64>,
+    /// Where the lines are that have ended the game, and those that repeat an earlier one.
+    left_out: [Vec<String>; 2],
+}
+
+pub(crate) enum Book {
+    List(List),
+    Moves(MoveBook),
 }
 
 impl Book {
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let mut book = Self { positions: Vec::new(), warnings: Vec::new() };
-        let mut seen = HashSet::new();
-        let (mut over, mut repeated) = (Vec::new(), Vec::new());
-        epd::for_each_position(path, |position, _, line| {
-            if Game::new(position.clone()).ending().is_some() {
-                over.push(line.number);
-            } else if seen.insert(position.key()) {
-                book.positions.push(position);
-            } else {
-                repeated.push(line.number);
+    /// The book, with its games cut to `plies`, and what was left out of it.
+    pub(crate) fn read(path: &Path, plies: usize) -> Result<(Self, Vec<Diagnostic>)> {
+        let mut list = List {
+            lines: Vec::new(),
+            variant: Variant::Standard,
+            seen: HashSet::new(),
+            left_out: Default::default(),
+        };
+        match Format::of(path)? {
+            Format::Rogers | Format::Polyglot => {
+                return MoveBook::read(path).map(|(book, warnings)| (Self::Moves(book), warnings));
             }
-            Ok(())
-        })?;
-        for (lines, fault) in
-            [(over, "the game is already over"), (repeated, "an earlier position is repeated")]
-        {
-            if let Some(first) = lines.first() {
-                let cause = format!("{}:{first}: {fault}", path.display());
-                let cure = format!("skipped this line, and {} more like it", lines.len() - 1);
-                book.warnings.push(Diagnostic::new(cause, cure));
+            Format::Positions => epd::for_each_position(path, |position, _, line| {
+                list.add(&Game::new(position), || format!(":{}", line.number));
+                Ok(())
+            })?,
+            Format::Pgn | Format::Chx | Format::Log => {
+                games::Reader::default().read(path, |record| {
+                    let mut game = record.replay()?;
+                    let length =
+                        game.moves().iter().take(plies).take_while(|&&mv| mv != Game::PASS).count();
+                    (length..game.moves().len()).for_each(|_| _ = game.take_back());
+                    list.add(&game, || format!(", game {}", record.game + 1));
+                    Ok(())
+                })?
             }
         }
-        if book.positions.is_empty() {
+        if list.lines.is_empty() {
             let cause = format!("the book {} has no position to play from", path.display());
-            return Err(Diagnostic::new(cause, "put one FEN or EPD position on each line"));
+            return Err(Diagnostic::new(
+                cause,
+                "put a FEN on each line, or give PGN or a Polyglot book",
+            ));
         }
-        Ok(book)
+        let warning = |(places, fault): (&Vec<String>, &str)| {
+            let cure = format!("skipped it, and {} more like it", places.len().checked_sub(1)?);
+            Some(Diagnostic::new(format!("{}{}: {fault}", path.display(), places[0]), cure))
+        };
+        let faults = ["the game is already over", "an earlier position is repeated"];
+        let warnings = list.left_out.iter().zip(faults).filter_map(warning).collect();
+        Ok((Self::List(list), warnings))
+    }
+}
+
+impl List {
+    fn add(&mut self, game: &Game, place: impl Fn() -> String) {
+        let position = game.position();
+        if game.ending().is_some() {
+            return self.left_out[0].push(place());
+        }
+        if !self.seen.insert(position.key()) {
+            return self.left_out[1].push(place());
+        }
+        if position.variant() == Variant::Chess960 {
+            self.variant = Variant::Chess960;
+        }
+        let is_from_start = game.start().key() == Position::start().key();
+        self.lines.push(Line {
+            position: position.clone(),
+            lead_in: is_from_start.then(|| Box::<[Move]>::from(game.moves())),
+        });
     }
 }

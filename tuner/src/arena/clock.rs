@@ -68,34 +68,39 @@ crate::experiment::serde_as_text!(TimeControl);
 
 /// One player's clock in one game.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RunningClock {
+pub(crate) struct RunningClock {
     control: TimeControl,
     remaining: Duration,
     moves_made: u32,
 }
 
 impl RunningClock {
-    pub(super) fn new(control: TimeControl) -> Self {
+    pub(crate) fn new(control: TimeControl) -> Self {
         let (TimeControl::PerMove(remaining) | TimeControl::Periods { time: remaining, .. }) =
             control;
         Self { control, remaining, moves_made: 0 }
+    }
+
+    pub(crate) fn shows(&self) -> Clock {
+        let mut clock = Clock::default();
+        clock.remaining = self.remaining;
+        if let TimeControl::Periods { moves, increment, .. } = self.control {
+            (clock.increment, clock.moves_to_go) =
+                (increment, moves.map(|moves| moves - self.moves_made % moves));
+        }
+        clock
     }
 
     /// Puts what the clock shows into `limits`.
     pub(super) fn limit(&self, limits: &mut Limits) {
         match self.control {
             TimeControl::PerMove(time) => limits.move_time = Some(time),
-            TimeControl::Periods { moves, increment, .. } => {
-                let mut clock = Clock::default();
-                (clock.remaining, clock.increment) = (self.remaining, increment);
-                clock.moves_to_go = moves.map(|moves| moves - self.moves_made % moves);
-                limits.clock = Some(clock);
-            }
+            TimeControl::Periods { .. } => limits.clock = Some(self.shows()),
         }
     }
 
     /// Charges a move that took `spent`, and says whether it came in time.
-    pub(super) fn punch(&mut self, spent: Duration) -> bool {
+    pub(crate) fn punch(&mut self, spent: Duration) -> bool {
         let is_in_time = spent <= self.remaining + GRACE;
         self.moves_made += 1;
         if let TimeControl::Periods { moves, time, increment } = self.control {

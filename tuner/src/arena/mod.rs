@@ -4,7 +4,9 @@
 mod adjudication;
 mod book;
 mod clock;
+mod entrant;
 mod openings;
+mod outside;
 mod player;
 mod pool;
 mod referee;
@@ -12,9 +14,11 @@ mod schedule;
 
 pub(crate) use adjudication::{DrawRule, ResignRule};
 pub(crate) use book::Book;
-pub(crate) use clock::TimeControl;
-pub(crate) use openings::Openings;
-pub(crate) use player::Entrant;
+pub(crate) use clock::{RunningClock, TimeControl};
+pub(crate) use entrant::{Brain, Conduct, Entrant};
+pub(crate) use openings::{Openings, Source};
+pub(crate) use outside::{Program, Transcript};
+pub(crate) use player::{Player, Start};
 pub(crate) use pool::play_all;
 pub(crate) use referee::Rules;
 pub(crate) use schedule::Schedule;

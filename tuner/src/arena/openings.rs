@@ -1,27 +1,67 @@
 //! The position that each round starts from.
 
 use counterweight::Set;
-use counterweight::chess::{Game, Position};
+use counterweight::chess::{Game, Move, Position, Variant};
 use counterweight::search::{Limits, Searcher, is_quiet};
 
+use crate::formats::move_book::MoveBook;
 use crate::random::Stream;
 
-/// Generated openings are this many random plies deep, or one more.
+/// Generated openings are this many random plies deep, or one more. Chess960 needs fewer to vary.
 const RANDOM_PLIES: usize = 8;
+const RANDOM_PLIES_IN_CHESS960: usize = 4;
 /// The judge must find an opening within this many centipawns of level, this many plies deep.
 const MOST_IMBALANCE: u16 = 80;
 const JUDGE_DEPTH: u32 = 2;
 /// The size of the sieve that keeps openings distinct: 4 MiB, however many there are.
 const SIEVE_BITS: u64 = 1 << 25;
+/// Walks through a book of moves that may be tried, for one that ends somewhere new.
+const BOOK_WALKS: usize = 8;
+/// The longest walk, since a book may go round in circles.
+const LONGEST_WALK: usize = 60;
 
-pub(crate) enum Openings {
-    Generated {
-        seed: u64,
-        /// Self-play and matches differ in this, so that a fit is not tested on its own openings.
-        purpose: &'static str,
-    },
+/// A position, and the moves that lead to it from the usual start, if they are known.
+#[derive(Clone)]
+pub(crate) struct Line {
+    pub(super) position: Position,
+    pub(super) lead_in: Option<Box<[Move]>>,
+}
+
+/// A game's start, with any moves that are made before the players take over.
+#[derive(Clone)]
+pub(super) struct Opening {
+    pub(super) game: Game,
+    pub(super) lead_in: Option<Box<[Move]>>,
+}
+
+impl From<Line> for Opening {
+    fn from(line: Line) -> Self {
+        Self { game: Game::new(line.position), lead_in: line.lead_in }
+    }
+}
+
+impl Line {
+    fn after(game: &Game, variant: Variant) -> Self {
+        Self {
+            position: game.position().clone(),
+            lead_in: (variant == Variant::Standard).then(|| game.moves().into()),
+        }
+    }
+}
+
+pub(crate) enum Source {
+    Random(Variant),
     /// Used again from the start if the rounds outnumber them.
-    Book(Vec<Position>),
+    List(Vec<Line>),
+    /// A book of moves, and the most plies to take from it.
+    Walks(MoveBook, usize),
+}
+
+pub(crate) struct Openings {
+    pub(crate) source: Source,
+    pub(crate) seed: u64,
+    /// Self-play and matches differ in this, so that a fit is not tested on its own openings.
+    pub(crate) purpose: &'static str,
 }
 
 impl Openings {
@@ -29,16 +69,34 @@ impl Openings {
     pub(crate) const MOST_GENERATED: u32 = 10_000_000;
 
     /// The openings of rounds 0, 1, 2, … without end.
-    pub(super) fn iter(&self) -> Box<dyn Iterator<Item = Position> + Send + '_> {
-        match *self {
-            Self::Book(ref positions) => Box::new(positions.iter().cycle().cloned()),
-            Self::Generated { seed, purpose } => {
-                let mut generator = Generator::new();
-                Box::new(
-                    (0..).map(move |round| generator.generate(Stream::new(seed, purpose, round))),
-                )
+    pub(super) fn iter(&self) -> Box<dyn Iterator<Item = Opening> + Send + '_> {
+        let streams = (0..).map(|round| Stream::new(self.seed, self.purpose, round));
+        let mut generator = Generator::new();
+        match self.source {
+            Source::List(ref lines) => Box::new(lines.iter().cycle().cloned().map(Opening::from)),
+            Source::Random(variant) => {
+                Box::new(streams.map(move |stream| generator.generate(stream, variant)))
+            }
+            Source::Walks(ref book, plies) => {
+                Box::new(streams.map(move |stream| generator.follow(stream, book, plies)))
             }
         }
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = Game> {
+        self.iter().map(|opening| opening.game)
+    }
+
+    /// Whether some of the first `rounds` need random moves to differ, or `None` if a book of moves
+    /// has none to give.
+    pub(crate) fn needs_random_moves(&self, rounds: u32) -> Option<bool> {
+        let Source::Walks(book, plies) = &self.source else { return Some(false) };
+        walk(book, *plies, &mut Stream::new(0, "", 0)).moves().first()?;
+        Some(
+            self.iter()
+                .take(rounds.min(100) as usize)
+                .any(|opening| !opening.game.moves().is_empty()),
+        )
     }
 }
 
@@ -58,24 +116,62 @@ impl Generator {
         Self { judge: Searcher::for_limits(&set, &limits), limits, sieve }
     }
 
-    fn generate(&mut self, mut stream: Stream) -> Position {
+    fn generate(&mut self, mut stream: Stream, variant: Variant) -> Opening {
         loop {
-            if let Some(position) = random_walk(&mut stream)
-                && self.is_balanced(&position)
-                && self.claim(&position)
-            {
-                return position;
+            let (start, plies) = match variant {
+                Variant::Standard => (Position::start(), RANDOM_PLIES),
+                Variant::Chess960 => {
+                    (Position::chess960_start(stream.below(960) as u32), RANDOM_PLIES_IN_CHESS960)
+                }
+            };
+            let plies = plies + stream.below(2);
+            if let Some(game) = self.wander(start, plies, Some(0), &mut stream) {
+                return Line::after(&game, variant).into();
             }
         }
     }
 
-    fn is_balanced(&mut self, position: &Position) -> bool {
-        if !is_quiet(position) || !position.has_legal_move() {
-            return false;
+    /// A walk through `book`. If it ends only where others have, random moves make it new, so that
+    /// the book's percentages hold and yet no game repeats.
+    fn follow(&mut self, mut stream: Stream, book: &MoveBook, plies: usize) -> Opening {
+        let first = walk(book, plies, &mut stream);
+        let walks = std::iter::once(first.clone())
+            .chain(std::iter::repeat_with(|| walk(book, plies, &mut stream)));
+        if let Some(game) = walks.take(BOOK_WALKS).find(|game| self.claim(game.position())) {
+            return Line::after(&game, Variant::Standard).into();
         }
+        let (Line { position, lead_in }, level) =
+            (Line::after(&first, Variant::Standard), self.score(first.position()));
+        // An even number of plies leaves the same side to move, so the scores can be compared.
+        let game = (0..400).find_map(|attempt| {
+            self.wander(position.clone(), 2 + attempt / 40 * 2, level, &mut stream)
+        });
+        Opening { game: game.unwrap_or(Game::new(position)), lead_in }
+    }
+
+    /// Random moves from `start`, if they end in a new position, which is quiet and near any `level`.
+    fn wander(
+        &mut self,
+        start: Position,
+        plies: usize,
+        level: Option<i16>,
+        stream: &mut Stream,
+    ) -> Option<Game> {
+        let mut game = Game::new(start);
+        for _ in 0..plies {
+            game.play(stream.choose(&game.position().legal_moves())?);
+        }
+        let position = game.position();
+        let is_near = |level: i16| {
+            is_quiet(position) && self.score(position).abs_diff(level) <= MOST_IMBALANCE
+        };
+        let is_fair = game.ending().is_none() && level.is_none_or(is_near);
+        (is_fair && self.claim(position)).then_some(game)
+    }
+
+    fn score(&mut self, position: &Position) -> i16 {
         self.judge.new_game();
-        let found = self.judge.search(&Game::new(position.clone()), &self.limits);
-        found.score.raw().unsigned_abs() <= MOST_IMBALANCE
+        self.judge.search(&Game::new(position.clone()), &self.limits).score.raw()
     }
 
     fn claim(&mut self, position: &Position) -> bool {
@@ -85,12 +181,25 @@ impl Generator {
     }
 }
 
-fn random_walk(stream: &mut Stream) -> Option<Position> {
-    let mut position = Position::start();
-    for _ in 0..RANDOM_PLIES + stream.below(2) {
-        position = position.after(stream.choose(&position.legal_moves())?);
+/// Follows the book by its weights. Where it has no move, any that leads back into it will do, as a
+/// book may be for one side only.
+fn walk(book: &MoveBook, plies: usize, stream: &mut Stream) -> Game {
+    let mut game = Game::new(Position::start());
+    while game.moves().len() < plies.min(LONGEST_WALK) {
+        let position = game.position();
+        let chosen = book.choose(position, stream).or_else(|| {
+            let mut moves = position.legal_moves();
+            moves.retain(|&mv| !book.moves(&position.after(mv)).is_empty());
+            stream.choose(&moves)
+        });
+        let Some(mv) = chosen else { break };
+        game.play(mv);
+        if game.ending().is_some() {
+            game.take_back();
+            break;
+        }
     }
-    Some(position)
+    game
 }
 
 #[cfg(test)]
@@ -103,15 +212,20 @@ mod tests {
     fn openings_are_distinct_within_and_across_seeds_and_purposes() {
         let mut keys = HashSet::new();
         for (seed, purpose) in [(1, "match"), (2, "match"), (1, "selfplay")] {
-            keys.extend(Openings::Generated { seed, purpose }.iter().take(300).map(|it| it.key()));
+            for variant in [Variant::Standard, Variant::Chess960] {
+                let openings = Openings { source: Source::Random(variant), seed, purpose };
+                keys.extend(openings.iter().take(200).map(|it| it.game.position().key()));
+            }
         }
-        assert_eq!(keys.len(), 900);
+        assert_eq!(keys.len(), 1200);
     }
 
     #[test]
     fn the_same_random_choices_never_give_an_opening_twice() {
         let mut generator = Generator::new();
-        let [first, second] = [(); 2].map(|()| generator.generate(Stream::new(1, "", 0)).key());
+        let [first, second] = [(); 2].map(|()| {
+            generator.generate(Stream::new(1, "", 0), Variant::Standard).game.position().key()
+        });
         assert_ne!(first, second);
     }
 }

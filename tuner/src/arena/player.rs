@@ -1,50 +1,101 @@
 //! What the referee asks of a player.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use counterweight::chess::{Game, Move};
-use counterweight::search::{Limits, Searcher};
-use counterweight::{Score, Set};
+use counterweight::Score;
+use counterweight::chess::{Game, Move, Position};
+use counterweight::search::{Clock, Limits, Searcher};
 
 use crate::experiment::Limit;
 
-/// A player as the experiment describes it. Each thread makes its own [`Player`] of it.
-pub(crate) struct Entrant {
-    pub(crate) name: String,
-    pub(crate) set: Set,
-    pub(crate) limit: Limit,
+pub(crate) trait Player {
+    fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit>;
+
+    /// A legal move. The game must not be over.
+    fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit>;
 }
 
-impl Entrant {
-    /// Its limits, apart from the clock.
-    pub(super) fn fixed_limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        (limits.nodes, limits.depth) = (self.limit.nodes, self.limit.depth);
-        limits
+pub(crate) struct Start<'a> {
+    pub(crate) position: &'a Position,
+    /// The moves that lead to it from the usual start, if they are known.
+    pub(crate) lead_in: Option<&'a [Move]>,
+    pub(crate) limit: &'a Limit,
+}
+
+pub(crate) struct Request<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) limits: Limits,
+    pub(crate) opponents_clock: Option<Clock>,
+    /// How long to wait for an outside engine.
+    pub(crate) patience: Duration,
+}
+
+/// A move, and what the mover says about it.
+pub(crate) struct Choice {
+    pub(crate) mv: Move,
+    /// For the mover.
+    pub(crate) score: Option<Score>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) depth: Option<u32>,
+}
+
+/// Why a player gave no move that counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Forfeit {
+    Resignation,
+    Time,
+    Silence,
+    Exit,
+    Flood,
+    IllegalMove(String),
+    RefusedMove,
+    NoRestart,
+}
+
+impl Forfeit {
+    pub(crate) fn reason(&self) -> String {
+        match self {
+            Self::Resignation => "resignation".into(),
+            Self::Time => "time".into(),
+            Self::Silence => "no answer".into(),
+            Self::Exit => "exited".into(),
+            Self::Flood => "flooded its output".into(),
+            Self::IllegalMove(text) => format!("illegal move {text:.8}"),
+            Self::RefusedMove => "refused a legal move".into(),
+            Self::NoRestart => "did not start again".into(),
+        }
     }
-
-    pub(super) fn take_seat(&self) -> Player {
-        Player { searcher: Searcher::for_limits(&self.set, &self.fixed_limits()) }
-    }
 }
 
-/// A move, and what the mover thinks of its own position.
-pub(super) struct Choice {
-    pub(super) mv: Move,
-    pub(super) score: Option<Score>,
+/// The score of a side that mates in `moves`, or is mated if they are not positive.
+pub(super) fn mate_in_moves(moves: i64) -> Score {
+    let plies = 2 * moves.unsigned_abs().min(500) as usize;
+    if moves > 0 { -Score::mated_at(plies - 1) } else { Score::mated_at(plies) }
 }
 
-pub(super) struct Player {
-    searcher: Searcher,
+/// One of our own sets.
+pub(super) struct BuiltIn {
+    pub(super) searcher: Searcher,
+    pub(super) stop: Arc<AtomicBool>,
 }
 
-impl Player {
-    pub(super) fn new_game(&mut self) {
+impl Player for BuiltIn {
+    fn new_game(&mut self, _: &Start<'_>) -> Result<(), Forfeit> {
         self.searcher.new_game();
+        Ok(())
     }
 
-    pub(super) fn choose(&mut self, game: &Game, limits: &Limits, stop: &AtomicBool) -> Choice {
-        let found = self.searcher.search_until(game, limits, stop, &mut |_| {});
-        Choice { mv: found.best_move().expect("the game is not over"), score: Some(found.score) }
+    fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit> {
+        let found =
+            self.searcher.search_until(request.game, &request.limits, &self.stop, &mut |_| {});
+        let mv = found.best_move().expect("the game is not over");
+        Ok(Choice {
+            mv,
+            score: Some(found.score),
+            nodes: Some(found.nodes),
+            depth: Some(found.depth),
+        })
     }
 }

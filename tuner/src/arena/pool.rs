@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use super::Rules;
@@ -24,7 +24,7 @@ pub(crate) fn play_all(
     fixtures: impl Iterator<Item = Fixture> + Send,
     mut on_turn: impl FnMut(Option<Record>) -> ControlFlow<()>,
 ) {
-    let (stop, fixtures) = (&AtomicBool::new(false), &Mutex::new(fixtures));
+    let (stop, fixtures) = (&Arc::new(AtomicBool::new(false)), &Mutex::new(fixtures));
     let (finished, games) = mpsc::sync_channel(BACKLOG);
     rayon::in_place_scope(|scope| {
         for _ in 0..rayon::current_num_threads() {

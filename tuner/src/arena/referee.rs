@@ -1,16 +1,18 @@
 //! One game, from its first move to its record.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use counterweight::Score;
-use counterweight::chess::{Game, Variant};
+use counterweight::chess::{Color, Game, Move, Variant};
 
 use super::adjudication::adjudicate;
 use super::clock::RunningClock;
-use super::player::Player;
+use super::player::{Forfeit, Player, Start};
 use super::schedule::Fixture;
 use super::{DrawRule, Entrant, ResignRule};
+use crate::random::Stream;
 use crate::record::{ADJUDICATION, FORFEIT, Outcome, Record};
 
 /// What holds for every game of a run.
@@ -19,78 +21,142 @@ pub(crate) struct Rules {
     pub(crate) variant: Variant,
     pub(crate) resign: ResignRule,
     pub(crate) draw: DrawRule,
+    pub(crate) seed: u64,
 }
 
 /// Plays games on one thread, and keeps its players from one to the next.
 pub(super) struct Referee<'a> {
     rules: &'a Rules,
-    stop: &'a AtomicBool,
-    players: Vec<Option<Player>>,
+    stop: &'a Arc<AtomicBool>,
+    players: Vec<Option<Box<dyn Player>>>,
+}
+
+/// A game under way.
+struct Table {
+    seats: [usize; 2],
+    game: Game,
+    /// For White.
+    scores: Vec<Option<Score>>,
+    clocks: [Option<RunningClock>; 2],
+    /// For the players' own books.
+    stream: Stream,
 }
 
 impl<'a> Referee<'a> {
-    pub(super) fn new(rules: &'a Rules, stop: &'a AtomicBool) -> Self {
+    pub(super) fn new(rules: &'a Rules, stop: &'a Arc<AtomicBool>) -> Self {
         Self { rules, stop, players: rules.entrants.iter().map(|_| None).collect() }
     }
 
     /// The finished game, unless it was stopped.
     pub(super) fn play(&mut self, fixture: Fixture) -> Option<Record> {
-        let mut game = Game::new(fixture.start);
-        let mut scores = Vec::new();
-        let (result, termination) = self.conduct(fixture.seats, &mut game, &mut scores)?;
-        let [white, black] = fixture.seats.map(|seat| self.rules.entrants[seat].name.clone());
+        let entrants = fixture.seats.map(|seat| &self.rules.entrants[seat]);
+        let mut table = Table {
+            seats: fixture.seats,
+            game: fixture.opening.game.clone(),
+            scores: vec![None; fixture.opening.game.moves().len()],
+            clocks: entrants.map(|entrant| entrant.limit.tc.map(RunningClock::new)),
+            stream: Stream::new(self.rules.seed, "game", fixture.game.into()),
+        };
+        let ending = self.conduct(&mut table, fixture.opening.lead_in.as_deref());
+        if self.is_stopped() {
+            return None;
+        }
+        let is_faulty = |side: Color| matches!(&ending, Err((loser, forfeit)) if *loser == side && ![Forfeit::Time, Forfeit::Resignation].contains(forfeit));
+        for (side, seat) in Color::ALL.into_iter().zip(fixture.seats) {
+            if is_faulty(side) {
+                self.players[seat] = None;
+                self.rules.entrants[seat].end_game(true);
+            } else if !is_faulty(!side) {
+                self.rules.entrants[seat].end_game(false);
+            }
+        }
+        let (result, termination) = ending.unwrap_or_else(|(loser, forfeit)| {
+            // A bare king cannot win on time.
+            let can_win = forfeit != Forfeit::Time || !table.game.position().has_bare_king(!loser);
+            let kind = if forfeit == Forfeit::Resignation { "" } else { FORFEIT };
+            (Outcome::won_by(can_win.then_some(!loser)), format!("{kind}{}", forfeit.reason()))
+        });
+        let [white, black] = entrants.map(|entrant| entrant.name.clone());
+        let scores = table.scores.into_iter().map(|score| score.map(Score::raw)).collect();
+        let (game, pair) = (fixture.game, fixture.pair);
         Some(Record {
-            game: fixture.game,
-            pair: fixture.pair,
+            game,
+            pair,
             white,
             black,
-            scores: scores.into_iter().map(|score| score.map(Score::raw)).collect(),
+            scores,
             result,
             termination,
-            ..Record::of(&game, self.rules.variant)
+            ..Record::of(&table.game, self.rules.variant)
         })
     }
 
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed) || crate::interrupt::has_happened()
+    }
+
+    /// How the game ends, or who gives it up.
     fn conduct(
         &mut self,
-        seats: [usize; 2],
-        game: &mut Game,
-        scores: &mut Vec<Option<Score>>,
-    ) -> Option<(Outcome, String)> {
+        table: &mut Table,
+        lead_in: Option<&[Move]>,
+    ) -> Result<(Outcome, String), (Color, Forfeit)> {
         let Rules { entrants, resign, draw, .. } = self.rules;
-        let mut clocks = seats.map(|seat| entrants[seat].limit.tc.map(RunningClock::new));
-        for seat in seats {
-            self.player(seat).new_game();
+        for (side, seat) in Color::ALL.into_iter().zip(table.seats) {
+            let start =
+                Start { position: table.game.start(), lead_in, limit: &entrants[seat].limit };
+            self.player(seat)
+                .and_then(|player| player.new_game(&start))
+                .map_err(|forfeit| (side, forfeit))?;
         }
         loop {
-            if let Some(ending) = game.ending() {
-                return Some((Outcome::won_by(ending.winner()), ending.name().to_owned()));
+            if let Some(ending) = table.game.ending() {
+                return Ok((Outcome::won_by(ending.winner()), ending.name().to_owned()));
             }
-            if let Some(outcome) = adjudicate(*resign, *draw, game.position().move_number(), scores)
-            {
-                return Some((outcome, ADJUDICATION.to_owned()));
+            let (side, move_number) =
+                (table.game.position().side_to_move(), table.game.position().move_number());
+            let verdict = adjudicate(*resign, *draw, move_number, &table.scores);
+            if let Some(outcome) = verdict.or(self.is_stopped().then_some(Outcome::Unknown)) {
+                return Ok((outcome, ADJUDICATION.to_owned()));
             }
-
-            let side = game.position().side_to_move();
-            let (seat, clock, stop) = (seats[side as usize], &mut clocks[side as usize], self.stop);
-            let mut limits = entrants[seat].fixed_limits();
-            clock.inspect(|clock| clock.limit(&mut limits));
-            let started = Instant::now();
-            let choice = self.player(seat).choose(game, &limits, stop);
-            if stop.load(Ordering::Relaxed) {
-                return None;
-            }
-            if clock.as_mut().is_some_and(|clock| !clock.punch(started.elapsed())) {
-                // A bare king cannot win, even on time.
-                let winner = Some(!side).filter(|&other| !game.position().has_bare_king(other));
-                return Some((Outcome::won_by(winner), format!("{FORFEIT}time")));
-            }
-            game.play(choice.mv);
-            scores.push(choice.score.map(|score| score.relative_to(side)));
+            let (mv, score) = self.take_turn(table, side).map_err(|forfeit| (side, forfeit))?;
+            table.game.play(mv);
+            table.scores.push(score.map(|score| score.relative_to(side)));
         }
     }
 
-    fn player(&mut self, seat: usize) -> &mut Player {
-        self.players[seat].get_or_insert_with(|| self.rules.entrants[seat].take_seat())
+    fn take_turn(
+        &mut self,
+        table: &mut Table,
+        side: Color,
+    ) -> Result<(Move, Option<Score>), Forfeit> {
+        let seat = table.seats[side as usize];
+        let (entrant, started) = (&self.rules.entrants[seat], Instant::now());
+        let from_book = entrant
+            .book
+            .as_ref()
+            .and_then(|book| book.choose(table.game.position(), &mut table.stream));
+        let turn = match from_book {
+            Some(mv) => (mv, None),
+            None => {
+                let opponents_clock = table.clocks[!side as usize].map(|clock| clock.shows());
+                let request =
+                    entrant.request(&table.game, table.clocks[side as usize], opponents_clock);
+                let choice = self.player(seat)?.choose(&request)?;
+                entrant.observe(&choice);
+                (choice.mv, choice.score)
+            }
+        };
+        let is_in_time =
+            table.clocks[side as usize].as_mut().is_none_or(|clock| clock.punch(started.elapsed()));
+        if is_in_time { Ok(turn) } else { Err(Forfeit::Time) }
+    }
+
+    fn player(&mut self, seat: usize) -> Result<&mut Box<dyn Player>, Forfeit> {
+        let player = &mut self.players[seat];
+        if player.is_none() {
+            *player = self.rules.entrants[seat].take_seat(self.rules.variant, self.stop).ok();
+        }
+        player.as_mut().ok_or(Forfeit::NoRestart)
     }
 }

@@ -54,6 +54,10 @@ impl Sets {
 pub(super) struct Terms {
     /// List only the terms that this set uses
     set: Option<String>,
+
+    /// Print the manual's page
+    #[arg(long)]
+    markdown: bool,
 }
 
 impl Terms {
@@ -64,6 +68,9 @@ impl Terms {
         };
         let to_json = |term: &Term| json!({ "name": term.name(), "takes": term.takes(), "description": term.description() });
         output.show(&json!({ "terms": terms.iter().map(to_json).collect::<Vec<_>>() }), || {
+            if self.markdown {
+                return manual_page(&terms);
+            }
             let describe = |term: &Term| {
                 format!(
                     "{} ({})\n    {}\n",
@@ -76,4 +83,17 @@ impl Terms {
         });
         Ok(())
     }
+}
+
+fn manual_page(terms: &[Term]) -> String {
+    let row = |term: &Term| {
+        format!("| `{}` | {} | {} |\n", term.name(), term.description(), term.takes())
+    };
+    format!(
+        "# Terms\n\n\
+         `tuner terms --markdown` writes this page from the catalogue. A term is stated for one side,\n\
+         whose ranks count from its own edge. [The built-in sets](built-in-sets.md) defines the words.\n\n\
+         | Term | Counts | Takes |\n|---|---|---|\n{}",
+        terms.iter().map(row).collect::<String>()
+    )
 }

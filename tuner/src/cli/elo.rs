@@ -7,23 +7,28 @@ use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
 use super::Output;
-use crate::stats::{Bounds, Model, Results, Sprt};
+use crate::formats::games::Reader;
+use crate::stats::{Anchor, Bounds, Model, Results, Sprt};
 use crate::summary::{Findings, GamesSummary, Rating, Scoreboard, Summary};
-use crate::{input, store, ui};
+use crate::{input, ui};
 
-/// Rate the games of runs, or counts of pairs
+/// Rate the players of runs and PGN files, or counts of pairs
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  tuner elo results/match\n  tuner elo --pentanomial 20,180,400,220,30 --sprt 0,5"
 )]
 pub(super) struct Elo {
-    /// Run folders or Parquet logs
+    /// Run folders, Parquet logs or PGN files
     #[arg(value_name = "INPUT", required_unless_present = "pentanomial")]
     inputs: Vec<PathBuf>,
 
     /// The pairs in which player A scored 0, ½, 1, 1½ and 2 points
     #[arg(long, value_name = "A,B,C,D,E", value_parser = pentanomial, conflicts_with = "inputs")]
     pentanomial: Option<[u64; 5]>,
+
+    /// Give a player this rating, in place of a mean of 0. May be repeated
+    #[arg(long, value_name = "NAME=ELO")]
+    anchor: Vec<Anchor>,
 
     /// Also test the first bound against the second
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
@@ -61,14 +66,16 @@ impl Elo {
             });
             return Ok(());
         }
-        let mut board = Scoreboard::default();
+        let (mut board, mut reader) = (Scoreboard::default(), Reader::default());
         for input in &self.inputs {
-            store::read_games(input)?
-                .try_for_each(|record| record.map(|record| board.add(&record)))?;
-            board.end_log();
+            reader.read(input, |record| {
+                board.add(&record);
+                Ok(())
+            })?;
         }
-        let summary =
-            Summary::new("elo", "elo", Findings::Games(Box::new(GamesSummary::new(board, sprt))));
+        let mut games = GamesSummary::new(board, sprt, &self.anchor)?;
+        games.skipped = Some(reader.skipped);
+        let summary = Summary::new("elo", "elo", Findings::Games(Box::new(games)));
         output.show(&summary, || ui::describe(&summary));
         Ok(())
     }

@@ -72,10 +72,13 @@ fn to_json(position: &Position, score: i16, breakdown: &Breakdown) -> Value {
 }
 
 fn describe(position: &Position, score: i16, breakdown: &Breakdown) -> String {
-    let board = ui::diagram(position, BitBoard::EMPTY, Color::White);
+    let board = ui::diagram(&position.into(), BitBoard::EMPTY, Color::White);
     let (mover, ending) = (side_name(position.side_to_move()), 100.0 * breakdown.ending_share);
     let board = format!(
         "{board}\n  {mover} to move\n  {ending:.0}% ending\n  {score:+} centipawns for White\n"
     );
-    format!("{position}\n\n{} ", ui::side_by_side(&board, &ui::breakdown_table(breakdown)))
+    format!(
+        "{position}\n\n{}\n",
+        ui::side_by_side(&board, &ui::breakdown_table("Term", breakdown, usize::MAX))
+    )
 }

@@ -1,10 +1,16 @@
 //! The command line: a module for each family of commands.
 
 mod catalogue;
+mod diff;
 mod elo;
 mod eval;
 mod experiments;
+mod export;
+mod play;
+mod replay;
+mod runs;
 mod speed;
+mod suite;
 
 use std::process::ExitCode;
 
@@ -62,19 +68,29 @@ commands! {
     Run(experiments::Run),
     Selfplay(experiments::Selfplay),
     Match(experiments::Match),
+    Tournament(experiments::Tournament),
     Fit(experiments::Fit),
     Elo(elo::Elo),
+    Import(experiments::Import),
+    Export(export::Export),
+    Merge(runs::Merge),
+    Reproduce(runs::Reproduce),
     Eval(eval::Eval),
+    Diff(diff::Diff),
+    Suite(suite::Suite),
+    Play(play::Play),
+    Replay(replay::Replay),
     Sets(catalogue::Sets),
     Terms(catalogue::Terms),
     Perft(speed::Perft),
     Bench(speed::Bench),
 }
 
-/// Standard output, as text or as JSON.
+/// What every command is told: how to print, and how many threads were asked for.
 #[derive(Clone, Copy)]
 struct Output {
     is_json: bool,
+    threads: Option<u64>,
 }
 
 impl Output {
@@ -97,7 +113,7 @@ impl Output {
 /// Runs the command that this process was started with.
 pub fn main() -> ExitCode {
     let Cli { command, threads, json } = Cli::parse();
-    match start_threads(threads).and_then(|()| command.run(Output { is_json: json })) {
+    match start_threads(threads).and_then(|()| command.run(Output { is_json: json, threads })) {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => {
             ui::complain(&fault.as_error());

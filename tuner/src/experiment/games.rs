@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Limit, PlayerSpec};
 use crate::arena::{DrawRule, ResignRule, TimeControl};
 use crate::input::count;
+use crate::stats::{Anchor, Bounds, Model};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -12,7 +13,7 @@ pub(crate) struct Games {
     #[arg(skip)]
     pub(crate) players: Vec<PlayerSpec>,
 
-    /// How many games to play
+    /// How many games to play, for each pairing
     #[arg(long, value_name = "N", value_parser = count::<u32>)]
     pub(crate) games: Option<u32>,
 
@@ -28,13 +29,21 @@ pub(crate) struct Games {
     #[arg(long, value_name = "CLOCK")]
     pub(crate) tc: Option<TimeControl>,
 
-    /// Start from the positions in this EPD file, and not from generated openings
+    /// Start from the positions in this EPD, PGN, Polyglot or Rogers book, and not from generated openings
     #[arg(long, value_name = "FILE")]
     pub(crate) book: Option<String>,
 
     /// The order in which the book is used
     #[arg(long, value_name = "ORDER", value_enum, default_value_t)]
     pub(crate) book_order: BookOrder,
+
+    /// Take at most this many plies of each of the book's lines
+    #[arg(long, value_name = "N")]
+    pub(crate) book_plies: Option<u16>,
+
+    /// Play Chess960
+    #[arg(long)]
+    pub(crate) chess960: bool,
 
     /// A game is lost once both sides have scored it at least SCORE centipawns for MOVES moves
     #[arg(long, value_name = "SCORE,MOVES|off", default_value_t)]
@@ -43,6 +52,21 @@ pub(crate) struct Games {
     /// From move FROM on, a game is drawn once both sides have scored it within SCORE for MOVES moves
     #[arg(long, value_name = "SCORE,MOVES,FROM|off", default_value_t)]
     pub(crate) draw: DrawRule,
+
+    /// How long to wait for an outside engine that has no clock [default: 5, and more for long searches]
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) timeout: Option<f64>,
+
+    #[arg(skip)]
+    pub(crate) sprt: Option<Bounds>,
+    #[arg(skip)]
+    pub(crate) model: Option<Model>,
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) gauntlet: bool,
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) anchor: Vec<Anchor>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
@@ -56,6 +80,24 @@ pub(crate) enum BookOrder {
 }
 
 impl Games {
+    /// A different name for each player, as short as can be.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let plain =
+            |player: &PlayerSpec| player.name.clone().unwrap_or_else(|| player.short_name());
+        let mut names: Vec<String> = Vec::new();
+        for player in &self.players {
+            let is_shared =
+                self.players.iter().filter(|other| plain(other) == plain(player)).count() > 1;
+            let settings =
+                if is_shared && player.name.is_none() { player.settings() } else { String::new() };
+            let wanted = plain(player) + &settings;
+            let mut choices = std::iter::once(wanted.clone())
+                .chain((2..).map(|number| format!("{wanted} #{number}")));
+            names.extend(choices.find(|name| !names.contains(name)));
+        }
+        names
+    }
+
     /// A player's own limits, if it has any, stand in place of the step's.
     pub(crate) fn limit_of(&self, player: &PlayerSpec) -> Limit {
         let shared = Limit { nodes: self.nodes, depth: self.depth, tc: self.tc };

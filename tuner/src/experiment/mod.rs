@@ -3,25 +3,31 @@
 mod fault;
 mod fitting;
 mod games;
+mod importing;
 mod player;
+mod program;
 mod read;
 mod resolve;
+mod shard;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use counterweight::Set;
 pub(crate) use fault::{AtKey, Fault};
 pub(crate) use fitting::Fitting;
 pub(crate) use games::{BookOrder, Games};
+pub(crate) use importing::Importing;
 pub(crate) use player::{Limit, PlayerSpec};
+pub(crate) use program::Protocol;
 pub(crate) use resolve::{Draft, Outputs};
 use serde::Serialize;
+pub(crate) use shard::Shard;
 
 /// The version of the file format that this release writes.
 const FORMAT: u32 = 1;
-pub(crate) const DEFAULT_SEED: u64 = 1;
+const DEFAULT_SEED: u64 = 1;
 
 /// A checked experiment, with every set that it names loaded and every input file hashed.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,11 +36,14 @@ pub(crate) struct Experiment {
     pub(crate) seed: u64,
     /// The bench signature of the engine that ran it. A typed file has none.
     pub(crate) signature: Option<u64>,
+    pub(crate) shard: Shard,
     pub(crate) steps: Vec<Step>,
     /// By the name or path that the steps use.
     pub(crate) sets: BTreeMap<String, Set>,
     /// By the path that the steps use, which starts from the run folder.
     pub(crate) inputs: BTreeMap<String, Input>,
+    /// The hash of each outside engine's program, by its command.
+    pub(crate) programs: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -50,7 +59,9 @@ pub(crate) struct Step {
 pub(crate) enum Task {
     Selfplay(Games),
     Match(Games),
+    Tournament(Games),
     Fit(Fitting),
+    Import(Importing),
 }
 
 impl Task {
@@ -58,39 +69,57 @@ impl Task {
         match self {
             Self::Selfplay(_) => "selfplay",
             Self::Match(_) => "match",
+            Self::Tournament(_) => "tournament",
             Self::Fit(_) => "fit",
+            Self::Import(_) => "import",
         }
     }
 
     pub(crate) fn games(&self) -> Option<&Games> {
         match self {
-            Self::Selfplay(games) | Self::Match(games) => Some(games),
-            Self::Fit(_) => None,
+            Self::Selfplay(games) | Self::Match(games) | Self::Tournament(games) => Some(games),
+            Self::Fit(_) | Self::Import(_) => None,
         }
     }
 
     fn games_mut(&mut self) -> Option<&mut Games> {
         match self {
-            Self::Selfplay(games) | Self::Match(games) => Some(games),
-            Self::Fit(_) => None,
+            Self::Selfplay(games) | Self::Match(games) | Self::Tournament(games) => Some(games),
+            Self::Fit(_) | Self::Import(_) => None,
         }
+    }
+
+    pub(crate) fn makes_log(&self) -> bool {
+        !matches!(self, Self::Fit(_))
     }
 
     /// The paths of its input files, or the names of earlier steps.
     fn inputs_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Selfplay(games) | Self::Match(games) => games.book.iter_mut().collect(),
+            Self::Selfplay(games) | Self::Match(games) | Self::Tournament(games) => games
+                .players
+                .iter_mut()
+                .filter_map(|player| player.book.as_mut())
+                .chain(&mut games.book)
+                .collect(),
             Self::Fit(fitting) => fitting.data.iter_mut().collect(),
+            Self::Import(importing) => importing.files.iter_mut().collect(),
         }
+    }
+
+    fn players(&self) -> impl Iterator<Item = &PlayerSpec> {
+        self.games().into_iter().flat_map(|games| &games.players)
     }
 
     /// The names or paths of the sets that it uses.
     fn sets(&self) -> Vec<&str> {
         match self {
-            Self::Selfplay(games) | Self::Match(games) => {
-                games.players.iter().map(|player| player.set.as_str()).collect()
-            }
             Self::Fit(fitting) => vec![&fitting.set],
+            _ => self
+                .players()
+                .filter(|player| player.command().is_none())
+                .map(|player| player.set.as_str())
+                .collect(),
         }
     }
 }
@@ -121,8 +150,41 @@ impl Experiment {
         {
             before.games = before.games.zip(now.games).map(|(before, now)| before.max(now));
         }
-        (self.seed, &self.steps, &self.sets, &self.inputs)
-            == (earlier.seed, &steps, &earlier.sets, &earlier.inputs)
+        (self.seed, self.shard, &self.steps, &self.sets, &self.inputs, &self.programs)
+            == (
+                earlier.seed,
+                earlier.shard,
+                &steps,
+                &earlier.sets,
+                &earlier.inputs,
+                &earlier.programs,
+            )
+    }
+
+    /// The commands of the outside engines that it would start.
+    pub(crate) fn commands(&self) -> BTreeSet<&str> {
+        let players = self.steps.iter().flat_map(|step| step.task.players());
+        players
+            .filter(|player| player.command().is_some())
+            .map(|player| player.set.as_str())
+            .collect()
+    }
+
+    /// Whether running it twice is sure to give the same.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        let is_clocked =
+            |games: &Games| games.players.iter().any(|player| games.limit_of(player).tc.is_some());
+        self.programs.is_empty()
+            && !self.steps.iter().filter_map(|step| step.task.games()).any(is_clocked)
+    }
+
+    /// This experiment with a number of `games` for any test that has none.
+    pub(crate) fn with_games_if_unsaid(mut self, games: u32) -> Self {
+        self.steps
+            .iter_mut()
+            .filter_map(|step| step.task.games_mut())
+            .for_each(|it| _ = it.games.get_or_insert(games));
+        self
     }
 }
 

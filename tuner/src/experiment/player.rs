@@ -4,30 +4,67 @@ use std::{fmt, path::Path, str::FromStr};
 
 use counterweight::input::{Diagnostic, Result};
 
+use super::program::Command;
 use crate::arena::TimeControl;
 use crate::input::count;
+use counterweight::Set;
 
 /// What ends a player's search: the first of these to be reached.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args)]
 pub(crate) struct Limit {
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub(crate) nodes: Option<u64>,
+    /// Plies for each move
+    #[arg(long, value_name = "N")]
     pub(crate) depth: Option<u32>,
+    /// A clock in seconds, such as 0.5/move or 40/300
+    #[arg(long, value_name = "CLOCK")]
     pub(crate) tc: Option<TimeControl>,
+}
+
+impl Limit {
+    /// This limit, or one of `nodes` if it limits nothing.
+    pub(crate) fn or_nodes(self, nodes: u64) -> Self {
+        if self == Self::default() { Self { nodes: Some(nodes), ..self } } else { self }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            self.nodes.map(|it| format!("{it} nodes")),
+            self.depth.map(|it| format!("depth {it}")),
+            self.tc.map(|it| it.to_string()),
+        ];
+        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct PlayerSpec {
-    /// A built-in name, a path, or the name of an earlier step.
+    /// A built-in name, a path, the name of an earlier step, or an outside engine's command.
     pub(crate) set: String,
     pub(crate) name: Option<String>,
     pub(crate) limit: Limit,
+    pub(crate) book: Option<String>,
     pub(crate) options: Vec<(String, String)>,
 }
 
 impl PlayerSpec {
     /// The name to use if it was given none.
     pub(crate) fn short_name(&self) -> String {
-        Self::short_name_of(&self.set)
+        self.command().map_or_else(|| Self::short_name_of(&self.set), |command| command.name())
+    }
+
+    pub(crate) fn command(&self) -> Option<Command> {
+        Command::parse(&self.set)
+    }
+
+    /// Its `set` with its options.
+    pub(crate) fn configure(&self, set: &Set) -> Result<Set> {
+        let mut set = set.clone();
+        self.options.iter().try_for_each(|(key, value)| set.set_option(key, value)).map(|()| set)
     }
 
     pub(crate) fn short_name_of(set: &str) -> String {
@@ -74,12 +111,13 @@ impl FromStr for PlayerSpec {
                 ("name", name) => player.name = Some(name.to_owned()),
                 ("nodes", nodes) => player.limit.nodes = Some(count(nodes)?),
                 ("depth", depth) => player.limit.depth = Some(count(depth)?),
+                ("book", path) => player.book = Some(path.to_owned()),
                 ("tc", tc) => player.limit.tc = Some(tc.parse()?),
                 (key, value) if let Some(option) = key.strip_prefix("option.") => {
                     player.options.push((option.to_owned(), value.to_owned()));
                 }
                 (key, _) => {
-                    let known = ["name", "nodes", "depth", "tc", "option.NAME"];
+                    let known = ["name", "nodes", "depth", "tc", "book", "option.NAME"];
                     return Err(Diagnostic::unknown("player setting", key, known));
                 }
             }
@@ -91,7 +129,8 @@ impl FromStr for PlayerSpec {
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.name.as_ref().map(|name| format!(",name={name}")).unwrap_or_default();
-        write!(f, "{}{name}{}", self.set, self.settings())
+        let book = self.book.as_ref().map(|book| format!(",book={book}")).unwrap_or_default();
+        write!(f, "{}{name}{book}{}", self.set, self.settings())
     }
 }
 

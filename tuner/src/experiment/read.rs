@@ -10,11 +10,15 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::{DEFAULT_SEED, Draft, Experiment, FORMAT, Step, Task};
+use super::program::Command;
+use super::resolve::check_step_name;
+use super::{DEFAULT_SEED, Draft, Experiment, FORMAT, Input, Shard, Step, Task};
 use crate::{input, store};
 
-const BUILT_IN: &[(&str, &str)] =
-    &[("quickstart", include_str!("../../../configs/experiments/quickstart.toml"))];
+const BUILT_IN: &[(&str, &str)] = &[
+    ("quickstart", include_str!("../../../configs/experiments/quickstart.toml")),
+    ("textbook", include_str!("../../../configs/experiments/textbook.toml")),
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,12 +29,15 @@ struct TopKeys {
     description: String,
     seed: Option<u64>,
     signature: Option<u64>,
+    shard: Option<Shard>,
     #[serde(default, rename = "step")]
     _steps: IgnoredAny,
     #[serde(default)]
     sets: BTreeMap<String, IgnoredAny>,
     #[serde(default)]
     inputs: BTreeMap<String, String>,
+    #[serde(default)]
+    programs: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -38,7 +45,9 @@ struct TopKeys {
 enum Kind {
     Selfplay,
     Match,
+    Tournament,
     Fit,
+    Import,
 }
 
 impl Draft {
@@ -89,6 +98,8 @@ impl Draft {
             description: top.description,
             seed: top.seed.unwrap_or(DEFAULT_SEED),
             signature: top.signature,
+            shard: top.shard.unwrap_or(Shard::WHOLE),
+            programs: top.programs,
             steps,
             sets: top.sets.into_keys().map(read_set).collect::<Result<_>>()?,
             inputs: BTreeMap::new(),
@@ -103,9 +114,55 @@ impl Experiment {
         let Draft { mut experiment, hashes, .. } =
             Draft::from_file(&folder.join(store::EXPERIMENT))?;
         for (key, hash) in hashes {
-            experiment.inputs.insert(key.clone(), super::Input { path: folder.join(key), hash });
+            experiment.inputs.insert(key.clone(), Input { path: folder.join(key), hash });
         }
+        experiment
+            .check_whole()
+            .map_err(|fault| fault.within(folder.join(store::EXPERIMENT).display()))?;
         Ok(experiment)
+    }
+
+    /// Refuses an experiment that names anything outside itself, as a typed or edited one may.
+    fn check_whole(&self) -> Result<()> {
+        for (index, step) in self.steps.iter().enumerate() {
+            let is_made = |name: &str, is_log: bool| {
+                self.steps[..index]
+                    .iter()
+                    .any(|it| it.name == name && it.task.makes_log() == is_log)
+            };
+            let set = step
+                .task
+                .sets()
+                .into_iter()
+                .find(|set| !self.sets.contains_key(*set) && !is_made(set, false));
+            let mut task = step.task.clone();
+            let input = task
+                .inputs_mut()
+                .into_iter()
+                .find(|key| !self.inputs.contains_key(*key) && !is_made(key, true));
+            if let Some(missing) = set.or(input.map(|key| &key[..])) {
+                return Err(Diagnostic::new(
+                    format!("`{missing}` is not stored in it"),
+                    "name a folder that a run has written",
+                ));
+            }
+            check_step_name(&step.name)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a stored experiment whose input files are not what they were.
+    pub(crate) fn check_inputs(&self) -> Result<()> {
+        self.inputs.values().try_for_each(|input| Input::at(&input.path)?.expect_hash(&input.hash))
+    }
+
+    /// The commands of the outside engines whose programs are not what they were.
+    pub(crate) fn changed_programs(&self) -> impl Iterator<Item = &String> {
+        let hash_now = |text: &str| Some(Input::at(&Command::parse(text)?.program).ok()?.hash);
+        self.programs
+            .iter()
+            .filter(move |(text, hash)| hash_now(text).as_ref() != Some(hash))
+            .map(|it| it.0)
     }
 }
 
@@ -113,7 +170,7 @@ impl Experiment {
 fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<Step> {
     let mut keys = step.get_ref().as_table().cloned().unwrap_or_default();
     let kind = keys.remove("kind").ok_or_else(|| {
-        let cure = "add `kind = \"selfplay\"`, \"match\" or \"fit\"";
+        let cure = "add `kind = \"selfplay\"`, \"match\", \"tournament\", \"fit\" or \"import\"";
         source.blame(step.span(), Diagnostic::new("this step has no `kind`", cure))
     })?;
     let name = keys.remove("name").map(|name| source.get(&name)).transpose()?.unwrap_or_default();
@@ -121,6 +178,8 @@ fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<Step> {
     let task = match source.get(&kind)? {
         Kind::Selfplay => Task::Selfplay(source.get(&rest)?),
         Kind::Match => Task::Match(source.get(&rest)?),
+        Kind::Tournament => Task::Tournament(source.get(&rest)?),
+        Kind::Import => Task::Import(source.get(&rest)?),
         Kind::Fit => Task::Fit(source.get(&rest)?),
     };
     Ok(Step { name, task })

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Result, Source};
 
-use super::{Experiment, Input, Step, Task};
+use super::{DEFAULT_SEED, Experiment, Input, Shard, Step, Task};
 use crate::input::{self, failed_to};
 use crate::random::Stream;
 use crate::store;
@@ -34,11 +34,13 @@ pub(crate) struct Outputs {
 
 impl Draft {
     /// The experiment that a command is shorthand for.
-    pub(crate) fn of_one_step(task: Task, seed: u64) -> Self {
+    pub(crate) fn of_one_step(task: Task) -> Self {
         let experiment = Experiment {
             description: String::new(),
-            seed,
+            seed: DEFAULT_SEED,
             signature: None,
+            shard: Shard::WHOLE,
+            programs: BTreeMap::new(),
             steps: vec![Step { name: String::new(), task }],
             sets: BTreeMap::new(),
             inputs: BTreeMap::new(),
@@ -48,14 +50,18 @@ impl Draft {
 
     /// Names the steps, loads the sets and hashes the inputs.
     pub(crate) fn resolve(&self) -> Result<Experiment> {
-        let mut resolved = Experiment { steps: Vec::new(), ..self.experiment.clone() };
+        let mut resolved =
+            Experiment { steps: Vec::new(), programs: BTreeMap::new(), ..self.experiment.clone() };
         for (index, step) in self.experiment.steps.iter().enumerate() {
             let mut step = step.clone();
             step.name = name(&step, &resolved).map_err(|fault| self.blame(index, "name", fault))?;
             let (sets_key, inputs_key) = match step.task {
                 Task::Fit(_) => ("set", "data"),
+                Task::Import(_) => ("", "files"),
                 _ => ("players", "book"),
             };
+            self.find_programs(&mut step.task, &mut resolved)
+                .map_err(|fault| self.blame(index, sets_key, fault))?;
             self.load_sets(&step.task, &mut resolved)
                 .map_err(|fault| self.blame(index, sets_key, fault))?;
             self.find_inputs(&mut step.task, &mut resolved)
@@ -87,6 +93,17 @@ impl Draft {
         Ok(())
     }
 
+    fn find_programs(&self, task: &mut Task, resolved: &mut Experiment) -> Result<()> {
+        for player in task.games_mut().into_iter().flat_map(|games| &mut games.players) {
+            if let Some(command) = player.command() {
+                let command = command.located(&self.folder)?;
+                player.set = command.text();
+                resolved.programs.insert(player.set.clone(), Input::at(&command.program)?.hash);
+            }
+        }
+        Ok(())
+    }
+
     fn find_inputs(&self, task: &mut Task, resolved: &mut Experiment) -> Result<()> {
         let is_fit = matches!(task, Task::Fit(_));
         if let Task::Fit(fitting) = task {
@@ -98,14 +115,7 @@ impl Draft {
                 continue;
             }
             let input = Input::at(&self.folder.join(&*reference))?;
-            if self.hashes.get(reference).is_some_and(|hash| *hash != input.hash) {
-                let cause =
-                    format!("{} has changed since this experiment ran", input.path.display());
-                return Err(Diagnostic::new(
-                    cause,
-                    "restore it, or remove its line under [inputs]",
-                ));
-            }
+            self.hashes.get(reference).map_or(Ok(()), |hash| input.expect_hash(hash))?;
             *reference = input.key()?;
             resolved.inputs.insert(reference.clone(), input);
         }
@@ -145,10 +155,7 @@ fn name(step: &Step, earlier: &Experiment) -> Result<String> {
         return Ok(names.find(|name| !is_taken(name)).expect("some number is free"));
     }
     let name = &step.name;
-    if name.len() > 64 || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
-        let cure = "it names a folder: use up to 64 letters, digits, `-` and `_`";
-        return Err(Diagnostic::new(format!("`{name}` cannot name a step"), cure));
-    }
+    check_step_name(name)?;
     let is_a_set = earlier.sets.contains_key(name) || Set::built_in_names().any(|set| set == name);
     if is_taken(name) || is_a_set && matches!(step.task, Task::Fit(_)) {
         return Err(Diagnostic::new(format!("the name `{name}` is taken"), "choose another"));
@@ -156,7 +163,26 @@ fn name(step: &Step, earlier: &Experiment) -> Result<String> {
     Ok(name.clone())
 }
 
+pub(super) fn check_step_name(name: &str) -> Result<()> {
+    if name.is_empty()
+        || name.len() > 64
+        || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+    {
+        let cure = "it names a folder: use up to 64 letters, digits, `-` and `_`";
+        return Err(Diagnostic::new(format!("`{name}` cannot name a step"), cure));
+    }
+    Ok(())
+}
+
 impl Input {
+    pub(super) fn expect_hash(&self, hash: &str) -> Result<()> {
+        if self.hash == hash {
+            return Ok(());
+        }
+        let cause = format!("{} has changed since this experiment ran", self.path.display());
+        Err(Diagnostic::new(cause, "restore it, or remove its line under [inputs] and run it anew"))
+    }
+
     pub(crate) fn at(path: &Path) -> Result<Self> {
         let mut hasher = blake3::Hasher::new();
         File::open(path)
@@ -183,7 +209,7 @@ impl Input {
 
 impl Experiment {
     fn plays_games_in(&self, step_name: &str) -> bool {
-        self.steps.iter().any(|step| step.name == step_name && step.task.games().is_some())
+        self.steps.iter().any(|step| step.name == step_name && step.task.makes_log())
     }
 
     /// The step with this `index` as an experiment of its own, for a subfolder of this one's run.
@@ -195,26 +221,31 @@ impl Experiment {
         let sets = step.task.sets().into_iter().filter_map(set).collect();
         let mut inputs = BTreeMap::new();
         for reference in step.task.inputs_mut() {
-            let (key, input) = match self.inputs.get(reference) {
-                Some(input) if reference.starts_with(store::INPUTS) => {
-                    (format!("../{reference}"), Some(input))
-                }
-                Some(input) => (reference.clone(), Some(input)),
-                None => (format!("../{reference}/{}", store::GAMES), outputs.logs.get(reference)),
-            };
-            inputs.extend(input.map(|input| (key.clone(), input.clone())));
-            *reference = key;
+            let input = self.inputs.get(reference).or(outputs.logs.get(reference)).cloned();
+            if !self.inputs.contains_key(reference) {
+                *reference = format!("{reference}/{}", store::GAMES);
+            }
+            inputs.extend(input.map(|input| (reference.clone(), input)));
         }
         // Each step has a seed of its own, so that no two play the same openings.
         let own_seed = Stream::new(self.seed, "step", index as u64).below(u32::MAX as usize) as u64;
         let seed = if index == 0 { self.seed } else { own_seed };
-        Self {
-            description: String::new(),
-            seed,
-            signature: self.signature,
-            steps: vec![step],
-            sets,
-            inputs,
-        }
+        Self { description: String::new(), seed, steps: vec![step], sets, inputs, ..self.clone() }
+            .for_subfolder()
+    }
+
+    /// This experiment with its paths as they are seen from one folder further down.
+    pub(crate) fn for_subfolder(&self) -> Self {
+        let moved = |key: &String| {
+            if Path::new(key).is_absolute() { key.clone() } else { format!("../{key}") }
+        };
+        let inputs = self.inputs.iter().map(|(key, input)| (moved(key), input.clone())).collect();
+        let mut experiment = Self { inputs, ..self.clone() };
+        experiment
+            .steps
+            .iter_mut()
+            .flat_map(|step| step.task.inputs_mut())
+            .for_each(|key| *key = moved(key));
+        experiment
     }
 }

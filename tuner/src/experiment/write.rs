@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use counterweight::bench::SIGNATURE;
 use serde::Serialize;
 
-use super::{Experiment, FORMAT, Step};
+use super::{Experiment, FORMAT, Shard, Step};
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -14,9 +14,12 @@ struct Stored<'a> {
     description: &'a str,
     seed: u64,
     signature: u64,
+    shard: Option<Shard>,
     step: &'a [Step],
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     inputs: BTreeMap<&'a str, &'a str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    programs: &'a BTreeMap<String, String>,
 }
 
 impl Experiment {
@@ -26,6 +29,8 @@ impl Experiment {
             description: &self.description,
             seed: self.seed,
             signature: SIGNATURE,
+            shard: Some(self.shard).filter(|&shard| shard != Shard::WHOLE),
+            programs: &self.programs,
             step: &self.steps,
             inputs: self.inputs.iter().map(|(key, input)| (&key[..], &input.hash[..])).collect(),
         };

@@ -1,34 +1,54 @@
 //! A step that plays games: whichever of them the log still lacks.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
 use counterweight::input::{Diagnostic, Result};
 
+use super::collector::Collector;
 use super::plan::Plan;
-use crate::record::Record;
-use crate::store::{Folder, Log};
+use crate::store::{self, Folder, Log};
 use crate::summary::{GamesSummary, Scoreboard};
-use crate::ui::{self, Progress};
-use crate::{arena, interrupt};
+use crate::{arena, interrupt, ui};
 
-/// Finished games are saved when they are this old, or this many.
-const SAVE_INTERVAL: Duration = Duration::from_secs(5);
-const MOST_UNSAVED: usize = 1024;
-
-pub(super) fn play(plan: &Plan, folder: &Folder, title: &str) -> Result<GamesSummary> {
-    let (log, total) = (Log::in_folder(folder.path()), plan.schedule.games());
+/// Has `supply` give the collector the games that `folder` lacks, and sums up the finished log.
+pub(super) fn gather(
+    plan: &Plan,
+    folder: &Folder,
+    title: &str,
+    supply: impl FnOnce(&mut Collector<'_>) -> Result<()>,
+) -> Result<GamesSummary> {
+    let log = Log::in_folder(folder.path());
     log.set_aside_damaged_parts()?.iter().for_each(ui::warn);
-    play_missing(plan, &log, title)?;
+    let mut collector = Collector::new(plan, &log)?;
+    let shield = interrupt::Shield::raise();
+    let mut supplied = Ok(());
+    if collector.awaited().is_some() {
+        folder.remove(store::SUMMARY)?;
+        collector.show_progress(title, plan.schedule.numbers().count() as u64);
+        supplied = supply(&mut collector);
+    }
+    let (missing, end) = (collector.awaited(), collector.close()?);
+    drop(shield);
     if interrupt::has_happened() {
         let cause = format!("interrupted; the finished games are in {}", folder.path().display());
         return Err(Diagnostic::new(cause, "run the same command again to go on"));
     }
-    log.finish(total)?;
+    supplied?;
+    if let Some(game) = missing {
+        return Err(Diagnostic::new(
+            format!("game {game} is missing"),
+            "finish the run that it belongs to",
+        ));
+    }
+    log.finish(end)?;
+    summarise(plan, &log)
+}
 
-    let mut board = Scoreboard::default();
+pub(super) fn summarise(plan: &Plan, log: &Log) -> Result<GamesSummary> {
+    let mut board = Scoreboard::of(plan.rules.entrants.iter().map(|entrant| &entrant.name[..]));
     log.read()?.try_for_each(|record| record.map(|record| board.add(&record)))?;
-    let mut summary = GamesSummary::new(board, None);
+    let mut summary = GamesSummary::new(board, plan.sprt, &plan.anchors)?;
+    summary.limits = Some(plan.describe_limits());
     if plan.is_clocked() {
         summary.notes.push(
             "These games were played under a clock, so they cannot be repeated exactly.".into(),
@@ -37,56 +57,35 @@ pub(super) fn play(plan: &Plan, folder: &Folder, title: &str) -> Result<GamesSum
     Ok(summary)
 }
 
-fn play_missing(plan: &Plan, log: &Log, title: &str) -> Result<()> {
-    let mut is_played = vec![false; plan.schedule.games() as usize];
-    let mut board = Scoreboard::of(plan.rules.entrants.iter().map(|entrant| &entrant.name[..]));
-    for record in log.read()? {
-        let record = record?;
-        if let Some(is_played) = is_played.get_mut(record.game as usize) {
-            *is_played = true;
-            board.add(&record);
-        }
-    }
-    if !is_played.contains(&false) {
-        return Ok(());
-    }
-
-    let _shield = interrupt::Shield::raise();
-    let progress = Progress::games(title, board.games(), plan.schedule.games().into());
-    let mut saver = Saver { log, unsaved: Vec::new(), last_save: Instant::now() };
-    let mut outcome = Ok(());
-    let missing = plan.schedule.fixtures().filter(|fixture| !is_played[fixture.game as usize]);
+pub(super) fn play_here(plan: &Plan, collector: &mut Collector<'_>) -> Result<()> {
+    let (entrants, is_logged) = (&plan.rules.entrants, collector.logged());
+    let mut unwarned: Vec<_> = entrants.iter().collect();
+    let (mut last_forfeit, mut failure) = (String::new(), None);
+    let missing = plan.schedule.fixtures().filter(|fixture| !is_logged[fixture.game as usize]);
     arena::play_all(&plan.rules, missing, |record| {
-        if let Some(record) = record {
-            board.add(&record);
-            progress.show_games(&board);
-            saver.unsaved.push(record);
+        for entrant in unwarned.extract_if(.., |entrant| entrant.ignores_limit()) {
+            let cause = format!("{} ignores its limit of {}", entrant.name, entrant.limit);
+            collector.warn(&Diagnostic::new(
+                cause,
+                "its results mean little; give it a clock with --tc",
+            ));
         }
-        if outcome.is_ok() && saver.is_due() {
-            outcome = saver.save();
+        if let Some(record) = record.as_ref().filter(|record| record.is_forfeit()) {
+            last_forfeit.clone_from(&record.termination);
         }
-        if outcome.is_err() || interrupt::has_happened() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        let flow = collector.take(record);
+        failure = failure.or(entrants
+            .iter()
+            .find(|entrant| entrant.keeps_failing())
+            .filter(|_| !last_forfeit.is_empty()));
+        if failure.is_some() { ControlFlow::Break(()) } else { flow }
     });
-    outcome.and(saver.save())
-}
-
-struct Saver<'a> {
-    log: &'a Log,
-    unsaved: Vec<Record>,
-    last_save: Instant,
-}
-
-impl Saver<'_> {
-    fn is_due(&self) -> bool {
-        self.unsaved.len() >= MOST_UNSAVED || self.last_save.elapsed() >= SAVE_INTERVAL
-    }
-
-    fn save(&mut self) -> Result<()> {
-        self.last_save = Instant::now();
-        self.log.append(std::mem::take(&mut self.unsaved))
-    }
+    failure.map_or(Ok(()), |entrant| {
+        let cause =
+            format!("stopped, because {} fails game after game ({last_forfeit})", entrant.name);
+        Err(Diagnostic::new(
+            cause,
+            "--engine-log FILE shows what it says; if it is only slow, raise --timeout",
+        ))
+    })
 }

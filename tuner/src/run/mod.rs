@@ -1,19 +1,31 @@
 //! Carrying out an experiment, step by step.
 
+mod collector;
+mod entrants;
 mod fitting;
 mod games;
+mod importing;
+mod merge;
 mod plan;
+mod reproduce;
+mod slurm;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use counterweight::input::{Diagnostic, Result};
+pub(crate) use entrants::lone_entrant;
+pub(crate) use merge::merge;
+use plan::Plan;
+pub(crate) use reproduce::reproduce;
+pub(crate) use slurm::Slurm;
 
-use crate::experiment::{Draft, Experiment, Fault, Input, Outputs, Task};
+use crate::arena::Transcript;
+use crate::experiment::{Draft, Experiment, Fault, Input, Outputs, Shard, Task};
 use crate::store::{self, Folder};
 use crate::summary::{Findings, Summary};
 use crate::training::Training;
 use crate::ui;
-use plan::Plan;
 
 /// Where a run goes.
 pub(crate) enum Destination<'a> {
@@ -22,30 +34,40 @@ pub(crate) enum Destination<'a> {
     Named(&'a str),
 }
 
+/// How a run is carried out, which changes nothing in its results.
+#[derive(Default)]
+pub(crate) struct Means {
+    pub(crate) transcript: Option<Arc<Transcript>>,
+    pub(crate) slurm: Option<Slurm>,
+}
+
 /// Runs `draft`, and shows `on_step` each step's summary as it comes.
 pub(crate) fn run(
     draft: &Draft,
     destination: Destination<'_>,
+    means: &Means,
     on_step: &mut dyn FnMut(&Summary),
 ) -> Result<(Summary, PathBuf)> {
     let experiment = draft.resolve()?;
-    check(draft, &experiment)?.iter().for_each(ui::warn);
+    check(draft, &experiment, means)?.iter().for_each(ui::warn);
     let path = match destination {
         Destination::Chosen(path) => path.to_owned(),
         Destination::Named(name) => Folder::default_path(name, &experiment),
     };
     let mut outputs = Outputs::default();
     if experiment.steps.len() == 1 {
-        let summary = run_step(&experiment, &path, &mut outputs)?;
+        let summary = run_step(&experiment, &path, means, &mut outputs)?;
         on_step(&summary);
         return Ok((summary, path));
     }
     let folder = Folder::claim(&path, &experiment)?;
+    folder.remove(store::SUMMARY)?;
     let mut steps = Vec::new();
     for (index, step) in experiment.steps.iter().enumerate() {
         let summary = run_step(
             &experiment.step_alone(index, &outputs),
             &path.join(&step.name),
+            means,
             &mut outputs,
         )?;
         on_step(&summary);
@@ -57,24 +79,37 @@ pub(crate) fn run(
 }
 
 /// Finds what is wrong with any step before the first game is played, and returns the warnings.
-fn check(draft: &Draft, experiment: &Experiment) -> Result<Vec<Diagnostic>> {
+fn check(draft: &Draft, experiment: &Experiment, means: &Means) -> Result<Vec<Diagnostic>> {
+    let is_one_of_games = matches!(&experiment.steps[..], [only] if only.task.games().is_some());
+    if experiment.shard != Shard::WHOLE && (!is_one_of_games || means.slurm.is_some()) {
+        let cure =
+            "shard a match, self-play or tournament; --slurm spreads a whole experiment by itself";
+        return Err(Diagnostic::new("this cannot be run as a shard", cure));
+    }
     let (mut stand_ins, mut warnings) = (Outputs::default(), Vec::new());
     for (index, step) in experiment.steps.iter().enumerate() {
         let alone = experiment.step_alone(index, &stand_ins);
         let blame = |fault: Fault| draft.blame(index, fault.key, fault.diagnostic);
-        if let Task::Fit(fitting) = &step.task {
-            let start = &alone.sets[&fitting.set];
-            Training::new(start, fitting, alone.seed).map_err(blame)?;
-            stand_ins.sets.insert(step.name.clone(), start.clone());
-        } else {
-            warnings.extend(Plan::new(&alone).map_err(blame)?.warnings);
+        match &step.task {
+            Task::Import(_) => {}
+            Task::Fit(fitting) => {
+                let start = &alone.sets[&fitting.set];
+                Training::new(start, fitting, alone.seed).map_err(blame)?;
+                stand_ins.sets.insert(step.name.clone(), start.clone());
+            }
+            _ => warnings.extend(Plan::new(&alone, means).and_then(Plan::rehearse).map_err(blame)?),
         }
     }
     Ok(warnings)
 }
 
 /// Runs an experiment of one step in `path`, and adds what it makes to `outputs`.
-fn run_step(experiment: &Experiment, path: &Path, outputs: &mut Outputs) -> Result<Summary> {
+fn run_step(
+    experiment: &Experiment,
+    path: &Path,
+    means: &Means,
+    outputs: &mut Outputs,
+) -> Result<Summary> {
     let step = &experiment.steps[0];
     let (folder, findings) = match &step.task {
         Task::Fit(fitting) => {
@@ -86,14 +121,25 @@ fn run_step(experiment: &Experiment, path: &Path, outputs: &mut Outputs) -> Resu
             outputs.sets.insert(step.name.clone(), set);
             (folder, Findings::Fit(Box::new(summary)))
         }
-        Task::Selfplay(_) | Task::Match(_) => {
-            let plan = Plan::new(experiment)?;
+        Task::Import(importing) => {
             let folder = Folder::claim(path, experiment)?;
-            let summary = games::play(&plan, &folder, &step.name)?;
-            outputs.logs.insert(step.name.clone(), Input::at(&path.join(store::GAMES))?);
+            let summary = importing::import(experiment, importing, &folder)?;
+            (folder, Findings::Games(Box::new(summary)))
+        }
+        Task::Selfplay(_) | Task::Match(_) | Task::Tournament(_) => {
+            let plan = Plan::new(experiment, means)?;
+            let folder = Folder::claim(path, experiment)?;
+            let summary =
+                games::gather(&plan, &folder, &step.name, |collector| match &means.slurm {
+                    Some(slurm) => slurm.play(experiment, &plan, folder.path(), collector),
+                    None => games::play_here(&plan, collector),
+                })?;
             (folder, Findings::Games(Box::new(summary)))
         }
     };
+    if step.task.makes_log() {
+        outputs.logs.insert(step.name.clone(), Input::at(&path.join(store::GAMES))?);
+    }
     let summary = Summary::new(&step.name, step.task.kind(), findings);
     folder.write(store::SUMMARY, &summary.to_json())?;
     Ok(summary)

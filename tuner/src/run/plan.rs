@@ -1,57 +1,94 @@
 //! From the settings of a step that plays games to its players, rules and schedule.
 
+use std::sync::Arc;
+
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
 
-use crate::arena::{Book, Entrant, Openings, Rules, Schedule};
-use crate::experiment::{AtKey, BookOrder, Experiment, Fault, Games, Limit, PlayerSpec, Task};
+use super::Means;
+use super::entrants::entrants;
+use crate::arena::{Book, Openings, Rules, Schedule, Source};
+use crate::experiment::{AtKey, BookOrder, Experiment, Fault, Games, Shard, Task};
 use crate::random::Stream;
+use crate::stats::{Anchor, Bounds, Sprt};
+use crate::summary::find_anchors;
 
-const DEEPEST: u32 = 120;
+const MOST_PLAYERS: usize = 200;
+/// Over all pairings.
+const MOST_GAMES: u64 = 100_000_000;
 
 pub(super) struct Plan {
     pub(super) rules: Rules,
     pub(super) schedule: Schedule,
-    pub(super) warnings: Vec<Diagnostic>,
+    /// A shard has none, since it cannot know when the whole run's test ends.
+    pub(super) sprt: Option<Sprt>,
+    pub(super) anchors: Vec<Anchor>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Plan {
     /// The plan of an experiment whose one step plays games.
-    pub(super) fn new(experiment: &Experiment) -> Result<Self, Fault> {
-        let task = &experiment.steps[0].task;
+    pub(super) fn new(experiment: &Experiment, means: &Means) -> Result<Self, Fault> {
+        let (task, seed, shard) = (&experiment.steps[0].task, experiment.seed, experiment.shard);
         let games = task.games().expect("only steps that play games are planned");
-        let seats = seats(task, games)?;
-        let rules = Rules {
-            entrants: entrants(experiment, games)?,
-            variant: Variant::Standard,
-            resign: games.resign,
-            draw: games.draw,
-        };
+        let (seats, mut warnings) = (seats(task, games)?, Vec::new());
+        let variant = if games.chess960 { Variant::Chess960 } else { Variant::Standard };
+        let entrants = entrants(experiment, games, means, &mut warnings)?;
+        find_anchors(&games.anchor, &games.names()).at_key("anchor")?;
         let purpose = if matches!(task, Task::Selfplay(_)) { "selfplay" } else { "match" };
-        let openings = Openings::Generated { seed: experiment.seed, purpose };
-        let mut plan =
-            Self { rules, schedule: Schedule { seats, rounds: 0, openings }, warnings: Vec::new() };
+        let mut plan = Self {
+            rules: Rules { entrants, variant, resign: games.resign, draw: games.draw, seed },
+            schedule: Schedule {
+                seats,
+                rounds: 0,
+                openings: Openings { source: Source::Random(variant), seed, purpose },
+                shard,
+            },
+            sprt: games
+                .sprt
+                .filter(|_| shard == Shard::WHOLE)
+                .map(|Bounds(bounds)| Sprt { bounds, model: games.model.unwrap_or_default() }),
+            anchors: games.anchor.clone(),
+            warnings,
+        };
         plan.count_rounds(games)?;
         if let Some(key) = &games.book {
-            plan.open_book(
-                Book::read(&experiment.inputs[key].path).at_key("book")?,
-                games,
-                experiment.seed,
-            );
+            let plies = games.book_plies.map_or(usize::MAX, usize::from);
+            let (book, warnings) =
+                Book::read(&experiment.inputs[key].path, plies).at_key("book")?;
+            plan.warnings.extend(warnings);
+            plan.open_book(book, plies, games)?;
         }
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        if plan.is_clocked() && rayon::current_num_threads() > cores {
-            let cause = format!(
-                "{} timed games at once will share {cores} cores",
-                rayon::current_num_threads()
+        let (cores, threads) = (
+            std::thread::available_parallelism().map_or(1, usize::from),
+            rayon::current_num_threads(),
+        );
+        if plan.is_clocked() && threads > cores {
+            plan.warn(
+                format!("{threads} timed games at once will share {cores} cores"),
+                format!("use --threads {cores}, or players may lose on time"),
             );
-            plan.warn(cause, format!("use --threads {cores}, or players may lose on time"));
         }
         Ok(plan)
     }
 
+    /// Starts each outside engine once, to see that it takes its options. Returns the warnings.
+    pub(super) fn rehearse(self) -> Result<Vec<Diagnostic>, Fault> {
+        for entrant in self.rules.entrants.iter().filter(|entrant| entrant.set().is_none()) {
+            entrant.take_seat(self.rules.variant, &Arc::default()).at_key("players")?;
+        }
+        Ok(self.warnings)
+    }
+
     pub(super) fn is_clocked(&self) -> bool {
         self.rules.entrants.iter().any(|entrant| entrant.limit.tc.is_some())
+    }
+
+    pub(super) fn describe_limits(&self) -> String {
+        let mut limits: Vec<String> =
+            self.rules.entrants.iter().map(|entrant| entrant.limit.to_string()).collect();
+        limits.dedup();
+        limits.join(" against ")
     }
 
     fn warn(&mut self, cause: String, cure: String) {
@@ -59,22 +96,27 @@ impl Plan {
     }
 
     fn count_rounds(&mut self, games: &Games) -> Result<(), Fault> {
-        let most = Openings::MOST_GENERATED;
-        let asked = games.games.filter(|games| (1..=most).contains(games)).ok_or_else(|| {
-            match games.games {
-                None => Fault::new(
+        let per_opening = self.schedule.games_per_round().min(2);
+        let pairings = u64::from(self.schedule.games_per_round() / per_opening);
+        let most = Openings::MOST_GENERATED.min((MOST_GAMES / pairings) as u32);
+        let asked = match games.games {
+            Some(asked) if (1..=most).contains(&asked) => asked,
+            Some(asked) => {
+                return Err(Fault::new(
+                    "games",
+                    format!("cannot play {asked} games"),
+                    format!("use 1 to {most}"),
+                ));
+            }
+            None if self.sprt.is_some() => most,
+            None => {
+                return Err(Fault::new(
                     "games",
                     "the number of games is missing",
                     "give --games 1000, or `games = 1000` in a file",
-                ),
-                Some(games) => Fault::new(
-                    "games",
-                    format!("cannot play {games} games"),
-                    format!("use 1 to {most}"),
-                ),
+                ));
             }
-        })?;
-        let per_opening = self.schedule.games_per_round().min(2);
+        };
         self.schedule.rounds = asked.div_ceil(per_opening);
         if asked % per_opening != 0 {
             self.warn(
@@ -85,18 +127,46 @@ impl Plan {
         Ok(())
     }
 
-    fn open_book(&mut self, Book { mut positions, warnings }: Book, games: &Games, seed: u64) {
-        self.warnings.extend(warnings);
+    fn open_book(&mut self, book: Book, plies: usize, games: &Games) -> Result<(), Fault> {
+        let mut list = match book {
+            Book::List(list) => list,
+            Book::Moves(book) => {
+                self.schedule.openings.source = Source::Walks(book, plies);
+                let no_start = || {
+                    Fault::new(
+                        "book",
+                        "the book has no move to begin a game with",
+                        "give another book",
+                    )
+                };
+                if self
+                    .schedule
+                    .openings
+                    .needs_random_moves(self.schedule.rounds)
+                    .ok_or_else(no_start)?
+                {
+                    let cure = "an opening that comes again gets random moves after it, so that no game repeats";
+                    self.warn("the book has few different lines".into(), cure.into());
+                }
+                return Ok(());
+            }
+        };
         if games.book_order == BookOrder::Shuffled {
-            Stream::new(seed, "book", 0).shuffle(&mut positions);
+            Stream::new(self.rules.seed, "book", 0).shuffle(&mut list.lines);
         }
-        if positions.iter().any(|position| position.variant() == Variant::Chess960) {
+        if list.variant == Variant::Chess960 {
             self.rules.variant = Variant::Chess960;
         }
-        let (lines, rounds) = (positions.len() as u32, self.schedule.rounds);
+        let (lines, rounds) = (list.lines.len() as u32, self.schedule.rounds);
         if lines < rounds {
-            let cause = format!("the book has {lines} openings, and {rounds} are needed");
-            if self.is_clocked() {
+            let needed = if games.games.is_some() {
+                format!("{rounds} are needed")
+            } else {
+                "the test may need more".into()
+            };
+            let cause = format!("the book has {lines} openings, and {needed}");
+            if self.is_clocked() || self.rules.entrants.iter().any(|entrant| entrant.book.is_some())
+            {
                 self.warn(
                     cause,
                     "using them again; games that repeat exactly will not count".into(),
@@ -106,70 +176,44 @@ impl Plan {
                 let games = self.schedule.games();
                 self.warn(
                     cause,
-                    format!("playing {games} games, since any more would repeat them exactly"),
+                    format!(
+                        "playing at most {games} games, since any more would repeat them exactly"
+                    ),
                 );
             }
         }
-        self.schedule.openings = Openings::Book(positions);
+        self.schedule.openings.source = Source::List(list.lines);
+        Ok(())
     }
 }
 
 /// Who has White and Black in each game of a round.
 fn seats(task: &Task, games: &Games) -> Result<Vec<[usize; 2]>, Fault> {
-    let refuse = |wanted: &str, example: &str| {
-        let cause =
-            format!("a {} step takes {wanted}, and this has {}", task.kind(), games.players.len());
-        Err(Fault::new("players", cause, format!("write `players = [{example}]`")))
+    let (players, kind) = (games.players.len(), task.kind());
+    for (key, is_given, home) in [
+        ("sprt", games.sprt.is_some(), "match"),
+        ("model", games.model.is_some(), "match"),
+        ("gauntlet", games.gauntlet, "tournament"),
+        ("anchor", !games.anchor.is_empty(), "tournament"),
+    ] {
+        if is_given && kind != home {
+            return Err(Fault::new(key, format!("only a {home} takes `{key}`"), "remove it"));
+        }
+    }
+    let (allowed, wanted) = match task {
+        Task::Selfplay(_) => (1..=1, "one player".to_owned()),
+        Task::Match(_) => (2..=2, "two players".to_owned()),
+        _ => (2..=MOST_PLAYERS, format!("2 to {MOST_PLAYERS} players")),
     };
-    match (task, games.players.len()) {
-        (Task::Selfplay(_), 1) => Ok(vec![[0, 0]]),
-        (Task::Selfplay(_), _) => refuse("one player", "\"gnu1987\""),
-        (_, 2) => Ok(vec![[0, 1], [1, 0]]),
-        _ => refuse("two players", "\"gnu1987\", \"pst\""),
+    if !allowed.contains(&players) {
+        let cause = format!("a {kind} step takes {wanted}, and this has {players}");
+        return Err(Fault::new(
+            "players",
+            cause,
+            "list them as in `players = [\"gnu1987\", \"pst\"]`",
+        ));
     }
-}
-
-fn entrants(experiment: &Experiment, games: &Games) -> Result<Vec<Entrant>, Fault> {
-    let entrant = |(player, name): (&PlayerSpec, String)| {
-        let mut set = experiment.sets[&player.set].clone();
-        for (key, value) in &player.options {
-            set.set_option(key, value).map_err(|fault| fault.within(&name)).at_key("players")?;
-        }
-        Ok(Entrant { limit: checked(games.limit_of(player), &name)?, name, set })
-    };
-    games.players.iter().zip(names(&games.players)).map(entrant).collect()
-}
-
-fn checked(limit: Limit, name: &str) -> Result<Limit, Fault> {
-    match limit {
-        Limit { nodes: None, depth: None, tc: None } => {
-            let cure = "give --nodes 1000, --depth 4 or --tc 10+0.1; in a file, `nodes = 1000`";
-            Err(Fault::new("nodes", format!("nothing limits the search of {name}"), cure))
-        }
-        Limit { nodes: Some(0), .. } => {
-            Err(Fault::new("nodes", "cannot search 0 nodes", "use 1 or more"))
-        }
-        Limit { depth: Some(depth), .. } if !(1..=DEEPEST).contains(&depth) => Err(Fault::new(
-            "depth",
-            format!("cannot search to depth {depth}"),
-            format!("use 1 to {DEEPEST}"),
-        )),
-        _ => Ok(limit),
-    }
-}
-
-/// A different name for each player, as short as can be.
-fn names(players: &[PlayerSpec]) -> Vec<String> {
-    let plain = |player: &PlayerSpec| player.name.clone().unwrap_or_else(|| player.short_name());
-    let mut names: Vec<String> = Vec::new();
-    for player in players {
-        let is_shared = players.iter().filter(|other| plain(other) == plain(player)).count() > 1;
-        let settings =
-            if is_shared && player.name.is_none() { player.settings() } else { String::new() };
-        let wanted = plain(player) + &settings;
-        let mut choices = std::iter::once(wanted.clone())
-            .chain((2..).map(|number| format!("{wanted} #{number}")));
-        names.extend(choices.find(|name| !names.contains(name)));
-    }
-    names
+    let firsts = 0..if games.gauntlet { 1 } else { players };
+    let pairs = firsts.flat_map(|a| (a + 1..players).flat_map(move |b| [[a, b], [b, a]]));
+    Ok(if players == 1 { vec![[0, 0]] } else { pairs.collect() })
 }

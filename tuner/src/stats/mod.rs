@@ -1,9 +1,13 @@
 //! Statistics of game results: pure functions that know nothing of files or the command line.
 
+mod anchor;
 mod elo;
+mod ratings;
 mod sprt;
 
+pub(crate) use anchor::Anchor;
 pub(crate) use elo::{Estimate, Results};
+pub(crate) use ratings::{Meeting, Rated, rate};
 pub(crate) use sprt::{Bounds, Model, Sprt, Verdict};
 
 /// Half the width of a 95% interval, in standard deviations.

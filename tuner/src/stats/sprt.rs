@@ -5,7 +5,7 @@ use std::str::FromStr;
 use counterweight::input::{Diagnostic, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{NELO_SCALE, score_at};
+use super::{NELO_SCALE, Results, score_at};
 
 /// A pair's score for each number of half points.
 const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -93,6 +93,28 @@ impl Sprt {
         }
     }
 
+    /// The games that the test can be expected to need yet, if the ratio drifts on as it has. It is
+    /// taken as a Brownian motion between the two bounds.
+    pub(crate) fn games_left(&self, pairs: [u64; 5]) -> Option<f64> {
+        let (results, llr) = (Results { pairs, ..Results::default() }, self.llr(pairs));
+        let (count, [low, high]) = (results.games() / 2.0, self.bounds);
+        let variance = match self.model {
+            Model::Normalized => 2.0 * ((high - low) / NELO_SCALE).powi(2),
+            Model::Logistic => {
+                4.0 * count * (score_at(high) - score_at(low)).powi(2)
+                    / results.squared_surprise(results.points() / results.games())
+            }
+        };
+        let (drift, climbed, width) = (llr / count, llr + Self::DECISIVE, 2.0 * Self::DECISIVE);
+        let rise = |height: f64| libm::expm1(-2.0 * drift.abs() * height / variance);
+        let toward = if drift > 0.0 { climbed } else { width - climbed };
+        let left = match drift.abs() < 1e-6 * variance {
+            true => climbed * (width - climbed) / variance,
+            false => (width * rise(toward) / rise(width) - toward) / drift.abs(),
+        };
+        Some(2.0 * left).filter(|games| games.is_finite()).map(|games| games.max(0.0))
+    }
+
     /// The log-likelihood ratio of H1 to H0.
     pub(crate) fn llr(&self, pairs: [u64; 5]) -> f64 {
         if pairs == [0; 5] {
@@ -148,4 +170,72 @@ fn likeliest_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
         }
     }
     shares
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+    use crate::random::Stream;
+
+    /// The verdict of one test on pairs that are drawn from `shares`.
+    fn simulate(sprt: Sprt, shares: [f64; 5], seed: u64) -> Verdict {
+        let (mut stream, mut pairs) = (Stream::new(seed, "", 0), [0; 5]);
+        loop {
+            let mut ticket = stream.fraction();
+            pairs[(0..4).find(|&kind| (ticket -= shares[kind], ticket < 0.0).1).unwrap_or(4)] += 1;
+            match Sprt::verdict(sprt.llr(pairs)) {
+                Verdict::Undecided => {}
+                verdict => return verdict,
+            }
+        }
+    }
+
+    #[test]
+    fn both_error_rates_are_near_five_in_a_hundred() {
+        let (level, ahead) = ([0.05, 0.25, 0.4, 0.25, 0.05], [0.03, 0.2, 0.4, 0.3, 0.07]);
+        let truth =
+            Results { pairs: ahead.map(|share| (share * 1e3) as u64), ..Results::default() }
+                .estimate();
+        for (model, gap) in [(Model::Normalized, truth.nelo), (Model::Logistic, truth.elo)] {
+            let sprt = Sprt { bounds: [0.0, gap.unwrap()], model };
+            for (shares, wrong) in [(level, Verdict::H1), (ahead, Verdict::H0)] {
+                let errors = (0..1000)
+                    .into_par_iter()
+                    .filter(|&seed| simulate(sprt, shares, seed) == wrong)
+                    .count();
+                assert!(
+                    (30..=65).contains(&errors),
+                    "{model:?}: {errors} of 1000 ended in {wrong:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_test_that_leans_nowhere_is_expected_to_last_as_theory_says() {
+        let sprt = Sprt { bounds: [-2.5, 2.5], model: Model::Normalized };
+        assert!((sprt.games_left([5, 20, 50, 20, 5]).unwrap() - 1_046_535.0 / 25.0).abs() < 5.0);
+        assert!(
+            sprt.games_left([5, 15, 50, 25, 5]).unwrap() < 10_000.0
+                && sprt.games_left([0; 5]).is_none()
+        );
+    }
+
+    #[test]
+    fn extreme_counts_and_bounds_give_a_number() {
+        for model in [Model::Normalized, Model::Logistic] {
+            for bounds in [[-1500.0, -500.0], [0.0, 2000.0], [0.0, 1e-9]] {
+                for pairs in
+                    [[144, 3, 1, 0, 0], [0, 0, 9, 0, 0], [0, 0, 0, 0, 1], [u32::MAX.into(); 5]]
+                {
+                    assert!(
+                        Sprt { bounds, model }.llr(pairs).is_finite(),
+                        "{model:?} {bounds:?} {pairs:?}"
+                    );
+                }
+            }
+        }
+    }
 }

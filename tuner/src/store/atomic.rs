@@ -9,7 +9,7 @@ use counterweight::input::Result;
 use crate::input::failed_to;
 
 /// Has `fill` write a hidden file beside `path`, and renames that once it is safely on disk.
-pub(super) fn create<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+pub(crate) fn create<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let draft = path.with_file_name(format!(".{name}.draft"));
     let failed = failed_to("write", path);

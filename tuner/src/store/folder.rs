@@ -50,15 +50,28 @@ impl Folder {
         Ok(folder)
     }
 
-    /// The first of `results/NAME`, `results/NAME-2`, … that is free or holds `experiment`.
+    /// The first of `results/NAME`, `results/NAME-2`, … that is free or holds `experiment`. A
+    /// finished run serves again only if a new one could not differ from it.
     pub(crate) fn default_path(name: &str, experiment: &Experiment) -> PathBuf {
         let numbered = |n: u32| if n == 1 { name.to_owned() } else { format!("{name}-{n}") };
         let mut paths = (1..).map(|n| Path::new("results").join(numbered(n)));
-        paths.find(|path| Self::check_owner(path, experiment).is_ok()).expect("some number is free")
+        let is_stale = |path: &Path| path.join(SUMMARY).exists() && !experiment.is_repeatable();
+        paths
+            .find(|path| Self::check_owner(path, experiment).is_ok() && !is_stale(path))
+            .expect("some number is free")
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub(crate) fn remove(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        if path.exists() {
+            fs::remove_file(&path).map_err(failed_to("remove", &path))
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn write(&self, name: &str, text: &str) -> Result<()> {
@@ -79,6 +92,11 @@ impl Folder {
         match Experiment::stored_in(path) {
             Err(fault) => refuse(&format!("holds an experiment that cannot be read ({fault})")),
             Ok(stored) if stored.signature.is_none() => refuse("holds a typed experiment.toml"),
+            Ok(stored)
+                if stored.steps == experiment.steps && stored.programs != experiment.programs =>
+            {
+                refuse("was played by another build of an engine")
+            }
             Ok(stored) if !experiment.continues(&stored) => refuse("holds a different experiment"),
             Ok(stored) if stored.signature != Some(SIGNATURE) => {
                 refuse("was played by a version of the engine that plays other moves")

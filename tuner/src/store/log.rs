@@ -39,12 +39,21 @@ impl Log {
         games.sort_by_key(|record| record.game);
         let Some(first) = games.first() else { return Ok(()) };
         let path = self.folder.join(PARTS).join(format!("{:010}.parquet", first.game));
-        parquet::write(&path, games.into_iter().map(Ok))
+        parquet::write(&path, |write| games.into_iter().try_for_each(write))
     }
 
     /// Every game so far, once each, in order.
     pub(crate) fn read(&self) -> Result<Games> {
         Ok(Box::new(InOrder::new(self.files()?)))
+    }
+
+    /// The games of the logs in `folders`, as if they were one.
+    pub(crate) fn read_together(folders: &[PathBuf]) -> Result<Games> {
+        let files = folders
+            .iter()
+            .map(|folder| Self::in_folder(folder).files())
+            .collect::<Result<Vec<_>>>()?;
+        Ok(Box::new(InOrder::new(files.concat())))
     }
 
     /// Renames each part that cannot be read, so that its games count as missing, and says so.
@@ -67,7 +76,9 @@ impl Log {
         if !parts.is_empty() || !whole.exists() {
             let is_wanted =
                 |record: &Result<Record>| record.as_ref().map_or(true, |it| it.game < end);
-            parquet::write(&whole, self.read()?.take_while(is_wanted))?;
+            parquet::write(&whole, |write| {
+                self.read()?.take_while(is_wanted).try_for_each(|it| write(it?))
+            })?;
         }
         let folder = self.folder.join(PARTS);
         if folder.exists() {
@@ -77,7 +88,7 @@ impl Log {
     }
 
     /// Each file, with a number that none of its games is below.
-    fn files(&self) -> Result<Vec<(u32, PathBuf)>> {
+    pub(super) fn files(&self) -> Result<Vec<(u32, PathBuf)>> {
         let whole = Some((0, self.folder.join(GAMES))).filter(|(_, path)| path.exists());
         Ok(whole.into_iter().chain(self.parts()?).collect())
     }

@@ -2,15 +2,18 @@
 
 mod atomic;
 mod folder;
+mod follower;
 mod log;
 mod parquet;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use atomic::create as create_file;
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use folder::Folder;
+pub(crate) use follower::Follower;
 pub(crate) use log::Log;
-pub(crate) use parquet::is_parquet;
+pub(crate) use parquet::{is_parquet, write as write_games};
 
 use crate::record::Record;
 

@@ -30,12 +30,16 @@ pub(crate) fn is_parquet(path: &Path) -> bool {
     File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && &magic == b"PAR1"
 }
 
-pub(super) fn write(path: &Path, mut games: impl Iterator<Item = Result<Record>>) -> Result<()> {
+/// Makes a log of the games that `fill` gives to the function that it gets.
+pub(crate) fn write<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn FnMut(Record) -> Result<()>) -> Result<T>,
+) -> Result<T> {
     let failed = |error| match error {
         PolarsError::IO { error, .. } => Diagnostic::io("write", path.display(), &error),
         other => {
             let cause = format!("cannot write {}: {other}", path.display());
-            Diagnostic::new(cause, "check that the disk has room, and run this again")
+            Diagnostic::new(cause, "free some space and run this again")
         }
     };
     atomic::create(path, |file| {
@@ -48,16 +52,19 @@ pub(super) fn write(path: &Path, mut games: impl Iterator<Item = Result<Record>>
             .set_parallel(false)
             .batched(to_frame(&[]).map_err(failed)?.schema())
             .map_err(failed)?;
-        loop {
-            let group: Vec<Record> = games.by_ref().take(GAMES_PER_GROUP).collect::<Result<_>>()?;
-            if group.is_empty() {
-                break;
-            }
-            writer.write_batch(&to_frame(&group).map_err(failed)?).map_err(failed)?;
+        let mut flush =
+            |group: &mut Vec<Record>| writer.write_batch(&to_frame(&std::mem::take(group))?);
+        let mut group = Vec::new();
+        let filled = fill(&mut |record| {
+            group.push(record);
+            if group.len() == GAMES_PER_GROUP { flush(&mut group).map_err(failed) } else { Ok(()) }
+        })?;
+        if !group.is_empty() {
+            flush(&mut group).map_err(failed)?;
         }
         writer.finish().map_err(failed)?;
         drop(writer);
-        file.flush().map_err(failed_to("write", path))
+        file.flush().map(|()| filled).map_err(failed_to("write", path))
     })
 }
 

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Scoreboard;
+use super::{Scoreboard, Standings};
 use crate::record::Outcome;
-use crate::stats::{Estimate, Results, Sprt, Verdict};
+use crate::stats::{Anchor, Estimate, Results, Sprt, Verdict};
+use counterweight::input::{Diagnostic, Result};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct GamesSummary {
@@ -17,6 +18,14 @@ pub(crate) struct GamesSummary {
     /// Present when there are two players.
     #[serde(flatten)]
     pub(crate) duel: Option<Duel>,
+    #[serde(flatten)]
+    pub(crate) standings: Option<Standings>,
+    /// What limited the players' searches, if we know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) limits: Option<String>,
+    /// The games of a file that could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) skipped: Option<u64>,
     pub(crate) plies: u64,
     pub(crate) forfeits: u64,
     pub(crate) terminations: BTreeMap<String, u64>,
@@ -65,38 +74,70 @@ impl Rating {
 }
 
 impl GamesSummary {
-    pub(crate) fn new(mut board: Scoreboard, sprt: Option<Sprt>) -> Self {
+    pub(crate) fn new(
+        mut board: Scoreboard,
+        sprt: Option<Sprt>,
+        anchors: &[Anchor],
+    ) -> Result<Self> {
         board.end_log();
-        board.fingerprints.sort_unstable();
-        board.fingerprints.dedup();
-        let duel = <&[String; 2]>::try_from(&board.players[..]).ok().map(|[a, b]| Duel {
+        let mut summary = Self::unrated(&mut board);
+        if sprt.is_some() && board.players.len() != 2 {
+            let cause = format!(
+                "a test is between two players, and these games have {}",
+                board.players.len()
+            );
+            return Err(Diagnostic::new(cause, "leave out --sprt"));
+        }
+        summary.duel = <&[String; 2]>::try_from(&board.players[..]).ok().map(|[a, b]| Duel {
             player_a: a.clone(),
             player_b: b.clone(),
             wins: board.duel().games[2],
             losses: board.duel().games[0],
             rating: Rating::new(board.duel().results, sprt),
         });
+        summary.standings = Some(Standings::new(&board, anchors, &mut summary.notes)?);
+        for (colour, wins) in [("White", summary.white_wins), ("Black", summary.black_wins)] {
+            if wins == summary.games && wins > 1 {
+                summary.notes.push(format!(
+                    "{colour} won every game, so the results say little about the players."
+                ));
+            }
+        }
+        Ok(summary)
+    }
+
+    /// Games from files may be anyone's, so they are rated only when that is asked for.
+    pub(crate) fn of_imports(mut board: Scoreboard, skipped: u64) -> Self {
+        Self { skipped: Some(skipped), ..Self::unrated(&mut board) }
+    }
+
+    fn unrated(board: &mut Scoreboard) -> Self {
+        board.fingerprints.sort_unstable();
+        board.fingerprints.dedup();
         let counted = [
             (board.repeats, "repeat earlier ones move for move, and do not count toward ratings"),
             (board.outcomes(Outcome::Unknown), "have no result, and do not count toward ratings"),
-            (board.forfeits, "were lost by forfeit and not by play, and count as losses"),
+            (board.forfeits, "were lost by forfeit and not by play, and count as lost"),
         ];
         let notes = counted
             .into_iter()
             .filter(|it| it.0 > 0)
-            .map(|(count, text)| format!("{count} games {text}."));
+            .map(|(count, text)| format!("Games that {text}: {count}."));
         Self {
             games: board.games(),
             white_wins: board.outcomes(Outcome::WhiteWins),
             draws: board.outcomes(Outcome::Draw),
             black_wins: board.outcomes(Outcome::BlackWins),
-            duel,
+            duel: None,
+            standings: None,
+            limits: None,
+            skipped: None,
             plies: board.plies,
             forfeits: board.forfeits,
             distinct_games: board.fingerprints.len() as u64,
             digest: board.digest.finalize().to_string(),
             notes: notes.collect(),
-            terminations: board.terminations,
+            terminations: board.terminations.clone(),
         }
     }
 }

@@ -3,11 +3,13 @@
 
 mod games;
 mod scoreboard;
+mod standings;
 
 use counterweight::bench::SIGNATURE;
-pub(crate) use games::{Duel, GamesSummary, Rating};
+pub(crate) use games::{Duel, GamesSummary, Rating, Test};
 pub(crate) use scoreboard::Scoreboard;
 use serde::Serialize;
+pub(crate) use standings::{Standings, find_anchors};
 
 use crate::fit::Fit;
 use crate::training::Audit;

@@ -17,6 +17,7 @@ pub(crate) enum Dropped {
     InCheck,
     NotQuiet,
     MateFound,
+    MatingRoutine,
     NoResult,
     Forfeit,
 }
@@ -27,6 +28,7 @@ impl Dropped {
             Self::InCheck => "in check",
             Self::NotQuiet => "with a capture or promotion that wins material",
             Self::MateFound => "with a mate found",
+            Self::MatingRoutine => "that the mating routine scores",
             Self::NoResult => "from games without a result",
             Self::Forfeit => "from forfeited games",
         }

@@ -102,6 +102,7 @@ impl Sieve<'_> {
 
     fn sift(&mut self, side: usize, position: &Position, result: f32, score: Option<Score>) {
         let dropped = match () {
+            () if !self.extractor.explains(position) => Some(Dropped::MatingRoutine),
             () if !self.sifter.wants_quiet => None,
             () if position.in_check() => Some(Dropped::InCheck),
             () if score.is_some_and(Score::is_mate) => Some(Dropped::MateFound),

@@ -1,16 +1,16 @@
 //! A position, and what a set makes of it.
 
 use console::{Alignment, Style, measure_text_width, pad_str};
-use counterweight::chess::{BitBoard, Color, File, Position, Rank, Square};
-use counterweight::eval::Breakdown;
+use counterweight::chess::{BitBoard, Color, File, LooseBoard, Rank, Square};
+use counterweight::eval::{Breakdown, TermScore};
 
 use super::Table;
 
 /// The board as `viewer` sees it, with brackets around the `marked` squares.
-pub(crate) fn diagram(position: &Position, marked: BitBoard, viewer: Color) -> String {
+pub(crate) fn diagram(board: &LooseBoard, marked: BitBoard, viewer: Color) -> String {
     let files = File::ALL.map(|file| if viewer == Color::White { file } else { file.flip() });
     let cell = |square: Square| {
-        let man = position.man_on(square);
+        let man = board.man_on(square);
         let letter = match man {
             Some((Color::White, kind)) => char::from(kind).to_ascii_uppercase(),
             Some((Color::Black, kind)) => char::from(kind),
@@ -29,10 +29,13 @@ pub(crate) fn diagram(position: &Position, marked: BitBoard, viewer: Color) -> S
     rows + "    " + &files.map(|file| format!(" {file} ")).concat() + "\n"
 }
 
-/// Centipawns by term and side, without the terms that give nothing.
-pub(crate) fn breakdown_table(breakdown: &Breakdown) -> String {
-    let mut table = Table::new(&["Term", ">White", ">Black", ">Net"]);
-    let mut add = |name: &str, white: f64, black: f64| {
+/// Centipawns by term and side, without the terms that give nothing. Beyond `most_rows`, the least
+/// are summed.
+pub(crate) fn breakdown_table(title: &str, breakdown: &Breakdown, most_rows: usize) -> String {
+    let mut table = Table::new(&[title, ">White", ">Black", ">Net"]);
+    let mut add = |name: &str, terms: &[&TermScore]| {
+        let (white, black) =
+            terms.iter().fold((0.0, 0.0), |sums, term| (sums.0 + term.white, sums.1 + term.black));
         let net = ((white - black) * 10.0).round() / 10.0 + 0.0;
         table.add([
             name.to_owned(),
@@ -41,12 +44,18 @@ pub(crate) fn breakdown_table(breakdown: &Breakdown) -> String {
             format!("{net:+.1}"),
         ]);
     };
-    let mut totals = [0.0; 2];
-    for term in breakdown.terms.iter().filter(|term| term.white != 0.0 || term.black != 0.0) {
-        add(&term.name, term.white, term.black);
-        totals = [totals[0] + term.white, totals[1] + term.black];
+    let mut terms: Vec<&TermScore> =
+        breakdown.terms.iter().filter(|term| term.white != 0.0 || term.black != 0.0).collect();
+    let mut shown = terms.len();
+    if shown > most_rows {
+        terms.sort_by(|a, b| b.net().abs().total_cmp(&a.net().abs()));
+        shown = most_rows.saturating_sub(1);
     }
-    add("total", totals[0], totals[1]);
+    terms[..shown].iter().for_each(|term| add(&term.name, &[term]));
+    if shown < terms.len() {
+        add("the rest", &terms[shown..]);
+    }
+    add("total", &terms);
     table.text()
 }
 

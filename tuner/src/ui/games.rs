@@ -1,26 +1,66 @@
 //! Games and ratings, in words.
 
 use super::{count, heading, item, notes, percent};
+use crate::record::FORFEIT;
 use crate::stats::{Estimate, Sprt, Verdict};
-use crate::summary::{Duel, GamesSummary, Rating};
+use crate::summary::{Duel, GamesSummary, Rating, Test};
 
 pub(super) fn describe(summary: &GamesSummary) -> String {
     let games = summary.games;
     let mut text = match &summary.duel {
         Some(duel) => describe_duel(duel, summary),
-        None => heading(&format!("{} games", count(games))),
+        None => heading(&format!("{} games, {} plies", count(games), count(summary.plies))),
     };
+    if let Some(standings) = summary.standings.as_ref().filter(|it| it.players.len() > 2) {
+        text += &format!("\n{}\n", super::standings::describe(standings));
+    }
+    if let Some(skipped) = summary.skipped.filter(|&skipped| skipped > 0) {
+        text += &item("Skipped", &format!("{} that could not be read", count(skipped)));
+    }
     let [white, draws, black] =
         [summary.white_wins, summary.draws, summary.black_wins].map(|it| percent(it, games));
     text += &item("Colours", &format!("White won {white}, Black {black}, and {draws} were drawn"));
-    let mut endings: Vec<_> = summary.terminations.iter().filter(|it| !it.0.is_empty()).collect();
-    endings.sort_by_key(|&(_, &games)| std::cmp::Reverse(games));
-    let endings: Vec<String> =
-        endings.iter().take(12).map(|(name, games)| format!("{name} {}", count(**games))).collect();
-    if !endings.is_empty() {
-        text += &item("Ended by", &endings.join(", "));
+    for (label, is_forfeit) in [("Ended by", false), ("Forfeits", true)] {
+        let mut endings: Vec<_> = summary
+            .terminations
+            .iter()
+            .filter(|it| !it.0.is_empty() && it.0.starts_with(FORFEIT) == is_forfeit)
+            .collect();
+        endings.sort_by_key(|&(_, &games)| std::cmp::Reverse(games));
+        let describe = |&(name, &games): &(&String, &u64)| {
+            format!("{} {}", name.trim_start_matches(FORFEIT), count(games))
+        };
+        if !endings.is_empty() {
+            text +=
+                &item(label, &endings.iter().take(12).map(describe).collect::<Vec<_>>().join(", "));
+        }
     }
-    text + &item("Digest", &summary.digest[..16]) + &notes(&summary.notes)
+    text + &item("Digest", &summary.digest[..16])
+        + &notes(&summary.notes)
+        + &closing_block(summary).unwrap_or_default()
+}
+
+/// A sequential test in the form that engine authors paste into their commits.
+fn closing_block(summary: &GamesSummary) -> Option<String> {
+    let Duel { wins, losses, rating, .. } = summary.duel.as_ref()?;
+    let test = rating.test.as_ref()?;
+    let lines = [
+        format!("Elo   | {} (95%)", short_elo(&rating.estimate).replace('±', "+-")),
+        format!(
+            "SPRT  | {} bounds{}",
+            test.sprt.model.name(),
+            summary.limits.as_ref().map(|it| format!(", {it}")).unwrap_or_default()
+        ),
+        format!("LLR   | {}", llr(test)),
+        format!("Games | N: {} W: {wins} L: {losses} D: {}", summary.games, summary.draws),
+        format!("Penta | {:?}", rating.pentanomial),
+    ];
+    Some(format!("\n{}\n", lines.join("\n")))
+}
+
+fn llr(test: &Test) -> String {
+    let ([h0, h1], bound) = (test.sprt.bounds, Sprt::DECISIVE);
+    format!("{:.2} ({:.2}, {bound:.2}) [{h0:.2}, {h1:.2}]", test.llr, -bound)
 }
 
 fn describe_duel(duel: &Duel, summary: &GamesSummary) -> String {
@@ -52,20 +92,12 @@ pub(crate) fn describe_rating(rating: &Rating) -> String {
     }
     text += &item("Pentanomial", &format!("{:?}", rating.pentanomial));
     if let Some(test) = &rating.test {
-        let ([h0, h1], bound) = (test.sprt.bounds, Sprt::DECISIVE);
         let verdict = match test.verdict {
             Verdict::H1 => "H1 accepted: passed",
             Verdict::H0 => "H0 accepted: failed",
             Verdict::Undecided => "undecided",
         };
-        let model = test.sprt.model.name();
-        text += &item(
-            "LLR",
-            &format!(
-                "{:.2} ({:.2}, {bound:.2}) [{h0:.2}, {h1:.2}] {model}, {verdict}",
-                test.llr, -bound
-            ),
-        );
+        text += &item("LLR", &format!("{}: {verdict}", llr(test)));
     }
     text + &notes(note.as_slice())
 }

@@ -4,6 +4,7 @@ mod board;
 mod fit;
 mod games;
 mod progress;
+mod standings;
 mod table;
 
 use std::io::{self, Write};
@@ -16,9 +17,9 @@ pub(crate) use table::Table;
 
 use crate::summary::{Findings, Summary};
 
-/// Writes `text` and a line ending to standard output.
+/// Writes `text` to standard output, with a line ending if it has none.
 pub(crate) fn print(text: &str) {
-    match writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n')) {
+    match writeln!(io::stdout().lock(), "{}", text.strip_suffix('\n').unwrap_or(text)) {
         // Whoever closed the pipe has read enough, and the work may still be wanted on disk.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             complain(&Diagnostic::io("write to", "standard output", &error).as_error());
@@ -54,7 +55,7 @@ fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
-fn heading(text: &str) -> String {
+pub(crate) fn heading(text: &str) -> String {
     format!("{}\n", console::style(printable(text)).bold())
 }
 
@@ -64,7 +65,7 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// A line under a heading, with a label at its left and folded to the terminal's width.
-fn item(label: &str, text: &str) -> String {
+pub(crate) fn item(label: &str, text: &str) -> String {
     let width =
         console::Term::stdout().size_checked().map_or(100, |(_, columns)| columns.clamp(40, 100));
     let (first, rest) = (format!("  {label:<12} "), " ".repeat(15));
@@ -73,6 +74,6 @@ fn item(label: &str, text: &str) -> String {
     textwrap::fill(&printable(text), options.break_words(false)) + "\n"
 }
 
-fn notes(notes: &[String]) -> String {
+pub(crate) fn notes(notes: &[String]) -> String {
     notes.iter().map(|note| item("Note", note)).collect()
 }

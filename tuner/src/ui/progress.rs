@@ -5,7 +5,9 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::games::short_elo;
+use crate::stats::Sprt;
 use crate::summary::Scoreboard;
+use counterweight::input::Diagnostic;
 
 const TICK: Duration = Duration::from_millis(200);
 
@@ -29,27 +31,45 @@ impl Progress {
         )
     }
 
-    pub(crate) fn games(title: &str, done: u64, total: u64) -> Self {
+    pub(crate) fn games(title: &str, done: u64, total: u64, sprt: Option<Sprt>) -> Self {
         let bar = ProgressBar::new(total).with_prefix(title.to_owned()).with_position(done);
         bar.reset_eta();
-        Self::new(bar, "{prefix} [{bar:16}] {human_pos}/{human_len}, {eta} left  {wide_msg}")
+        Self::new(
+            bar,
+            match sprt {
+                None => "{prefix} [{bar:16}] {human_pos}/{human_len}, {eta} left  {wide_msg}",
+                Some(_) => {
+                    "{prefix} {human_pos} of about {human_len} games, {eta} left  {wide_msg}"
+                }
+            },
+        )
     }
 
     pub(crate) fn say(&self, message: String) {
         self.0.set_message(message);
     }
 
-    pub(crate) fn show_games(&self, board: &Scoreboard) {
+    pub(crate) fn warn(&self, warning: &Diagnostic) {
+        self.0.suspend(|| super::warn(warning));
+    }
+
+    pub(crate) fn show_games(&self, board: &Scoreboard, sprt: Option<Sprt>, most_games: u64) {
         if self.0.is_hidden() {
             return;
         }
         self.0.set_position(board.games());
         if board.players.len() == 2 {
-            let [losses, draws, wins] = board.duel().games;
+            let ([losses, draws, wins], results) = (board.duel().games, board.duel().results);
+            let llr = sprt
+                .map(|sprt| format!("LLR {:.2}  ", sprt.llr(results.pairs)))
+                .unwrap_or_default();
             self.say(format!(
-                "Elo {}  +{wins} ={draws} -{losses}",
-                short_elo(&board.duel().results.estimate())
+                "{llr}Elo {}  +{wins} ={draws} -{losses}",
+                short_elo(&results.estimate())
             ));
+            if let Some(left) = sprt.and_then(|sprt| sprt.games_left(results.pairs)) {
+                self.0.set_length(most_games.min(board.games().saturating_add(left as u64)));
+            }
         }
     }
 }

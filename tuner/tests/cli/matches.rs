@@ -82,3 +82,46 @@ fn bad_settings_are_refused_before_anything_is_written() {
     }
     assert!(!sandbox.path("results").exists());
 }
+
+#[test]
+fn a_tournament_is_rated_about_its_mean_or_an_anchor() {
+    let (sandbox, play) =
+        (Sandbox::new(), "tournament gnu1987 rogers chessmate --games 40 --nodes 100");
+    let elos = |rated: &serde_json::Value| {
+        rated["players"].as_array().unwrap().iter().map(|it| number(&it["elo"])).collect::<Vec<_>>()
+    };
+    let played = sandbox.json(&format!("{play} --out run"));
+    assert!(
+        elos(&played).iter().sum::<f64>().abs() < 1e-6 && played["players"][0]["games"] == 80,
+        "{played}"
+    );
+    let anchored = elos(&sandbox.json("elo run --anchor gnu1987=2000"));
+    assert!(
+        anchored[0] == 2000.0
+            && (anchored[1] - 2000.0 - elos(&played)[1] + elos(&played)[0]).abs() < 1e-6
+    );
+    assert_eq!(sandbox.json(&format!("{play} --gauntlet"))["games"], 80);
+    sandbox.refuses(&format!("{play} --anchor roger=1"), &["`rogers`?"]);
+}
+
+#[test]
+fn what_cannot_be_rated_is_said() {
+    let sandbox = Sandbox::new();
+    let game =
+        |[white, black]: [&str; 2]| format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n0-1\n\n");
+    sandbox.write(
+        "games.pgn",
+        [["a", "b"], ["b", "a"], ["c", "d"], ["d", "c"], ["e", "a"]].map(game).concat(),
+    );
+    let rated = sandbox.json("elo games.pgn");
+    let notes = rated["notes"].to_string();
+    assert!(
+        ["2 groups", "e scored no points", "Black won every game"]
+            .iter()
+            .all(|it| notes.contains(it)),
+        "{notes}"
+    );
+    assert!(rated["players"][0]["elo"] == 0.0 && rated["players"][4]["elo"].is_null());
+    assert!(sandbox.json("elo --pentanomial 0,0,0,0,0")["note"].is_string());
+    assert!(sandbox.json("elo --pentanomial 144,3,1,0,0 --sprt -1500,-500")["llr"].is_number());
+}

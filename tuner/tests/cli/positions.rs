@@ -33,3 +33,32 @@ fn every_built_in_set_prints_as_a_file_that_reads_back() {
         assert_eq!(sandbox.run("sets copy.toml").0, text);
     }
 }
+
+#[test]
+fn diff_compares_in_centipawns_and_finds_where_the_misprint_matters() {
+    let found = Sandbox::new().json("diff chessmate chessmate-printed");
+    let rook = crate::fits::weight(&found, "material.rook");
+    assert!(rook["a"][0] == 475.0 && rook["b"][0] == 300.0, "{rook}");
+    assert!(
+        (number(&found["positions"][0]["a"]) - number(&found["positions"][0]["b"])).abs() >= 375.0
+    );
+}
+
+#[test]
+fn the_unit_of_a_set_changes_no_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("centipawns.toml", "extends = \"chessmate\"\npoints_per_pawn = 100\n");
+    let [points, centipawns] = ["chessmate", "centipawns.toml"]
+        .map(|set| sandbox.json(&format!("selfplay {set} --games 6 --nodes 2000")));
+    assert_eq!(points["digest"], centipawns["digest"]);
+}
+
+#[test]
+fn the_manual_lists_the_terms_as_they_are() {
+    let (text, _) = Sandbox::new().run("terms --markdown");
+    assert_eq!(
+        include_str!("../../../docs/terms.md").replace('\r', ""),
+        text,
+        "run: tuner terms --markdown > docs/terms.md"
+    );
+}

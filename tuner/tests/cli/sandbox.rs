@@ -1,7 +1,8 @@
 //! An empty folder to run commands in.
 
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -32,6 +33,22 @@ impl Sandbox {
         command
     }
 
+    /// Starts a command, whose warnings go to the file `stderr`.
+    pub(crate) fn spawn(&self, line: &str) -> Child {
+        let warnings = std::fs::File::create(self.path("stderr")).unwrap();
+        self.command(line).stdout(Stdio::null()).stderr(warnings).spawn().unwrap()
+    }
+
+    /// What a command prints when it is given this `input`.
+    pub(crate) fn typing(&self, line: &str, input: &str) -> String {
+        let mut child =
+            self.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success(), "{line}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// What a command that succeeds prints, and its warnings.
     pub(crate) fn run(&self, line: &str) -> (String, String) {
         let Output { status, stdout, stderr } = self.command(line).output().unwrap();
@@ -57,6 +74,17 @@ impl Sandbox {
         assert_eq!(output.status.code(), Some(2), "{line}: {message}");
         assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
     }
+}
+
+/// Does what Ctrl-C does.
+pub(crate) fn interrupt(child: &Child) {
+    Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap();
+}
+
+#[track_caller]
+pub(crate) fn wait_until(has_happened: impl Fn() -> bool) {
+    let looks = (0..12_000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+    assert!(looks.into_iter().any(|_| has_happened()), "it never happened");
 }
 
 pub(crate) fn number(value: &Value) -> f64 {

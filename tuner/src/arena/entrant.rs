@@ -1,0 +1,146 @@
+//! A player as an experiment describes it. Each thread makes its own [`Player`] of it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use counterweight::Set;
+use counterweight::chess::{Game, Variant};
+use counterweight::input::{Diagnostic, Result};
+use counterweight::search::{Clock, Limits, Searcher};
+
+use super::clock::RunningClock;
+use super::outside::Program;
+use super::player::{BuiltIn, Choice, Player, Request, Start};
+use crate::experiment::Limit;
+use crate::formats::move_book::MoveBook;
+
+/// After this many games in a row that an engine's faults have ended, a run stops.
+const MOST_FAULTS_IN_A_ROW: u32 = 6;
+/// How long after its flag an engine may still answer, and so keep its process.
+const AFTER_THE_FLAG: Duration = Duration::from_secs(1);
+
+pub(crate) enum Brain {
+    Set(Box<Set>),
+    Program(Program),
+}
+
+pub(crate) struct Entrant {
+    pub(crate) name: String,
+    pub(crate) brain: Brain,
+    pub(crate) limit: Limit,
+    pub(crate) book: Option<MoveBook>,
+    pub(crate) conduct: Conduct,
+}
+
+/// How an engine has behaved, over all threads.
+#[derive(Default)]
+pub(crate) struct Conduct {
+    faults_in_a_row: AtomicU32,
+    /// Searches that it said enough about to be checked against its limit, and those far from it.
+    checked: AtomicU32,
+    off_limit: AtomicU32,
+}
+
+impl Entrant {
+    pub(crate) fn take_seat(
+        &self,
+        variant: Variant,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Box<dyn Player>> {
+        match &self.brain {
+            Brain::Set(set) => Ok(Box::new(BuiltIn {
+                searcher: Searcher::for_limits(set, &self.fixed_limits()),
+                stop: stop.clone(),
+            })),
+            Brain::Program(program) => program.start(&self.name, variant, stop),
+        }
+    }
+
+    pub(crate) fn set(&self) -> Option<&Set> {
+        match &self.brain {
+            Brain::Set(set) => Some(set),
+            Brain::Program(_) => None,
+        }
+    }
+
+    /// What `player`, who has this entrant's seat, makes of a game that it meets afresh.
+    pub(crate) fn consult(&self, player: &mut dyn Player, game: &Game) -> Result<Choice> {
+        let start = Start { position: game.start(), lead_in: None, limit: &self.limit };
+        let request = self.request(game, self.limit.tc.map(RunningClock::new), None);
+        player.new_game(&start).and_then(|()| player.choose(&request)).map_err(|forfeit| {
+            Diagnostic::new(
+                format!("{} gave no move ({})", self.name, forfeit.reason()),
+                "check the engine",
+            )
+        })
+    }
+
+    fn fixed_limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        (limits.nodes, limits.depth) = (self.limit.nodes, self.limit.depth);
+        limits
+    }
+
+    pub(crate) fn request<'a>(
+        &self,
+        game: &'a Game,
+        clock: Option<RunningClock>,
+        opponents_clock: Option<Clock>,
+    ) -> Request<'a> {
+        let mut limits = self.fixed_limits();
+        clock.inspect(|clock| clock.limit(&mut limits));
+        let patience = match (clock, &self.brain) {
+            (Some(clock), _) => clock.shows().remaining + AFTER_THE_FLAG,
+            (None, Brain::Program(Program { timeout: Some(timeout), .. })) => *timeout,
+            (None, _) => self.usual_patience(),
+        };
+        Request { game, limits, opponents_clock, patience }
+    }
+
+    /// Five seconds, and the time that a slow engine would need for its nodes or depth.
+    fn usual_patience(&self) -> Duration {
+        let by_depth = self.limit.depth.map(|depth| 100 << depth.min(20));
+        Duration::from_secs(5)
+            + Duration::from_micros(self.limit.nodes.or(by_depth).unwrap_or(0).min(1 << 40) * 100)
+    }
+
+    /// Notes whether an outside engine's search was about as long as it was told.
+    pub(super) fn observe(&self, choice: &Choice) {
+        if self.set().is_some()
+            || self.limit.tc.is_some()
+            || choice.score.is_some_and(|score| score.is_mate())
+        {
+            return;
+        }
+        let by_nodes = self
+            .limit
+            .nodes
+            .zip(choice.nodes)
+            .map(|(told, did)| (did < told / 50, did / 10 > told.max(1000)));
+        let by_depth =
+            self.limit.depth.zip(choice.depth).map(|(told, did)| (did < told / 2, did > told + 2));
+        let readings = || by_nodes.iter().chain(&by_depth);
+        if readings().next().is_some() {
+            self.conduct.checked.fetch_add(1, Relaxed);
+            self.conduct.off_limit.fetch_add(
+                u32::from(readings().all(|it| it.0) || readings().any(|it| it.1)),
+                Relaxed,
+            );
+        }
+    }
+
+    pub(super) fn end_game(&self, was_faulty: bool) {
+        let count = |faults: u32| Some(if was_faulty { faults + 1 } else { 0 });
+        let _ = self.conduct.faults_in_a_row.fetch_update(Relaxed, Relaxed, count);
+    }
+
+    pub(crate) fn keeps_failing(&self) -> bool {
+        self.conduct.faults_in_a_row.load(Relaxed) >= MOST_FAULTS_IN_A_ROW
+    }
+
+    pub(crate) fn ignores_limit(&self) -> bool {
+        let off_limit = self.conduct.off_limit.load(Relaxed);
+        off_limit >= 5 && off_limit > self.conduct.checked.load(Relaxed) / 2
+    }
+}

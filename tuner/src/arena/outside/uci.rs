@@ -1,0 +1,161 @@
+//! Playing with an engine that speaks UCI.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use counterweight::Score;
+use counterweight::chess::{Color, Position, Variant};
+use counterweight::input::Result;
+
+use super::options::{Options, Takes};
+use super::{Process, Program, lacks_chess960};
+use crate::arena::player::{Choice, Forfeit, Player, Request, Start};
+
+pub(super) struct Uci {
+    process: Process,
+    variant: Variant,
+    ready_time: Duration,
+    /// The command for the game so far, and the number of moves in it.
+    position: String,
+    plies: usize,
+}
+
+impl Uci {
+    pub(super) fn greet(mut process: Process, program: &Program, variant: Variant) -> Result<Self> {
+        let (mut options, ready_time) = (Options::default(), program.ready_time());
+        process.ask("uci\n", ready_time, |line| {
+            read_option(line, &mut options);
+            (line == "uciok").then_some(())
+        })?;
+        let mut commands = String::new();
+        if variant == Variant::Chess960 {
+            options.has("UCI_Chess960").then_some(()).ok_or_else(lacks_chess960)?;
+            commands += "setoption name UCI_Chess960 value true\n";
+        }
+        for (name, value) in &program.options {
+            let (name, value) = options.check(name, value, ["false", "true"])?;
+            commands += &format!(
+                "setoption name {name}{}\n",
+                value.map(|it| format!(" value {it}")).unwrap_or_default()
+            );
+        }
+        // UCI has no way to refuse an option, but our own engine says so like this.
+        let mut refusal = None;
+        process.ask(&(commands + "isready\n"), ready_time, |line| {
+            refusal = refusal.take().or(line.strip_prefix("info string error: ").map(String::from));
+            (line == "readyok").then_some(())
+        })?;
+        if let Some(refusal) = refusal {
+            return Err(counterweight::input::Diagnostic::new(
+                refusal,
+                "correct the engine's options",
+            ));
+        }
+        Ok(Self { process, variant, ready_time, position: String::new(), plies: 0 })
+    }
+}
+
+fn read_option(line: &str, options: &mut Options) -> Option<()> {
+    let (name, rest) =
+        line.strip_prefix("option")?.trim_start().strip_prefix("name")?.split_once(" type ")?;
+    let number = |key: &str| after(rest, key)?.parse().ok();
+    let takes = match rest.split_whitespace().next()? {
+        "spin" => {
+            Takes::Number(number("min").unwrap_or(i64::MIN), number("max").unwrap_or(i64::MAX))
+        }
+        "check" => Takes::Switch,
+        "combo" => Takes::Choice(
+            rest.split(" var ")
+                .skip(1)
+                .map(|it| it.split(" default ").next().unwrap_or(it).trim().into())
+                .collect(),
+        ),
+        "button" => Takes::Nothing,
+        _ => Takes::Text,
+    };
+    options.add(name, takes);
+    Some(())
+}
+
+/// The word after `key`.
+fn after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    line.split_ascii_whitespace().skip_while(|&word| word != key).nth(1)
+}
+
+impl Player for Uci {
+    fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit> {
+        let is_usual = self.variant == Variant::Standard
+            && start.position.to_string() == Position::start().to_string();
+        self.position = if is_usual {
+            "position startpos".into()
+        } else {
+            format!("position fen {}", start.position)
+        };
+        self.plies = 0;
+        self.process
+            .ask("ucinewgame\nisready\n", self.ready_time, |line| (line == "readyok").then_some(()))
+    }
+
+    fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit> {
+        for (position, mv) in request.game.plies().skip(self.plies) {
+            let _ = write!(
+                self.position,
+                "{} {}",
+                if self.plies == 0 { " moves" } else { "" },
+                position.uci(mv, self.variant)
+            );
+            self.plies += 1;
+        }
+        let (mut scored, mut counted) = (String::new(), String::new());
+        let commands = format!("{}\n{}\n", self.position, go(request));
+        let answer = self.process.ask(&commands, request.patience, |line| {
+            if line.starts_with("info") && !line.starts_with("info string") {
+                if line.contains(" score ") && after(line, "multipv").is_none_or(|rank| rank == "1")
+                {
+                    line.clone_into(&mut scored);
+                } else if line.contains(" nodes ") {
+                    line.clone_into(&mut counted);
+                }
+            }
+            line.strip_prefix("bestmove")
+                .map(|rest| rest.split_whitespace().next().unwrap_or_default().to_owned())
+        })?;
+        let number = |line: &str, key: &str| {
+            after(line, key)?.parse::<i64>().ok().map(|it| it.clamp(-1 << 50, 1 << 50))
+        };
+        let mate = number(&scored, "mate").map(super::super::player::mate_in_moves);
+        Ok(Choice {
+            mv: request
+                .game
+                .position()
+                .parse_uci(&answer)
+                .map_err(|_| Forfeit::IllegalMove(answer))?,
+            score: mate.or(number(&scored, "cp")
+                .map(|it| Score::from_centipawns(it.clamp(-99_999, 99_999) as i32))),
+            nodes: number(&scored, "nodes").max(number(&counted, "nodes")).map(i64::unsigned_abs),
+            depth: number(&scored, "depth").and_then(|depth| depth.try_into().ok()),
+        })
+    }
+}
+
+fn go(request: &Request<'_>) -> String {
+    let (limits, mut go) = (&request.limits, String::from("go"));
+    let mut add =
+        |key: &str, value: Option<u128>| value.inspect(|value| _ = write!(go, " {key} {value}"));
+    if let Some(own) = limits.clock {
+        let mut clocks = [own, request.opponents_clock.unwrap_or(own)];
+        if request.game.position().side_to_move() == Color::Black {
+            clocks.reverse();
+        }
+        // To some engines a time of 0 means no limit.
+        add("wtime", Some(clocks[0].remaining.as_millis().max(1)));
+        add("btime", Some(clocks[1].remaining.as_millis().max(1)));
+        add("winc", Some(clocks[0].increment.as_millis()));
+        add("binc", Some(clocks[1].increment.as_millis()));
+        add("movestogo", own.moves_to_go.map(u128::from));
+    }
+    add("movetime", limits.move_time.map(|time| time.as_millis()));
+    add("nodes", limits.nodes.map(u128::from));
+    add("depth", limits.depth.map(u128::from));
+    go
+}

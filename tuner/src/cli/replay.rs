@@ -1,0 +1,101 @@
+//! `replay`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use counterweight::Set;
+use counterweight::input::Result;
+use serde_json::{Value, json};
+
+use super::Output;
+use crate::experiment::{Experiment, PlayerSpec};
+use crate::keyboard::{Story, Viewer};
+use crate::{input, store, ui};
+
+/// Step forward and back through a game of a run, a PGN file or a magazine file
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tuner replay results/match --game 12\n  tuner replay game.chx"
+)]
+pub(super) struct Replay {
+    #[arg(value_name = "INPUT")]
+    input: PathBuf,
+
+    /// Which game: a run's count from 0, and a file's from 1 [default: the first]
+    #[arg(long, value_name = "N")]
+    game: Option<u32>,
+
+    /// Begin after this many plies
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+
+    /// Whose evaluation to show. May be repeated [default: the players' own sets, or gnu1987]
+    #[arg(long)]
+    set: Vec<String>,
+}
+
+impl Replay {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let story = Story::read(&self.input, self.game)?;
+        let mut sets = players_sets(&self.input, &story.players)
+            .filter(|_| self.set.is_empty())
+            .unwrap_or_default();
+        let fallback = (sets.is_empty() && self.set.is_empty()).then_some("gnu1987");
+        for reference in self.set.iter().map(String::as_str).chain(fallback) {
+            sets.push((PlayerSpec::short_name_of(reference), input::set(reference)?));
+        }
+        story.fault.iter().for_each(ui::warn);
+        if output.is_json {
+            output.show(&to_json(&story), String::new);
+        } else {
+            Viewer { story, sets }.browse(self.ply);
+        }
+        Ok(())
+    }
+}
+
+/// The sets of those of the `players` who have one in the run that `input` belongs to.
+fn players_sets(input: &Path, players: &[String; 2]) -> Option<Vec<(String, Set)>> {
+    let folder = if input.is_dir() {
+        store::folders_with_games(input).ok()?.pop()?
+    } else {
+        input.parent()?.to_owned()
+    };
+    let experiment = Experiment::stored_in(&folder).ok()?;
+    let games = experiment.steps[0].task.games()?;
+    let set = |(name, player): (String, &PlayerSpec)| {
+        Some((name, player.configure(experiment.sets.get(&player.set)?).ok()?))
+    };
+    Some(
+        games
+            .names()
+            .into_iter()
+            .zip(&games.players)
+            .filter(|it| players.contains(&it.0))
+            .filter_map(set)
+            .collect(),
+    )
+}
+
+fn to_json(story: &Story) -> Value {
+    let frames = story.frames.iter().map(|frame| {
+        json!({
+            "move": frame.mv.map(|_| &frame.label),
+            "board": frame.board.to_string(),
+            "score": frame.score.map(|score| score.raw()),
+            "comments": frame.comments,
+            "illegal": frame.fault.as_ref().map(ToString::to_string),
+        })
+    });
+    json!({
+        "title": story.title,
+        "white": story.players[0],
+        "black": story.players[1],
+        "result": story.result.text(),
+        "plies": story.frames.len() - 1,
+        "illegal_moves": story.frames.iter().filter(|frame| frame.fault.is_some()).count(),
+        "board": story.frames.last().map(|frame| frame.board.to_string()),
+        "stopped": story.fault.as_ref().map(ToString::to_string),
+        "frames": frames.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,149 @@
+//! `suite`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use clap::Args;
+use counterweight::chess::{Game, Variant};
+use counterweight::input::Result;
+use serde::Serialize;
+
+use super::Output;
+use crate::arena::Entrant;
+use crate::experiment::{Limit, PlayerSpec};
+use crate::formats::suite::{self, Problem};
+use crate::run::lone_entrant;
+use crate::ui::{self, Progress, Table};
+
+const USUAL_NODES: u64 = 100_000;
+const MOST_MISSES_SHOWN: usize = 20;
+
+/// Solve the positions of an EPD test suite: best moves, mates, or STS points
+#[derive(Args)]
+#[command(
+    after_help = "Without a limit, each search has 100k nodes.\n\nExample:\n  tuner suite gnu1987 wac.epd --nodes 1M"
+)]
+pub(super) struct Suite {
+    /// A set, or any other player
+    player: PlayerSpec,
+    file: PathBuf,
+
+    #[command(flatten)]
+    limit: Limit,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    id: String,
+    fen: String,
+    expected: String,
+    #[serde(rename = "move")]
+    played: String,
+    /// For White.
+    score: Option<i16>,
+    solved: bool,
+    points: u32,
+}
+
+#[derive(Serialize)]
+struct Marks {
+    positions: usize,
+    solved: usize,
+    points: u32,
+    max_points: u32,
+    results: Vec<Answer>,
+}
+
+impl Suite {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let (entrant, problems) = (
+            lone_entrant(&self.player, self.limit.or_nodes(USUAL_NODES))?,
+            suite::read(&self.file)?,
+        );
+        let results = solve(&entrant, &problems)?;
+        let marks = Marks {
+            positions: problems.len(),
+            solved: results.iter().filter(|answer| answer.solved).count(),
+            points: results.iter().map(|answer| answer.points).sum(),
+            max_points: problems.iter().map(Problem::most_points).sum(),
+            results,
+        };
+        output.show(&marks, || describe(&entrant, &marks));
+        Ok(())
+    }
+}
+
+/// Each thread has one player, who meets each position afresh.
+fn solve(entrant: &Entrant, problems: &[Problem]) -> Result<Vec<Answer>> {
+    let is_chess960 =
+        problems.iter().any(|problem| problem.position.variant() == Variant::Chess960);
+    let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
+    let (next, progress) = (AtomicUsize::new(0), Progress::spinner("solving"));
+    let by_thread = rayon::broadcast(|_| -> Result<Vec<(usize, Answer)>> {
+        let (mut player, mut answers) = (entrant.take_seat(variant, &Arc::default())?, Vec::new());
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(problem) = problems.get(index)
+        {
+            progress.say(format!("solving {} of {}", index + 1, problems.len()));
+            let position = &problem.position;
+            let choice = entrant.consult(&mut *player, &Game::new(position.clone()))?;
+            let best = problem.best.iter().map(|&mv| position.san(mv));
+            let avoid = problem.avoid.iter().map(|&mv| format!("not {}", position.san(mv)));
+            answers.push((
+                index,
+                Answer {
+                    id: problem.id.clone(),
+                    fen: position.to_string(),
+                    expected: best
+                        .chain(avoid)
+                        .chain(problem.mate.map(|moves| format!("#{moves}")))
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                    played: position.san(choice.mv),
+                    score: choice
+                        .score
+                        .map(|score| score.relative_to(position.side_to_move()).raw()),
+                    solved: problem.is_solved_by(choice.mv, choice.score),
+                    points: problem.points_for(choice.mv),
+                },
+            ));
+        }
+        Ok(answers)
+    });
+    let mut answers: Vec<_> =
+        by_thread.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    answers.sort_by_key(|answer| answer.0);
+    Ok(answers.into_iter().map(|answer| answer.1).collect())
+}
+
+fn describe(entrant: &Entrant, marks: &Marks) -> String {
+    let Marks { positions, solved, points, max_points, results } = marks;
+    let mut table = Table::new(&["Missed", "Expected", "Played", ">Score"]);
+    for answer in results.iter().filter(|answer| !answer.solved).take(MOST_MISSES_SHOWN) {
+        let score = answer
+            .score
+            .map(|raw| counterweight::Score::from_raw(raw).to_string())
+            .unwrap_or_default();
+        table.add([answer.id.clone(), answer.expected.clone(), answer.played.clone(), score]);
+    }
+    let misses = match positions - solved {
+        0 => String::new(),
+        1..=MOST_MISSES_SHOWN => table.text() + "\n",
+        all => format!(
+            "{}  and {} more, which --json lists\n\n",
+            table.text(),
+            all - MOST_MISSES_SHOWN
+        ),
+    };
+    let points = if *max_points > 0 {
+        format!(", and scored {points} of {max_points} points")
+    } else {
+        String::new()
+    };
+    format!(
+        "{misses}{} solved {solved} of {positions} at {}{points}",
+        ui::printable(&entrant.name),
+        entrant.limit
+    )
+}

@@ -1,0 +1,238 @@
+//! Repeating a run from its folder alone, and comparing. Nothing is written.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use counterweight::Set;
+use counterweight::bench::SIGNATURE;
+use counterweight::input::{Diagnostic, Result};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Means, Plan, fitting, games, importing};
+use crate::arena;
+use crate::experiment::{Experiment, Input, Outputs, Task};
+use crate::input::{self, failed_to};
+use crate::record::Record;
+use crate::store::{self, Log};
+use crate::summary::{Findings, Summary};
+use crate::ui::Progress;
+
+#[derive(Default, Serialize)]
+pub(crate) struct Reproduction {
+    pub(crate) identical: bool,
+    /// The first of each step that has one.
+    pub(crate) differences: Vec<String>,
+    pub(crate) games_checked: u64,
+    pub(crate) signature_changed: bool,
+    pub(crate) notes: Vec<String>,
+    /// Worked out again, with the figures of games from the stored ones.
+    pub(crate) steps: Vec<Summary>,
+}
+
+/// With `sample`, only that many games of each step are played again, and no fit is repeated.
+pub(crate) fn reproduce(
+    run: &Path,
+    experiment: &Experiment,
+    sample: Option<u32>,
+) -> Result<Reproduction> {
+    experiment.check_inputs()?;
+    let mut found = Reproduction {
+        signature_changed: experiment.signature != Some(SIGNATURE),
+        ..Reproduction::default()
+    };
+    if found.signature_changed {
+        found.notes.push(format!(
+            "The engine's signature has changed from {} to {SIGNATURE}, so it may play other moves. \
+             The figures are still worked out again from the stored games.",
+            experiment.signature.unwrap_or_default(),
+        ));
+    }
+    found.notes.extend(
+        experiment
+            .changed_programs()
+            .map(|command| format!("{command} is not the file that it was.")),
+    );
+    let mut outputs = Outputs::default();
+    for (index, step) in experiment.steps.iter().enumerate() {
+        let (alone, path) = match experiment.steps.len() {
+            1 => (experiment.clone(), run.to_owned()),
+            _ => (experiment.step_alone(index, &outputs), run.join(&step.name)),
+        };
+        if !path.join(store::SUMMARY).exists() {
+            let cause = format!("the run in {} has not finished", path.display());
+            return Err(Diagnostic::new(
+                cause,
+                format!("finish it with `tuner run {}`", run.display()),
+            ));
+        }
+        let difference = found.repeat_step(&alone, &path, sample, &mut outputs)?;
+        found
+            .differences
+            .extend(difference.map(|difference| format!("{}: {difference}", step.name)));
+    }
+    found.identical = found.differences.is_empty();
+    Ok(found)
+}
+
+impl Reproduction {
+    fn repeat_step(
+        &mut self,
+        alone: &Experiment,
+        path: &Path,
+        sample: Option<u32>,
+        outputs: &mut Outputs,
+    ) -> Result<Option<String>> {
+        let (step, log) = (&alone.steps[0], Log::in_folder(path));
+        let (findings, difference) = match &step.task {
+            Task::Fit(fitting) => {
+                let stored = input::set(&path.join(store::WEIGHTS).to_string_lossy())?;
+                let refitted =
+                    sample.is_none().then(|| fitting::fit(alone, fitting)).transpose()?;
+                let compared = refitted.map(|(set, summary)| {
+                    (Findings::Fit(Box::new(summary)), compare_weights(&stored, &set))
+                });
+                outputs.sets.insert(step.name.clone(), stored);
+                let Some(compared) = compared else { return Ok(None) };
+                compared
+            }
+            Task::Import(importing) => {
+                let (mut stored, mut difference) = (log.read()?, None);
+                let summary = importing::read(alone, importing, &mut |record| {
+                    let stored = stored.next().transpose()?;
+                    difference =
+                        difference.take().or_else(|| compare_games(stored.as_ref(), &record));
+                    Ok(())
+                })?;
+                self.games_checked += summary.games;
+                let extra =
+                    stored.next().map(|_| "the log has more games than the files".to_owned());
+                (Findings::Games(Box::new(summary)), difference.or(extra))
+            }
+            _ => {
+                let plan = Plan::new(alone, &Means::default())?;
+                let summary = games::summarise(&plan, &log)?;
+                let difference = self.play_again(&plan, &log, summary.games, sample)?;
+                (Findings::Games(Box::new(summary)), difference)
+            }
+        };
+        if step.task.makes_log() {
+            outputs.logs.insert(step.name.clone(), Input::at(&path.join(store::GAMES))?);
+        }
+        let summary = Summary::new(&step.name, step.task.kind(), findings);
+        let in_figures = compare_summaries(&path.join(store::SUMMARY), &summary)?;
+        self.steps.push(summary);
+        Ok(difference.or(in_figures))
+    }
+
+    fn play_again(
+        &mut self,
+        plan: &Plan,
+        log: &Log,
+        logged: u64,
+        sample: Option<u32>,
+    ) -> Result<Option<String>> {
+        if plan.is_clocked() {
+            return Ok(Some("games under a clock cannot be repeated".into()));
+        }
+        let planned = plan.schedule.numbers().count() as u64;
+        let games = if plan.sprt.is_some() { logged.min(planned) } else { planned };
+        let wanted = sample.map_or(games, |sample| games.min(sample.into()));
+        // Evenly spread, and beginning with the first.
+        let is_wanted = |index: &u64| index * wanted % games < wanted;
+        let fixtures =
+            (0..games).zip(plan.schedule.fixtures()).filter(|it| is_wanted(&it.0)).map(|it| it.1);
+        let mut numbers = (0..games)
+            .zip(plan.schedule.numbers())
+            .filter(|it| is_wanted(&it.0))
+            .map(|it| it.1)
+            .peekable();
+
+        let progress = Progress::spinner("playing again");
+        let (mut stored, mut early, mut outcome) = (log.read()?, BTreeMap::new(), Ok(None));
+        arena::play_all(&plan.rules, fixtures, |record| {
+            early.extend(record.map(|record| (record.game, record)));
+            while outcome == Ok(None)
+                && let Some(record) = numbers.peek().and_then(|number| early.remove(number))
+            {
+                numbers.next();
+                self.games_checked += 1;
+                progress.say(format!("playing again: {} games are the same", self.games_checked));
+                let same_number = stored
+                    .find(|it| it.as_ref().map_or(true, |it| it.game >= record.game))
+                    .transpose();
+                outcome = same_number.map(|stored| compare_games(stored.as_ref(), &record));
+            }
+            if outcome == Ok(None) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        let miscount =
+            (logged != games).then(|| format!("the log has {logged} games, not {games}"));
+        Ok(outcome?.or(miscount))
+    }
+}
+
+fn compare_games(stored: Option<&Record>, again: &Record) -> Option<String> {
+    let game = again.game;
+    let Some(stored) = stored.filter(|stored| stored.game == game) else {
+        return Some(format!("game {game} is missing from the log"));
+    };
+    if stored.start_fen != again.start_fen {
+        return Some(format!(
+            "game {game} began from {} and now begins from {}",
+            stored.start_fen, again.start_fen
+        ));
+    }
+    let [before, now] =
+        [stored, again].map(|record| record.moves.split_whitespace().collect::<Vec<_>>());
+    let place = |ply: usize| {
+        let mover =
+            again.replay().ok().and_then(|it| it.plies().nth(ply).map(|it| it.0.move_number()));
+        format!(
+            "game {game} differs at ply {}{}",
+            ply + 1,
+            mover.map(|number| format!(" (move {number})")).unwrap_or_default()
+        )
+    };
+    if let Some(ply) = (0..before.len().max(now.len())).find(|&ply| before.get(ply) != now.get(ply))
+    {
+        let [before, now] = [before, now].map(|moves| moves.get(ply).copied().unwrap_or("the end"));
+        return Some(format!("{}: it was {before}, and is now {now}", place(ply)));
+    }
+    if let Some(ply) = (0..now.len()).find(|&ply| stored.scores.get(ply) != again.scores.get(ply)) {
+        return Some(format!("{}: the move {} has another score", place(ply), now[ply]));
+    }
+    let describe = |it: &Record| {
+        format!("{} against {}, {} by {}", it.white, it.black, it.result.text(), it.termination)
+    };
+    (stored != again)
+        .then(|| format!("game {game} was {}, and is now {}", describe(stored), describe(again)))
+}
+
+fn compare_weights(stored: &Set, again: &Set) -> Option<String> {
+    let changed =
+        stored.weights().into_iter().zip(again.weights()).find(|(before, now)| before != now);
+    let changed = changed.map(|(before, now)| {
+        format!("the weight {} was {}, and is now {}", now.name, before.value, now.value)
+    });
+    changed.or((stored != again).then(|| format!("{} has other terms or settings", store::WEIGHTS)))
+}
+
+/// Names the first stored figure that is now another. Keys that later versions add are no difference.
+fn compare_summaries(path: &Path, again: &Summary) -> Result<Option<String>> {
+    let text = std::fs::read_to_string(path).map_err(failed_to("read", path))?;
+    let Ok(Value::Object(stored)) = serde_json::from_str(&text) else {
+        return Ok(Some(format!("{} is damaged", store::SUMMARY)));
+    };
+    let again = serde_json::to_value(again).expect("a summary has a JSON form");
+    let is_figure = |key: &str| !["format", "signature", "notes", "note"].contains(&key);
+    let changed = stored.iter().find(|(key, value)| is_figure(key) && again[key] != **value);
+    Ok(changed.map(|(key, value)| {
+        format!(
+            "`{key}` in {} was {:.80}, and is now {:.80}",
+            store::SUMMARY,
+            value.to_string(),
+            again[key].to_string()
+        )
+    }))
+}

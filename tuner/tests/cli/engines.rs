@@ -1,0 +1,149 @@
+//! Outside engines: mocks for the faults, and Debian's for real games.
+
+use std::time::Duration;
+
+use crate::sandbox::{Sandbox, number, wait_until};
+
+/// With a book whose openings suit the mock.
+fn with_mock() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    sandbox.write(
+        "book.epd",
+        (1..7)
+            .map(|gap| format!("4k1n1/8/8/{gap}p{}/{gap}P{}/8/8/4K1N1 w - -\n", 7 - gap, 7 - gap))
+            .collect::<String>(),
+    );
+    sandbox
+}
+
+fn against_sound_mock(fault: &str, rest: &str) -> String {
+    format!(
+        "match 'uci:sh mock.sh {fault},name=faulty' 'uci:sh mock.sh,name=sound' --book book.epd --threads 1 {rest}"
+    )
+}
+
+fn assert_no_mock_is_left(sandbox: &Sandbox) {
+    for pid in sandbox.read("pids").lines() {
+        let probe =
+            std::process::Command::new("sh").args(["-c", "kill -0 $0", pid]).output().unwrap();
+        assert!(!probe.status.success(), "{pid} lives");
+    }
+}
+
+#[test]
+fn a_fault_forfeits_one_game_and_the_next_gets_a_fresh_process() {
+    for (fault, limit, reason) in [
+        ("silent", "--nodes 9 --timeout 0.5", "no answer"),
+        ("late", "--nodes 9 --timeout 0.5", "no answer"),
+        ("late", "--tc 0.4/move", "time"),
+        ("exits", "--nodes 9", "exited"),
+        ("floods", "--nodes 9 --timeout 60", "flooded its output"),
+        ("babbles", "--nodes 9", "illegal move ????"),
+    ] {
+        let sandbox = with_mock();
+        let played = sandbox
+            .json(&against_sound_mock(&format!("{fault} once"), &format!("--games 4 {limit}")));
+        assert_eq!(played["terminations"][format!("forfeit: {reason}")], 1, "{fault}: {played}");
+        assert!(
+            played["forfeits"] == 1 && played["losses"] == 1 && played["draws"] == 3,
+            "{played}"
+        );
+        assert_no_mock_is_left(&sandbox);
+    }
+}
+
+#[test]
+fn a_run_stops_when_faults_persist() {
+    with_mock().refuses(
+        &against_sound_mock("exits", "--games 12 --nodes 9"),
+        &["faulty fails game after game", "exited"],
+    );
+}
+
+#[test]
+fn a_missing_engine_or_a_wrong_option_is_refused_before_any_game() {
+    let sandbox = with_mock();
+    for (player, words) in [
+        ("uci:./nowhere", ["nowhere", "no program"]),
+        ("uci:sh mock.sh,option.Skil=1", ["Skil", "`Skill`?"]),
+        ("uci:sh mock.sh,option.Skill=10", ["Skill", "0 to 9"]),
+        ("uci:true", ["true", "exited"]),
+        ("uci:true; touch pwned", ["true;", "no program"]),
+    ] {
+        sandbox.refuses(&format!("match '{player}' pst --games 2 --nodes 9"), &words);
+    }
+    sandbox.refuses("match 'uci:sh mock.sh' pst --games 2 --nodes 9 --chess960", &["Chess960"]);
+    assert!(!sandbox.path("results").exists() && !sandbox.path("pwned").exists());
+}
+
+#[test]
+fn an_engine_that_ignores_its_limit_is_named_and_the_conversation_is_kept() {
+    let sandbox = with_mock();
+    let (_, warnings) =
+        sandbox.run(&against_sound_mock("lazy", "--games 4 --nodes 300k --engine-log talk"));
+    assert!(
+        warnings.contains("faulty ignores its limit") && !warnings.contains("sound"),
+        "{warnings}"
+    );
+    assert!(
+        ["<- go nodes 300000", "-> bestmove g1f3"]
+            .iter()
+            .all(|line| sandbox.read("talk").contains(line))
+    );
+}
+
+#[test]
+fn two_engines_who_both_feel_lost_are_not_adjudicated() {
+    let played = with_mock().json(
+        "selfplay 'uci:sh mock.sh gloomy' --book book.epd --games 2 --nodes 9 --resign 500,1",
+    );
+    assert_eq!(played["terminations"]["repetition"], 2);
+}
+
+#[test]
+fn an_interrupt_ends_a_long_search_and_leaves_no_child() {
+    let sandbox = with_mock();
+    let mut run =
+        sandbox.spawn(&against_sound_mock("silent", "--games 2 --tc 600/move --engine-log talk"));
+    wait_until(|| {
+        std::fs::read_to_string(sandbox.path("talk")).is_ok_and(|talk| talk.contains("<- go"))
+    });
+    std::thread::sleep(Duration::from_millis(50));
+    crate::sandbox::interrupt(&run);
+    assert_eq!(run.wait().unwrap().code(), Some(130));
+    assert_no_mock_is_left(&sandbox);
+}
+
+#[test]
+fn a_stored_experiment_starts_programs_only_with_consent() {
+    let sandbox = with_mock();
+    sandbox.json(&against_sound_mock("none", "--games 2 --nodes 9 --out run"));
+    std::fs::remove_file(sandbox.path("pids")).unwrap();
+    for command in ["reproduce run", "run run/experiment.toml"] {
+        sandbox.refuses(command, &["mock.sh", "--allow-programs"]);
+    }
+    assert!(!sandbox.path("pids").exists());
+    assert_eq!(sandbox.json("reproduce run --allow-programs")["identical"], true);
+}
+
+#[test]
+#[ignore = "needs stockfish, gnuchess and fairymax"]
+fn real_engines_play_whole_games_under_every_kind_of_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("black.epd", "r3k2r/pp3ppp/2n5/8/8/2N5/PP3PPP/R3K2R b KQkq - 0 1\n");
+    for (player, rest) in [
+        ("uci:stockfish,option.Use NNUE=false,option.Hash=4", "--nodes 2000"),
+        ("uci:stockfish", "--depth 4 --chess960"),
+        ("uci:stockfish,tc=0.05/move", "--nodes 500"),
+        ("uci:gnuchess --uci,option.OwnBook=false", "--depth 3"),
+        ("xboard:gnuchess --xboard", "--depth 3"),
+        ("xboard:fairymax", "--depth 3 --book black.epd"),
+        ("xboard:fairymax,tc=40/4+0.1", "--nodes 500"),
+    ] {
+        let played = sandbox.json(&format!("match '{player}' rogers --games 2 --threads 1 {rest}"));
+        assert!(played["forfeits"] == 0 && number(&played["plies"]) > 20.0, "{player}: {played}");
+    }
+    sandbox.json("selfplay uci:stockfish --games 20 --depth 3 --out games");
+    assert_eq!(sandbox.json("fit pst --data games --only material")["label"], "td");
+}
