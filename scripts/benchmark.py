@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import engine, games
+from benchmarks import engine, fits, games, logs
 from benchmarks.measure import Bench, Figure
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
@@ -18,8 +18,14 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "threads": games.thread_scaling,
     "memory": games.memory,
     "quickstart": games.quick_start,
+    "arena": games.against_fastchess,
+    "import": logs.pgn_import,
+    "million": logs.million_games,
+    "fit": fits.speed,
+    "fit-size": fits.growth,
 }
-PEERS = ["stockfish"]
+# Programs, and the TCEC file of 725,000 labelled positions as text or xz.
+PEERS = ["stockfish", "fastchess", "pgn-extract", "labelled"]
 
 
 def main() -> int:

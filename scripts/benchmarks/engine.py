@@ -5,7 +5,7 @@ from functools import partial
 
 from .measure import Bench, Figure
 
-TARGETS = {"gnu1987": 1.5}
+TARGETS = {"gnu1987": 1.5, "rogers": 2.2}
 # 16 MB, one thread, depth 13, and `Use NNUE` off.
 STOCKFISH_BENCH = ["bench", "16", "1", "13", "default", "depth", "classical"]
 

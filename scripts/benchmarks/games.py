@@ -1,8 +1,9 @@
 """Playing games."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from .measure import Bench, Figure
+from .measure import BINARIES, Bench, Figure
 
 
 def thread_scaling(bench: Bench) -> Iterator[Figure]:
@@ -34,3 +35,31 @@ def quick_start(bench: Bench) -> Iterator[Figure]:
             f"quick start, seed {seed}: low end of the interval", match["elo_low"], detail, least=0
         )
         yield Figure(f"quick start, seed {seed}: seconds", run.seconds, most=120)
+
+
+def against_fastchess(bench: Bench) -> Iterator[Figure]:
+    """The same set, openings, adjudication and threads on both sides, and every game saved."""
+    games, engine = 400, BINARIES / "counterweight"
+    run, positions, book = (bench.folder / name for name in ("run", "positions.csv", "book.epd"))
+    bench.tuner(f"selfplay pst --games {games} --nodes 10 --out {run}")
+    bench.tuner(f"export {run} --to {positions} --format csv --no-filter")
+    rows = [line.split(",") for line in positions.read_text().splitlines()[1:]]
+    book.write_text("".join({row[3]: row[0] + "\n" for row in reversed(rows)}.values()))
+    book.write_text("".join(book.read_text().splitlines(keepends=True)[: games // 2]))
+
+    def ours(player: str) -> float:
+        line = f"match {player} {player} --games {games} --nodes 1000 --threads 2"
+        return games / bench.tuner(f"{line} --book {book} --book-order sequential").seconds
+
+    def fastchess() -> float:
+        line = (
+            f"-engine cmd={engine} name=a -engine cmd={engine} name=b -each nodes=1000 "
+            f"-rounds {games // 2} -repeat -concurrency 2 -openings file={book} format=epd "
+            "-resign movecount=4 score=700 twosided=true -draw movenumber=40 movecount=8 score=10 "
+            "-pgnout file=games.pgn"
+        )
+        return games / bench.run(bench.path("fastchess"), *line.split()).seconds
+
+    for kind, player, target in [("built-in", "gnu1987", 1.5), ("outside", f"uci:{engine}", 1.0)]:
+        title = f"{kind} players: games a second over fastchess's"
+        yield bench.ratio(title, partial(ours, player), fastchess, target)

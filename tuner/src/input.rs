@@ -2,14 +2,47 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Lines, Result, Source};
 
+const LARGEST_PIPE: u64 = 4 << 30;
+
 /// Makes a failure to `act` on `path` into a diagnostic.
 pub(crate) fn failed_to<'a>(act: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Diagnostic + 'a {
     move |error| Diagnostic::io(act, path.display(), &error)
+}
+
+/// A copy of what can be read only once: a pipe, or `-` for standard input.
+#[derive(Debug)]
+pub(crate) struct Spool {
+    pub(crate) path: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Spool {
+    /// There is none for an ordinary file or folder.
+    pub(crate) fn of(path: &Path) -> Result<Option<Self>> {
+        let mut pipe: Box<dyn Read> = match path.metadata() {
+            Err(_) if path == Path::new("-") => Box::new(io::stdin().lock()),
+            Ok(it) if !it.is_file() && !it.is_dir() => {
+                Box::new(File::open(path).map_err(failed_to("read", path))?)
+            }
+            _ => return Ok(None),
+        };
+        let mut copy = || {
+            let folder = tempfile::tempdir()?;
+            let path = folder.path().join("stdin");
+            if io::copy(&mut pipe.by_ref().take(LARGEST_PIPE), &mut File::create(&path)?)?
+                == LARGEST_PIPE
+            {
+                return Err(io::Error::other("it is over the limit of 4 GiB for a pipe"));
+            }
+            Ok(Some(Self { path, _folder: folder }))
+        };
+        copy().map_err(failed_to("make a temporary copy of", path))
+    }
 }
 
 /// The contents of a file, unpacked if they are gzip, zstd or xz.

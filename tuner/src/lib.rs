@@ -12,6 +12,7 @@ mod input;
 mod interrupt;
 mod keyboard;
 mod matrix;
+mod memory;
 mod random;
 mod record;
 mod run;

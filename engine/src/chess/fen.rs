@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use cozy_chess::{BoardBuilder, BoardBuilderError, get_king_moves};
 
-use super::{Color, File, Piece, Position, Rank, Square, side_name};
+use super::{BitBoard, Color, File, Piece, Position, Rank, Square, side_name};
 use crate::input::{Diagnostic, Result, plain_punctuation};
 
 impl FromStr for Position {
@@ -50,7 +50,16 @@ impl Position {
 
 fn take_field<'a>(rest: &mut &'a str) -> &'a str {
     let text = rest.trim_start();
-    let is_end = |byte: u8| byte.is_ascii_whitespace() || b";,|[\"".contains(&byte);
+    const ENDS: [bool; 256] = {
+        let (mut ends, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            ends[byte as usize] =
+                byte.is_ascii_whitespace() || matches!(byte, b';' | b',' | b'|' | b'[' | b'"');
+            byte += 1;
+        }
+        ends
+    };
+    let is_end = |byte: u8| ENDS[usize::from(byte)];
     let (field, after) = text.split_at(text.bytes().position(is_end).unwrap_or(text.len()));
     *rest = after;
     field
@@ -97,32 +106,46 @@ fn build(
     Ok(Position::new(board, clock))
 }
 
+/// What each byte of a rank stands for: a man or none, and its width, which is 0 for a stray byte.
+/// A table, like the branchless counting below, because a fit reads millions of positions.
+const MEANINGS: [(Option<(Piece, Color)>, u8); 256] = {
+    let (mut meanings, mut index) = ([(None, 0); 256], 0);
+    while index < 8 {
+        meanings[b'1' as usize + index] = (None, index as u8 + 1);
+        if index < Piece::NUM {
+            meanings[b"PNBRQK"[index] as usize] = (Some((Piece::ALL[index], Color::White)), 1);
+            meanings[b"pnbrqk"[index] as usize] = (Some((Piece::ALL[index], Color::Black)), 1);
+        }
+        index += 1;
+    }
+    meanings
+};
+
 fn place_men(setup: &mut BoardBuilder, men: &str) -> Result<()> {
     let ranks = men.bytes().filter(|&byte| byte == b'/').count() + 1;
     if ranks != 8 {
         let cure = "a FEN starts with eight ranks, from the eighth down, with `/` between them";
         return Err(Diagnostic::new(format!("the board `{men}` has {ranks} of 8 ranks"), cure));
     }
-    for (row, rank) in men.split('/').zip(Rank::ALL.into_iter().rev()) {
-        let mut width = 0;
-        for letter in row.chars() {
-            if let Some(empty @ 1..=8) = letter.to_digit(10) {
-                width += empty as usize;
-                continue;
-            }
-            let kind = Piece::try_from(letter.to_ascii_lowercase()).map_err(|_| {
-                let cure = "use PNBRQK for White, pnbrqk for Black and 1 to 8 for empty squares";
-                Diagnostic::new(format!("`{letter}` on rank {rank} is no chessman"), cure)
-            })?;
-            if let Some(file) = File::try_index(width) {
-                *setup.square_mut(Square::new(file, rank)) = Some((kind, owner(letter)));
-            }
-            width += 1;
+    let mut rest = men;
+    for rank in Rank::ALL.into_iter().rev() {
+        let (mut length, mut width) = (0, 0);
+        for (man, squares) in
+            rest.bytes().map(|byte| MEANINGS[usize::from(byte)]).take_while(|it| it.1 > 0)
+        {
+            setup.board[rank as usize * 8 + width % 8] = man;
+            (length, width) = (length + 1, width + usize::from(squares));
+        }
+        let (row, mut after) = (&rest[..length], rest[length..].chars());
+        if let Some(letter) = after.next().filter(|&letter| letter != '/') {
+            let cure = "use PNBRQK for White, pnbrqk for Black and 1 to 8 for empty squares";
+            return Err(Diagnostic::new(format!("`{letter}` on rank {rank} is no chessman"), cure));
         }
         if width != 8 {
             let cause = format!("rank {rank}, `{row}`, has {width} squares");
             return Err(Diagnostic::new(cause, "make its men and numbers add up to 8"));
         }
+        rest = after.as_str();
     }
     Ok(())
 }
@@ -133,27 +156,32 @@ fn owner(letter: char) -> Color {
 
 /// Checks that a game could have these men, and returns the kings' squares.
 pub(super) fn check_men(setup: &BoardBuilder) -> Result<[Square; 2]> {
-    let mut counts = [[0; Piece::NUM]; Color::NUM];
-    let mut kings = [Square::A1; Color::NUM];
-    for square in Square::ALL {
-        let Some((kind, side)) = setup.square(square) else { continue };
-        counts[side as usize][kind as usize] += 1;
-        if kind == Piece::King {
-            kings[side as usize] = square;
-        } else if kind == Piece::Pawn && matches!(square.rank(), Rank::First | Rank::Eighth) {
-            let cause = format!("a pawn stands on {square}");
-            return Err(Diagnostic::new(cause, "keep pawns on ranks 2 to 7"));
-        }
+    let occupied =
+        setup.board.iter().zip(0..).fold(0, |all, (man, at)| all | u64::from(man.is_some()) << at);
+    let mut men = [[BitBoard::EMPTY; Piece::NUM]; Color::NUM];
+    for (square, (kind, side)) in
+        BitBoard(occupied).iter().filter_map(|it| Some((it, setup.square(it)?)))
+    {
+        men[side as usize][kind as usize] |= square.bitboard();
     }
-    for (side, counts) in Color::ALL.into_iter().zip(counts) {
-        let (count, what, cure) = match (counts, counts.iter().sum()) {
-            ([.., kings @ (0 | 2..)], _) => (kings, "kings", "give each side one king"),
-            ([pawns @ (9..), ..], _) => (pawns, "pawns", "give a side eight pawns at most"),
-            (_, men @ 17..) => (men, "men", "give a side sixteen men at most"),
+    let edges = Rank::First.bitboard() | Rank::Eighth.bitboard();
+    if let Some(square) = ((men[0][0] | men[1][0]) & edges).next_square() {
+        return Err(Diagnostic::new(
+            format!("a pawn stands on {square}"),
+            "keep pawns on ranks 2 to 7",
+        ));
+    }
+    for (side, [pawns, knights, bishops, rooks, queens, kings]) in Color::ALL.into_iter().zip(men) {
+        let all = pawns | knights | bishops | rooks | queens | kings;
+        let (count, what, cure) = match [kings, pawns, all].map(BitBoard::len) {
+            [kings @ (0 | 2..), ..] => (kings, "kings", "give each side one king"),
+            [_, pawns @ (9..), _] => (pawns, "pawns", "give a side eight pawns at most"),
+            [.., men @ (17..)] => (men, "men", "give a side sixteen men at most"),
             _ => continue,
         };
         return Err(Diagnostic::new(format!("{} has {count} {what}", side_name(side)), cure));
     }
+    let kings = men.map(|[.., kings]| kings.next_square().expect("each side has one king"));
     if get_king_moves(kings[0]).has(kings[1]) {
         return Err(Diagnostic::new("the kings stand next to each other", "move them apart"));
     }

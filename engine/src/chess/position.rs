@@ -171,6 +171,19 @@ impl Position {
         (men(Piece::Knight) | bishops).len() <= 1 || men(Piece::Knight).is_empty() && on_one_colour
     }
 
+    /// White's material less Black's, in pawns, with pieces at 3, 3, 5 and 9.
+    #[inline(always)]
+    pub fn material_lead(&self) -> i32 {
+        let lead = |kind| {
+            self.board.colored_pieces(Color::White, kind).len() as i32
+                - self.board.colored_pieces(Color::Black, kind).len() as i32
+        };
+        lead(Piece::Pawn)
+            + 3 * (lead(Piece::Knight) + lead(Piece::Bishop))
+            + 5 * lead(Piece::Rook)
+            + 9 * lead(Piece::Queen)
+    }
+
     /// Whether `side` has nothing but its king.
     #[inline(always)]
     pub fn has_bare_king(&self, side: Color) -> bool {

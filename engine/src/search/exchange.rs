@@ -70,9 +70,12 @@ fn cheapest(position: &Position, men: BitBoard) -> Option<(Piece, Square)> {
 /// capture or promotion that wins material by force of exchange.
 pub fn is_quiet(position: &Position) -> bool {
     let mut is_quiet = !position.in_check();
-    position.for_each_noisy(|_, mv| {
-        is_quiet = is_quiet && !(wins_at_least(position, mv, 1) && position.is_safe(mv));
-    });
+    position.for_each_noisy(
+        #[inline(always)]
+        |_, mv| {
+            is_quiet = is_quiet && !(wins_at_least(position, mv, 1) && position.is_safe(mv));
+        },
+    );
     is_quiet
 }
 

@@ -143,9 +143,16 @@ impl Generator {
         let (Line { position, lead_in }, level) =
             (Line::after(&first, Variant::Standard), self.score(first.position()));
         // An even number of plies leaves the same side to move, so the scores can be compared.
-        let game = (0..400).find_map(|attempt| {
-            self.wander(position.clone(), 2 + attempt / 40 * 2, level, &mut stream)
-        });
+        // From a wild position nothing may be fair, and then anything new will do.
+        let attempt = |tried: usize| {
+            self.wander(
+                position.clone(),
+                2 + tried % 200 / 40 * 2,
+                (tried < 200).then_some(level),
+                &mut stream,
+            )
+        };
+        let game = (0..400).find_map(attempt);
         Opening { game: game.unwrap_or(Game::new(position)), lead_in }
     }
 

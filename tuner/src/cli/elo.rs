@@ -68,7 +68,8 @@ impl Elo {
         }
         let (mut board, mut reader) = (Scoreboard::default(), Reader::default());
         for input in &self.inputs {
-            reader.read(input, |record| {
+            let spool = input::Spool::of(input)?;
+            reader.read(spool.as_ref().map_or(input, |spool| &spool.path), |record| {
                 board.add(&record);
                 Ok(())
             })?;

@@ -67,6 +67,7 @@ impl Common {
         draft.experiment.seed = self.seed.unwrap_or(draft.experiment.seed);
         draft.experiment.shard = playing.shard.unwrap_or(draft.experiment.shard);
         let means = Means {
+            announce: (!output.is_json).then_some(ui::print),
             transcript: playing
                 .engine_log
                 .as_deref()
@@ -204,7 +205,7 @@ impl Match {
 /// Fit a set's weights to games or labelled positions
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  tuner fit gnu1987 --data results/games --only 'material.*' --label result"
+    after_help = "Example:\n  tuner fit gnu1987 --data results/games --only 'material.*' --label result\n  tuner fit --features my-engine.txt"
 )]
 pub(super) struct Fit {
     #[command(flatten)]

@@ -9,27 +9,51 @@ use serde_json::json;
 
 use super::Output;
 use crate::formats::games::Reader;
+use crate::formats::labelled::Style;
 use crate::formats::move_book::MoveBook;
+use crate::formats::weights::{Language, Weights};
 use crate::formats::{Format, csv, pgn};
 use crate::input::failed_to;
 use crate::record::Record;
 use crate::{store, ui};
 
-const EXTENSIONS: [&str; 4] = ["pgn", "csv", "parquet", "bas"];
+const EXTENSIONS: [&str; 13] =
+    ["pgn", "csv", "parquet", "epd", "txt", "book", "fen", "plain", "c", "h", "rs", "json", "bas"];
+const FORMATS: &str = "\
+The extension of --to gives the format:
+  .pgn .csv .parquet      games
+  .epd .txt .book .plain  labelled positions, or any other with --format
+  .c .h .rs .json         the weights of a set or a fit, as arrays
+  .bas                    Rogers' book
 
-/// Write games or a book in another format
+Examples:
+  tuner export results/match --to games.pgn
+  tuner export results/games --to data.txt --format bullet
+  tuner export results/fit --to weights.h --round";
+
+/// Write games, labelled positions, weights or a book in another format
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  tuner export results/match --to games.pgn\n  tuner export book.bas --to tidy.bas"
-)]
+#[command(after_help = FORMATS)]
 pub(super) struct Export {
-    /// A run folder, a file of games, or Rogers' book
+    /// A run folder, a file of games, a set, or Rogers' book
     #[arg(value_name = "INPUT")]
     input: PathBuf,
 
-    /// Its extension gives the format: .pgn, .csv or .parquet for games, .bas for the book
+    /// The file to write
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
+
+    /// Write labelled positions, in this tool's form [default: ethereal]
+    #[arg(long, value_enum)]
+    format: Option<Style>,
+
+    /// Also write positions that are not quiet
+    #[arg(long)]
+    no_filter: bool,
+
+    /// Round weights to integers
+    #[arg(long)]
+    round: bool,
 }
 
 impl Export {
@@ -46,6 +70,12 @@ impl Export {
         }
         let extension = self.to.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (what, count) = match &extension[..] {
+            _ if let Some(style) = self.format => ("positions", self.write_positions(style)?),
+            "epd" | "txt" | "book" | "fen" => ("positions", self.write_positions(Style::Ethereal)?),
+            "plain" => ("positions", self.write_positions(Style::Plain)?),
+            "c" | "h" => ("weights", self.write_weights(Language::C)?),
+            "rs" => ("weights", self.write_weights(Language::Rust)?),
+            "json" => ("weights", self.write_weights(Language::Json)?),
             "pgn" => ("games", self.write_games("", pgn::write)?),
             "csv" => ("games", self.write_games(csv::TITLES, |record| Ok(csv::row(record)))?),
             "parquet" => {
@@ -87,6 +117,28 @@ impl Export {
         write_text(&self.to, |write| {
             write(head)?;
             self.for_each_game(&mut |record| write(&text_of(&record)?))
+        })
+    }
+
+    fn write_positions(&self, style: Style) -> Result<u64> {
+        let mut positions = 0;
+        self.write_games(style.titles(), |record| {
+            let entries = style.entries(record, !self.no_filter)?;
+            positions += entries.len() as u64;
+            Ok(entries.concat())
+        })?;
+        Ok(positions)
+    }
+
+    fn write_weights(&self, language: Language) -> Result<u64> {
+        let file = if self.input.is_dir() {
+            store::last_weights(&self.input)?
+        } else {
+            self.input.clone()
+        };
+        let weights = Weights::load(&file.to_string_lossy())?;
+        write_text(&self.to, |write| {
+            write(&weights.to_source(language, self.round)).map(|()| weights.0.len() as u64)
         })
     }
 

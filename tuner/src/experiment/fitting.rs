@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::DataSpec;
 use crate::fit::{Label, Loss};
+use crate::formats::labelled::{View, Views};
+use crate::input::count;
 
 const DEFAULT_HOLDOUT: f64 = 0.1;
 const DEFAULT_MAX_PASSES: usize = 300;
@@ -13,11 +16,44 @@ const METHOD: &str = "Method";
 #[serde(deny_unknown_fields)]
 pub(crate) struct Fitting {
     /// The set to start from: a built-in name or a .toml file
-    pub(crate) set: String,
+    #[arg(required_unless_present = "features")]
+    pub(crate) set: Option<String>,
 
-    /// Run folders, Parquet logs, or text files with a `FEN [result]` on each line
-    #[arg(long, value_name = "INPUT", num_args = 1.., required = true)]
-    pub(crate) data: Vec<String>,
+    /// Runs, PGN, or labelled positions as text, CSV or Parquet; - for standard input. Each may be
+    /// followed by ,weight=X ,results=mover or ,scores=mover
+    #[arg(long, value_name = "INPUT", num_args = 1.., required_unless_present = "features")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) data: Vec<DataSpec>,
+
+    /// Fit another engine's weights, from the sparse features that it wrote to these files
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["set", "data", "verify"])]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) features: Vec<DataSpec>,
+
+    /// Whom the results of labelled positions are for [default: as their format has it]
+    #[arg(long, value_name = "SIDE", value_enum)]
+    pub(crate) results_for: Option<View>,
+
+    /// Whom their scores are for [default: as their format has it]
+    #[arg(long, value_name = "SIDE", value_enum)]
+    pub(crate) scores_for: Option<View>,
+
+    /// Use only this share of the games, chosen by the seed
+    #[arg(long, value_name = "SHARE")]
+    pub(crate) share: Option<f64>,
+
+    /// Then play the fitted set against its start
+    #[arg(long)]
+    #[serde(default)]
+    pub(crate) verify: bool,
+
+    /// The games of that match [default: 1000]
+    #[arg(long, value_name = "N", requires = "verify", value_parser = count::<u32>)]
+    pub(crate) verify_games: Option<u32>,
+
+    /// Its nodes for each move [default: 1000]
+    #[arg(long, value_name = "N", requires = "verify", value_parser = count::<u64>)]
+    pub(crate) verify_nodes: Option<u64>,
 
     /// Also use positions that are not quiet
     #[arg(long)]
@@ -95,6 +131,15 @@ pub(crate) struct Fitting {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_PASSES, help_heading = METHOD)]
     #[serde(default = "default_max_passes")]
     pub(crate) max_passes: usize,
+}
+
+impl Fitting {
+    pub(crate) fn views_of(&self, source: &DataSpec) -> Views {
+        Views {
+            results: source.views.results.or(self.results_for),
+            scores: source.views.scores.or(self.scores_for),
+        }
+    }
 }
 
 fn default_holdout() -> f64 {

@@ -1,5 +1,6 @@
 //! Experiments: what to play and fit. Every command that does either builds one of these.
 
+mod data;
 mod fault;
 mod fitting;
 mod games;
@@ -13,6 +14,7 @@ mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use counterweight::Set;
 pub(crate) use fault::{AtKey, Fault};
@@ -23,6 +25,9 @@ pub(crate) use player::{Limit, PlayerSpec};
 pub(crate) use program::Protocol;
 pub(crate) use resolve::{Draft, Outputs};
 use serde::Serialize;
+
+use crate::input::Spool;
+pub(crate) use data::DataSpec;
 pub(crate) use shard::Shard;
 
 /// The version of the file format that this release writes.
@@ -102,7 +107,12 @@ impl Task {
                 .filter_map(|player| player.book.as_mut())
                 .chain(&mut games.book)
                 .collect(),
-            Self::Fit(fitting) => fitting.data.iter_mut().collect(),
+            Self::Fit(fitting) => fitting
+                .data
+                .iter_mut()
+                .chain(&mut fitting.features)
+                .map(|source| &mut source.path)
+                .collect(),
             Self::Import(importing) => importing.files.iter_mut().collect(),
         }
     }
@@ -114,7 +124,7 @@ impl Task {
     /// The names or paths of the sets that it uses.
     fn sets(&self) -> Vec<&str> {
         match self {
-            Self::Fit(fitting) => vec![&fitting.set],
+            Self::Fit(fitting) => fitting.set.as_deref().into_iter().collect(),
             _ => self
                 .players()
                 .filter(|player| player.command().is_none())
@@ -131,6 +141,8 @@ pub(crate) struct Input {
     pub(crate) path: PathBuf,
     /// BLAKE3, in hexadecimal.
     pub(crate) hash: String,
+    /// Keeps the file at `path` in being, if it is a copy of what came through a pipe.
+    spool: Option<Arc<Spool>>,
 }
 
 impl PartialEq for Input {

@@ -114,7 +114,9 @@ impl Experiment {
         let Draft { mut experiment, hashes, .. } =
             Draft::from_file(&folder.join(store::EXPERIMENT))?;
         for (key, hash) in hashes {
-            experiment.inputs.insert(key.clone(), Input { path: folder.join(key), hash });
+            experiment
+                .inputs
+                .insert(key.clone(), Input { path: folder.join(key), hash, spool: None });
         }
         experiment
             .check_whole()

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Result, Source};
 
-use super::{DEFAULT_SEED, Experiment, Input, Shard, Step, Task};
-use crate::input::{self, failed_to};
+use super::{DEFAULT_SEED, DataSpec, Experiment, Games, Input, PlayerSpec, Shard, Step, Task};
+use crate::input::{self, Spool, failed_to};
 use crate::random::Stream;
 use crate::store;
 
@@ -83,8 +83,10 @@ impl Draft {
 
     fn load_sets(&self, task: &Task, resolved: &mut Experiment) -> Result<()> {
         for reference in task.sets() {
-            let is_fitted =
-                |step: &Step| step.name == reference && matches!(step.task, Task::Fit(_));
+            let is_fitted = |step: &Step| {
+                step.name == reference
+                    && matches!(&step.task, Task::Fit(fitting) if fitting.set.is_some())
+            };
             if !resolved.sets.contains_key(reference) && !resolved.steps.iter().any(is_fitted) {
                 let set = Set::load(reference, &self.folder, &input::source)?;
                 resolved.sets.insert(reference.to_owned(), set);
@@ -107,8 +109,14 @@ impl Draft {
     fn find_inputs(&self, task: &mut Task, resolved: &mut Experiment) -> Result<()> {
         let is_fit = matches!(task, Task::Fit(_));
         if let Task::Fit(fitting) = task {
-            let files = fitting.data.iter().map(|reference| self.files_of(reference, resolved));
-            fitting.data = files.collect::<Result<Vec<_>>>()?.concat();
+            let expand = |source: &DataSpec| -> Result<Vec<DataSpec>> {
+                Ok(self
+                    .files_of(&source.path, resolved)?
+                    .into_iter()
+                    .map(|path| DataSpec { path, ..source.clone() })
+                    .collect())
+            };
+            fitting.data = fitting.data.iter().map(expand).collect::<Result<Vec<_>>>()?.concat();
         }
         for reference in task.inputs_mut() {
             if is_fit && resolved.plays_games_in(reference) {
@@ -184,22 +192,20 @@ impl Input {
     }
 
     pub(crate) fn at(path: &Path) -> Result<Self> {
+        let spool = Spool::of(path)?.map(std::sync::Arc::new);
+        let path = spool.as_ref().map_or(path, |spool| &spool.path);
         let mut hasher = blake3::Hasher::new();
         File::open(path)
             .and_then(|file| hasher.update_reader(file).map(drop))
             .map_err(failed_to("read", path))?;
-        Ok(Self { path: path.to_owned(), hash: hasher.finalize().to_string() })
+        Ok(Self { path: path.to_owned(), hash: hasher.finalize().to_string(), spool })
     }
 
     /// Its path in the stored experiment.
     fn key(&self) -> Result<String> {
         let failed = failed_to("read", &self.path);
         let metadata = self.path.metadata().map_err(&failed)?;
-        if !metadata.is_file() {
-            let cause = format!("{} can be read only once", self.path.display());
-            return Err(Diagnostic::new(cause, "save it as a file first"));
-        }
-        if metadata.len() > LARGEST_COPY {
+        if metadata.len() > LARGEST_COPY && self.spool.is_none() {
             return Ok(self.path.canonicalize().map_err(failed)?.display().to_string());
         }
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
@@ -232,6 +238,27 @@ impl Experiment {
         let seed = if index == 0 { self.seed } else { own_seed };
         Self { description: String::new(), seed, steps: vec![step], sets, inputs, ..self.clone() }
             .for_subfolder()
+    }
+
+    /// The match that checks the `fitted` set against its start, for a fit that asks for one.
+    pub(crate) fn verification(&self, fitted: &Set) -> Option<Self> {
+        let Task::Fit(fitting) = &self.steps[0].task else { return None };
+        let start = &self.sets[fitting.set.as_ref().filter(|_| fitting.verify)?];
+        let sets = [("fitted", fitted), ("start", start)]
+            .map(|(name, set)| (name.to_owned(), set.clone()));
+        let games = Games {
+            players: sets
+                .iter()
+                .map(|(name, _)| PlayerSpec { set: name.clone(), ..PlayerSpec::default() })
+                .collect(),
+            games: fitting.verify_games.or(Some(1000)),
+            nodes: fitting.verify_nodes.or(Some(1000)),
+            ..Games::default()
+        };
+        let steps = vec![Step { name: store::VERIFY.into(), task: Task::Match(games) }];
+        // The data may be a match's games, whose openings must not come again.
+        let seed = Stream::new(self.seed, "verify", 0).below(u32::MAX as usize) as u64;
+        Some(Self { seed, steps, sets: sets.into(), inputs: BTreeMap::new(), ..self.clone() })
     }
 
     /// This experiment with its paths as they are seen from one folder further down.

@@ -12,6 +12,8 @@ use super::data::Chunk;
 use super::{Model, is_impossible};
 use crate::matrix::Symmetric;
 
+const MOST_PROBES: usize = 20_000;
+
 /// A linear form of weights, and the value at which it is held.
 pub(super) type Equation = (Vec<(usize, f64)>, f64);
 
@@ -140,7 +142,7 @@ fn tables(model: &Model, probes: &[Chunk]) -> Vec<Table> {
     // For each variable: its products with the material counts, and then its own square.
     let mut products = vec![vec![0.0; kinds + 1]; variables];
     let mut is_seen = vec![false; variables];
-    for (_, features) in probes.iter().flat_map(Chunk::positions) {
+    for (_, features) in probes.iter().flat_map(Chunk::positions).take(MOST_PROBES) {
         let mut totals = vec![0.0; variables];
         for feature in features {
             totals[variable_of[usize::from(feature.column)]] += f64::from(feature.count);

@@ -6,6 +6,7 @@ use super::penalty::{Kind, Spring};
 use super::{Model, Weight};
 
 /// Material gets this share of the prior: there is much data on it, and it may be far from right.
+/// If it starts from nothing, it gets this share of that.
 const MATERIAL_PRIOR: f64 = 0.01;
 /// A pull on the scale, worth less than one position, for data that would send it to 0.
 const SCALE_STIFFNESS: f64 = 0.01;
@@ -93,6 +94,11 @@ pub(super) struct Springs<'a> {
 
 impl Springs<'_> {
     pub(super) fn with_prior(&self, prior: f64) -> Vec<Spring> {
+        self.with_priors(|_| prior)
+    }
+
+    /// `prior` gives that of each weight, by its index.
+    pub(super) fn with_priors(&self, prior: impl Fn(usize) -> f64) -> Vec<Spring> {
         let per_pawn = 1.0 / (self.model.pawn * self.model.pawn);
         let mut springs = Vec::new();
         let mut add = |of_weights: &[(usize, f64)], target: f64, stiffness: f64, kind: Kind| {
@@ -103,8 +109,12 @@ impl Springs<'_> {
         };
         let starts = self.parameters.weights_at(&self.parameters.start);
         for (at, weight) in self.model.weights.iter().enumerate() {
-            let share = if weight.is_material() { MATERIAL_PRIOR } else { 1.0 };
-            add(&[(at, 1.0)], starts[at], prior * share * per_pawn, Kind::Belief);
+            let share = match weight.is_material() {
+                true if weight.start == 0.0 => MATERIAL_PRIOR * MATERIAL_PRIOR,
+                true => MATERIAL_PRIOR,
+                false => 1.0,
+            };
+            add(&[(at, 1.0)], starts[at], prior(at) * share * per_pawn, Kind::Belief);
         }
         for &([a, b, c], strength) in &self.constraints.smooth {
             add(&[(a, -0.5), (b, 1.0), (c, -0.5)], 0.0, strength * per_pawn, Kind::Belief);

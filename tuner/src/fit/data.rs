@@ -6,6 +6,8 @@ use rayon::prelude::*;
 /// Stands for the score of a position that has none.
 pub(crate) const NO_SCORE: i16 = i16::MIN;
 
+const ROWS_PER_CHUNK: usize = 8192;
+
 /// One position, apart from its features.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {
@@ -65,7 +67,7 @@ impl Chunk {
         }
     }
 
-    pub(super) fn positions(&self) -> impl Iterator<Item = (&Row, &[Feature])> {
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (&Row, &[Feature])> {
         let mut rest = &self.features[..];
         self.rows.iter().map(move |row| {
             let own;
@@ -84,13 +86,32 @@ pub(crate) struct Dataset {
 impl Dataset {
     /// Adds a chunk to fit on, and one to hold out.
     pub(crate) fn extend(&mut self, chunks: [Chunk; 2]) {
-        for (list, mut chunk) in [&mut self.training, &mut self.held_out].into_iter().zip(chunks) {
-            if !chunk.rows.is_empty() {
-                chunk.rows.shrink_to_fit();
-                chunk.features.shrink_to_fit();
-                list.push(chunk);
+        chunks.into_iter().enumerate().for_each(|(side, chunk)| self.add(side, chunk));
+    }
+
+    fn add(&mut self, side: usize, mut chunk: Chunk) {
+        if !chunk.rows.is_empty() {
+            chunk.rows.shrink_to_fit();
+            chunk.features.shrink_to_fit();
+            [&mut self.training, &mut self.held_out][side].push(chunk);
+        }
+    }
+
+    /// Adds `rows` to one `side`, gathered by the id that `games` has for each. Counts the games.
+    pub(crate) fn add_by_game(&mut self, side: usize, rows: &Chunk, games: &[u64]) -> u64 {
+        let mut positions: Vec<_> = games.iter().zip(rows.positions()).collect();
+        positions.sort_by_key(|position| position.0);
+        let (mut chunk, mut count) = (Chunk::new(rows.weight), 0);
+        for game in positions.chunk_by(|a, b| a.0 == b.0) {
+            game.iter().for_each(|(_, (row, features))| chunk.push(**row, features));
+            chunk.end_game();
+            count += 1;
+            if chunk.rows.len() >= ROWS_PER_CHUNK {
+                self.add(side, std::mem::replace(&mut chunk, Chunk::new(rows.weight)));
             }
         }
+        self.add(side, chunk);
+        count
     }
 
     /// The positions to fit on, and those held out.

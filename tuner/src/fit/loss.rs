@@ -27,7 +27,25 @@ pub(super) struct Miss {
 
 #[inline(always)]
 pub(super) fn sigmoid(logit: f64) -> f64 {
-    1.0 / (1.0 + libm::exp(-logit))
+    1.0 / (1.0 + exp(-logit.clamp(-700.0, 700.0)))
+}
+
+/// Right to thirteen digits, and the same on every machine. It is several times as fast as libm's,
+/// whose branches a fit's logits make unpredictable.
+#[inline(always)]
+fn exp(x: f64) -> f64 {
+    /// Adding this leaves a rounded integer in the low bits.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
+    let r = x - (rounded - ROUNDER) * std::f64::consts::LN_2;
+    // The series for the remainder, in groups that the CPU can work on side by side.
+    let (r2, r4) = (r * r, r * r * (r * r));
+    let low = 1.0 + r + r2 * (1.0 / 2.0 + r * (1.0 / 6.0));
+    let middle = 1.0 / 24.0 + r * (1.0 / 120.0) + r2 * (1.0 / 720.0 + r * (1.0 / 5040.0));
+    let high = 1.0 / 40_320.0
+        + r * (1.0 / 362_880.0)
+        + r2 * (1.0 / 3_628_800.0 + r * (1.0 / 39_916_800.0));
+    (low + r4 * (middle + r4 * high)) * f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52)
 }
 
 impl Loss {
@@ -89,5 +107,15 @@ impl Loss {
             scale = next;
         }
         Some(scale)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn exp_agrees_with_libm() {
+        for x in (-7000..=7000).map(|tenths| f64::from(tenths) / 10.0) {
+            assert!((super::exp(x) / libm::exp(x) - 1.0).abs() < 2e-13, "{x}");
+        }
     }
 }

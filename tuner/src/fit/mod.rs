@@ -22,7 +22,7 @@ use counterweight::input::Result;
 pub(crate) use data::{Chunk, Dataset, NO_SCORE, Row};
 pub(crate) use label::Label;
 pub(crate) use loss::Loss;
-pub(crate) use model::{Model, Weight, is_impossible};
+pub(crate) use model::{Model, Weight, is_impossible, pawn_of};
 use serde::{Deserialize, Serialize};
 pub(crate) use uncertainty::{FEWEST_GAMES, Status};
 
@@ -37,6 +37,9 @@ use uncertainty::Noise;
 
 /// Positions for each parameter in the sample that the first, rough matrix is made from.
 const SAMPLE_PER_PARAMETER: usize = 60;
+/// A large fit begins on one part in this many of its data, for at most this many passes.
+const FORETASTE: usize = 8;
+const FORETASTE_PASSES: usize = 30;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -94,7 +97,7 @@ pub(crate) fn fit(
     let usual_scale = loss::USUAL_SCALE * 100.0 / model.pawn;
     let scale_before = settings
         .scale
-        .or_else(|| judge.best_scale(&model.starts(), usual_scale))
+        .or_else(|| judge.best_scale(&model.starts(), usual_scale, false))
         .unwrap_or(usual_scale);
 
     let seen = census::take(model, &data.training);
@@ -124,16 +127,30 @@ pub(crate) fn fit(
         Objective { model, parameters: &parameters, loss: settings.loss, chunks: &data.training };
     let stride =
         (data.positions()[0] / (SAMPLE_PER_PARAMETER * parameters.start.len())).clamp(1, 64);
-    let mut solver = Solver::new(objective, one_position, stride, settings.most_passes);
 
     // A gain of one position's mean loss moves the weights by about one standard error.
     let enough = |positions: f64| move |loss: f64| positions * (loss / total + 1e-6);
-    solver.minimise(&springs.with_prior(settings.prior.unwrap_or(prior::ROUGH)), enough(30.0));
+    let (rough_springs, mut point) =
+        (springs.with_prior(settings.prior.unwrap_or(prior::ROUGH)), parameters.start.clone());
+    if let Some(chunks) = foretaste(&data.training) {
+        let mut taster = Solver::new(
+            Objective { chunks, ..objective },
+            point,
+            one_position,
+            1 + stride / FORETASTE,
+            FORETASTE_PASSES,
+        );
+        taster.minimise(&rough_springs, enough(30.0));
+        point = taster.point;
+    }
+    let mut solver = Solver::new(objective, point, one_position, stride, settings.most_passes);
+    solver.minimise(&rough_springs, enough(30.0));
     solver.measure_curvature(1);
     let noise = Noise::measure(&solver);
-    let prior =
-        settings.prior.unwrap_or_else(|| prior::choose(&solver, &springs, &noise, &data.held_out));
-    let converged = solver.minimise(&springs.with_prior(prior), enough(1e-3));
+    let pulled = settings.prior.map(|prior| (prior, springs.with_prior(prior)));
+    let (prior, pulled) =
+        pulled.unwrap_or_else(|| prior::choose(&solver, &springs, &noise, &data.held_out));
+    let converged = solver.minimise(&pulled, enough(1e-3));
 
     let mut values = parameters.weights_at(&solver.point);
     for (value, _) in values.iter_mut().zip(&model.weights).filter(|it| it.1.is_free) {
@@ -141,7 +158,8 @@ pub(crate) fn fit(
     }
     constraints.enforce(model, &mut values);
     let scale = parameters.scale_at(&solver.point);
-    let scale = if fits_scale { judge.best_scale(&values, scale).unwrap_or(scale) } else { scale };
+    let scale =
+        if fits_scale { judge.best_scale(&values, scale, true).unwrap_or(scale) } else { scale };
     let (loss_before, holdout_before) = judge.losses(&model.starts(), scale_before);
     let (loss_after, holdout_after) = judge.losses(&values, scale);
 
@@ -177,6 +195,11 @@ pub(crate) fn fit(
     })
 }
 
+/// The first of many chunks, on which the long first steps are nearly as good and much cheaper.
+fn foretaste(chunks: &[Chunk]) -> Option<&[Chunk]> {
+    Some(&chunks[..chunks.len() / FORETASTE]).filter(|first| first.len() >= 4)
+}
+
 /// Rounds to about a ten-thousandth of a pawn, which is finer than the search can tell.
 fn tidy(value: f64, model: &Model) -> f64 {
     let per_point = libm::pow(10.0, libm::ceil(4.0 - libm::log10(model.pawn) - 1e-9));
@@ -204,11 +227,19 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn best_scale(&self, values: &[f64], guess: f64) -> Option<f64> {
+    fn best_scale(&self, values: &[f64], guess: f64, is_near: bool) -> Option<f64> {
         let columns = &self.model.column_values(values);
-        self.loss.best_scale(&self.data.training, guess, |chunk| {
-            chunk.positions().map(|(row, features)| (evaluate(row, features, columns), row.label))
-        })
+        let on = |chunks, guess| {
+            self.loss.best_scale(chunks, guess, |chunk| {
+                chunk
+                    .positions()
+                    .map(|(row, features)| (evaluate(row, features, columns), row.label))
+            })
+        };
+        let tasted = foretaste(&self.data.training)
+            .filter(|_| !is_near)
+            .and_then(|chunks| on(chunks, guess));
+        on(&self.data.training, tasted.unwrap_or(guess))
     }
 
     /// The mean loss on the positions that were fitted, and on those held out.

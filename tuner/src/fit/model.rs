@@ -3,7 +3,7 @@
 use counterweight::eval::Feature;
 
 /// One number of an evaluation.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Weight {
     pub(crate) name: String,
     /// The name that it shares with the rest of its table, in both phases.
@@ -33,6 +33,13 @@ impl Weight {
 /// Whether this is the weight of a pawn on the first or last rank, which only fills out a board.
 pub(crate) fn is_impossible(name: &str) -> bool {
     name.starts_with("pawn.square.") && name.ends_with(['1', '8'])
+}
+
+/// The unit of an evaluation that states none: its pawn's mean start, or else 100.
+pub(crate) fn pawn_of(weights: &[Weight]) -> f64 {
+    let pawns: Vec<f64> =
+        weights.iter().filter(|weight| weight.is_pawn()).map(|weight| weight.start).collect();
+    Some(pawns.iter().sum::<f64>() / pawns.len() as f64).filter(|&pawn| pawn > 0.0).unwrap_or(100.0)
 }
 
 /// A linear evaluation. It knows nothing of chess, so another engine's serves as well as ours.
@@ -88,6 +95,12 @@ impl Model {
             }
         }
         offset
+    }
+
+    /// The memory that a fit needs beside its data: a sum of blocks by column, and four triangles.
+    pub(crate) fn working_bytes(&self) -> u64 {
+        let free = self.weights.iter().filter(|weight| weight.is_free).count();
+        16 * (self.columns.len().pow(2) + free.pow(2)) as u64
     }
 
     pub(super) fn starts(&self) -> Vec<f64> {

@@ -34,11 +34,11 @@ pub(super) struct Forecast<'a> {
 impl<'a> Solver<'a> {
     pub(super) fn new(
         objective: Objective<'a>,
+        point: Vec<f64>,
         one_position: f64,
         stride: usize,
         most_passes: usize,
     ) -> Self {
-        let point = objective.parameters.start.clone();
         let (slope, curvature) = (objective.slope(&point), objective.curvature(&point, stride));
         Self { objective, point, slope, curvature, stride, one_position, passes: 1, most_passes }
     }

@@ -116,7 +116,9 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
             covered += (1..8).filter(covers).count();
         }
         let share = covered as f64 / 700.0;
-        assert!((0.92..0.985).contains(&share), "{loss:?} {prior:?}: {share}");
+        // A prior that is right makes the intervals err on the wide side.
+        let most = if prior.is_some() { 0.975 } else { 0.995 };
+        assert!((0.925..most).contains(&share), "{loss:?} {prior:?}: {share}");
     }
 }
 

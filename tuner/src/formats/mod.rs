@@ -3,6 +3,7 @@
 pub(crate) mod chx;
 pub(crate) mod csv;
 pub(crate) mod epd;
+pub(crate) mod features;
 pub(crate) mod games;
 pub(crate) mod labelled;
 pub(crate) mod move_book;
@@ -10,6 +11,7 @@ pub(crate) mod pgn;
 mod polyglot;
 pub(crate) mod rogers;
 pub(crate) mod suite;
+pub(crate) mod weights;
 
 use std::path::Path;
 

@@ -5,29 +5,47 @@ use std::collections::HashMap;
 use counterweight::Set;
 use counterweight::input::Result;
 
+use super::Means;
 use crate::experiment::{Experiment, Fitting, PlayerSpec};
+use crate::formats::weights::Weights;
 use crate::summary::FitSummary;
 use crate::training::Training;
-use crate::ui::Progress;
+use crate::ui::{self, Progress};
 
-pub(super) fn fit(experiment: &Experiment, fitting: &Fitting) -> Result<(Set, FitSummary)> {
-    let start = &experiment.sets[&fitting.set];
-    let training = Training::new(start, fitting, experiment.seed)?;
-    let files: Vec<_> =
-        fitting.data.iter().map(|key| experiment.inputs[key].path.as_path()).collect();
+pub(super) struct Fitted {
+    /// There is none for another engine's features.
+    pub(super) set: Option<Set>,
+    pub(super) weights: Weights,
+    pub(super) summary: FitSummary,
+}
+
+impl Fitted {
+    pub(super) fn to_toml(&self) -> String {
+        self.set.as_ref().map_or_else(|| self.weights.to_toml(), |set| set.to_toml(&[]))
+    }
+}
+
+pub(super) fn fit(experiment: &Experiment, fitting: &Fitting, means: &Means) -> Result<Fitted> {
+    let training = Training::new(experiment, fitting)?;
     let progress = Progress::spinner("reading positions");
-    let (data, audit) = training.load(&files)?;
-    progress.say(format!("fitting on {} positions", audit.positions));
+    let (data, audit) = training.load()?;
+    drop(progress);
+    means.announce.inspect(|announce| announce(&ui::describe_audit(&audit)));
+    let _progress = Progress::spinner("fitting");
     let fit = training.fit(data)?;
 
     let fitted: HashMap<&str, f64> =
         fit.weights.iter().map(|it| (&it.name[..], it.value)).collect();
-    let value = |weight: &counterweight::Weight| {
-        fitted.get(&weight.name[..]).copied().unwrap_or(weight.value)
+    let value = |weight: &crate::fit::Weight| {
+        (weight.name.clone(), fitted.get(&weight.name[..]).copied().unwrap_or(weight.start))
     };
-    let values: Vec<f64> = start.weights().iter().map(value).collect();
-    let name = PlayerSpec::short_name_of(&fitting.set);
-    let set =
-        start.with_weights(&format!("{name}, fitted to {} positions", audit.positions), &values);
-    Ok((set, FitSummary::new(&name, 100.0 / start.centipawns_per_point(), audit, fit)))
+    let weights = Weights(training.model.weights.iter().map(value).collect());
+    let name = fitting.set.as_deref().map_or("features".to_owned(), PlayerSpec::short_name_of);
+    let values: Vec<f64> = weights.0.iter().map(|weight| weight.1).collect();
+    let description = format!("{name}, fitted to {} positions", audit.positions);
+    let set = fitting
+        .set
+        .as_ref()
+        .map(|start| experiment.sets[start].with_weights(&description, &values));
+    Ok(Fitted { set, weights, summary: FitSummary::new(&name, training.model.pawn, audit, fit) })
 }

@@ -39,6 +39,8 @@ pub(crate) enum Destination<'a> {
 pub(crate) struct Means {
     pub(crate) transcript: Option<Arc<Transcript>>,
     pub(crate) slurm: Option<Slurm>,
+    /// Shows what is known before a step ends.
+    pub(crate) announce: Option<fn(&str)>,
 }
 
 /// Runs `draft`, and shows `on_step` each step's summary as it comes.
@@ -93,9 +95,17 @@ fn check(draft: &Draft, experiment: &Experiment, means: &Means) -> Result<Vec<Di
         match &step.task {
             Task::Import(_) => {}
             Task::Fit(fitting) => {
-                let start = &alone.sets[&fitting.set];
-                Training::new(start, fitting, alone.seed).map_err(blame)?;
-                stand_ins.sets.insert(step.name.clone(), start.clone());
+                let Task::Fit(own) = &alone.steps[0].task else {
+                    unreachable!("a step keeps its kind")
+                };
+                Training::new(&alone, own).map_err(blame)?;
+                if let Some(start) = fitting.set.as_ref().map(|name| &alone.sets[name]) {
+                    alone
+                        .verification(start)
+                        .map(|it| Plan::new(&it, means).map_err(blame))
+                        .transpose()?;
+                    stand_ins.sets.insert(step.name.clone(), start.clone());
+                }
             }
             _ => warnings.extend(Plan::new(&alone, means).and_then(Plan::rehearse).map_err(blame)?),
         }
@@ -115,11 +125,21 @@ fn run_step(
         Task::Fit(fitting) => {
             // The folder is claimed last, so that bad data leaves nothing in the way of a second try.
             Folder::check_owner(path, experiment)?;
-            let (set, summary) = fitting::fit(experiment, fitting)?;
+            let mut fitted = fitting::fit(experiment, fitting, means)?;
             let folder = Folder::claim(path, experiment)?;
-            folder.write(store::WEIGHTS, &set.to_toml(&[]))?;
-            outputs.sets.insert(step.name.clone(), set);
-            (folder, Findings::Fit(Box::new(summary)))
+            folder.write(store::WEIGHTS, &fitted.to_toml())?;
+            if let Some(verification) =
+                fitted.set.as_ref().and_then(|set| experiment.verification(set))
+            {
+                fitted.summary.verify = Some(run_step(
+                    &verification,
+                    &path.join(store::VERIFY),
+                    means,
+                    &mut Outputs::default(),
+                )?);
+            }
+            outputs.sets.extend(fitted.set.map(|set| (step.name.clone(), set)));
+            (folder, Findings::Fit(Box::new(fitted.summary)))
         }
         Task::Import(importing) => {
             let folder = Folder::claim(path, experiment)?;

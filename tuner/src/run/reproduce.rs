@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use counterweight::Set;
 use counterweight::bench::SIGNATURE;
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
@@ -13,10 +12,11 @@ use serde_json::Value;
 use super::{Means, Plan, fitting, games, importing};
 use crate::arena;
 use crate::experiment::{Experiment, Input, Outputs, Task};
+use crate::formats::weights::Weights;
 use crate::input::{self, failed_to};
 use crate::record::Record;
 use crate::store::{self, Log};
-use crate::summary::{Findings, Summary};
+use crate::summary::{Findings, FitSummary, Summary};
 use crate::ui::Progress;
 
 #[derive(Default, Serialize)]
@@ -87,15 +87,30 @@ impl Reproduction {
         let (step, log) = (&alone.steps[0], Log::in_folder(path));
         let (findings, difference) = match &step.task {
             Task::Fit(fitting) => {
-                let stored = input::set(&path.join(store::WEIGHTS).to_string_lossy())?;
-                let refitted =
-                    sample.is_none().then(|| fitting::fit(alone, fitting)).transpose()?;
-                let compared = refitted.map(|(set, summary)| {
-                    (Findings::Fit(Box::new(summary)), compare_weights(&stored, &set))
-                });
-                outputs.sets.insert(step.name.clone(), stored);
-                let Some(compared) = compared else { return Ok(None) };
-                compared
+                let file = path.join(store::WEIGHTS).display().to_string();
+                let stored = fitting.set.as_ref().map(|_| input::set(&file)).transpose()?;
+                outputs.sets.extend(stored.clone().map(|set| (step.name.clone(), set)));
+                let (mut in_match, mut verify) = (None, None);
+                if let Some(verification) = stored.as_ref().and_then(|set| alone.verification(set))
+                {
+                    in_match = self.repeat_step(
+                        &verification,
+                        &path.join(store::VERIFY),
+                        sample,
+                        &mut Outputs::default(),
+                    )?;
+                    verify = self.steps.pop();
+                }
+                if sample.is_some() {
+                    return Ok(in_match);
+                }
+                let again = fitting::fit(alone, fitting, &Means::default())?;
+                let otherwise = (stored != again.set)
+                    .then(|| format!("{} has other terms or settings", store::WEIGHTS));
+                let difference = compare_weights(&Weights::load(&file)?, &again.weights)
+                    .or(otherwise)
+                    .or(in_match);
+                (Findings::Fit(Box::new(FitSummary { verify, ..again.summary })), difference)
             }
             Task::Import(importing) => {
                 let (mut stored, mut difference) = (log.read()?, None);
@@ -209,13 +224,9 @@ fn compare_games(stored: Option<&Record>, again: &Record) -> Option<String> {
         .then(|| format!("game {game} was {}, and is now {}", describe(stored), describe(again)))
 }
 
-fn compare_weights(stored: &Set, again: &Set) -> Option<String> {
-    let changed =
-        stored.weights().into_iter().zip(again.weights()).find(|(before, now)| before != now);
-    let changed = changed.map(|(before, now)| {
-        format!("the weight {} was {}, and is now {}", now.name, before.value, now.value)
-    });
-    changed.or((stored != again).then(|| format!("{} has other terms or settings", store::WEIGHTS)))
+fn compare_weights(stored: &Weights, again: &Weights) -> Option<String> {
+    let (before, now) = stored.0.iter().zip(&again.0).find(|(before, now)| before != now)?;
+    Some(format!("the weight {} was {}, and is now {}", now.0, before.1, now.1))
 }
 
 /// Names the first stored figure that is now another. Keys that later versions add are no difference.
@@ -225,7 +236,7 @@ fn compare_summaries(path: &Path, again: &Summary) -> Result<Option<String>> {
         return Ok(Some(format!("{} is damaged", store::SUMMARY)));
     };
     let again = serde_json::to_value(again).expect("a summary has a JSON form");
-    let is_figure = |key: &str| !["format", "signature", "notes", "note"].contains(&key);
+    let is_figure = |key: &str| !["format", "signature", "notes", "note", "verify"].contains(&key);
     let changed = stored.iter().find(|(key, value)| is_figure(key) && again[key] != **value);
     Ok(changed.map(|(key, value)| {
         format!(

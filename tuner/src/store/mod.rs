@@ -13,7 +13,7 @@ use counterweight::input::{Diagnostic, Result};
 pub(crate) use folder::Folder;
 pub(crate) use follower::Follower;
 pub(crate) use log::Log;
-pub(crate) use parquet::{is_parquet, write as write_games};
+pub(crate) use parquet::{has_column, is_parquet, read_cells, write as write_games};
 
 use crate::record::Record;
 
@@ -22,6 +22,7 @@ pub(crate) const GAMES: &str = "games.parquet";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const WEIGHTS: &str = "weights.toml";
 pub(crate) const PARTS: &str = "parts";
+pub(crate) const VERIFY: &str = "verify";
 pub(crate) const INPUTS: &str = "inputs";
 
 /// Games in the order of their numbers, read a few at a time.
@@ -45,6 +46,23 @@ pub(crate) fn folders_with_games(run: &Path) -> Result<Vec<PathBuf>> {
         return Err(Diagnostic::new(format!("{} holds no games", run.display()), cure));
     }
     Ok(steps)
+}
+
+/// The weights of a run's last fit.
+pub(crate) fn last_weights(run: &Path) -> Result<PathBuf> {
+    let steps = crate::experiment::Experiment::stored_in(run)?.steps;
+    let mut files = steps
+        .iter()
+        .rev()
+        .map(|step| run.join(&step.name))
+        .chain([run.to_owned()])
+        .map(|folder| folder.join(WEIGHTS));
+    files.find(|file| file.exists()).ok_or_else(|| {
+        Diagnostic::new(
+            format!("{} holds no weights", run.display()),
+            "name a fit's folder, or a set",
+        )
+    })
 }
 
 /// What a folder holds, by name.

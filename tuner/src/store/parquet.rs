@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use counterweight::chess::Variant;
@@ -100,35 +100,136 @@ fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
 }
 
 pub(super) fn read(path: &Path) -> Result<Games> {
-    let path = path.to_owned();
-    let open =
-        |path: &Path| File::open(path).map(ParquetReader::new).map_err(failed_to("read", path));
-    let mut reader = open(&path)?;
-    let (metadata, schema) =
-        guarded(&path, || Ok((reader.get_metadata()?.clone(), reader.schema()?)))?;
-    check_format(&path, &metadata)?;
-    if let Some(missing) = REQUIRED.iter().find(|name| !schema.contains(name)) {
-        let cause = format!("{} has no column `{missing}`", path.display());
-        return Err(Diagnostic::new(cause, format!("a log of games has {}", REQUIRED.join(", "))));
+    let file = Opened::at(path)?;
+    check_format(path, &file.metadata)?;
+    let mut columns = Vec::new();
+    for name in REQUIRED {
+        columns
+            .push(file.require(&[name], &format!("a log of games has {}", REQUIRED.join(", ")))?);
     }
-    // Only our own columns are read: some types of others' would panic the reader.
-    let columns = REQUIRED.into_iter().chain(schema.contains(CHESS960).then_some(CHESS960));
-    let columns: Vec<String> = columns.map(String::from).collect();
+    columns.extend(file.find(&[CHESS960])?);
+    Ok(Box::new(file.rows(columns, from_frame)))
+}
 
-    let sizes: Vec<usize> = metadata.row_groups.iter().map(|group| group.num_rows()).collect();
-    let slices = sizes
+/// Whether `path` is a Parquet file with a column under one of these `titles`.
+pub(crate) fn has_column(path: &Path, titles: &[&str]) -> Result<bool> {
+    Ok(path.is_file() && Opened::at(path)?.find(titles)?.is_some())
+}
+
+/// The rows of any table as text, with lists separated by spaces. Each of `wanted` is the titles
+/// that one column may have, and the first `required` columns must be there.
+pub(crate) fn read_cells<const N: usize>(
+    path: &Path,
+    wanted: [&[&str]; N],
+    required: usize,
+) -> Result<impl Iterator<Item = Result<[Option<String>; N]>> + use<N>> {
+    let (file, mut names) = (Opened::at(path)?, Vec::new());
+    for (index, titles) in wanted.into_iter().enumerate() {
+        names.push(if index < required {
+            Some(file.require(titles, "add it, or rename another")?)
+        } else {
+            file.find(titles)?
+        });
+    }
+    Ok(file.rows(names.iter().flatten().cloned().collect(), move |frame| {
+        let mut rows = vec![[const { None }; N]; frame.height()];
+        for (index, name) in
+            names.iter().enumerate().filter_map(|(index, name)| Some((index, name.as_ref()?)))
+        {
+            rows.iter_mut()
+                .zip(as_text(frame.column(name)?.as_materialized_series())?)
+                .for_each(|(row, cell)| row[index] = cell);
+        }
+        Ok(rows)
+    }))
+}
+
+fn as_text(series: &Series) -> PolarsResult<Vec<Option<String>>> {
+    let series = series.rechunk();
+    let Ok(lists) = series.list() else {
+        return Ok(series
+            .cast(&DataType::String)?
+            .str()?
+            .iter()
+            .map(|cell| cell.map(String::from))
+            .collect());
+    };
+    let items: Vec<String> = as_text(&lists.get_inner())?
         .into_iter()
-        .scan(0, |start, rows| Some((std::mem::replace(start, *start + rows), rows)));
-    let groups = slices.map(move |slice| {
-        let mut reader = open(&path)?;
-        reader.set_metadata(metadata.clone());
-        let reader = reader.with_columns(Some(columns.clone())).with_slice(Some(slice));
-        guarded(&path, || from_frame(&reader.read_parallel(ParallelStrategy::None).finish()?))
-    });
-    Ok(Box::new(groups.flat_map(|group| match group {
-        Ok(records) => records.into_iter().map(Ok).collect(),
-        Err(fault) => vec![Err(fault)],
-    })))
+        .map(|item| item.unwrap_or("null".into()))
+        .collect();
+    let ranges = lists.downcast_as_array().offsets().windows(2);
+    Ok(ranges.map(|range| Some(items[range[0] as usize..range[1] as usize].join(" "))).collect())
+}
+
+/// A file of which only the table of contents has been read.
+struct Opened {
+    path: PathBuf,
+    metadata: FileMetadataRef,
+    schema: Arc<ArrowSchema>,
+}
+
+fn open(path: &Path) -> Result<ParquetReader<File>> {
+    File::open(path).map(ParquetReader::new).map_err(failed_to("read", path))
+}
+
+impl Opened {
+    fn at(path: &Path) -> Result<Self> {
+        let mut reader = open(path)?;
+        guarded(path, || {
+            Ok(Self {
+                path: path.to_owned(),
+                metadata: reader.get_metadata()?.clone(),
+                schema: reader.schema()?,
+            })
+        })
+    }
+
+    /// The column that has the earliest of `titles`, in any letter case.
+    fn find(&self, titles: &[&str]) -> Result<Option<String>> {
+        let field = titles.iter().find_map(|title| {
+            self.schema.iter_values().find(|field| field.name.eq_ignore_ascii_case(title))
+        });
+        if let Some(field) = field.filter(|field| matches!(field.dtype, ArrowDataType::Decimal(..)))
+        {
+            let cause = format!(
+                "the column `{}` of {} is of type DECIMAL",
+                field.name,
+                self.path.display()
+            );
+            return Err(Diagnostic::new(cause, "store it as DOUBLE"));
+        }
+        Ok(field.map(|field| field.name.to_string()))
+    }
+
+    fn require(&self, titles: &[&str], cure: &str) -> Result<String> {
+        self.find(titles)?.ok_or_else(|| {
+            Diagnostic::new(format!("{} has no column `{}`", self.path.display(), titles[0]), cure)
+        })
+    }
+
+    /// Reads a group of rows at a time. Only `columns` are read: some types would panic the reader.
+    fn rows<T>(
+        self,
+        columns: Vec<String>,
+        convert: impl Fn(&DataFrame) -> PolarsResult<Vec<T>>,
+    ) -> impl Iterator<Item = Result<T>> {
+        let sizes: Vec<usize> =
+            self.metadata.row_groups.iter().map(|group| group.num_rows()).collect();
+        let slices = sizes
+            .into_iter()
+            .scan(0, |start, rows| Some((std::mem::replace(start, *start + rows), rows)));
+        let groups = slices.map(move |slice| {
+            let mut reader = open(&self.path)?;
+            reader.set_metadata(self.metadata.clone());
+            let reader = reader.with_columns(Some(columns.clone())).with_slice(Some(slice));
+            guarded(&self.path, || convert(&reader.read_parallel(ParallelStrategy::None).finish()?))
+        });
+        groups.flat_map(|group| match group {
+            Ok(rows) => rows.into_iter().map(Ok).collect(),
+            Err(fault) => vec![Err(fault)],
+        })
+    }
 }
 
 fn check_format(path: &Path, metadata: &FileMetadata) -> Result<()> {
@@ -220,6 +321,6 @@ fn guarded<T>(path: &Path, read: impl FnOnce() -> PolarsResult<T>) -> Result<T> 
         Ok(Err(error)) => error.to_string().lines().next().unwrap_or_default().to_owned(),
         Err(_) => "its contents make no sense".to_owned(),
     };
-    let cause = format!("{} is damaged, or is no Parquet log of games: {reason}", path.display());
+    let cause = format!("{} is damaged, or is not Parquet as we know it: {reason}", path.display());
     Err(Diagnostic::new(cause, "check the path; if it is a run's, delete it and run again"))
 }

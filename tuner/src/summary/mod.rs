@@ -45,6 +45,9 @@ pub(crate) struct FitSummary {
     #[serde(flatten)]
     pub(crate) fit: Fit,
     pub(crate) notes: Vec<String>,
+    /// The match against the start, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) verify: Option<Summary>,
 }
 
 impl Summary {
@@ -71,6 +74,6 @@ impl FitSummary {
             ),
         ];
         let notes = notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect();
-        Self { set: set.to_owned(), points_per_pawn, audit, fit, notes }
+        Self { set: set.to_owned(), points_per_pawn, audit, fit, notes, verify: None }
     }
 }

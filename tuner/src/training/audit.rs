@@ -20,6 +20,9 @@ pub(crate) enum Dropped {
     MatingRoutine,
     NoResult,
     Forfeit,
+    RepeatedGame,
+    BadLine,
+    NotInShare,
 }
 
 impl Dropped {
@@ -31,6 +34,9 @@ impl Dropped {
             Self::MatingRoutine => "that the mating routine scores",
             Self::NoResult => "from games without a result",
             Self::Forfeit => "from forfeited games",
+            Self::RepeatedGame => "from games that were read before",
+            Self::BadLine => "on bad lines",
+            Self::NotInShare => "outside the share",
         }
     }
 }
@@ -52,6 +58,9 @@ pub(crate) struct Audit {
     pub(crate) duplicates: u64,
     #[serde(skip)]
     keys: Vec<u64>,
+    /// Those of the batches that were added, kept apart since one growing list would be copied.
+    #[serde(skip)]
+    more_keys: Vec<Box<[u64]>>,
     #[serde(skip)]
     first_label: Option<f32>,
     #[serde(skip)]
@@ -85,14 +94,14 @@ impl Audit {
             self.results[at] += other.results[at];
             self.stages[at] += other.stages[at];
         }
-        self.keys.extend(other.keys);
+        self.more_keys.push(other.keys.into());
         self.labels_differ |= other.labels_differ;
         other.first_label.inspect(|&label| self.see_label(label));
     }
 
     /// Finishes the counts, and refuses data from which nothing can be learnt.
     pub(super) fn conclude(&mut self, data: &Dataset) -> Result<()> {
-        let mut keys = std::mem::take(&mut self.keys);
+        let mut keys = std::mem::take(&mut self.more_keys).concat();
         keys.par_sort_unstable();
         self.duplicates = keys.windows(2).filter(|pair| pair[0] == pair[1]).count() as u64;
         let [fitted, held_out] = data.positions();

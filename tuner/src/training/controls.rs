@@ -15,6 +15,7 @@ pub(super) fn apply(fitting: &Fitting, weights: &mut [Weight]) -> Result<Setting
     for (key, value, range) in [
         ("holdout", Some(fitting.holdout), 0.0..=0.9),
         ("mix", fitting.mix, 0.0..=1.0),
+        ("share", fitting.share, 1e-6..=1.0),
         ("prior", fitting.prior, 0.0..=1e12),
         ("scale", fitting.scale, 1e-9..=1e3),
         ("max_passes", Some(fitting.max_passes as f64), 1.0..=1e5),

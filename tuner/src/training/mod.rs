@@ -2,9 +2,11 @@
 
 mod audit;
 mod controls;
+mod loader;
 mod patterns;
 mod sifter;
 mod sources;
+mod viewpoint;
 
 use std::path::Path;
 
@@ -13,46 +15,99 @@ use counterweight::Set;
 use counterweight::eval::Extractor;
 use counterweight::input::Result;
 
-use crate::experiment::{Fault, Fitting};
+use crate::experiment::{AtKey, Experiment, Fault, Fitting};
 use crate::fit::{self, Dataset, Model, Settings};
+use crate::formats::features::Schema;
+use loader::Loader;
 use sifter::Sifter;
 
 /// A fit whose settings have been checked, and whose data has not been read yet.
-pub(crate) struct Training {
-    model: Model,
+pub(crate) struct Training<'a> {
+    experiment: &'a Experiment,
+    fitting: &'a Fitting,
+    pub(crate) model: Model,
     settings: Settings,
-    sifter: Sifter,
+    features: Features,
 }
 
-impl Training {
-    pub(crate) fn new(set: &Set, fitting: &Fitting, seed: u64) -> Result<Self, Fault> {
-        let weight = |weight: counterweight::Weight| fit::Weight {
-            name: weight.name,
-            term: weight.term,
-            start: weight.value,
-            is_free: !weight.is_fixed,
-        };
-        let mut weights: Vec<_> = set.weights().into_iter().map(weight).collect();
+/// Where features come from.
+enum Features {
+    Ours(Box<Extractor>),
+    Theirs(Schema),
+}
+
+impl<'a> Training<'a> {
+    /// For the one step of `experiment`.
+    pub(crate) fn new(experiment: &'a Experiment, fitting: &'a Fitting) -> Result<Self, Fault> {
+        let (mut weights, columns, pawn, features) =
+            match (&fitting.set, &fitting.data[..], &fitting.features[..]) {
+                (Some(name), [_, ..], []) => {
+                    let (set, extractor) =
+                        (&experiment.sets[name], Extractor::new(&experiment.sets[name]));
+                    (
+                        weights_of(set),
+                        extractor.columns().to_vec(),
+                        100.0 / set.centipawns_per_point(),
+                        Features::Ours(Box::new(extractor)),
+                    )
+                }
+                (None, [], [_, ..]) if !fitting.verify => {
+                    let files: Vec<&Path> = fitting
+                        .features
+                        .iter()
+                        .filter_map(|it| Some(&*experiment.inputs.get(&it.path)?.path))
+                        .collect();
+                    let schema = Schema::read(&files).at_key("features")?;
+                    (
+                        schema.weights.clone(),
+                        schema.columns.clone(),
+                        fit::pawn_of(&schema.weights),
+                        Features::Theirs(schema),
+                    )
+                }
+                _ => {
+                    return Err(Fault::new(
+                        "data",
+                        "a fit needs a set and data, or else features",
+                        "give one of the two; only a set can be verified",
+                    ));
+                }
+            };
         let settings = controls::apply(fitting, &mut weights)?;
-        let extractor = Extractor::new(set);
-        let model = Model::new(weights, extractor.columns(), 100.0 / set.centipawns_per_point());
-        Ok(Self { sifter: Sifter::new(extractor, fitting, seed), model, settings })
+        Ok(Self {
+            experiment,
+            fitting,
+            model: Model::new(weights, &columns, pawn),
+            settings,
+            features,
+        })
     }
 
-    pub(crate) fn load(&self, files: &[&Path]) -> Result<(Dataset, Audit)> {
-        let (mut data, mut audit) = (Dataset::default(), Audit::default());
-        for file in files {
-            sources::read(file, &self.model, &self.sifter, &mut |sifted| {
-                data.extend(sifted.chunks);
-                audit.add(sifted.audit);
-                Ok(())
-            })?;
+    pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {
+        let sifter = self.sifter();
+        let mut loader = Loader::new(&sifter);
+        for source in self.fitting.data.iter().chain(&self.fitting.features) {
+            let path = &self.experiment.inputs[&source.path].path;
+            loader.read(path, source.weight, self.fitting.views_of(source))?;
         }
-        audit.conclude(&data)?;
-        Ok((data, audit))
+        loader.finish()
     }
 
     pub(crate) fn fit(&self, data: Dataset) -> Result<fit::Fit> {
-        fit::fit(&self.model, data, &[self.sifter.probes(&self.model)], &self.settings)
+        fit::fit(&self.model, data, self.sifter().probes().as_slice(), &self.settings)
     }
+
+    fn sifter(&self) -> Sifter<'_> {
+        Sifter::new(&self.model, &self.features, self.fitting, self.experiment.seed)
+    }
+}
+
+fn weights_of(set: &Set) -> Vec<fit::Weight> {
+    let weight = |it: counterweight::Weight| fit::Weight {
+        name: it.name,
+        term: it.term,
+        start: it.value,
+        is_free: !it.is_fixed,
+    };
+    set.weights().into_iter().map(weight).collect()
 }

@@ -3,31 +3,35 @@
 use counterweight::Score;
 use counterweight::chess::{Game, Position};
 use counterweight::eval::{Extractor, Feature};
+use counterweight::input::Diagnostic;
 use counterweight::search::is_quiet;
 
+use super::Features;
 use super::audit::{Audit, Dropped};
+use super::viewpoint::Viewpoint;
 use crate::experiment::Fitting;
 use crate::fit::{Chunk, Model, NO_SCORE, Row};
+use crate::formats::features;
+use crate::formats::labelled::{Labelled, Views};
 use crate::random::Stream;
+use crate::record::Record;
 
 /// Random games for [`Sifter::probes`], and their plies.
 const PROBE_GAMES: u64 = 24;
 const PROBE_PLIES: usize = 160;
 
 /// What is the same for every batch of a fit.
-pub(super) struct Sifter {
-    extractor: Extractor,
-    wants_quiet: bool,
-    /// Games whose mixed identity is below this are held out.
-    holdout: u64,
+pub(super) struct Sifter<'a> {
+    pub(super) model: &'a Model,
+    pub(super) features: &'a Features,
+    fitting: &'a Fitting,
     salt: u64,
 }
 
 /// One batch, as it is sifted.
 pub(super) struct Sieve<'a> {
-    sifter: &'a Sifter,
-    model: &'a Model,
-    extractor: Extractor,
+    sifter: &'a Sifter<'a>,
+    extractor: Option<Box<Extractor>>,
     kept: Vec<Feature>,
     pub(super) sifted: Sifted,
 }
@@ -35,25 +39,48 @@ pub(super) struct Sieve<'a> {
 pub(super) struct Sifted {
     /// To fit on, and to hold out.
     pub(super) chunks: [Chunk; 2],
+    /// For each of their rows, the id of its game, if the file gives ids.
+    pub(super) games: [Vec<u64>; 2],
     pub(super) audit: Audit,
+    pub(super) viewpoint: Viewpoint,
+    /// The first few.
+    pub(super) bad_lines: Vec<Diagnostic>,
 }
 
-impl Sifter {
-    pub(super) fn new(extractor: Extractor, fitting: &Fitting, seed: u64) -> Self {
-        let salt = Stream::new(seed, "holdout", 0).below(usize::MAX) as u64;
-        let holdout = (fitting.holdout * u64::MAX as f64) as u64;
-        Self { extractor, wants_quiet: !fitting.no_filter, holdout, salt }
+impl<'a> Sifter<'a> {
+    pub(super) fn new(
+        model: &'a Model,
+        features: &'a Features,
+        fitting: &'a Fitting,
+        seed: u64,
+    ) -> Self {
+        Self {
+            model,
+            features,
+            fitting,
+            salt: Stream::new(seed, "holdout", 0).below(usize::MAX) as u64,
+        }
     }
 
-    pub(super) fn sieve<'a>(&'a self, model: &'a Model, weight: f64) -> Sieve<'a> {
-        let sifted =
-            Sifted { chunks: [Chunk::new(weight), Chunk::new(weight)], audit: Audit::default() };
-        Sieve { sifter: self, model, extractor: self.extractor.clone(), kept: Vec::new(), sifted }
+    pub(super) fn sieve(&self, weight: f64) -> Sieve<'_> {
+        let extractor = if let Features::Ours(extractor) = self.features {
+            Some(extractor.clone())
+        } else {
+            None
+        };
+        let sifted = Sifted {
+            chunks: [Chunk::new(weight), Chunk::new(weight)],
+            games: Default::default(),
+            audit: Audit::default(),
+            viewpoint: Viewpoint::default(),
+            bad_lines: Vec::new(),
+        };
+        Sieve { sifter: self, extractor, kept: Vec::new(), sifted }
     }
 
-    /// Positions with every kind of imbalance, whatever the data has.
-    pub(super) fn probes(&self, model: &Model) -> Chunk {
-        let mut sieve = self.sieve(model, 1.0);
+    /// Positions with every kind of imbalance, whatever the data has, if we can score positions.
+    pub(super) fn probes(&self) -> Option<Chunk> {
+        let mut sieve = Some(self.sieve(1.0)).filter(|sieve| sieve.extractor.is_some())?;
         for game in 0..PROBE_GAMES {
             let (mut stream, mut position) = (Stream::new(0, "probes", game), Position::start());
             for _ in 0..PROBE_PLIES {
@@ -62,70 +89,100 @@ impl Sifter {
                 sieve.keep(0, &position, 0.5, None);
             }
         }
-        let [probes, _] = sieve.sifted.chunks;
-        probes
+        sieve.sifted.chunks.into_iter().next()
     }
 
-    /// Which of the two chunks takes the game or position with this `identity`.
-    fn side_of(&self, identity: u64) -> usize {
+    /// Which of the two chunks takes the game or position with this `identity`, if either does.
+    fn side_of(&self, identity: u64) -> Option<usize> {
         // The odd constant spreads every bit into the top ones, which decide.
-        usize::from((identity ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) < self.holdout)
+        let ticket = ((identity ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11) as f64
+            / (1_u64 << 53) as f64;
+        let share = self.fitting.share.unwrap_or(1.0);
+        (ticket < share).then_some(usize::from(ticket < share * self.fitting.holdout))
     }
 }
 
 impl Sieve<'_> {
-    /// Adds a position that belongs to no known game. `result` and `score` are White's.
-    pub(super) fn add_position(&mut self, position: &Position, result: f32, score: Option<Score>) {
-        self.sift(self.sifter.side_of(position.key()), position, result, score);
+    pub(super) fn add_labelled(&mut self, labelled: &Labelled, views: Views) {
+        let ((result, score), position) = (labelled.for_white(views), &labelled.position);
+        self.sifted.viewpoint.observe(position, result, score);
+        let side = self.sifter.side_of(labelled.game.unwrap_or_else(|| position.key()));
+        if let Some(side) = self.sift(side, position, result, score) {
+            self.sifted.games[side].extend(labelled.game);
+        }
     }
 
     /// Adds the position before each move.
-    pub(super) fn add_game(
-        &mut self,
-        identity: u64,
-        game: &Game,
-        result: f32,
-        scores: &[Option<i16>],
-    ) {
-        let side = self.sifter.side_of(identity);
-        for (ply, (position, _)) in game.plies().enumerate() {
-            self.sift(
-                side,
-                position,
-                result,
-                scores.get(ply).copied().flatten().map(Score::from_raw),
-            );
+    pub(super) fn add_game(&mut self, record: &Record, game: &Game, result: f32) {
+        let side = self.sifter.side_of(record.fingerprint());
+        let score = |ply: usize| record.scores.get(ply).copied().flatten().map(Score::from_raw);
+        let kept = game
+            .plies()
+            .enumerate()
+            .filter_map(|(ply, (position, _))| self.sift(side, position, result, score(ply)));
+        if let Some(side) = kept.fold(None, |_, side| Some(side)) {
+            self.sifted.chunks[side].end_game();
+            self.sifted.audit.games += 1;
         }
-        self.sifted.chunks[side].end_game();
-        self.sifted.audit.games += 1;
     }
 
-    fn sift(&mut self, side: usize, position: &Position, result: f32, score: Option<Score>) {
+    /// Adds a row that another engine wrote. `key` is the same for rows that say the same.
+    pub(super) fn add_features(&mut self, given: &features::Row, key: u64) {
+        let Some(side) = self.sifter.side_of(given.game.unwrap_or(key)) else {
+            return self.sifted.audit.drop(Dropped::NotInShare, 1);
+        };
+        let offset =
+            given.offset + self.sifter.model.narrow(&given.features, given.phase, &mut self.kept);
+        self.push(side, key, given.result, given.phase, offset, given.score);
+        self.sifted.games[side].extend(given.game);
+    }
+
+    /// Keeps the position, and says where, or counts why it is left out.
+    fn sift(
+        &mut self,
+        side: Option<usize>,
+        position: &Position,
+        result: f32,
+        score: Option<Score>,
+    ) -> Option<usize> {
         let dropped = match () {
-            () if !self.extractor.explains(position) => Some(Dropped::MatingRoutine),
-            () if !self.sifter.wants_quiet => None,
+            () if side.is_none() => Some(Dropped::NotInShare),
+            () if self.extractor.as_ref().is_some_and(|it| !it.explains(position)) => {
+                Some(Dropped::MatingRoutine)
+            }
+            () if self.sifter.fitting.no_filter => None,
             () if position.in_check() => Some(Dropped::InCheck),
             () if score.is_some_and(Score::is_mate) => Some(Dropped::MateFound),
             () if !is_quiet(position) => Some(Dropped::NotQuiet),
             () => None,
         };
-        match dropped {
-            Some(reason) => self.sifted.audit.drop(reason, 1),
-            None => self.keep(side, position, result, score),
-        }
+        dropped.inspect(|&reason| self.sifted.audit.drop(reason, 1));
+        side.filter(|_| dropped.is_none()).inspect(|&side| self.keep(side, position, result, score))
     }
 
     fn keep(&mut self, side: usize, position: &Position, result: f32, score: Option<Score>) {
-        let features = self.extractor.extract(position);
-        let row = Row {
-            label: result,
-            ending_share: features.ending_share as f32,
-            offset: self.model.narrow(&features.counts, features.ending_share, &mut self.kept)
-                as f32,
-            score: score.map_or(NO_SCORE, Score::raw),
-            features: 0,
-        };
-        self.sifted.audit.count(&row, position.key());
+        let features =
+            self.extractor.as_mut().expect("only a set is given positions").extract(position);
+        let (ending_share, offset) = (
+            features.ending_share,
+            self.sifter.model.narrow(&features.counts, features.ending_share, &mut self.kept),
+        );
+        self.push(side, position.key(), result, ending_share, offset, score);
+    }
+
+    fn push(
+        &mut self,
+        side: usize,
+        key: u64,
+        label: f32,
+        ending_share: f64,
+        offset: f64,
+        score: Option<Score>,
+    ) {
+        let (ending_share, offset, score) =
+            (ending_share as f32, offset as f32, score.map_or(NO_SCORE, Score::raw));
+        let row = Row { label, ending_share, offset, score, features: 0 };
+        self.sifted.audit.count(&row, key);
         self.sifted.chunks[side].push(row, &self.kept);
     }
 }

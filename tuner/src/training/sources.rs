@@ -1,82 +1,267 @@
 //! Reading each kind of training file, in batches that are sifted in parallel.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use counterweight::input::{Line, Result};
+use counterweight::input::{Diagnostic, Line, Result};
 use rayon::prelude::*;
 
+use super::Features;
 use super::audit::Dropped;
 use super::sifter::{Sieve, Sifted, Sifter};
-use crate::fit::Model;
-use crate::formats::labelled;
+use crate::formats::labelled::{
+    self, FEN_TITLES, GAME_TITLES, Labelled, Layout, PlainRecord, RESULT_TITLES, SCORE_TITLES,
+    Scale, View, Views,
+};
+use crate::formats::{Format, features, games};
 use crate::record::Record;
 use crate::{input, store};
 
 const LINES_PER_BATCH: usize = 8192;
 const GAMES_PER_BATCH: usize = 128;
+/// The lines from which a file's layout is told.
+const LINES_TO_DETECT: usize = 2000;
+/// The bad lines of a file that are shown. The rest are counted.
+pub(super) const MOST_NAMED: usize = 5;
 
-pub(super) type Gather<'a> = &'a mut dyn FnMut(Sifted) -> Result<()>;
+type Gather<'a> = &'a mut dyn FnMut(Sifted) -> Result<()>;
+/// A line or a row, with its number.
+type Numbered = (usize, String);
 
-pub(super) fn read(path: &Path, model: &Model, sifter: &Sifter, gather: Gather<'_>) -> Result<()> {
-    let sieve = || sifter.sieve(model, 1.0);
-    if store::is_parquet(path) {
-        let mut games = store::read_games(path)?;
-        let next = || games.by_ref().take(GAMES_PER_BATCH).collect();
-        return in_batches(next, sieve, add_game, gather);
+pub(super) struct Source<'a> {
+    pub(super) path: &'a Path,
+    pub(super) sifter: &'a Sifter<'a>,
+    pub(super) weight: f64,
+    pub(super) views: Views,
+}
+
+impl Source<'_> {
+    /// `games` are the fingerprints of those that have been read, which are not read again.
+    pub(super) fn read(&self, games: &mut HashSet<u64>, gather: Gather<'_>) -> Result<()> {
+        if let Features::Theirs(schema) = self.sifter.features {
+            return self.read_features(schema, gather);
+        }
+        match Format::of(self.path)? {
+            Format::Log if store::has_column(self.path, FEN_TITLES)? => self.read_table(gather),
+            Format::Positions => self.read_lines(gather),
+            _ => self.read_games(games, gather),
+        }
     }
-    let (mut lines, file) = (input::lines(path)?, &path.display().to_string());
-    let next = || {
-        let mut batch = Vec::new();
-        while batch.len() < LINES_PER_BATCH
-            && let Some(line) = lines.next_line()?
-        {
-            batch.extend(
-                (!input::says_nothing(line.text)).then(|| (line.number, line.text.to_owned())),
+
+    fn lines(&self) -> Result<impl Iterator<Item = Result<Numbered>> + use<>> {
+        let mut lines = input::lines(self.path)?;
+        let all = std::iter::from_fn(move || {
+            lines.next_line().map(|line| line.map(|it| (it.number, it.text.to_owned()))).transpose()
+        });
+        Ok(all.filter(|line| !line.as_ref().is_ok_and(|line| input::says_nothing(&line.1))))
+    }
+
+    fn read_lines(&self, gather: Gather<'_>) -> Result<()> {
+        let mut lines = self.lines()?;
+        let first: Vec<Numbered> = lines.by_ref().take(LINES_TO_DETECT).collect::<Result<_>>()?;
+        let layout = Layout::detect(&first.iter().map(|line| &line.1[..]).collect::<Vec<_>>())
+            .map_err(|it| it.within(self.path.display()))?;
+        let is_plain = first.iter().take(10).any(|line| PlainRecord::begins(&line.1));
+        let lines = first.into_iter().map(Ok).chain(lines);
+        let add = |sieve: &mut Sieve<'_>, labelled: Result<Labelled>| {
+            labelled.map(|it| sieve.add_labelled(&it, self.views))
+        };
+        if is_plain {
+            return self.sift_lines(
+                plain_records(lines),
+                |sieve, text| add(sieve, PlainRecord(text).parse()),
+                gather,
             );
         }
-        Ok(batch)
-    };
-    let add_line = |sieve: &mut Sieve<'_>, (number, text): &(usize, String)| {
-        let line = Line { file, number: *number, text };
-        let (position, result) = labelled::parse(text).map_err(|fault| line.blame(fault))?;
-        sieve.add_position(&position, result, None);
-        Ok(())
-    };
-    in_batches(next, sieve, add_line, gather)
+        let lines = lines.filter(|line| !line.as_ref().is_ok_and(|line| layout.is_header(&line.1)));
+        self.sift_lines(
+            lines,
+            |sieve, text| add(sieve, layout.parse(text).map(|it| with_id(it, layout.has_games()))),
+            gather,
+        )
+    }
+
+    fn read_table(&self, gather: Gather<'_>) -> Result<()> {
+        let mut rows = store::read_cells(
+            self.path,
+            [FEN_TITLES, RESULT_TITLES, SCORE_TITLES, GAME_TITLES],
+            2,
+        )?;
+        let first: Vec<_> = rows.by_ref().take(LINES_TO_DETECT).collect::<Result<_>>()?;
+        let scale = Scale::of(
+            &first
+                .iter()
+                .filter_map(|row| Some(row[1].as_deref()?.trim_end_matches(".0")))
+                .collect::<Vec<_>>(),
+        );
+        let has_ids = first.iter().any(|row| row[3].is_some());
+        let joined = (1..)
+            .zip(first.into_iter().map(Ok).chain(rows))
+            .map(|(number, row)| Ok((number, row?.map(Option::unwrap_or_default).join("\t"))));
+        let add = |sieve: &mut Sieve<'_>, text: &str| {
+            let mut cells = text.split('\t');
+            let [fen, result, score, game] =
+                [(); 4].map(|()| cells.next().filter(|cell| !cell.is_empty()));
+            let (position, result) = (
+                fen.unwrap_or_default().parse()?,
+                labelled::result(result.unwrap_or_default(), scale)?,
+            );
+            let (score, game) = (
+                score.filter(|&it| it != "NaN").map(labelled::score).transpose()?,
+                game.map(labelled::identity),
+            );
+            sieve.add_labelled(
+                &with_id(
+                    Labelled { position, result, score, game, views: [View::White; 2] },
+                    has_ids,
+                ),
+                self.views,
+            );
+            Ok(())
+        };
+        self.sift_lines(joined, add, gather)
+    }
+
+    fn read_features(&self, schema: &features::Schema, gather: Gather<'_>) -> Result<()> {
+        let lines: Box<dyn Iterator<Item = Result<Numbered>>> =
+            match store::is_parquet(self.path) {
+                true => Box::new(
+                    (1..)
+                        .zip(features::parquet_lines(self.path)?)
+                        .map(|(number, line)| Ok((number, line?))),
+                ),
+                false => Box::new(self.lines()?.filter(|line| {
+                    !line.as_ref().is_ok_and(|line| features::is_declaration(&line.1))
+                })),
+            };
+        let mut lines = lines.peekable();
+        let has_ids = lines
+            .peek()
+            .is_some_and(|line| line.as_ref().is_ok_and(|line| line.1.contains("game=")));
+        let add = |sieve: &mut Sieve<'_>, text: &str| {
+            let mut row = schema.parse(text)?;
+            let mut key = DefaultHasher::new();
+            row.features.iter().for_each(|feature| (feature.column, feature.count).hash(&mut key));
+            (row.phase.to_bits(), row.offset.to_bits()).hash(&mut key);
+            if row.game.is_some() && !has_ids {
+                return Err(Diagnostic::new(
+                    "this row has a game, and the first has none",
+                    "give every row its game",
+                ));
+            }
+            row.game = has_ids.then(|| row.game.unwrap_or_else(|| labelled::identity(text)));
+            sieve.add_features(&row, key.finish());
+            Ok(())
+        };
+        self.sift_lines(lines, add, gather)
+    }
+
+    fn sift_lines(
+        &self,
+        lines: impl Iterator<Item = Result<Numbered>>,
+        add: impl Fn(&mut Sieve<'_>, &str) -> Result<()> + Sync,
+        gather: Gather<'_>,
+    ) -> Result<()> {
+        let file = &self.path.display().to_string();
+        let add_line = |sieve: &mut Sieve<'_>, (number, text): &Numbered| {
+            if let Err(fault) = add(sieve, text) {
+                sieve.sifted.audit.drop(Dropped::BadLine, 1);
+                if sieve.sifted.bad_lines.len() < MOST_NAMED {
+                    sieve.sifted.bad_lines.push(Line { file, number: *number, text }.blame(fault));
+                }
+            }
+            Ok(())
+        };
+        let mut batches = Batches {
+            source: self,
+            size: LINES_PER_BATCH,
+            waiting: Vec::new(),
+            add: add_line,
+            gather,
+        };
+        lines.into_iter().try_for_each(|line| batches.push(line?))?;
+        batches.flush()
+    }
+
+    fn read_games(&self, seen: &mut HashSet<u64>, gather: Gather<'_>) -> Result<()> {
+        let add = |sieve: &mut Sieve<'_>, (record, is_new): &(Record, bool)| {
+            let reason = match record.result.half_points() {
+                None => Dropped::NoResult,
+                Some(_) if record.is_forfeit() => Dropped::Forfeit,
+                Some(_) if !is_new => Dropped::RepeatedGame,
+                Some(halves) => {
+                    return record
+                        .replay()
+                        .map(|game| sieve.add_game(record, &game, halves as f32 / 2.0));
+                }
+            };
+            sieve.sifted.audit.drop(reason, record.plies() as u64);
+            Ok(())
+        };
+        let mut batches =
+            Batches { source: self, size: GAMES_PER_BATCH, waiting: Vec::new(), add, gather };
+        games::Reader::default().read(self.path, |record| {
+            let is_new = seen.insert(record.fingerprint());
+            batches.push((record, is_new))
+        })?;
+        batches.flush().map_err(|fault: Diagnostic| fault.within(self.path.display()))
+    }
 }
 
-fn add_game(sieve: &mut Sieve<'_>, record: &Record) -> Result<()> {
-    let game = record.replay()?;
-    let plies = game.moves().len() as u64;
-    match record.result.half_points() {
-        None => sieve.sifted.audit.drop(Dropped::NoResult, plies),
-        Some(_) if record.is_forfeit() => sieve.sifted.audit.drop(Dropped::Forfeit, plies),
-        Some(halves) => {
-            sieve.add_game(record.fingerprint(), &game, halves as f32 / 2.0, &record.scores)
+/// Either all of a file's rows have a game or none has. One that lacks it is a game by itself.
+fn with_id(labelled: Labelled, has_ids: bool) -> Labelled {
+    Labelled {
+        game: has_ids.then(|| labelled.game.unwrap_or_else(|| labelled.position.key())),
+        ..labelled
+    }
+}
+
+/// Joins the lines of each record.
+fn plain_records(
+    mut lines: impl Iterator<Item = Result<Numbered>>,
+) -> impl Iterator<Item = Result<Numbered>> {
+    const MOST_LINES: usize = 16;
+    std::iter::from_fn(move || {
+        let first = lines.next()?;
+        let mut rest = lines.by_ref().take(MOST_LINES).take_while(|line| {
+            !line.as_ref().is_ok_and(|it| it.1.trim() == PlainRecord::LAST_LINE)
+        });
+        Some(first.and_then(|first| {
+            rest.try_fold(first, |(number, text), line| {
+                Ok((number, format!("{text}{}{}", PlainRecord::JOINT, line?.1)))
+            })
+        }))
+    })
+}
+
+/// Sifts items a few batches at a time. The bounds of the batches do not depend on the threads.
+struct Batches<'a, 'g, T, Add> {
+    source: &'a Source<'a>,
+    size: usize,
+    waiting: Vec<T>,
+    add: Add,
+    gather: Gather<'g>,
+}
+
+impl<T: Sync, Add: Fn(&mut Sieve<'_>, &T) -> Result<()> + Sync> Batches<'_, '_, T, Add> {
+    fn push(&mut self, item: T) -> Result<()> {
+        self.waiting.push(item);
+        if self.waiting.len() == self.size * rayon::current_num_threads().min(32) {
+            self.flush()
+        } else {
+            Ok(())
         }
     }
-    Ok(())
-}
 
-/// Takes batches from `next` until one is empty. Their bounds do not depend on the threads.
-fn in_batches<'a, T: Sync>(
-    mut next: impl FnMut() -> Result<Vec<T>>,
-    sieve: impl Fn() -> Sieve<'a> + Sync,
-    add: impl Fn(&mut Sieve<'a>, &T) -> Result<()> + Sync,
-    gather: Gather<'_>,
-) -> Result<()> {
-    loop {
-        let batches: Vec<Vec<T>> =
-            (0..2 * rayon::current_num_threads()).map(|_| next()).collect::<Result<_>>()?;
-        if batches[0].is_empty() {
-            return Ok(());
-        }
-        let sift = |batch: &Vec<T>| {
-            let mut sieve = sieve();
+    fn flush(&mut self) -> Result<()> {
+        let (source, add) = (self.source, &self.add);
+        let sift = |batch: &[T]| {
+            let mut sieve = source.sifter.sieve(source.weight);
             batch.iter().try_for_each(|item| add(&mut sieve, item)).map(|()| sieve.sifted)
         };
-        for sifted in batches.par_iter().map(sift).collect::<Vec<_>>() {
-            gather(sifted?)?;
-        }
+        let sifted: Vec<Result<Sifted>> = self.waiting.par_chunks(self.size).map(sift).collect();
+        self.waiting.clear();
+        sifted.into_iter().try_for_each(|sifted| (self.gather)(sifted?))
     }
 }

@@ -12,7 +12,7 @@ const MOST_ROWS: usize = 16;
 const MOST_NAMES: usize = 6;
 
 pub(super) fn describe(summary: &FitSummary) -> String {
-    let FitSummary { set, audit, fit, .. } = summary;
+    let FitSummary { set, fit, .. } = summary;
     let change = |before: f64, after: f64| format!("{before:.6} to {after:.6}");
     let held_out =
         fit.holdout_before.zip(fit.holdout_after).map(|(before, after)| change(before, after));
@@ -27,7 +27,6 @@ pub(super) fn describe(summary: &FitSummary) -> String {
     );
     [
         heading(&format!("Fit of {set}: {} weights", count(fit.weights.len() as u64))),
-        describe_audit(audit),
         item("Method", &method),
         item("Loss", &(change(fit.loss_before, fit.loss_after) + &held_out)),
         piece_values(fit, summary.points_per_pawn),
@@ -38,6 +37,7 @@ pub(super) fn describe(summary: &FitSummary) -> String {
         notes(&summary.notes),
         "\n".to_owned(),
         changes(fit),
+        summary.verify.as_ref().map(|it| format!("\n{}", super::describe(it))).unwrap_or_default(),
     ]
     .concat()
 }
@@ -46,7 +46,7 @@ fn word(choice: impl ValueEnum) -> String {
     choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
-fn describe_audit(audit: &Audit) -> String {
+pub(crate) fn describe_audit(audit: &Audit) -> String {
     let games = if audit.games == 0 {
         String::new()
     } else {
@@ -62,10 +62,12 @@ fn describe_audit(audit: &Audit) -> String {
         .map(|(reason, &number)| format!("{} {}", count(number), reason.describe()));
     let reasons =
         if audit.skipped == 0 { "none".to_owned() } else { reasons.collect::<Vec<_>>().join(", ") };
-    item("Positions", &format!("{positions}{games}; {held_out} held out, {duplicates} duplicates"))
+    heading(&format!("{positions} positions{games}"))
+        + &item("Of these", &format!("{held_out} are held out, and {duplicates} are duplicates"))
         + &item("Skipped", &reasons)
         + &item("Results", &format!("White won {won}, drew {drawn} and lost {lost}"))
         + &item("Stages", &format!("opening {opening}, middle {middle}, ending {ending}"))
+        + "\n"
 }
 
 fn piece_values(fit: &Fit, pawn: f64) -> String {

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 
 pub(crate) use board::{breakdown_table, diagram, side_by_side};
 use counterweight::input::Diagnostic;
+pub(crate) use fit::describe_audit;
 pub(crate) use games::describe_rating;
 pub(crate) use progress::Progress;
 pub(crate) use table::Table;

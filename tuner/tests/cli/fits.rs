@@ -73,3 +73,49 @@ fn data_that_teaches_nothing_is_refused() {
     }
     assert!(!sandbox.path("fit").exists());
 }
+
+#[test]
+fn the_results_of_games_find_chessmates_misprint() {
+    let sandbox = with_games("chessmate-printed", 1500);
+    let (text, _) =
+        sandbox.run("fit chessmate-printed --data games --label result --only material --out fit");
+    let fit: Value = serde_json::from_str(&sandbox.read("fit/summary.json")).unwrap();
+    let [pawn, bishop, rook] = ["pawn", "bishop", "rook"]
+        .map(|it| number(&weight(&fit, &format!("material.{it}"))["value"]));
+    assert!(pawn == 256.0 && rook > bishop && text.contains("A knight is"), "{text}");
+}
+
+#[test]
+fn patterns_bound_tie_mirror_and_order_the_weights_alike_on_any_threads() {
+    let sandbox = with_games("gnu1987", 300);
+    let controls = "--only material --only '{knight,pawn}.square' --fix '*.queen' --bound 'material.rook=..400' \
+                    --tie 'material.{knight,bishop}.ending' --mirror knight --smooth knight --monotone pawn.square.ending";
+    let fit = sandbox.json(&format!("fit pst --data games {controls} --threads 1 --out one"));
+    sandbox.json(&format!("fit pst --data games {controls} --threads 5 --out five"));
+    assert_eq!(sandbox.read("one/summary.json"), sandbox.read("five/summary.json"));
+    let value = |name: &str| number(&weight(&fit, name)["value"]);
+    assert!(fit["converged"] == true && value("material.rook.ending") == 400.0);
+    assert_eq!(value("material.knight.ending"), value("material.bishop.ending"));
+    assert_eq!(value("knight.square.opening.c3"), value("knight.square.opening.f3"));
+    let file: Vec<f64> =
+        (1..=8).map(|rank| value(&format!("pawn.square.ending.d{rank}"))).collect();
+    assert!(file.is_sorted() && file[6] > file[1], "{file:?}");
+    sandbox.refuses(
+        "fit pst --data games --bound material=0..9 --bound material.rook=10..",
+        &["material.rook", "no value"],
+    );
+    sandbox.refuses("fit pst --data games --mirror material", &["no table"]);
+}
+
+#[test]
+fn a_fit_from_nothing_is_verified_by_a_match() {
+    let sandbox = with_games("gnu1987", 400);
+    let fit = sandbox.json("fit pst --data games --from-nothing --loss cross-entropy --verify --verify-games 100 --verify-nodes 200 --out fit");
+    assert!(
+        weight(&fit, "material.queen.ending")["before"] == 0.0
+            && number(&fit["verify"]["elo_low"]) > 0.0,
+        "{}",
+        fit["verify"]
+    );
+    assert_eq!(sandbox.json("reproduce fit")["games_checked"], 100);
+}

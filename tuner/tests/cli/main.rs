@@ -12,3 +12,4 @@ mod reference;
 mod resume;
 mod sandbox;
 mod slurm;
+mod training;

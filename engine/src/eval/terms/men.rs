@@ -1,4 +1,5 @@
 use super::{Army, Tally};
+use crate::chess::Color;
 
 /// More than one case of a hung, pinned or trapped man: a move can mend only one.
 #[inline(always)]
@@ -15,12 +16,7 @@ pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
 /// The side that leads in material wants pieces off: it counts each that the enemy lacks of seven.
 #[inline(always)]
 pub(in crate::eval) fn exchange(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    let pawns_worth = |army: &Army| {
-        army.pawns.len()
-            + 3 * (army.knights | army.bishops).len()
-            + 5 * army.rooks.len()
-            + 9 * army.queens.len()
-    };
-    let leads = pawns_worth(own) > pawns_worth(enemy);
+    let lead = own.position.material_lead();
+    let leads = if own.side == Color::White { lead > 0 } else { lead < 0 };
     tally.count(u32::from(leads) * 7_u32.saturating_sub(enemy.pieces().len()));
 }

@@ -1,0 +1,150 @@
+//! Gathering sifted batches into one dataset, and stopping when the data is not fit for use.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use counterweight::input::{Diagnostic, Result};
+
+use super::audit::{Audit, Dropped};
+use super::sifter::{Sifted, Sifter};
+use super::sources::{self, MOST_NAMED};
+use super::viewpoint::Viewpoint;
+use crate::fit::{Chunk, Dataset};
+use crate::formats::labelled::Views;
+use crate::{memory, ui};
+
+/// Rows whose games are scattered through a file are dealt by game into this many heaps.
+const HEAPS: usize = 64;
+/// Beside what the fit's matrices need: the batches that are in hand, and room to spare.
+const SPARE_BYTES: u64 = 32 << 20;
+
+pub(super) struct Loader<'a> {
+    sifter: &'a Sifter<'a>,
+    data: Dataset,
+    audit: Audit,
+    /// The fingerprints of the games so far.
+    games: HashSet<u64>,
+}
+
+/// What is known of the file that is being read.
+struct Reading {
+    viewpoint: Viewpoint,
+    lines: u64,
+    bad_lines: u64,
+    named: Vec<Diagnostic>,
+    /// To fit on and to hold out: rows, and the id of each one's game.
+    heaps: Vec<[(Chunk, Vec<u64>); 2]>,
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn new(sifter: &'a Sifter<'a>) -> Self {
+        Self { sifter, data: Dataset::default(), audit: Audit::default(), games: HashSet::new() }
+    }
+
+    pub(super) fn read(&mut self, path: &Path, weight: f64, views: Views) -> Result<()> {
+        let heaps = vec![[(); 2].map(|()| (Chunk::new(weight), Vec::new())); HEAPS];
+        let mut reading = Reading {
+            viewpoint: Viewpoint::default(),
+            lines: 0,
+            bad_lines: 0,
+            named: Vec::new(),
+            heaps,
+        };
+        let Self { sifter, data, audit, games } = self;
+        let source = sources::Source { path, sifter, weight, views };
+        source.read(games, &mut |sifted| {
+            reading.take(sifted, data, audit);
+            reading.check_lines(path, 4)?;
+            // Sorting the keys for duplicates takes a second copy of them.
+            check_room(
+                sifter.model.working_bytes() + SPARE_BYTES + 8 * audit.positions,
+                audit.positions,
+            )
+        })?;
+        reading.check_lines(path, 50)?;
+        reading
+            .named
+            .iter()
+            .for_each(|fault| ui::warn(&fault.clone().advise("(this line is skipped)")));
+        reading.check_viewpoint(path, views)?;
+        for heap in reading.heaps {
+            for (side, (rows, games)) in heap.into_iter().enumerate() {
+                self.audit.games += self.data.add_by_game(side, &rows, &games);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<(Dataset, Audit)> {
+        self.audit.conclude(&self.data).map(|()| (self.data, self.audit))
+    }
+}
+
+fn check_room(needed: u64, positions: u64) -> Result<()> {
+    if memory::room() >= needed {
+        return Ok(());
+    }
+    let cause = format!(
+        "the data does not fit in memory, which is full after {} positions",
+        ui::count(positions)
+    );
+    Err(Diagnostic::new(
+        cause,
+        "use a part of it with --share 0.5, or fit fewer weights at once with --only",
+    ))
+}
+
+impl Reading {
+    fn take(&mut self, mut sifted: Sifted, data: &mut Dataset, audit: &mut Audit) {
+        self.viewpoint.add(&sifted.viewpoint);
+        self.lines += sifted.audit.positions + sifted.audit.skipped;
+        self.bad_lines += sifted.audit.dropped.get(&Dropped::BadLine).unwrap_or(&0);
+        self.named.extend(sifted.bad_lines.into_iter().take(MOST_NAMED - self.named.len()));
+        audit.add(sifted.audit);
+        for (side, games) in sifted.games.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let rows = std::mem::replace(&mut sifted.chunks[side], Chunk::new(0.0));
+            for ((row, features), &game) in rows.positions().zip(games) {
+                let (heap, ids) = &mut self.heaps[game as usize % HEAPS][side];
+                heap.push(*row, features);
+                ids.push(game);
+            }
+        }
+        data.extend(sifted.chunks);
+    }
+
+    /// Refuses a file of which more than a few lines, and over one in `one_in`, are bad.
+    fn check_lines(&self, path: &Path, one_in: u64) -> Result<()> {
+        let is_many = self.bad_lines > MOST_NAMED as u64 && self.bad_lines * one_in > self.lines
+            || self.bad_lines == self.lines;
+        let context = format!(
+            "{} of the first {} lines of {} are bad, as this is",
+            self.bad_lines,
+            self.lines,
+            path.display()
+        );
+        self.named
+            .first()
+            .filter(|_| is_many)
+            .map_or(Ok(()), |first| Err(first.clone().within(context)))
+    }
+
+    /// It is an error, unless the user has named the point of view.
+    fn check_viewpoint(&self, path: &Path, views: Views) -> Result<()> {
+        let kinds = [("results", views.results), ("scores", views.scores)];
+        for ((what, named), _) in kinds.into_iter().zip(self.viewpoint.is_wrong()).filter(|it| it.1)
+        {
+            let cause = format!(
+                "the {what} in {} are read from the wrong point of view: with Black to move, they favour the side with less material",
+                path.display()
+            );
+            let fault = Diagnostic::new(
+                cause,
+                format!(
+                    "if they are for the side to move, give --{what}-for mover; if for White, --{what}-for white"
+                ),
+            );
+            named.map(|_| ui::warn(&fault)).ok_or(fault)?;
+        }
+        Ok(())
+    }
+}
