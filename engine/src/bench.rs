@@ -8,7 +8,7 @@ use crate::search::{Limits, Searcher};
 
 /// The nodes that [`run`] takes with `gnu1987` at [`DEPTH`]. Runs record it, since games repeat
 /// exactly only while it stays the same. A test keeps it current.
-pub const SIGNATURE: u64 = 12_348_115;
+pub const SIGNATURE: u64 = 11_442_002;
 
 /// The usual depth.
 pub const DEPTH: u32 = 12;

@@ -1,10 +1,9 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::chess::{Piece, Position};
 
 /// How a set tells the opening from the ending: by the pieces of both sides, at fixed values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct StageFormula {
     pub(crate) knight: u16,
     pub(crate) bishop: u16,

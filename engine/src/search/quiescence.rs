@@ -72,10 +72,6 @@ impl<C: Cpu> Tree<'_, C> {
             if best >= beta || !best.is_mate() && query.depth <= -WIDE_PLIES {
                 break;
             }
-            // One escape shows that this is no mate.
-            if !best.is_mate() {
-                picker.skip_quiets();
-            }
         }
         let bound = Bound::of(best, alpha, beta);
         let entry = Entry { best_move, score: best, bound, depth: 0 };

@@ -129,3 +129,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_check_at_the_horizon_gets_its_best_answer() {
+    let game = Game::new(
+        "r1b1k2r/pppp1ppp/2n2n2/2q1p3/2B1P3/3P1N2/PPP2PPP/R1BQK2R b KQkq -".parse().unwrap(),
+    );
+    let set = Set::built_in("rival").unwrap();
+    let found = Searcher::new(&set).search(&game, &Limits::default().with_depth(1));
+    assert!(found.score.raw().abs() < 100, "{found:?}");
+}

@@ -29,7 +29,7 @@ impl Set {
                 "format" | "extends" | "points_per_pawn" => {}
                 "description" => self.description = source.get(value)?,
                 "mating_routine" => self.has_mating_routine = source.get(value)?,
-                "stage" => self.stage = read_stage(source, value)?,
+                "stage" => self.stage = read_stage(source, value, self.stage)?,
                 "search" => self.overlay_search(source, as_table(source, "search", value)?)?,
                 group if groups().any(|known| known == group) => {
                     self.overlay_terms(source, group, as_table(source, group, value)?)?;
@@ -61,6 +61,13 @@ impl Set {
     fn overlay_terms(&mut self, source: &Source, group: &str, table: &DeTable<'_>) -> Result<()> {
         for (key, value) in table {
             let name = format!("{group}.{}", key.get_ref());
+            if TOP_KEYS.contains(&key.get_ref().as_ref()) {
+                let fault = Diagnostic::new(
+                    format!("`{}` is not a term", key.get_ref()),
+                    "move it above the first table",
+                );
+                return Err(source.blame(key.span(), fault));
+            }
             let term = Term::named(&name).ok_or_else(|| {
                 let fault = Diagnostic::unknown("term", &name, Term::all().map(Term::name));
                 source.blame(key.span(), fault.advise("(`tuner terms` lists them all)"))
@@ -110,9 +117,15 @@ fn as_table<'a, 'i>(source: &Source, key: &str, value: &'a Value<'i>) -> Result<
     })
 }
 
-fn read_stage(source: &Source, value: &Value<'_>) -> Result<StageFormula> {
-    as_table(source, "stage", value)?;
-    let stage: StageFormula = source.get(value)?;
+fn read_stage(source: &Source, value: &Value<'_>, mut stage: StageFormula) -> Result<StageFormula> {
+    let StageFormula { knight, bishop, rook, queen, opening, ending, steps } = &mut stage;
+    let names = ["knight", "bishop", "rook", "queen", "opening", "ending", "steps"];
+    let fields = [knight, bishop, rook, queen, opening, ending, steps];
+    for (key, number) in as_table(source, "stage", value)? {
+        let unknown = || source.blame(key.span(), Diagnostic::unknown("key", key.get_ref(), names));
+        *fields[names.iter().position(|name| name == key.get_ref()).ok_or_else(unknown)?] =
+            source.get(number)?;
+    }
     if stage.opening > stage.ending && (1..=256).contains(&stage.steps) {
         return Ok(stage);
     }

@@ -57,7 +57,7 @@ impl TermReader<'_> {
                 let slot = slot.map_err(|fault| self.source.blame(key.span(), fault))?;
                 choice.tables.resize(choice.tables.len().max(1), Vec::new());
                 for table in &mut choice.tables {
-                    self.set_cell(table, slot, self.read_number(value)?);
+                    self.set_cell(table, slot, self.read_number(value)?, keys);
                 }
             }
         }
@@ -73,7 +73,7 @@ impl TermReader<'_> {
                 for (key, cell) in cells {
                     let slot = self.slot(key.get_ref(), &[]);
                     let slot = slot.map_err(|fault| self.source.blame(key.span(), fault))?;
-                    self.set_cell(&mut table, slot, self.read_number(cell)?);
+                    self.set_cell(&mut table, slot, self.read_number(cell)?, cells);
                 }
                 Ok(table)
             }
@@ -139,9 +139,15 @@ impl TermReader<'_> {
         })
     }
 
-    fn set_cell(&self, table: &mut Vec<f64>, slot: usize, number: f64) {
-        if table.len() <= 1 {
-            table.resize(self.term.shape().slots(), table.first().copied().unwrap_or(0.0));
+    /// A mirrored table stays so, unless `keys` name a cell on files e to h.
+    fn set_cell(&self, table: &mut Vec<f64>, slot: usize, number: f64, keys: &DeTable<'_>) {
+        table.resize(table.len().max(1), 0.0);
+        let inherited = layout(self.term, table);
+        let mut named = keys.keys().filter_map(|key| self.slot(key.get_ref(), &[]).ok());
+        if inherited != Layout::Mirrored || named.any(|slot| slot % 8 >= 4) {
+            *table = (0..self.term.shape().slots())
+                .map(|slot| table[inherited.weight_of(slot)])
+                .collect();
         }
         let index = layout(self.term, table).weight_of(slot);
         table[index] = number;

@@ -11,6 +11,7 @@ use crate::formats::move_book::MoveBook;
 use crate::formats::{Format, epd, games};
 
 /// Distinct positions in which the game is not over.
+#[derive(Default)]
 pub(crate) struct List {
     pub(crate) lines: Vec<Line>,
     pub(crate) variant: Variant,
@@ -25,14 +26,16 @@ pub(crate) enum Book {
 }
 
 impl Book {
+    /// Just the usual start.
+    pub(crate) fn of_start() -> Self {
+        let mut list = List::default();
+        list.add(&Game::new(Position::start()), String::new);
+        Self::List(list)
+    }
+
     /// The book, with its games cut to `plies`, and what was left out of it.
     pub(crate) fn read(path: &Path, plies: usize) -> Result<(Self, Vec<Diagnostic>)> {
-        let mut list = List {
-            lines: Vec::new(),
-            variant: Variant::Standard,
-            seen: HashSet::new(),
-            left_out: Default::default(),
-        };
+        let mut list = List::default();
         match Format::of(path)? {
             Format::Rogers | Format::Polyglot => {
                 return MoveBook::read(path).map(|(book, warnings)| (Self::Moves(book), warnings));
@@ -60,8 +63,9 @@ impl Book {
             ));
         }
         let warning = |(places, fault): (&Vec<String>, &str)| {
-            let cure = format!("skipped it, and {} more like it", places.len().checked_sub(1)?);
-            Some(Diagnostic::new(format!("{}{}: {fault}", path.display(), places[0]), cure))
+            let cure =
+                format!("skipped {} like this", crate::ui::plural(places.len() as u64, "opening"));
+            Some(Diagnostic::new(format!("{}{}: {fault}", path.display(), places.first()?), cure))
         };
         let faults = ["the game is already over", "an earlier position is repeated"];
         let warnings = list.left_out.iter().zip(faults).filter_map(warning).collect();

@@ -51,7 +51,7 @@ pub(crate) enum Forfeit {
     Flood,
     IllegalMove(String),
     RefusedMove,
-    NoRestart,
+    NoStart,
 }
 
 impl Forfeit {
@@ -64,7 +64,7 @@ impl Forfeit {
             Self::Flood => "flooded its output".into(),
             Self::IllegalMove(text) => format!("illegal move {text:.8}"),
             Self::RefusedMove => "refused a legal move".into(),
-            Self::NoRestart => "did not start again".into(),
+            Self::NoStart => "did not start".into(),
         }
     }
 }

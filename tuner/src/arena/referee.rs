@@ -157,6 +157,6 @@ impl<'a> Referee<'a> {
         if player.is_none() {
             *player = self.rules.entrants[seat].take_seat(self.rules.variant, self.stop).ok();
         }
-        player.as_mut().ok_or(Forfeit::NoRestart)
+        player.as_mut().ok_or(Forfeit::NoStart)
     }
 }

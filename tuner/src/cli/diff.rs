@@ -65,6 +65,8 @@ struct Dispute {
 #[derive(Serialize)]
 struct Comparison {
     weights: Vec<Cell>,
+    /// Those that differ: the name, and its value in each set.
+    settings: Vec<[String; 3]>,
     positions: Vec<Dispute>,
 }
 
@@ -80,9 +82,11 @@ impl Diff {
             None => quick_games(&sets),
         };
         let mut positions = disputes(&sets, groups);
+        let do_agree = positions.is_empty();
         positions.truncate(self.top);
         let comparison = Comparison {
             weights: Term::all().flat_map(|term| cells(&sets, term)).collect(),
+            settings: differing_settings(&sets),
             positions,
         };
         output.show(&comparison, || {
@@ -91,9 +95,9 @@ impl Diff {
                 .iter()
                 .map(|dispute| describe_dispute(&sets, &names, dispute))
                 .collect();
-            describe_weights(&sets, &names)
-                + if shown.is_empty() {
-                    "\nThey agree on every position that was tried."
+            describe_weights(&sets, &names, &comparison.settings)
+                + if do_agree {
+                    "\nTheir static scores agree on every position that was tried."
                 } else {
                     &shown
                 }
@@ -111,6 +115,24 @@ fn cells(sets: &[Set; 2], term: Term) -> Vec<Cell> {
         b: b.get(at).map(|it| it.1),
     };
     if a.is_empty() { &b } else { &a }.iter().enumerate().map(cell).collect()
+}
+
+fn differing_settings(sets: &[Set; 2]) -> Vec<[String; 3]> {
+    let [a, b] = sets.each_ref().map(|set| {
+        let file: toml::Table = set.to_toml(&[]).parse().expect("a set is written as TOML");
+        let keys = |table: &'static str| {
+            file[table]
+                .as_table()
+                .into_iter()
+                .flatten()
+                .map(move |(key, value)| (format!("{table}.{key}"), value.to_string()))
+        };
+        keys("stage")
+            .chain(keys("search"))
+            .chain([("mating_routine".into(), file["mating_routine"].to_string())])
+            .collect::<Vec<_>>()
+    });
+    a.into_iter().zip(b).filter(|(a, b)| a != b).map(|((name, a), (_, b))| [name, a, b]).collect()
 }
 
 /// The quiet, undecided positions of each game.
@@ -159,7 +181,7 @@ fn worth(worth: Option<[f64; 2]>) -> String {
 }
 
 /// A table that both sets have gets a row for each cell in which they differ; any other gets one.
-fn describe_weights(sets: &[Set; 2], names: &[String; 2]) -> String {
+fn describe_weights(sets: &[Set; 2], names: &[String; 2], settings: &[[String; 3]]) -> String {
     let mut table = Table::new(&["Centipawns, opening → ending", &names[0], &names[1], ""]);
     let mut add = |name: String, a: String, b: String, differs: bool| {
         table.add([name, a, b, if differs { "≠" } else { "" }.into()])
@@ -204,6 +226,7 @@ fn describe_weights(sets: &[Set; 2], names: &[String; 2]) -> String {
             add(format!("  {}", cell.label), worth(cell.a), worth(cell.b), true);
         }
     }
+    settings.iter().cloned().for_each(|[name, a, b]| add(name, a, b, true));
     table.text()
 }
 

@@ -86,7 +86,7 @@ impl Export {
         };
         let file = self.to.display().to_string();
         output.show(&json!({ what: count, "file": file }), || {
-            format!("Wrote {} {what} to {file}", ui::count(count))
+            format!("Wrote {} to {file}", ui::plural(count, what.trim_end_matches('s')))
         });
         Ok(())
     }

@@ -98,8 +98,8 @@ impl Reproduce {
             let steps: String = found.steps.iter().map(|step| ui::describe(step) + "\n").collect();
             let verdict = match found.identical {
                 true => format!(
-                    "Identical: {} games came out the same, and so did every figure.\n",
-                    ui::count(found.games_checked)
+                    "Identical in every figure, with {} checked.\n",
+                    ui::plural(found.games_checked, "game")
                 ),
                 false => found
                     .differences

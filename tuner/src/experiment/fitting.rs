@@ -26,7 +26,7 @@ pub(crate) struct Fitting {
     pub(crate) data: Vec<DataSpec>,
 
     /// Fit another engine's weights, from the sparse features that it wrote to these files
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["set", "data", "verify"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["set", "data", "verify", "results_for", "scores_for"])]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) features: Vec<DataSpec>,
 

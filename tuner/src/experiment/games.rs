@@ -37,7 +37,7 @@ pub(crate) struct Games {
     #[arg(long, value_name = "ORDER", value_enum, default_value_t)]
     pub(crate) book_order: BookOrder,
 
-    /// Take at most this many plies of each of the book's lines
+    /// Take at most this many plies of each of the book's lines; 0 plays from the usual start
     #[arg(long, value_name = "N")]
     pub(crate) book_plies: Option<u16>,
 

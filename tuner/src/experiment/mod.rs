@@ -5,6 +5,8 @@ mod fault;
 mod fitting;
 mod games;
 mod importing;
+mod input;
+mod parts;
 mod player;
 mod program;
 mod read;
@@ -13,20 +15,19 @@ mod shard;
 mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use counterweight::Set;
 pub(crate) use fault::{AtKey, Fault};
 pub(crate) use fitting::Fitting;
 pub(crate) use games::{BookOrder, Games};
 pub(crate) use importing::Importing;
+pub(crate) use input::Input;
+pub(crate) use parts::Outputs;
 pub(crate) use player::{Limit, PlayerSpec};
 pub(crate) use program::Protocol;
-pub(crate) use resolve::{Draft, Outputs};
+pub(crate) use resolve::Draft;
 use serde::Serialize;
 
-use crate::input::Spool;
 pub(crate) use data::DataSpec;
 pub(crate) use shard::Shard;
 
@@ -134,43 +135,31 @@ impl Task {
     }
 }
 
-/// A file that an experiment reads. Two are equal if their contents are.
-#[derive(Clone, Debug)]
-pub(crate) struct Input {
-    /// Where it is now.
-    pub(crate) path: PathBuf,
-    /// BLAKE3, in hexadecimal.
-    pub(crate) hash: String,
-    /// Keeps the file at `path` in being, if it is a copy of what came through a pipe.
-    spool: Option<Arc<Spool>>,
-}
-
-impl PartialEq for Input {
-    fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash
-    }
-}
-
 impl Experiment {
-    /// Whether running this in the folder of `earlier` only adds to what is there: it is the same,
-    /// or its last step has more games.
-    pub(crate) fn continues(&self, earlier: &Self) -> bool {
-        let mut steps = earlier.steps.clone();
-        let before = steps.last_mut().and_then(|step| step.task.games_mut());
-        if let Some((before, now)) =
-            before.zip(self.steps.last().and_then(|step| step.task.games()))
-        {
-            before.games = before.games.zip(now.games).map(|(before, now)| before.max(now));
+    /// What keeps this from going on in the folder of `earlier`, if anything does. It may have more
+    /// games in its last step, and more patience with engines.
+    pub(crate) fn difference_from(&self, earlier: &Self) -> Option<String> {
+        let mut earlier = Self {
+            description: self.description.clone(),
+            signature: self.signature,
+            ..earlier.clone()
+        };
+        for (index, (before, now)) in earlier.steps.iter_mut().zip(&self.steps).enumerate() {
+            if let Some((before, now)) = before.task.games_mut().zip(now.task.games()) {
+                before.timeout = now.timeout;
+                if index + 1 == self.steps.len() {
+                    before.games = before.games.zip(now.games).map(|(before, now)| before.max(now));
+                }
+            }
         }
-        (self.seed, self.shard, &self.steps, &self.sets, &self.inputs, &self.programs)
-            == (
-                earlier.seed,
-                earlier.shard,
-                &steps,
-                &earlier.sets,
-                &earlier.inputs,
-                &earlier.programs,
-            )
+        if earlier.steps == self.steps && earlier.programs != self.programs {
+            return Some("another build of an engine".into());
+        }
+        let [before, now] = [&earlier, self].map(Self::to_toml);
+        let line = before.lines().zip(now.lines()).find(|(before, now)| before != now);
+        let line =
+            line.map(|(before, now)| format!("`{}` and not `{}`", before.trim(), now.trim()));
+        (earlier != *self).then(|| line.unwrap_or("other steps or inputs".into()))
     }
 
     /// The commands of the outside engines that it would start.

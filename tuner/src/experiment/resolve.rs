@@ -1,19 +1,14 @@
 //! From an experiment as it was typed to one that names nothing outside itself.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Result, Source};
 
-use super::{DEFAULT_SEED, DataSpec, Experiment, Games, Input, PlayerSpec, Shard, Step, Task};
-use crate::input::{self, Spool, failed_to};
-use crate::random::Stream;
+use super::{DEFAULT_SEED, DataSpec, Experiment, Input, Shard, Step, Task};
+use crate::input;
 use crate::store;
-
-/// Inputs up to this many bytes are copied into the run folder. Larger ones stay where they are.
-const LARGEST_COPY: u64 = 64 << 20;
 
 /// An experiment whose sets and files have not been looked for yet.
 pub(crate) struct Draft {
@@ -23,13 +18,6 @@ pub(crate) struct Draft {
     /// Where its paths start from.
     pub(super) folder: PathBuf,
     pub(super) source: Option<Source>,
-}
-
-/// What the steps so far have made, by step name.
-#[derive(Default)]
-pub(crate) struct Outputs {
-    pub(crate) sets: BTreeMap<String, Set>,
-    pub(crate) logs: BTreeMap<String, Input>,
 }
 
 impl Draft {
@@ -122,7 +110,20 @@ impl Draft {
             if is_fit && resolved.plays_games_in(reference) {
                 continue;
             }
-            let input = Input::at(&self.folder.join(&*reference))?;
+            let steps: Vec<&str> = resolved
+                .steps
+                .iter()
+                .filter(|it| is_fit && it.task.makes_log())
+                .map(|it| &it.name[..])
+                .collect();
+            let or_a_step = |fault: Diagnostic| {
+                if steps.is_empty() {
+                    fault
+                } else {
+                    fault.advise(format!("(or name a step: {})", steps.join(", ")))
+                }
+            };
+            let input = Input::at(&self.folder.join(&*reference)).map_err(or_a_step)?;
             self.hashes.get(reference).map_or(Ok(()), |hash| input.expect_hash(hash))?;
             *reference = input.key()?;
             resolved.inputs.insert(reference.clone(), input);
@@ -182,97 +183,8 @@ pub(super) fn check_step_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-impl Input {
-    pub(super) fn expect_hash(&self, hash: &str) -> Result<()> {
-        if self.hash == hash {
-            return Ok(());
-        }
-        let cause = format!("{} has changed since this experiment ran", self.path.display());
-        Err(Diagnostic::new(cause, "restore it, or remove its line under [inputs] and run it anew"))
-    }
-
-    pub(crate) fn at(path: &Path) -> Result<Self> {
-        let spool = Spool::of(path)?.map(std::sync::Arc::new);
-        let path = spool.as_ref().map_or(path, |spool| &spool.path);
-        let mut hasher = blake3::Hasher::new();
-        File::open(path)
-            .and_then(|file| hasher.update_reader(file).map(drop))
-            .map_err(failed_to("read", path))?;
-        Ok(Self { path: path.to_owned(), hash: hasher.finalize().to_string(), spool })
-    }
-
-    /// Its path in the stored experiment.
-    fn key(&self) -> Result<String> {
-        let failed = failed_to("read", &self.path);
-        let metadata = self.path.metadata().map_err(&failed)?;
-        if metadata.len() > LARGEST_COPY && self.spool.is_none() {
-            return Ok(self.path.canonicalize().map_err(failed)?.display().to_string());
-        }
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        Ok(format!("{}/{}/{name}", store::INPUTS, &self.hash[..12]))
-    }
-}
-
 impl Experiment {
     fn plays_games_in(&self, step_name: &str) -> bool {
         self.steps.iter().any(|step| step.name == step_name && step.task.makes_log())
-    }
-
-    /// The step with this `index` as an experiment of its own, for a subfolder of this one's run.
-    pub(crate) fn step_alone(&self, index: usize, outputs: &Outputs) -> Self {
-        let mut step = self.steps[index].clone();
-        let set = |name: &str| {
-            Some((name.to_owned(), outputs.sets.get(name).or(self.sets.get(name))?.clone()))
-        };
-        let sets = step.task.sets().into_iter().filter_map(set).collect();
-        let mut inputs = BTreeMap::new();
-        for reference in step.task.inputs_mut() {
-            let input = self.inputs.get(reference).or(outputs.logs.get(reference)).cloned();
-            if !self.inputs.contains_key(reference) {
-                *reference = format!("{reference}/{}", store::GAMES);
-            }
-            inputs.extend(input.map(|input| (reference.clone(), input)));
-        }
-        // Each step has a seed of its own, so that no two play the same openings.
-        let own_seed = Stream::new(self.seed, "step", index as u64).below(u32::MAX as usize) as u64;
-        let seed = if index == 0 { self.seed } else { own_seed };
-        Self { description: String::new(), seed, steps: vec![step], sets, inputs, ..self.clone() }
-            .for_subfolder()
-    }
-
-    /// The match that checks the `fitted` set against its start, for a fit that asks for one.
-    pub(crate) fn verification(&self, fitted: &Set) -> Option<Self> {
-        let Task::Fit(fitting) = &self.steps[0].task else { return None };
-        let start = &self.sets[fitting.set.as_ref().filter(|_| fitting.verify)?];
-        let sets = [("fitted", fitted), ("start", start)]
-            .map(|(name, set)| (name.to_owned(), set.clone()));
-        let games = Games {
-            players: sets
-                .iter()
-                .map(|(name, _)| PlayerSpec { set: name.clone(), ..PlayerSpec::default() })
-                .collect(),
-            games: fitting.verify_games.or(Some(1000)),
-            nodes: fitting.verify_nodes.or(Some(1000)),
-            ..Games::default()
-        };
-        let steps = vec![Step { name: store::VERIFY.into(), task: Task::Match(games) }];
-        // The data may be a match's games, whose openings must not come again.
-        let seed = Stream::new(self.seed, "verify", 0).below(u32::MAX as usize) as u64;
-        Some(Self { seed, steps, sets: sets.into(), inputs: BTreeMap::new(), ..self.clone() })
-    }
-
-    /// This experiment with its paths as they are seen from one folder further down.
-    pub(crate) fn for_subfolder(&self) -> Self {
-        let moved = |key: &String| {
-            if Path::new(key).is_absolute() { key.clone() } else { format!("../{key}") }
-        };
-        let inputs = self.inputs.iter().map(|(key, input)| (moved(key), input.clone())).collect();
-        let mut experiment = Self { inputs, ..self.clone() };
-        experiment
-            .steps
-            .iter_mut()
-            .flat_map(|step| step.task.inputs_mut())
-            .for_each(|key| *key = moved(key));
-        experiment
     }
 }

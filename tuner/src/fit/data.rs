@@ -30,13 +30,21 @@ pub(crate) struct Chunk {
     features: Vec<Feature>,
     /// The row at which each game ends. Without any, each row stands alone.
     game_ends: Vec<u32>,
+    /// Whether the rows of a game may be out of the order of play.
+    pub(super) is_shuffled: bool,
     /// How much each of its rows counts.
     pub(super) weight: f64,
 }
 
 impl Chunk {
     pub(crate) fn new(weight: f64) -> Self {
-        Self { rows: Vec::new(), features: Vec::new(), game_ends: Vec::new(), weight }
+        Self {
+            rows: Vec::new(),
+            features: Vec::new(),
+            game_ends: Vec::new(),
+            is_shuffled: false,
+            weight,
+        }
     }
 
     /// Adds a position. Its `features` must be in order of column.
@@ -97,21 +105,26 @@ impl Dataset {
         }
     }
 
-    /// Adds `rows` to one `side`, gathered by the id that `games` has for each. Counts the games.
-    pub(crate) fn add_by_game(&mut self, side: usize, rows: &Chunk, games: &[u64]) -> u64 {
+    /// Adds `rows` to one `side`, gathered by the id that `games` has for each.
+    pub(crate) fn add_by_game(
+        &mut self,
+        side: usize,
+        rows: &Chunk,
+        games: &[u64],
+        is_shuffled: bool,
+    ) {
+        let blank = || Chunk { is_shuffled, ..Chunk::new(rows.weight) };
         let mut positions: Vec<_> = games.iter().zip(rows.positions()).collect();
         positions.sort_by_key(|position| position.0);
-        let (mut chunk, mut count) = (Chunk::new(rows.weight), 0);
+        let mut chunk = blank();
         for game in positions.chunk_by(|a, b| a.0 == b.0) {
             game.iter().for_each(|(_, (row, features))| chunk.push(**row, features));
             chunk.end_game();
-            count += 1;
             if chunk.rows.len() >= ROWS_PER_CHUNK {
-                self.add(side, std::mem::replace(&mut chunk, Chunk::new(rows.weight)));
+                self.add(side, std::mem::replace(&mut chunk, blank()));
             }
         }
         self.add(side, chunk);
-        count
     }
 
     /// The positions to fit on, and those held out.

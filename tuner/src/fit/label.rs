@@ -22,7 +22,12 @@ impl Label {
     pub(super) fn choose(asked: Option<Self>, data: &Dataset) -> Result<Self> {
         let has_scores = |chunk: &Chunk| chunk.rows.iter().any(|row| row.score != NO_SCORE);
         let best = match () {
-            () if data.chunks().any(|chunk| chunk.has_games() && has_scores(chunk)) => Self::Td,
+            () if data
+                .chunks()
+                .any(|chunk| chunk.has_games() && !chunk.is_shuffled && has_scores(chunk)) =>
+            {
+                Self::Td
+            }
             () if data.chunks().any(has_scores) => Self::Blend,
             () => Self::Result,
         };
@@ -33,9 +38,10 @@ impl Label {
                 "this label needs search scores, and the data has none",
                 "use --label result",
             ),
-            (Some(Self::Td), Self::Blend) => {
-                refuse("the td label needs whole games, and the data has none", "use --label blend")
-            }
+            (Some(Self::Td), Self::Blend) => refuse(
+                "the td label needs games in their order, and the data has none",
+                "use --label blend",
+            ),
             _ => Ok(asked.unwrap_or(best)),
         }
     }
@@ -65,7 +71,7 @@ impl Label {
                 let mut next = None;
                 for row in chunk.rows[start..start + length].iter_mut().rev() {
                     row.label = mixed(row, next.unwrap_or(row.label));
-                    next = (self == Self::Td).then_some(row.label);
+                    next = (self == Self::Td && !chunk.is_shuffled).then_some(row.label);
                 }
                 start += length;
             }

@@ -6,6 +6,8 @@ mod canonical;
 mod census;
 mod constraints;
 mod data;
+mod descent;
+mod judge;
 mod label;
 mod loss;
 mod model;
@@ -29,17 +31,11 @@ pub(crate) use uncertainty::{FEWEST_GAMES, Status};
 use canonical::Canonical;
 use census::Sightings;
 use constraints::Springs;
-use data::{evaluate, total_weight};
-use objective::{Objective, total_loss};
+use data::total_weight;
+use descent::Descent;
+use judge::Judge;
+use objective::Objective;
 use parameters::Parameters;
-use solver::Solver;
-use uncertainty::Noise;
-
-/// Positions for each parameter in the sample that the first, rough matrix is made from.
-const SAMPLE_PER_PARAMETER: usize = 60;
-/// A large fit begins on one part in this many of its data, for at most this many passes.
-const FORETASTE: usize = 8;
-const FORETASTE_PASSES: usize = 30;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -113,9 +109,9 @@ pub(crate) fn fit(
     let parameters =
         Parameters::new(model, &canonical.starts, &constraints.ties, start_scale, fits_scale);
 
-    let total = total_weight(&data.training);
-    let one_position = settings.loss.miss(0.0, 0.5).curvature * start_scale * start_scale;
-    let rigid = 1e4 * one_position * total;
+    let objective =
+        Objective { model, parameters: &parameters, loss: settings.loss, chunks: &data.training };
+    let rigid = 1e4 * objective.curvature_of_one_position() * total_weight(&data.training);
     let springs = Springs {
         model,
         parameters: &parameters,
@@ -123,34 +119,8 @@ pub(crate) fn fit(
         equations: &canonical.equations,
         rigid,
     };
-    let objective =
-        Objective { model, parameters: &parameters, loss: settings.loss, chunks: &data.training };
-    let stride =
-        (data.positions()[0] / (SAMPLE_PER_PARAMETER * parameters.start.len())).clamp(1, 64);
-
-    // A gain of one position's mean loss moves the weights by about one standard error.
-    let enough = |positions: f64| move |loss: f64| positions * (loss / total + 1e-6);
-    let (rough_springs, mut point) =
-        (springs.with_prior(settings.prior.unwrap_or(prior::ROUGH)), parameters.start.clone());
-    if let Some(chunks) = foretaste(&data.training) {
-        let mut taster = Solver::new(
-            Objective { chunks, ..objective },
-            point,
-            one_position,
-            1 + stride / FORETASTE,
-            FORETASTE_PASSES,
-        );
-        taster.minimise(&rough_springs, enough(30.0));
-        point = taster.point;
-    }
-    let mut solver = Solver::new(objective, point, one_position, stride, settings.most_passes);
-    solver.minimise(&rough_springs, enough(30.0));
-    solver.measure_curvature(1);
-    let noise = Noise::measure(&solver);
-    let pulled = settings.prior.map(|prior| (prior, springs.with_prior(prior)));
-    let (prior, pulled) =
-        pulled.unwrap_or_else(|| prior::choose(&solver, &springs, &noise, &data.held_out));
-    let converged = solver.minimise(&pulled, enough(1e-3));
+    let Descent { solver, noise, prior, converged } =
+        Descent::new(objective, &springs, &data.held_out, settings);
 
     let mut values = parameters.weights_at(&solver.point);
     for (value, _) in values.iter_mut().zip(&model.weights).filter(|it| it.1.is_free) {
@@ -195,11 +165,6 @@ pub(crate) fn fit(
     })
 }
 
-/// The first of many chunks, on which the long first steps are nearly as good and much cheaper.
-fn foretaste(chunks: &[Chunk]) -> Option<&[Chunk]> {
-    Some(&chunks[..chunks.len() / FORETASTE]).filter(|first| first.len() >= 4)
-}
-
 /// Rounds to about a ten-thousandth of a pawn, which is finer than the search can tell.
 fn tidy(value: f64, model: &Model) -> f64 {
     let per_point = libm::pow(10.0, libm::ceil(4.0 - libm::log10(model.pawn) - 1e-9));
@@ -217,40 +182,6 @@ fn by_parameter(seen: &[Sightings], parameters: &Parameters) -> Vec<Sightings> {
         }
     }
     best
-}
-
-/// Measures finished weights.
-struct Judge<'a> {
-    model: &'a Model,
-    data: &'a Dataset,
-    loss: Loss,
-}
-
-impl Judge<'_> {
-    fn best_scale(&self, values: &[f64], guess: f64, is_near: bool) -> Option<f64> {
-        let columns = &self.model.column_values(values);
-        let on = |chunks, guess| {
-            self.loss.best_scale(chunks, guess, |chunk| {
-                chunk
-                    .positions()
-                    .map(|(row, features)| (evaluate(row, features, columns), row.label))
-            })
-        };
-        let tasted = foretaste(&self.data.training)
-            .filter(|_| !is_near)
-            .and_then(|chunks| on(chunks, guess));
-        on(&self.data.training, tasted.unwrap_or(guess))
-    }
-
-    /// The mean loss on the positions that were fitted, and on those held out.
-    fn losses(&self, values: &[f64], scale: f64) -> (f64, Option<f64>) {
-        let columns = self.model.column_values(values);
-        let mean = |chunks: &[Chunk]| {
-            total_loss(self.loss, chunks, &columns, scale) / total_weight(chunks)
-        };
-        let held_out = Some(&self.data.held_out).filter(|chunks| !chunks.is_empty());
-        (mean(&self.data.training), held_out.map(|chunks| mean(chunks)))
-    }
 }
 
 #[cfg(test)]

@@ -52,6 +52,12 @@ impl Objective<'_> {
         of_weights.chain([[self.parameters.of_scale, None]]).collect()
     }
 
+    /// The curvature that a level position gives a weight that it shows once.
+    pub(super) fn curvature_of_one_position(&self) -> f64 {
+        self.loss.miss(0.0, 0.5).curvature
+            * self.parameters.scale_at(&self.parameters.start).powi(2)
+    }
+
     pub(super) fn loss_on(&self, chunks: &[Chunk], point: &[f64]) -> f64 {
         let (columns, scale) = self.unpack(point);
         total_loss(self.loss, chunks, &columns, scale)

@@ -18,8 +18,6 @@ pub(super) struct Solver<'a> {
     pub(super) curvature: Symmetric,
     /// Every how many positions go into `curvature`.
     stride: usize,
-    /// The curvature that one position gives a weight that it shows once.
-    one_position: f64,
     pub(super) passes: usize,
     most_passes: usize,
 }
@@ -35,12 +33,12 @@ impl<'a> Solver<'a> {
     pub(super) fn new(
         objective: Objective<'a>,
         point: Vec<f64>,
-        one_position: f64,
+
         stride: usize,
         most_passes: usize,
     ) -> Self {
         let (slope, curvature) = (objective.slope(&point), objective.curvature(&point, stride));
-        Self { objective, point, slope, curvature, stride, one_position, passes: 1, most_passes }
+        Self { objective, point, slope, curvature, stride, passes: 1, most_passes }
     }
 
     /// Works out the matrix here, from every `stride`th position.
@@ -51,7 +49,8 @@ impl<'a> Solver<'a> {
     /// Where the minimum under `springs` would be, if the loss were quadratic.
     pub(super) fn forecast<'s>(&self, springs: &'s [Spring]) -> Forecast<'s> {
         // A sample may miss a rare weight, which must not then look free to move.
-        let damping = self.one_position * if self.stride > 1 { self.stride as f64 } else { 1e-5 };
+        let damping = self.objective.curvature_of_one_position()
+            * if self.stride > 1 { self.stride as f64 } else { 1e-5 };
         let mut is_pulling: Vec<bool> = springs.iter().map(|it| it.pulls_at(&self.point)).collect();
         for round in 0.. {
             let pulling: Vec<&Spring> =

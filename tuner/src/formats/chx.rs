@@ -17,6 +17,7 @@ pub(crate) struct Magazine {
     pub(crate) result: Outcome,
     /// The line at which reading had to stop, if there was one.
     pub(crate) fault: Option<Diagnostic>,
+    last_number: Option<usize>,
     has_ended: bool,
 }
 
@@ -73,8 +74,8 @@ impl Magazine {
             }
             _ if self.has_ended => {
                 return Err(Diagnostic::new(
-                    "the game ended before this line",
-                    "correct the word in Black's place there",
+                    "an earlier word that is no move has ended the game",
+                    "correct that word; a file holds one game",
                 ));
             }
             text => self.read_moves(text, line)?,
@@ -104,9 +105,21 @@ impl Magazine {
 
     fn read_moves(&mut self, mut rest: &str, line: Line<'_>) -> Result<()> {
         let number = take_word(&mut rest);
-        if number.trim_end_matches('.').parse::<u32>().is_err() {
-            let cure = "begin the line with a move number, or with `*` for a comment";
-            return Err(Diagnostic::new(format!("`{number}` is not a move number"), cure));
+        let due = self.moves.len() / 2 + 1;
+        match number.trim_end_matches('.').parse::<usize>() {
+            Ok(number) if number == due || Some(number) == self.last_number => {
+                self.last_number = Some(number)
+            }
+            Ok(number) => {
+                return Err(Diagnostic::new(
+                    format!("move {due} is due, not {number}"),
+                    "correct the number; a file holds one game",
+                ));
+            }
+            Err(_) => {
+                let cure = "begin the line with a move number, or with `*` for a comment";
+                return Err(Diagnostic::new(format!("`{number}` is not a move number"), cure));
+            }
         }
         if self.moves.len() >= MOST_PLIES {
             return Err(Diagnostic::new(
@@ -153,6 +166,9 @@ impl Magazine {
                     break;
                 }
             }
+        }
+        if !self.has_ended {
+            self.result = Outcome::parse(rest.trim()).unwrap_or_default();
         }
         self.comment(rest);
         Ok(())
@@ -234,6 +250,7 @@ mod tests {
         for (rest, plies, cause) in [
             ("2 Ke3 d6", 2, "cannot be played"),
             ("two Nf3 d6", 2, "move number"),
+            ("7 d4 d5", 2, "move 2 is due"),
             ("2 K d6", 2, "White is to move"),
             ("2 Zf3 d6", 2, "not a move"),
         ] {

@@ -171,9 +171,16 @@ fn read_squares(key: &str, doubts: &mut Vec<Diagnostic>) -> Result<Squares> {
     let mut men = Vec::new();
     for run in key.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
         match (run[0], String::from_utf8_lossy(run)) {
-            (b'0'..=b'9', gap) => {
-                men.resize(men.len() + usize::from(gap.parse().unwrap_or(u8::MAX)), b'.')
-            }
+            (b'0'..=b'9', gap) => men.resize(
+                men.len()
+                    + usize::from(gap.parse::<u8>().map_err(|_| {
+                        Diagnostic::new(
+                            format!("a gap of {gap} squares is too long"),
+                            "a board has 64",
+                        )
+                    })?),
+                b'.',
+            ),
             (b'H', _) => {
                 doubts.push(Diagnostic::new("the key has an `H`", "it is read as a black knight"));
                 men.push(b'n');
@@ -186,7 +193,9 @@ fn read_squares(key: &str, doubts: &mut Vec<Diagnostic>) -> Result<Squares> {
                 ));
             }
         }
-        men.truncate(999);
+        if men.len() > 999 {
+            return Err(Diagnostic::new("the key has over 999 squares", "it needs 64"));
+        }
     }
     let count = men.len();
     let mut squares = Squares::try_from(men)

@@ -55,6 +55,9 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Problem>> {
 }
 
 fn problem(position: Position, operations: &str, line: usize) -> Result<Problem> {
+    if !position.has_legal_move() {
+        return Err(Diagnostic::new("the game is over in this position", "remove the line"));
+    }
     let mut is_quoted = false;
     let operations: Vec<&str> = operations
         .split(|c| {
@@ -106,9 +109,7 @@ fn problem(position: Position, operations: &str, line: usize) -> Result<Problem>
         points,
         position: position.clone(),
     };
-    if problem.best.is_empty() && problem.avoid.is_empty() && problem.mate.is_none()
-        || !position.has_legal_move()
-    {
+    if problem.best.is_empty() && problem.avoid.is_empty() && problem.mate.is_none() {
         return Err(Diagnostic::new(
             "this position has no answer",
             "add `bm MOVE;`, `am MOVE;` or `bm #3;`",

@@ -1,7 +1,7 @@
 //! A game between a person and an engine.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -52,6 +52,8 @@ pub(crate) struct Sitting<'a> {
     /// An ending that the board does not show.
     agreed: Option<(Outcome, &'static str)>,
     has_offered_draw: bool,
+    /// The file that this game was last saved in, which alone may be written over unasked.
+    saved_in: Option<PathBuf>,
     say: fn(&str),
 }
 
@@ -78,6 +80,7 @@ impl<'a> Sitting<'a> {
             person,
             agreed: None,
             has_offered_draw: false,
+            saved_in: None,
             say,
         })
     }
@@ -106,7 +109,7 @@ impl<'a> Sitting<'a> {
             "help" | "?" => (self.say)(HELP),
             "undo" => self.undo()?,
             "why" | "eval" => self.explain(),
-            "save" => self.save(rest)?,
+            "save" | "save!" => self.save(rest, command.ends_with('!'))?,
             "load" => self.load(rest)?,
             _ if self.ending().is_some() => {
                 return Err(Diagnostic::new("the game is over", "undo, save, load or quit"));
@@ -298,8 +301,15 @@ impl<'a> Sitting<'a> {
         }
     }
 
-    fn save(&self, name: &str) -> Result<()> {
+    fn save(&mut self, name: &str, may_overwrite: bool) -> Result<()> {
         let (path, text) = (file(name)?, pgn::write(&self.record())?);
+        if path.exists() && !may_overwrite && self.saved_in.as_deref() != Some(path) {
+            return Err(Diagnostic::new(
+                format!("{name} exists"),
+                "choose another name, or use `save!` to write over it",
+            ));
+        }
+        self.saved_in = Some(path.to_owned());
         store::create_file(path, |file| {
             file.write_all(text.as_bytes()).map_err(failed_to("write", path))
         })?;
@@ -309,9 +319,10 @@ impl<'a> Sitting<'a> {
 
     /// Takes the first game of a file. The person keeps the side that it names, or gets the move.
     fn load(&mut self, name: &str) -> Result<()> {
-        let mut first = None;
+        let (mut first, mut games) = (None, 0);
         Reader::default().read(file(name)?, |record| {
             first.get_or_insert(record);
+            games += 1;
             Ok(())
         })?;
         let record = first
@@ -322,8 +333,10 @@ impl<'a> Sitting<'a> {
             .collect();
         let named =
             Color::ALL.into_iter().zip([&record.white, &record.black]).find(|it| it.1 == PERSON);
-        (self.person, self.agreed) =
-            (named.map_or(self.game.position().side_to_move(), |it| it.0), None);
+        self.person = named.map_or(self.game.position().side_to_move(), |it| it.0);
+        let is_over = record.result != Outcome::Unknown && self.game.ending().is_none();
+        self.agreed = is_over.then_some((record.result, "the word of its file"));
+        self.saved_in = (named.is_some() && games == 1).then_some(file(name)?.to_owned());
         self.go_on()
     }
 }

@@ -27,7 +27,13 @@ impl Viewer {
         if screen.is_term() && std::io::stdin().is_terminal() {
             loop {
                 let _ = screen.clear_screen();
-                ui::print(&format!("{}\n{KEYS}", self.frame(at)));
+                let (frame, (rows, columns)) = (self.frame(at), screen.size());
+                let lines = frame.lines().take(usize::from(rows).saturating_sub(2)).chain([KEYS]);
+                ui::print(
+                    &lines
+                        .map(|line| console::truncate_str(line, columns.into(), "") + "\n")
+                        .collect::<String>(),
+                );
                 let command = match screen.read_key() {
                     Ok(Key::ArrowRight | Key::ArrowDown | Key::Enter | Key::Char(' ')) => 'n',
                     Ok(Key::ArrowLeft | Key::ArrowUp | Key::Backspace) => 'p',

@@ -40,12 +40,17 @@ pub(super) fn fit(experiment: &Experiment, fitting: &Fitting, means: &Means) -> 
         (weight.name.clone(), fitted.get(&weight.name[..]).copied().unwrap_or(weight.start))
     };
     let weights = Weights(training.model.weights.iter().map(value).collect());
-    let name = fitting.set.as_deref().map_or("features".to_owned(), PlayerSpec::short_name_of);
+    let name = fitting.set.as_deref().map(PlayerSpec::short_name_of);
     let values: Vec<f64> = weights.0.iter().map(|weight| weight.1).collect();
-    let description = format!("{name}, fitted to {} positions", audit.positions);
+    let description =
+        format!("{}, fitted to {} positions", name.as_deref().unwrap_or_default(), audit.positions);
     let set = fitting
         .set
         .as_ref()
         .map(|start| experiment.sets[start].with_weights(&description, &values));
-    Ok(Fitted { set, weights, summary: FitSummary::new(&name, training.model.pawn, audit, fit) })
+    Ok(Fitted {
+        set,
+        weights,
+        summary: FitSummary::new(name.as_deref(), training.model.pawn, audit, fit),
+    })
 }

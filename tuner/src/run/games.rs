@@ -49,6 +49,8 @@ pub(super) fn summarise(plan: &Plan, log: &Log) -> Result<GamesSummary> {
     log.read()?.try_for_each(|record| record.map(|record| board.add(&record)))?;
     let mut summary = GamesSummary::new(board, plan.sprt, &plan.anchors)?;
     summary.limits = Some(plan.describe_limits());
+    let careless = plan.rules.entrants.iter().filter(|entrant| entrant.ignores_limit());
+    summary.notes.extend(careless.map(|entrant| format!("{} ignored its limit.", entrant.name)));
     if plan.is_clocked() {
         summary.notes.push(
             "These games were played under a clock, so they cannot be repeated exactly.".into(),

@@ -12,6 +12,7 @@ use crate::experiment::{AtKey, BookOrder, Experiment, Fault, Games, Shard, Task}
 use crate::random::Stream;
 use crate::stats::{Anchor, Bounds, Sprt};
 use crate::summary::find_anchors;
+use crate::ui::plural;
 
 const MOST_PLAYERS: usize = 200;
 /// Over all pairings.
@@ -52,12 +53,22 @@ impl Plan {
             warnings,
         };
         plan.count_rounds(games)?;
-        if let Some(key) = &games.book {
+        if games.book_plies == Some(0) {
+            plan.open_book(Book::of_start(), 0, games)?;
+        } else if let Some(key) = &games.book {
             let plies = games.book_plies.map_or(usize::MAX, usize::from);
             let (book, warnings) =
                 Book::read(&experiment.inputs[key].path, plies).at_key("book")?;
             plan.warnings.extend(warnings);
             plan.open_book(book, plies, games)?;
+        } else if let Some(reader) =
+            plan.rules.entrants.iter().find(|entrant| entrant.book.is_some())
+        {
+            let cause = format!(
+                "games start after random moves, where the book of {} will know few",
+                reader.name
+            );
+            plan.warn(cause, "use --book-plies 0 to play from the usual start".into());
         }
         let (cores, threads) = (
             std::thread::available_parallelism().map_or(1, usize::from),
@@ -128,6 +139,13 @@ impl Plan {
     }
 
     fn open_book(&mut self, book: Book, plies: usize, games: &Games) -> Result<(), Fault> {
+        if games.chess960 && !matches!(&book, Book::List(list) if list.variant == Variant::Chess960)
+        {
+            self.warn(
+                "the book has no position that only Chess960 has".into(),
+                "leave it out to get such openings".into(),
+            );
+        }
         let mut list = match book {
             Book::List(list) => list,
             Book::Moves(book) => {
@@ -164,7 +182,7 @@ impl Plan {
             } else {
                 "the test may need more".into()
             };
-            let cause = format!("the book has {lines} openings, and {needed}");
+            let cause = format!("the book has {}, and {needed}", plural(lines.into(), "opening"));
             if self.is_clocked() || self.rules.entrants.iter().any(|entrant| entrant.book.is_some())
             {
                 self.warn(

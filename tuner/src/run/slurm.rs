@@ -80,14 +80,16 @@ impl Slurm {
     }
 }
 
-/// It runs in the array's folder, so the one path in it is the program's.
+/// It runs in the array's folder, so the one path in it is the program's. It opens its own
+/// log, since Slurm would expand any `%` in the folder's name.
 fn script(count: u32) -> Result<String> {
     let program = std::env::current_exe().map_err(failed_to("find", Path::new("this program")))?;
     let program = program.to_string_lossy();
     let program = shlex::try_quote(&program).expect("a path holds no NUL");
     Ok(format!(
         "#!/bin/sh\nexec {program} run {} --allow-programs --threads \"${{SLURM_CPUS_PER_TASK:-1}}\" \\\n    \
-         --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out \"shard-$SLURM_ARRAY_TASK_ID-of-{count}\"\n",
+         --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out \"shard-$SLURM_ARRAY_TASK_ID-of-{count}\" \\\n    \
+         >>\"task-$SLURM_ARRAY_TASK_ID.log\" 2>&1\n",
         store::EXPERIMENT,
     ))
 }
@@ -157,7 +159,7 @@ impl Array<'_> {
             "--array",
             &numbers.join(","),
         ]);
-        ask(sbatch.args(["--output=task-%a.log", "--open-mode=append", SCRIPT])).map(drop)
+        ask(sbatch.args(["--output=/dev/null", SCRIPT])).map(drop)
     }
 
     /// The tasks that are waiting or running. They may be from an earlier process that was killed.

@@ -87,7 +87,7 @@ impl Results {
                 None => "One side scored every point, so the difference has a bound but no value."
                     .into(),
                 Some(_) => {
-                    "Every result was the same, so the interval is a worst-case bound.".into()
+                    "Every pair scored the same, so the interval is a worst-case bound.".into()
                 }
             }),
         }

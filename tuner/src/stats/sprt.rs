@@ -158,7 +158,13 @@ fn likeliest_with(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
 /// The constraint depends on the distribution's own spread, so it is solved until that settles.
 fn likeliest_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
     let target = std::f64::consts::SQRT_2 * nelo / NELO_SCALE;
-    let mut shares = [0.2; 5];
+    // No distribution near the even one has so extreme a bound, so the search starts near certainty.
+    let certain = if nelo < 0.0 {
+        [0.9996, 1e-4, 1e-4, 1e-4, 1e-4]
+    } else {
+        [1e-4, 1e-4, 1e-4, 1e-4, 0.9996]
+    };
+    let mut shares = if nelo.abs() < 200.0 { [0.2; 5] } else { certain };
     for _ in 0..100 {
         let mean: f64 = (0..5).map(|i| shares[i] * SCORES[i]).sum();
         let spread = (0..5).map(|i| shares[i] * (SCORES[i] - mean).powi(2)).sum::<f64>().sqrt();
@@ -221,6 +227,14 @@ mod tests {
             sprt.games_left([5, 15, 50, 25, 5]).unwrap() < 10_000.0
                 && sprt.games_left([0; 5]).is_none()
         );
+    }
+
+    #[test]
+    fn extreme_bounds_still_decide() {
+        let sprt = Sprt { bounds: [-1500.0, -500.0], model: Model::Normalized };
+        let verdicts = [[0, 0, 0, 0, 900], [0, 0, 900, 0, 0], [900, 9, 0, 0, 0]]
+            .map(|it| Sprt::verdict(sprt.llr(it)));
+        assert_eq!(verdicts, [Verdict::H1, Verdict::H1, Verdict::H0]);
     }
 
     #[test]

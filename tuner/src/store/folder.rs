@@ -92,12 +92,9 @@ impl Folder {
         match Experiment::stored_in(path) {
             Err(fault) => refuse(&format!("holds an experiment that cannot be read ({fault})")),
             Ok(stored) if stored.signature.is_none() => refuse("holds a typed experiment.toml"),
-            Ok(stored)
-                if stored.steps == experiment.steps && stored.programs != experiment.programs =>
-            {
-                refuse("was played by another build of an engine")
+            Ok(stored) if let Some(difference) = experiment.difference_from(&stored) => {
+                refuse(&format!("holds a different experiment, with {difference}"))
             }
-            Ok(stored) if !experiment.continues(&stored) => refuse("holds a different experiment"),
             Ok(stored) if stored.signature != Some(SIGNATURE) => {
                 refuse("was played by a version of the engine that plays other moves")
             }

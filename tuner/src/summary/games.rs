@@ -88,6 +88,18 @@ impl GamesSummary {
             );
             return Err(Diagnostic::new(cause, "leave out --sprt"));
         }
+        let singles: u64 = board.duel().results.singles.iter().sum();
+        if sprt.is_some() && singles > 0 {
+            if board.duel().results.pairs == [0; 5] {
+                return Err(Diagnostic::new(
+                    "a test needs pairs of games, and these form none",
+                    "leave out --sprt",
+                ));
+            }
+            summary
+                .notes
+                .push(format!("Games that have no pair, and so are not in the test: {singles}."));
+        }
         summary.duel = <&[String; 2]>::try_from(&board.players[..]).ok().map(|[a, b]| Duel {
             player_a: a.clone(),
             player_b: b.clone(),

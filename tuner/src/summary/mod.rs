@@ -61,11 +61,19 @@ impl Summary {
 }
 
 impl FitSummary {
-    pub(crate) fn new(set: &str, points_per_pawn: f64, audit: Audit, fit: Fit) -> Self {
+    pub(crate) fn new(set: Option<&str>, points_per_pawn: f64, audit: Audit, fit: Fit) -> Self {
         let is_no_better =
             fit.holdout_after.zip(fit.holdout_before).is_some_and(|(now, was)| now >= was);
         let notes = [
             (!fit.converged, "The fit has not converged. Raise --max-passes, or the prior."),
+            (
+                fit.scale < fit.scale_before / 10.0,
+                "The evaluation hardly predicts these results. Check that they are White's.",
+            ),
+            (
+                set.is_some() && audit.duplicates * 3 > audit.positions,
+                "Many positions are duplicates. If the same games came twice, the errors are too small.",
+            ),
             (is_no_better, "The fit does no better on the held-out games. It needs more games."),
             (
                 audit.games == 0,
@@ -74,6 +82,13 @@ impl FitSummary {
             ),
         ];
         let notes = notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect();
-        Self { set: set.to_owned(), points_per_pawn, audit, fit, notes, verify: None }
+        Self {
+            set: set.unwrap_or("features").to_owned(),
+            points_per_pawn,
+            audit,
+            fit,
+            notes,
+            verify: None,
+        }
     }
 }

@@ -17,6 +17,8 @@ pub(crate) struct Standings {
     /// By group, the best first.
     pub(crate) players: Vec<Standing>,
     pub(crate) pairings: Vec<Encounter>,
+    #[serde(skip)]
+    pub(crate) is_anchored: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -78,8 +80,11 @@ impl Standings {
             elo_high: rated.map(|it| it.elo + it.margin),
             group: rated.map(|it| it.group + 1),
         };
-        let mut standings =
-            Self { players: names.iter().zip(rated).map(standing).collect(), pairings: Vec::new() };
+        let mut standings = Self {
+            players: names.iter().zip(rated).map(standing).collect(),
+            pairings: Vec::new(),
+            is_anchored: !anchors.is_empty(),
+        };
         for (&[a, b], pairing) in &board.pairings {
             let [losses, draws, wins] = pairing.games;
             for (player, won) in [(a, wins), (b, losses)] {

@@ -17,7 +17,6 @@ pub(super) fn apply(fitting: &Fitting, weights: &mut [Weight]) -> Result<Setting
         ("mix", fitting.mix, 0.0..=1.0),
         ("share", fitting.share, 1e-6..=1.0),
         ("prior", fitting.prior, 0.0..=1e12),
-        ("scale", fitting.scale, 1e-9..=1e3),
         ("max_passes", Some(fitting.max_passes as f64), 1.0..=1e5),
     ] {
         if let Some(value) = value.filter(|value| !range.contains(value)) {

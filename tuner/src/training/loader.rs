@@ -32,6 +32,9 @@ struct Reading {
     lines: u64,
     bad_lines: u64,
     named: Vec<Diagnostic>,
+    /// Runs of rows from one game, and the game of the last row on each side.
+    stretches: u64,
+    last_games: [Option<u64>; 2],
     /// To fit on and to hold out: rows, and the id of each one's game.
     heaps: Vec<[(Chunk, Vec<u64>); 2]>,
 }
@@ -48,6 +51,8 @@ impl<'a> Loader<'a> {
             lines: 0,
             bad_lines: 0,
             named: Vec::new(),
+            stretches: 0,
+            last_games: [None; 2],
             heaps,
         };
         let Self { sifter, data, audit, games } = self;
@@ -67,10 +72,14 @@ impl<'a> Loader<'a> {
             .iter()
             .for_each(|fault| ui::warn(&fault.clone().advise("(this line is skipped)")));
         reading.check_viewpoint(path, views)?;
-        for heap in reading.heaps {
-            for (side, (rows, games)) in heap.into_iter().enumerate() {
-                self.audit.games += self.data.add_by_game(side, &rows, &games);
-            }
+        let distinct =
+            |(_, ids): &(Chunk, Vec<u64>)| ids.iter().collect::<HashSet<_>>().len() as u64;
+        let games: u64 = reading.heaps.iter().flatten().map(distinct).sum();
+        self.audit.games += games;
+        for (side, (rows, ids)) in
+            reading.heaps.into_iter().flat_map(|heap| heap.into_iter().enumerate())
+        {
+            self.data.add_by_game(side, &rows, &ids, reading.stretches > games);
         }
         Ok(())
     }
@@ -107,6 +116,7 @@ impl Reading {
                 let (heap, ids) = &mut self.heaps[game as usize % HEAPS][side];
                 heap.push(*row, features);
                 ids.push(game);
+                self.stretches += u64::from(self.last_games[side].replace(game) != Some(game));
             }
         }
         data.extend(sifted.chunks);
@@ -130,6 +140,13 @@ impl Reading {
 
     /// It is an error, unless the user has named the point of view.
     fn check_viewpoint(&self, path: &Path, views: Views) -> Result<()> {
+        if self.viewpoint.is_backward() {
+            let cause = format!(
+                "the results in {} favour the side with less material, whoever is to move",
+                path.display()
+            );
+            return Err(Diagnostic::new(cause, "they seem to be Black's: give White's"));
+        }
         let kinds = [("results", views.results), ("scores", views.scores)];
         for ((what, named), _) in kinds.into_iter().zip(self.viewpoint.is_wrong()).filter(|it| it.1)
         {

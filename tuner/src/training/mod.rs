@@ -8,16 +8,18 @@ mod sifter;
 mod sources;
 mod viewpoint;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 pub(crate) use audit::Audit;
 use counterweight::Set;
 use counterweight::eval::Extractor;
-use counterweight::input::Result;
+use counterweight::input::{Diagnostic, Result};
 
 use crate::experiment::{AtKey, Experiment, Fault, Fitting};
 use crate::fit::{self, Dataset, Model, Settings};
 use crate::formats::features::Schema;
+use crate::ui;
 use loader::Loader;
 use sifter::Sifter;
 
@@ -73,6 +75,15 @@ impl<'a> Training<'a> {
                     ));
                 }
             };
+        if let Some(scale) = fitting.scale.filter(|scale| !(0.001..=20.0).contains(&(scale * pawn)))
+        {
+            let cure = format!("K multiplies the score, and is usually near {:.5}", 0.5 / pawn);
+            return Err(Fault::new(
+                "scale",
+                format!("a scale of {scale} makes a pawn mean all or nothing"),
+                cure,
+            ));
+        }
         let settings = controls::apply(fitting, &mut weights)?;
         Ok(Self {
             experiment,
@@ -86,9 +97,15 @@ impl<'a> Training<'a> {
     pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {
         let sifter = self.sifter();
         let mut loader = Loader::new(&sifter);
+        let mut hashes = HashSet::new();
         for source in self.fitting.data.iter().chain(&self.fitting.features) {
-            let path = &self.experiment.inputs[&source.path].path;
-            loader.read(path, source.weight, self.fitting.views_of(source))?;
+            let input = &self.experiment.inputs[&source.path];
+            if hashes.insert(&input.hash) {
+                loader.read(&input.path, source.weight, self.fitting.views_of(source))?;
+            } else {
+                let cause = format!("{} is given twice, and is read once", input.path.display());
+                ui::warn(&Diagnostic::new(cause, "to make it count more, add ,weight=2"));
+            }
         }
         loader.finish()
     }

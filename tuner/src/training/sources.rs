@@ -89,12 +89,8 @@ impl Source<'_> {
             2,
         )?;
         let first: Vec<_> = rows.by_ref().take(LINES_TO_DETECT).collect::<Result<_>>()?;
-        let scale = Scale::of(
-            &first
-                .iter()
-                .filter_map(|row| Some(row[1].as_deref()?.trim_end_matches(".0")))
-                .collect::<Vec<_>>(),
-        );
+        let scale =
+            Scale::of(&first.iter().filter_map(|row| row[1].as_deref()).collect::<Vec<_>>());
         let has_ids = first.iter().any(|row| row[3].is_some());
         let joined = (1..)
             .zip(first.into_iter().map(Ok).chain(rows))

@@ -19,7 +19,7 @@ pub(super) fn describe(summary: &FitSummary) -> String {
     let held_out = held_out.map(|change| format!("; held out, {change}")).unwrap_or_default();
     let ending = if fit.converged { "converged" } else { "not converged" };
     let method = format!(
-        "{} label, {} loss, prior {:.3}; {ending} after {} passes",
+        "{} label, {} loss, prior {:.3}; {ending} at pass {}",
         word(fit.label),
         word(fit.loss),
         fit.prior,
@@ -70,7 +70,17 @@ pub(crate) fn describe_audit(audit: &Audit) -> String {
         + "\n"
 }
 
+/// There are none unless the pawn was held, since its own error would be left out of theirs.
 fn piece_values(fit: &Fit, pawn: f64) -> String {
+    let pawns: Vec<f64> = fit
+        .weights
+        .iter()
+        .filter(|it| it.name.starts_with("material.pawn"))
+        .map(|it| it.value)
+        .collect();
+    if pawns.iter().map(|value| value / pawn - 1.0).sum::<f64>().abs() > 1e-3 {
+        return String::new();
+    }
     let in_pawns = |weight: &Estimate| {
         let phase = weight
             .name

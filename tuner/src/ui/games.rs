@@ -9,9 +9,13 @@ pub(super) fn describe(summary: &GamesSummary) -> String {
     let games = summary.games;
     let mut text = match &summary.duel {
         Some(duel) => describe_duel(duel, summary),
-        None => heading(&format!("{} games, {} plies", count(games), count(summary.plies))),
+        None => {
+            heading(&format!("{}; plies: {}", super::plural(games, "game"), count(summary.plies)))
+        }
     };
-    if let Some(standings) = summary.standings.as_ref().filter(|it| it.players.len() > 2) {
+    if let Some(standings) =
+        summary.standings.as_ref().filter(|it| it.players.len() > 2 || it.is_anchored)
+    {
         text += &format!("\n{}\n", super::standings::describe(standings));
     }
     if let Some(skipped) = summary.skipped.filter(|&skipped| skipped > 0) {
@@ -80,8 +84,8 @@ pub(crate) fn describe_rating(rating: &Rating) -> String {
     let Estimate { elo, elo_low, elo_high, nelo, los, note } = &rating.estimate;
     let interval = match (elo_low, elo_high) {
         (Some(low), Some(high)) => format!("95% interval {low:+.1} to {high:+.1}"),
-        (Some(low), None) => format!("above {low:+.1}"),
-        (None, Some(high)) => format!("below {high:+.1}"),
+        (Some(low), None) => format!("with 95% confidence above {low:+.1}"),
+        (None, Some(high)) => format!("with 95% confidence below {high:+.1}"),
         (None, None) => "no interval".to_owned(),
     };
     let mut text =

@@ -14,6 +14,7 @@ fn a_person_moves_takes_back_asks_saves_and_loads() {
     {
         assert!(said.contains(words), "{words}: {said}");
     }
+    assert!(sandbox.typing("play rogers --depth 1", "save my game.pgn\n").contains("exists"));
     let loaded = sandbox.typing("play rogers --depth 2 --json", "load my game.pgn\nresign\n");
     assert!(
         loaded.contains("\"moves\": \"g1f3 ") && loaded.contains("\"result\": \"0-1\""),

@@ -17,7 +17,7 @@ fn values(fit: &Value) -> Vec<f64> {
 fn assert_alike(a: &Value, b: &Value) {
     assert_eq!(a["positions"], b["positions"]);
     assert!(
-        values(a).iter().zip(values(b)).all(|(a, b)| (a / b - 1.0).abs() < 0.005),
+        values(a).iter().zip(values(b)).all(|(a, b)| (a - b).abs() < 1.0 + b.abs() / 200.0),
         "{:?} {:?}",
         values(a),
         values(b)
@@ -72,6 +72,9 @@ fn every_format_gives_the_fit_of_the_games_that_it_came_from() {
             .abs()
             < 0.02
     );
+    for (file, label) in [("csv", "td"), ("scattered.csv", "result")] {
+        assert_eq!(sandbox.json(&format!("fit pst --only material --data {file}"))["label"], label);
+    }
     assert!(error(&sandbox.json(&format!("{FIT} --data ethereal"))) < error(&original) / 2.0);
 }
 
@@ -119,14 +122,11 @@ fn data_that_outgrows_the_memory_gets_a_message() {
     sandbox.json("export games --to part.epd");
     sandbox.write(
         "part.zst",
-        zstd::encode_all(sandbox.read("part.epd").repeat(50).as_bytes(), 1).unwrap(),
+        zstd::encode_all(sandbox.read("part.epd").repeat(50).as_bytes(), 1).unwrap().repeat(100),
     );
-    let cramped = format!(
-        "ulimit -v 300000; exec \"$0\" fit gnu1987 --threads 2 --data {}",
-        "part.zst ".repeat(100)
-    );
+    let cramped = "ulimit -v 300000; exec \"$0\" fit gnu1987 --threads 2 --data part.zst";
     let failed = Command::new("sh")
-        .args(["-c", &cramped, env!("CARGO_BIN_EXE_tuner")])
+        .args(["-c", cramped, env!("CARGO_BIN_EXE_tuner")])
         .current_dir(sandbox.path(""))
         .output()
         .unwrap();

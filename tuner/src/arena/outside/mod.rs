@@ -52,7 +52,7 @@ impl Program {
     }
 
     fn ready_time(&self) -> Duration {
-        self.timeout.map_or(READY_TIME, |timeout| timeout.max(READY_TIME / 5))
+        self.timeout.map_or(READY_TIME, |timeout| timeout.max(READY_TIME))
     }
 }
 

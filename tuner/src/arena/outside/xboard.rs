@@ -39,7 +39,7 @@ impl Xboard {
         // GNU Chess 6 can sit on its first lines until more arrive.
         process.nudge_with("ping 0\n");
         process.ask("xboard\nprotover 2\n", program.ready_time(), |line| {
-            for (name, value) in read_features(line.split_once("feature ")?.1) {
+            for (name, value) in read_features(line.split_once("feature ").unwrap_or_default().1) {
                 unsent += &format!(
                     "{} {name}\n",
                     if FEATURES.contains(&name) { "accepted" } else { "rejected" }
@@ -49,7 +49,10 @@ impl Xboard {
                 }
                 features.insert(name.to_owned(), value.to_owned());
             }
-            (features.get("done")? == "1").then_some(())
+            // One that never says `done` has finished once it answers what came after.
+            let is_past =
+                !features.is_empty() && (line.contains("ping 0") || line.contains("pong 0"));
+            features.get("done").map_or(is_past, |done| done == "1").then_some(())
         })?;
         let mut engine = Self {
             process,

@@ -24,6 +24,8 @@ pub(crate) enum Scale {
 impl Scale {
     /// The scale of a file with these `results`.
     pub(crate) fn of(results: &[&str]) -> Self {
+        let results: Vec<&str> =
+            results.iter().map(|result| result.trim_end_matches(".0")).collect();
         let most_are = |allowed: [&str; 3]| {
             results.iter().filter(|it| allowed.contains(it)).count() * 10 > results.len() * 9
         };
@@ -156,7 +158,13 @@ fn tail(rest: &str) -> Option<Tail<'_>> {
     }
     match (separator, &fields[..]) {
         (_, &[result]) => usual(result, None),
-        (' ', &[result, score]) => Some(Tail { result, score: Some(score), form: Form::Stash }),
+        (' ', &[result, score])
+            if result.contains('.')
+                || Outcome::parse(result).is_some()
+                || score.parse::<i32>().is_ok() =>
+        {
+            Some(Tail { result, score: Some(score), form: Form::Stash })
+        }
         (',', &[score, result]) => Some(Tail { result, score: Some(score), form: Form::Commas }),
         (_, &[score, result]) => usual(result, Some(score)),
         _ => None,
@@ -199,6 +207,12 @@ pub(crate) fn result(text: &str, scale: Scale) -> Result<f32> {
 
 /// Centipawns. Other programs have many ways to write a mate, and all are large or have a `#`.
 pub(crate) fn score(text: &str) -> Result<Score> {
+    if text.rsplit_once(',').is_some_and(|(_, after)| after.len() == 3) {
+        return Err(Diagnostic::new(
+            format!("the comma in `{text}` may mark thousands or decimals"),
+            "write whole centipawns",
+        ));
+    }
     let mate = text.contains('#').then(|| if text.contains('-') { -1e9 } else { 1e9 });
     match mate.or_else(|| number(text)) {
         Some(centipawns) if centipawns.abs() < 30_000.0 => {

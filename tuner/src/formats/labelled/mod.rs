@@ -104,6 +104,7 @@ mod tests {
             "F6,-120,0",
             "F6 [1.0] 120",
             "F6,120,1.0",
+            "F6 \t 120 \t 1.0",
             "Game;Eval;FEN;Outcome\n7;120;\"F6\";1,0",
             "result\tscore\tfen\n1\t120\tF6",
         ] {
@@ -123,6 +124,7 @@ mod tests {
             "F6 [*]",
             "F6 | 1 | 2 | 1.0",
             "F6 | x | 1.0",
+            "F6 | 1,102 | 1.0",
             "fen,move\nF6,e2e4",
         ] {
             assert!(read(text).is_err(), "{text}");

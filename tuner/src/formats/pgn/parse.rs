@@ -140,6 +140,19 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+        let mated = annotated
+            .game
+            .ending()
+            .and_then(|ending| ending.winner())
+            .map(|winner| Outcome::won_by(Some(winner)));
+        if mated.is_some_and(|outcome| ![outcome, Outcome::Unknown].contains(&annotated.result)) {
+            let cause = format!(
+                "the game ends in mate, which its result {} contradicts",
+                annotated.result.text()
+            );
+            let last_line = self.text.text.trim_end().lines().next_back().unwrap_or(self.rest);
+            return Err(self.blame(last_line, Diagnostic::new(cause, "correct the result")));
+        }
         let unclosed = |open: &&str| {
             self.blame(open, Diagnostic::new("this variation never ends", "close it with `)`"))
         };

@@ -46,6 +46,7 @@ struct Seen {
     moves: bool,
     result: bool,
     is_in_comment: bool,
+    was_blank: bool,
 }
 
 pub(crate) struct Splitter {
@@ -104,7 +105,10 @@ impl Seen {
         let text = line.trim_start();
         // A comment that was never closed must not swallow the rest of the file.
         let is_event = text.starts_with("[Event \"");
-        if is_tag(text) && (!self.is_in_comment || is_event) {
+        let was_blank = std::mem::replace(&mut self.was_blank, text.is_empty());
+        if is_tag(text)
+            && (!self.is_in_comment || is_event || was_blank || text.starts_with("[White \""))
+        {
             let is_again = is_event && std::mem::replace(&mut self.event, true)
                 || text.starts_with("[White \"") && std::mem::replace(&mut self.white, true);
             let is_new = self.moves || self.is_in_comment || is_again;

@@ -19,6 +19,7 @@ fn a_bad_game_is_placed_and_its_neighbours_are_kept() {
         ("1. e4 {never closed", "never ends"),
         ("1. e4 (1. d4 *", "never ends"),
         ("1. e4 e5) *", "closes no"),
+        ("1. f3 e5 2. g4 Qh4# 1-0", "contradicts"),
         ("1. e4 wow *", "not a move"),
         ("[Result \"1-0\"] 1. e4 0-1", "Result tag"),
         ("[FEN \"8/8/8/8/8/8/8/8 w - -\"] *", "king"),
@@ -29,6 +30,12 @@ fn a_bad_game_is_placed_and_its_neighbours_are_kept() {
         assert!(games.len() == 3 && games[0] == games[2] && games[0].is_ok(), "{bad}: {games:?}");
         assert!(fault.line() == Some(7) && fault.cause().contains(cause), "{bad}: {fault}");
     }
+}
+
+#[test]
+fn an_open_comment_does_not_swallow_games_that_have_no_event() {
+    let games = read("[Round \"1\"]\n1. e4 {open\n\n[Round \"2\"]\n1. d4 {shut} d5 *\n");
+    assert!(games[0].is_err() && games[1].as_ref().unwrap().moves == "d2d4 d7d5");
 }
 
 #[test]

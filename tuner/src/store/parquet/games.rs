@@ -1,19 +1,16 @@
-//! Games as Parquet. This is the one module that touches polars.
+//! The log of games.
 
-use std::cell::Cell;
-use std::fs::File;
-use std::io::{BufWriter, Read, Write};
-use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::io::{BufWriter, Write};
+use std::path::Path;
 
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
 use polars::prelude::*;
 
-use super::{Games, atomic};
+use super::Opened;
 use crate::input::failed_to;
 use crate::record::{Outcome, Record};
+use crate::store::{Games, atomic};
 
 const FORMAT_KEY: &str = "counterweight.format";
 const FORMAT: u32 = 1;
@@ -24,11 +21,6 @@ const GAMES_PER_GROUP: usize = 1024;
 const REQUIRED: [&str; 9] =
     ["game", "pair", "white", "black", "start_fen", "moves", "scores", "result", "termination"];
 const CHESS960: &str = "chess960";
-
-pub(crate) fn is_parquet(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && &magic == b"PAR1"
-}
 
 /// Makes a log of the games that `fill` gives to the function that it gets.
 pub(crate) fn write<T>(
@@ -99,7 +91,7 @@ fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
     DataFrame::new(games.len(), columns)
 }
 
-pub(super) fn read(path: &Path) -> Result<Games> {
+pub(in crate::store) fn read(path: &Path) -> Result<Games> {
     let file = Opened::at(path)?;
     check_format(path, &file.metadata)?;
     let mut columns = Vec::new();
@@ -109,127 +101,6 @@ pub(super) fn read(path: &Path) -> Result<Games> {
     }
     columns.extend(file.find(&[CHESS960])?);
     Ok(Box::new(file.rows(columns, from_frame)))
-}
-
-/// Whether `path` is a Parquet file with a column under one of these `titles`.
-pub(crate) fn has_column(path: &Path, titles: &[&str]) -> Result<bool> {
-    Ok(path.is_file() && Opened::at(path)?.find(titles)?.is_some())
-}
-
-/// The rows of any table as text, with lists separated by spaces. Each of `wanted` is the titles
-/// that one column may have, and the first `required` columns must be there.
-pub(crate) fn read_cells<const N: usize>(
-    path: &Path,
-    wanted: [&[&str]; N],
-    required: usize,
-) -> Result<impl Iterator<Item = Result<[Option<String>; N]>> + use<N>> {
-    let (file, mut names) = (Opened::at(path)?, Vec::new());
-    for (index, titles) in wanted.into_iter().enumerate() {
-        names.push(if index < required {
-            Some(file.require(titles, "add it, or rename another")?)
-        } else {
-            file.find(titles)?
-        });
-    }
-    Ok(file.rows(names.iter().flatten().cloned().collect(), move |frame| {
-        let mut rows = vec![[const { None }; N]; frame.height()];
-        for (index, name) in
-            names.iter().enumerate().filter_map(|(index, name)| Some((index, name.as_ref()?)))
-        {
-            rows.iter_mut()
-                .zip(as_text(frame.column(name)?.as_materialized_series())?)
-                .for_each(|(row, cell)| row[index] = cell);
-        }
-        Ok(rows)
-    }))
-}
-
-fn as_text(series: &Series) -> PolarsResult<Vec<Option<String>>> {
-    let series = series.rechunk();
-    let Ok(lists) = series.list() else {
-        return Ok(series
-            .cast(&DataType::String)?
-            .str()?
-            .iter()
-            .map(|cell| cell.map(String::from))
-            .collect());
-    };
-    let items: Vec<String> = as_text(&lists.get_inner())?
-        .into_iter()
-        .map(|item| item.unwrap_or("null".into()))
-        .collect();
-    let ranges = lists.downcast_as_array().offsets().windows(2);
-    Ok(ranges.map(|range| Some(items[range[0] as usize..range[1] as usize].join(" "))).collect())
-}
-
-/// A file of which only the table of contents has been read.
-struct Opened {
-    path: PathBuf,
-    metadata: FileMetadataRef,
-    schema: Arc<ArrowSchema>,
-}
-
-fn open(path: &Path) -> Result<ParquetReader<File>> {
-    File::open(path).map(ParquetReader::new).map_err(failed_to("read", path))
-}
-
-impl Opened {
-    fn at(path: &Path) -> Result<Self> {
-        let mut reader = open(path)?;
-        guarded(path, || {
-            Ok(Self {
-                path: path.to_owned(),
-                metadata: reader.get_metadata()?.clone(),
-                schema: reader.schema()?,
-            })
-        })
-    }
-
-    /// The column that has the earliest of `titles`, in any letter case.
-    fn find(&self, titles: &[&str]) -> Result<Option<String>> {
-        let field = titles.iter().find_map(|title| {
-            self.schema.iter_values().find(|field| field.name.eq_ignore_ascii_case(title))
-        });
-        if let Some(field) = field.filter(|field| matches!(field.dtype, ArrowDataType::Decimal(..)))
-        {
-            let cause = format!(
-                "the column `{}` of {} is of type DECIMAL",
-                field.name,
-                self.path.display()
-            );
-            return Err(Diagnostic::new(cause, "store it as DOUBLE"));
-        }
-        Ok(field.map(|field| field.name.to_string()))
-    }
-
-    fn require(&self, titles: &[&str], cure: &str) -> Result<String> {
-        self.find(titles)?.ok_or_else(|| {
-            Diagnostic::new(format!("{} has no column `{}`", self.path.display(), titles[0]), cure)
-        })
-    }
-
-    /// Reads a group of rows at a time. Only `columns` are read: some types would panic the reader.
-    fn rows<T>(
-        self,
-        columns: Vec<String>,
-        convert: impl Fn(&DataFrame) -> PolarsResult<Vec<T>>,
-    ) -> impl Iterator<Item = Result<T>> {
-        let sizes: Vec<usize> =
-            self.metadata.row_groups.iter().map(|group| group.num_rows()).collect();
-        let slices = sizes
-            .into_iter()
-            .scan(0, |start, rows| Some((std::mem::replace(start, *start + rows), rows)));
-        let groups = slices.map(move |slice| {
-            let mut reader = open(&self.path)?;
-            reader.set_metadata(self.metadata.clone());
-            let reader = reader.with_columns(Some(columns.clone())).with_slice(Some(slice));
-            guarded(&self.path, || convert(&reader.read_parallel(ParallelStrategy::None).finish()?))
-        });
-        groups.flat_map(|group| match group {
-            Ok(rows) => rows.into_iter().map(Ok).collect(),
-            Err(fault) => vec![Err(fault)],
-        })
-    }
 }
 
 fn check_format(path: &Path, metadata: &FileMetadata) -> Result<()> {
@@ -299,28 +170,4 @@ fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
         record.scores = flat[range[0] as usize..range[1] as usize].to_vec();
     }
     Ok(records)
-}
-
-/// Runs `read`, and makes both its errors and its panics, which damaged files cause, a diagnostic.
-fn guarded<T>(path: &Path, read: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
-    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_GUARDED.get() {
-                usual(panic)
-            }
-        }));
-    });
-    IS_GUARDED.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    IS_GUARDED.set(false);
-    let reason = match outcome {
-        Ok(Ok(value)) => return Ok(value),
-        Ok(Err(error)) => error.to_string().lines().next().unwrap_or_default().to_owned(),
-        Err(_) => "its contents make no sense".to_owned(),
-    };
-    let cause = format!("{} is damaged, or is not Parquet as we know it: {reason}", path.display());
-    Err(Diagnostic::new(cause, "check the path; if it is a run's, delete it and run again"))
 }

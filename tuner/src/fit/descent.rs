@@ -1,0 +1,77 @@
+//! The way to the minimum: rough steps, the choice of the prior, and then fine steps.
+
+use super::constraints::Springs;
+use super::data::{Chunk, total_weight};
+use super::objective::Objective;
+use super::solver::Solver;
+use super::uncertainty::Noise;
+use super::{Settings, prior};
+
+/// Steps end when the next would gain less than the mean loss of this many positions. A gain of one
+/// moves the weights by about a standard error.
+const ROUGH_GAIN: f64 = 30.0;
+const FINE_GAIN: f64 = 1e-3;
+/// If the fine steps change the loss by less than this share, they leave the matrices as good.
+const SMALL_CHANGE: f64 = 2e-4;
+/// Positions for each parameter in the sample that the rough steps' matrix is made from.
+const SAMPLE_PER_PARAMETER: usize = 60;
+/// A large fit begins on one part in this many of its data, for at most this many passes.
+const FORETASTE: usize = 8;
+const FORETASTE_PASSES: usize = 30;
+
+pub(super) struct Descent<'a> {
+    /// At the minimum.
+    pub(super) solver: Solver<'a>,
+    pub(super) noise: Noise,
+    pub(super) prior: f64,
+    pub(super) converged: bool,
+}
+
+/// The first of many chunks, on which the long first steps are nearly as good and much cheaper.
+pub(super) fn foretaste(chunks: &[Chunk]) -> Option<&[Chunk]> {
+    Some(&chunks[..chunks.len() / FORETASTE]).filter(|first| first.len() >= 4)
+}
+
+impl<'a> Descent<'a> {
+    pub(super) fn new(
+        objective: Objective<'a>,
+        springs: &Springs<'_>,
+        held_out: &[Chunk],
+        settings: &Settings,
+    ) -> Self {
+        let total = total_weight(objective.chunks);
+        let gain = |positions: f64| move |loss: f64| positions * (loss / total + 1e-6);
+        let start = |chunks: &'a [Chunk], point: Vec<f64>, most_passes: usize| {
+            let rows: usize = chunks.iter().map(|chunk| chunk.rows.len()).sum();
+            let stride = (rows / (SAMPLE_PER_PARAMETER * point.len())).clamp(1, 64);
+            let mut solver =
+                Solver::new(Objective { chunks, ..objective }, point, stride, most_passes);
+            solver.minimise(
+                &springs.with_prior(settings.prior.unwrap_or(prior::ROUGH)),
+                gain(ROUGH_GAIN),
+            );
+            solver
+        };
+        let mut point = objective.parameters.start.clone();
+        if let Some(chunks) = foretaste(objective.chunks) {
+            point = start(chunks, point, FORETASTE_PASSES).point;
+        }
+        let mut solver = start(objective.chunks, point, settings.most_passes);
+
+        let (mut noise, rough_loss) = (measure(&mut solver), solver.slope.loss);
+        let named = settings.prior.map(|prior| (prior, springs.with_prior(prior)));
+        let (prior, pulled) =
+            named.unwrap_or_else(|| prior::choose(&solver, springs, &noise, held_out));
+        let converged = solver.minimise(&pulled, gain(FINE_GAIN));
+        if (solver.slope.loss - rough_loss).abs() > SMALL_CHANGE * rough_loss {
+            noise = measure(&mut solver);
+        }
+        Self { solver, noise, prior, converged }
+    }
+}
+
+/// Works out both matrices from every position.
+fn measure(solver: &mut Solver<'_>) -> Noise {
+    solver.measure_curvature(1);
+    Noise::measure(solver)
+}
