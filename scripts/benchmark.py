@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures Counterweight against its targets, taking turns with each peer in one run.
 
-Build with `cargo build --release` first, and keep the machine quiet.
+Build with `cargo build --release` first, and keep the machine quiet. Needs GNU time.
 """
 
 import argparse

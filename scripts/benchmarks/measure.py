@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import shlex
 import statistics
 import subprocess
@@ -64,20 +63,19 @@ class Bench:
             open(folder / "out", "w") as stdout,
             open(folder / "err", "w") as stderr,
         ):
+            # GNU time, because a child of this process would inherit its peak memory.
+            timed = ["time", "--format=%U %S %M", "--output=usage", *command]
             started = time.perf_counter()
-            child = subprocess.Popen(command, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr)
-            _, status, usage = os.wait4(child.pid, 0)
+            child = subprocess.run(
+                timed, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr, check=False
+            )
             seconds = time.perf_counter() - started
         output, errors = (folder / "out").read_text(), (folder / "err").read_text()
-        if status != 0:
+        if child.returncode != 0:
             raise SystemExit(f"{command} failed:\n{errors}")
-        cpu_seconds = usage.ru_utime + usage.ru_stime
-        return Run(
-            output if "--json" in command else output + errors,
-            seconds,
-            cpu_seconds,
-            usage.ru_maxrss / 1024,
-        )
+        user, system, kilobytes = map(float, (folder / "usage").read_text().split())
+        said = output if "--json" in command else output + errors
+        return Run(said, seconds, user + system, kilobytes / 1024)
 
     def tuner(self, line: str) -> Run:
         return self.run(BINARIES / "tuner", *shlex.split(line), "--json")

@@ -53,7 +53,11 @@ impl Game {
 
     /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self { positions: vec![start], moves: Vec::new() }
+        /// Room for most games, so that they are never copied as they grow.
+        const PLIES: usize = 160;
+        let mut positions = Vec::with_capacity(PLIES);
+        positions.push(start);
+        Self { positions, moves: Vec::with_capacity(PLIES) }
     }
 
     /// Where the game began.

@@ -51,6 +51,11 @@ pub(super) fn readings(text: &str) -> ArrayVec<Written, 2> {
 /// The letters and digits that matter. Marks of capture, check and quality may be false, and so are
 /// not heeded.
 fn essentials(text: &str) -> Option<ArrayVec<u8, 6>> {
+    if text.len() <= 6
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'h' | b'1'..=b'8' | b'A'..=b'R'))
+    {
+        return text.as_bytes().try_into().ok();
+    }
     let text = text.trim_end_matches(['+', '#', '!', '?']);
     let text = text.strip_suffix("e.p.").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
     let mut letters = ArrayVec::new();

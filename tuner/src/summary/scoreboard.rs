@@ -59,8 +59,8 @@ impl Scoreboard {
     }
 
     pub(crate) fn add(&mut self, record: &Record) {
-        self.count_result(record);
-        self.fingerprints.push(record.fingerprint());
+        let fingerprint = self.count_result(record);
+        self.fingerprints.push(fingerprint);
         self.plies += record.plies() as u64;
         self.forfeits += u64::from(record.is_forfeit());
         match self.terminations.get_mut(&record.termination) {
@@ -70,17 +70,18 @@ impl Scoreboard {
         record.add_to_digest(&mut self.digest);
     }
 
-    /// Counts just what ratings need.
-    pub(crate) fn count_result(&mut self, record: &Record) {
+    /// Counts just what ratings need, and returns the game's fingerprint.
+    pub(crate) fn count_result(&mut self, record: &Record) -> u64 {
+        let fingerprint = record.fingerprint();
         self.by_outcome[record.result as usize] += 1;
         let seats = [&record.white, &record.black].map(|name| self.seat(name));
-        let Some(for_white) = record.result.half_points().filter(|_| seats[0] != seats[1]) else {
-            return;
-        };
-        let half_points = if seats[0] < seats[1] { for_white } else { 2 - for_white };
-        self.pairing(seats).games[half_points] += 1;
-        let fingerprint = (!record.moves.is_empty()).then(|| record.fingerprint());
-        self.pair_up(record.pair, Half { seats, half_points, fingerprint });
+        if let Some(for_white) = record.result.half_points().filter(|_| seats[0] != seats[1]) {
+            let half_points = if seats[0] < seats[1] { for_white } else { 2 - for_white };
+            self.pairing(seats).games[half_points] += 1;
+            let fingerprint = Some(fingerprint).filter(|_| !record.moves.is_empty());
+            self.pair_up(record.pair, Half { seats, half_points, fingerprint });
+        }
+        fingerprint
     }
 
     /// Counts the games that still wait for a partner as single ones.

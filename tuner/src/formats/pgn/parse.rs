@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
     /// Takes any space and comments, and shows `note` the comments.
     fn read_comments(&mut self, mut note: impl FnMut(&'a str)) -> Result<()> {
         loop {
-            self.rest = self.rest.trim_start();
+            self.rest = self.rest.trim_ascii_start().trim_start();
             match self.rest.as_bytes().first() {
                 Some(b'{') => {
                     let unclosed = || {
@@ -75,7 +75,9 @@ impl<'a> Reader<'a> {
                             Diagnostic::new("this comment never ends", "close it with `}`"),
                         )
                     };
-                    let comment = self.take(self.rest.find('}').ok_or_else(unclosed)? + 1);
+                    let comment = self.take(
+                        self.rest.bytes().position(|byte| byte == b'}').ok_or_else(unclosed)? + 1,
+                    );
                     note(comment[1..comment.len() - 1].trim());
                 }
                 Some(b';') => note(self.take(self.rest_of_line().len())[1..].trim()),
@@ -110,14 +112,10 @@ impl<'a> Reader<'a> {
                     annotated.note(comment);
                 }
             })?;
-            let is_end = |c: char| c.is_whitespace() || matches!(c, '{' | '(' | ')' | ';' | '$');
-            let mut letters = self.rest.char_indices();
-            let word = match letters.next() {
+            let word = match self.rest.as_bytes().first() {
                 None => break,
-                Some((_, '(' | ')')) => self.take(1),
-                Some(_) => {
-                    self.take(letters.find(|&(_, c)| is_end(c)).map_or(self.rest.len(), |it| it.0))
-                }
+                Some(b'(' | b')') => self.take(1),
+                Some(_) => self.take(word_length(self.rest)),
             };
             let refuse =
                 |cause: &str, cure: &str| Err(self.blame(word, Diagnostic::new(cause, cure)));
@@ -158,6 +156,18 @@ impl<'a> Reader<'a> {
         };
         variations.first().map(unclosed).map_or(Ok(()), Err)
     }
+}
+
+fn word_length(text: &str) -> usize {
+    // Most words are nothing but these, which need no decoding.
+    let plain = text
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric() && byte != b'.')
+        .unwrap_or(text.len());
+    let is_end = |&(at, c): &(usize, char)| {
+        plain + at > 0 && (c.is_whitespace() || matches!(c, '{' | '(' | ')' | ';' | '$'))
+    };
+    text[plain..].char_indices().find(is_end).map_or(text.len(), |(at, _)| plain + at)
 }
 
 /// The length, name and value of the tag that `line` begins with.
@@ -210,11 +220,18 @@ impl Annotated {
         if let Some(score) = self.scores.last_mut().filter(|score| score.is_none()) {
             *score = score::read(comment, !self.game.position().side_to_move());
         }
-        self.comments.push((self.scores.len(), comment.to_owned()));
+        let is_only_score = comment.starts_with("[%eval")
+            && comment.bytes().position(|byte| byte == b']') == Some(comment.len() - 1);
+        if !is_only_score {
+            self.comments.push((self.scores.len(), comment.to_owned()));
+        }
     }
 
     /// Takes a word of the main line, and says whether it was the result.
     fn obey_word(&mut self, word: &str) -> Result<bool> {
+        if word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && word != "0000" {
+            return Ok(false);
+        }
         if let Some(result) = Outcome::parse(word) {
             if result != self.result && ![result, self.result].contains(&Outcome::Unknown) {
                 let cause = format!(

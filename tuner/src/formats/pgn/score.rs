@@ -9,19 +9,26 @@ use counterweight::chess::Color;
 /// `[%eval #3]`, and TCEC's `wv=0.25` and `ev=0.25` are for White, with mates in moves.
 pub(super) fn read(comment: &str, mover: Color) -> Option<i16> {
     let after = |key: &str| {
-        let starts_word =
-            |&(at, _): &(usize, &str)| !comment[..at].ends_with(char::is_alphanumeric);
-        let value = &comment[comment.match_indices(key).find(starts_word)?.0 + key.len()..];
-        value.trim_start().split([' ', ',', ']', '\n']).next()
+        let is_key = |&at: &usize| {
+            comment.as_bytes()[at..].starts_with(key.as_bytes())
+                && !comment[..at].ends_with(char::is_alphanumeric)
+        };
+        let value = comment[(0..comment.len()).find(is_key)? + key.len()..].trim_start();
+        value.get(
+            ..value
+                .bytes()
+                .position(|byte| matches!(byte, b' ' | b',' | b']' | b'\n'))
+                .unwrap_or(value.len()),
+        )
     };
-    let first_word = comment
-        .rsplit(") ")
-        .next()
-        .filter(|_| comment.starts_with('('))
-        .unwrap_or(comment)
-        .split(' ')
-        .next()?;
-    let score = match first_word.split_once('/') {
+    // Some runners put the expected reply first, in brackets.
+    let rest =
+        comment.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(comment, |it| it.1);
+    let first_word = rest.split_ascii_whitespace().next()?;
+    let score = match Some(first_word)
+        .filter(|word| !word.starts_with('['))
+        .and_then(|word| word.split_once('/'))
+    {
         Some((value, depth))
             if value.contains(['.', 'M']) && depth.starts_with(|c: char| c.is_ascii_digit()) =>
         {

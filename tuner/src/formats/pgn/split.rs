@@ -136,7 +136,7 @@ impl Seen {
         let mut at = 0;
         while at < line.len() {
             if self.is_in_comment {
-                at += line[at..].find('}')? + 1;
+                at += line.as_bytes()[at..].iter().position(|&byte| byte == b'}')? + 1;
                 self.is_in_comment = false;
             }
             let length =

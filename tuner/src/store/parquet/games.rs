@@ -5,6 +5,7 @@ use std::path::Path;
 
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
+use polars::polars_utils::compression::ZstdLevel;
 use polars::prelude::*;
 
 use super::Opened;
@@ -38,7 +39,7 @@ pub(crate) fn write<T>(
         let mut file = BufWriter::new(file);
         let format = KeyValueMetadata::from_static(vec![(FORMAT_KEY.into(), FORMAT.to_string())]);
         let mut writer = ParquetWriter::new(&mut file)
-            .with_compression(ParquetCompression::Zstd(None))
+            .with_compression(ParquetCompression::Zstd(ZstdLevel::try_new(1).ok()))
             .with_statistics(StatisticsOptions::empty())
             .with_key_value_metadata(Some(format))
             .set_parallel(false)

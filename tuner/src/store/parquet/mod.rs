@@ -75,16 +75,16 @@ impl Opened {
         columns: Vec<String>,
         convert: impl Fn(&DataFrame) -> PolarsResult<Vec<T>>,
     ) -> impl Iterator<Item = Result<T>> {
-        let sizes: Vec<usize> =
-            self.metadata.row_groups.iter().map(|group| group.num_rows()).collect();
-        let slices = sizes
-            .into_iter()
-            .scan(0, |start, rows| Some((std::mem::replace(start, *start + rows), rows)));
-        let groups = slices.map(move |slice| {
+        // Each reader is told of one group only, or it would look through them all for its rows.
+        let mut outline = Arc::unwrap_or_clone(self.metadata);
+        let groups = std::mem::take(&mut outline.row_groups).into_iter().map(move |group| {
+            let mut metadata = outline.clone();
+            (metadata.num_rows, metadata.row_groups) = (group.num_rows(), vec![group]);
             let mut reader = open(&self.path)?;
-            reader.set_metadata(self.metadata.clone());
-            let reader = reader.with_columns(Some(columns.clone())).with_slice(Some(slice));
-            guarded(&self.path, || convert(&reader.read_parallel(ParallelStrategy::None).finish()?))
+            reader.set_metadata(Arc::new(metadata));
+            let reader =
+                reader.with_columns(Some(columns.clone())).read_parallel(ParallelStrategy::None);
+            guarded(&self.path, || convert(&reader.finish()?))
         });
         groups.flat_map(|group| match group {
             Ok(rows) => rows.into_iter().map(Ok).collect(),
