@@ -23,5 +23,6 @@ mod summary;
 mod testing;
 mod training;
 mod ui;
+mod wide;
 
 pub use cli::main;

@@ -3,8 +3,10 @@
 //! Our own, for two things that the usual libraries lack: sums in an order that no CPU changes, and
 //! a factor that goes on past a singular direction and names it.
 
+use crate::wide::widely;
+
 /// Right-hand sides that are solved together, so that each row is loaded once for all of them.
-pub(crate) const LANES: usize = 8;
+pub(crate) const LANES: usize = 16;
 
 /// A symmetric matrix, of which each row is stored up to the diagonal.
 #[derive(Clone)]
@@ -62,7 +64,10 @@ impl Symmetric {
             let across =
                 |at: usize| std::array::from_fn(|lane| block.get(lane).map_or(0.0, |row| row[at]));
             let mut solved: Vec<[f64; LANES]> = (0..done).map(across).collect();
-            factor.forward(&mut solved);
+            widely(
+                #[inline(always)]
+                || factor.forward(&mut solved),
+            );
             for (lane, mut row) in block.into_iter().enumerate() {
                 row.iter_mut().zip(&solved).for_each(|(entry, lanes)| *entry = lanes[lane]);
                 for at in done..done + lane {
@@ -97,8 +102,13 @@ impl Cholesky {
 
     /// Solves for `N` right-hand sides in place.
     pub(crate) fn solve_each<const N: usize>(&self, vectors: &mut [[f64; N]]) {
-        self.forward(vectors);
-        self.backward(vectors);
+        widely(
+            #[inline(always)]
+            || {
+                self.forward(vectors);
+                self.backward(vectors);
+            },
+        );
     }
 
     /// For each dependent row, a vector that `A` takes to zero and that has 1 in that row.
@@ -111,6 +121,7 @@ impl Cholesky {
         })
     }
 
+    #[inline(always)]
     fn forward<const N: usize>(&self, vectors: &mut [[f64; N]]) {
         let first = vectors.iter().position(|lanes| *lanes != [0.0; N]).unwrap_or(vectors.len());
         for at in first..vectors.len() {
@@ -120,6 +131,7 @@ impl Cholesky {
         }
     }
 
+    #[inline(always)]
     fn backward<const N: usize>(&self, vectors: &mut [[f64; N]]) {
         for at in (0..vectors.len()).rev() {
             let solved = vectors[at].map(|entry| entry * self.scales[at]);
@@ -135,6 +147,7 @@ pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
 }
 
+#[inline(always)]
 fn dots<const N: usize>(row: &[f64], vectors: &[[f64; N]]) -> [f64; N] {
     let mut sums = [0.0; N];
     for (entry, lanes) in row.iter().zip(vectors) {

@@ -54,7 +54,8 @@ impl<C: Cpu> Tree<'_, C> {
         }
 
         // Evaluating again is cheaper than waiting for the table's cache line, and hides the wait.
-        let static_score = self.evaluate(position);
+        // Nothing is pruned in check, so no score is needed there.
+        let static_score = if position.in_check() { Score::ZERO } else { self.evaluate(position) };
         if self.is_far_above_beta(position, query, static_score) {
             return Ok(static_score);
         }

@@ -39,3 +39,10 @@ pub(super) fn take(model: &Model, chunks: &[Chunk]) -> Vec<Sightings> {
     });
     all
 }
+
+/// By column: whether one of its weights is seen so little that a sample might misjudge it.
+pub(super) fn rare_columns(model: &Model, seen: &[Sightings]) -> Vec<bool> {
+    const LEAST_MASS: f64 = 1000.0;
+    let is_rare = |&weight: &usize| seen[weight].games > 0 && seen[weight].mass < LEAST_MASS;
+    model.columns.iter().map(|column| column.iter().any(is_rare)).collect()
+}

@@ -60,6 +60,11 @@ impl Chunk {
         }
     }
 
+    /// Its features, and one more for each row.
+    pub(super) fn entries(&self) -> usize {
+        self.features.len() + self.rows.len()
+    }
+
     pub(super) fn has_games(&self) -> bool {
         !self.game_ends.is_empty()
     }

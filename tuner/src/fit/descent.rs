@@ -11,10 +11,14 @@ use super::{Settings, prior};
 /// moves the weights by about a standard error.
 const ROUGH_GAIN: f64 = 30.0;
 const FINE_GAIN: f64 = 1e-3;
-/// If the fine steps change the loss by less than this share, they leave the matrices as good.
-const SMALL_CHANGE: f64 = 2e-4;
-/// Positions for each parameter in the sample that the rough steps' matrix is made from.
-const SAMPLE_PER_PARAMETER: usize = 60;
+/// With this many positions, fine steps that change the loss by less than this share leave the
+/// matrices as good as they were.
+const MUCH_DATA: f64 = 100_000.0;
+const SMALL_CHANGE: f64 = 2e-3;
+/// The matrices are made from a sample once there are twice this many positions, but from no less
+/// than one in this many. That moves nine standard errors in ten by under 5%.
+const LEAST_SAMPLE: usize = 70_000;
+const LONGEST_STRIDE: usize = 8;
 /// A large fit begins on one part in this many of its data, for at most this many passes.
 const FORETASTE: usize = 8;
 const FORETASTE_PASSES: usize = 30;
@@ -43,7 +47,7 @@ impl<'a> Descent<'a> {
         let gain = |positions: f64| move |loss: f64| positions * (loss / total + 1e-6);
         let start = |chunks: &'a [Chunk], point: Vec<f64>, most_passes: usize| {
             let rows: usize = chunks.iter().map(|chunk| chunk.rows.len()).sum();
-            let stride = (rows / (SAMPLE_PER_PARAMETER * point.len())).clamp(1, 64);
+            let stride = (rows / LEAST_SAMPLE).clamp(1, LONGEST_STRIDE);
             let mut solver =
                 Solver::new(Objective { chunks, ..objective }, point, stride, most_passes);
             solver.minimise(
@@ -63,15 +67,15 @@ impl<'a> Descent<'a> {
         let (prior, pulled) =
             named.unwrap_or_else(|| prior::choose(&solver, springs, &noise, held_out));
         let converged = solver.minimise(&pulled, gain(FINE_GAIN));
-        if (solver.slope.loss - rough_loss).abs() > SMALL_CHANGE * rough_loss {
+        if total < MUCH_DATA || (solver.slope.loss - rough_loss).abs() > SMALL_CHANGE * rough_loss {
             noise = measure(&mut solver);
         }
         Self { solver, noise, prior, converged }
     }
 }
 
-/// Works out both matrices from every position.
+/// Works out both matrices where the solver stands.
 fn measure(solver: &mut Solver<'_>) -> Noise {
-    solver.measure_curvature(1);
+    solver.measure_curvature();
     Noise::measure(solver)
 }

@@ -109,8 +109,14 @@ pub(crate) fn fit(
     let parameters =
         Parameters::new(model, &canonical.starts, &constraints.ties, start_scale, fits_scale);
 
-    let objective =
-        Objective { model, parameters: &parameters, loss: settings.loss, chunks: &data.training };
+    let is_rare = census::rare_columns(model, &seen);
+    let objective = Objective {
+        model,
+        parameters: &parameters,
+        loss: settings.loss,
+        chunks: &data.training,
+        is_rare: &is_rare,
+    };
     let rigid = 1e4 * objective.curvature_of_one_position() * total_weight(&data.training);
     let springs = Springs {
         model,

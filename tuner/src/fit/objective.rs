@@ -1,8 +1,10 @@
 //! The loss over the data and its derivatives, as functions of the parameters.
 
+use counterweight::eval::Feature;
 use rayon::prelude::*;
 
 use super::data::{Chunk, evaluate, in_order, shares};
+use super::loss::Miss;
 use super::outer::{OuterSum, Vectors};
 use super::parameters::Parameters;
 use super::{Loss, Model};
@@ -21,6 +23,8 @@ pub(super) struct Objective<'a> {
     pub(super) parameters: &'a Parameters,
     pub(super) loss: Loss,
     pub(super) chunks: &'a [Chunk],
+    /// By column: whether a sample would hold too little of it.
+    pub(super) is_rare: &'a [bool],
 }
 
 /// The summed loss of `chunks` under these column values and this scale.
@@ -94,31 +98,51 @@ impl Objective<'_> {
         slope
     }
 
-    /// The Gauss-Newton matrix, estimated from every `stride`th position.
+    /// The Gauss-Newton matrix, from a sample with this `stride`.
     pub(super) fn curvature(&self, point: &[f64], stride: usize) -> Symmetric {
-        let (columns, scale) = self.unpack(point);
-        self.sum_outer(point.len(), |chunk| {
-            let mut vectors = Vectors::default();
-            for (row, features) in chunk.positions().step_by(stride) {
-                let score = evaluate(row, features, &columns);
-                let curvature = self.loss.miss(scale * score, row.label).curvature;
-                let size = scale * (curvature * chunk.weight * stride as f64).sqrt();
-                let sizes = shares(row).map(|share| share * size);
-                let entries = features
-                    .iter()
-                    .map(|it| (it.column.into(), sizes.map(|size| size * f64::from(it.count))));
-                vectors.entries.extend(entries);
-                vectors.entries.push((columns.len(), [size * score, 0.0]));
-                vectors.end_vector();
+        let size = |miss: Miss, weight: f64| (miss.curvature * weight).sqrt();
+        self.sum_outer(point.len(), |chunk| self.by_position(point, chunk, stride, size))
+    }
+
+    /// For a sample of positions, the derivatives of the logit times `size(miss, weight)`. It has
+    /// every position with a rare feature, and every `stride`th of the rest standing for that many.
+    fn by_position(
+        &self,
+        point: &[f64],
+        chunk: &Chunk,
+        stride: usize,
+        size: impl Fn(Miss, f64) -> f64,
+    ) -> Vectors {
+        let ((columns, scale), mut vectors) =
+            (self.unpack(point), Vectors::with_capacity(chunk.entries() / stride));
+        for (index, (row, features)) in chunk.positions().enumerate() {
+            let is_rare =
+                features.iter().fold(false, |any, it| any | self.is_rare[usize::from(it.column)]);
+            if !is_rare && index % stride != 0 {
+                continue;
             }
-            vectors
-        })
+            let scale_up = if is_rare { 1.0 } else { (stride as f64).sqrt() };
+            let score = evaluate(row, features, &columns);
+            let size =
+                scale * scale_up * size(self.loss.miss(scale * score, row.label), chunk.weight);
+            let sizes = shares(row).map(|share| share * size);
+            let entry =
+                |it: &Feature| (it.column.into(), sizes.map(|size| size * f64::from(it.count)));
+            vectors.entries.extend(features.iter().map(entry));
+            vectors.entries.push((columns.len(), [size * score, 0.0]));
+            vectors.end_vector();
+        }
+        vectors
     }
 
     /// The covariance of the gradient, taking games as independent and their positions as not.
-    pub(super) fn noise(&self, point: &[f64]) -> Symmetric {
+    /// Only positions outside any game are sampled.
+    pub(super) fn noise(&self, point: &[f64], stride: usize) -> Symmetric {
         let (columns, scale) = self.unpack(point);
         self.sum_outer(point.len(), |chunk| {
+            if !chunk.has_games() {
+                return self.by_position(point, chunk, stride, |miss, weight| miss.slope * weight);
+            }
             let (mut vectors, mut positions) = (Vectors::default(), chunk.positions());
             let (mut sums, mut touched) = (vec![None::<[f64; 2]>; columns.len()], Vec::new());
             for length in chunk.game_lengths() {
@@ -169,7 +193,7 @@ impl Objective<'_> {
                     matrix.add(
                         first,
                         second,
-                        block[a][b] * copies * if first == second { 1.0 } else { 0.5 },
+                        block.0[2 * a + b] * copies * if first == second { 1.0 } else { 0.5 },
                     );
                 }
             }

@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use crate::wide::widely;
+
 /// A column, with a value for its opening weight and one for its ending weight.
 pub(super) type Entry = (usize, [f64; 2]);
 
@@ -13,6 +15,10 @@ pub(super) struct Vectors {
 }
 
 impl Vectors {
+    pub(super) fn with_capacity(entries: usize) -> Self {
+        Self { entries: Vec::with_capacity(entries), ends: Vec::new() }
+    }
+
     /// Makes one vector of the entries since the last.
     pub(super) fn end_vector(&mut self) {
         self.ends.push(self.entries.len());
@@ -26,7 +32,9 @@ impl Vectors {
 }
 
 /// The products of one column's two values with another's.
-type Block = [[f64; 2]; 2];
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct Block(pub(super) [f64; 4]);
 
 /// The lower triangle of the sum, by column.
 pub(super) struct OuterSum(pub(super) Vec<Vec<Block>>);
@@ -47,21 +55,35 @@ impl OuterSum {
             bands.push((start, band));
         }
         bands.into_par_iter().for_each(|(start, band)| {
-            for vector in batch.iter().flat_map(Vectors::iter) {
-                let first =
-                    if start == 0 { 0 } else { vector.partition_point(|entry| entry.0 < start) };
-                for (at, &(column, a)) in vector.iter().enumerate().skip(first) {
-                    let Some(row) = band.get_mut(column - start) else { break };
-                    for &(other, b) in &vector[..=at] {
-                        let [x, y] = row[other];
-                        row[other] = [
-                            [x[0] + a[0] * b[0], x[1] + a[0] * b[1]],
-                            [y[0] + a[1] * b[0], y[1] + a[1] * b[1]],
-                        ];
-                    }
+            widely(
+                #[inline(always)]
+                || add_to_band(band, start, batch),
+            )
+        });
+    }
+}
+
+/// `band` is the rows of the sum from `start` on.
+#[inline(always)]
+fn add_to_band(band: &mut [Vec<Block>], start: usize, batch: &[Vectors]) {
+    for vectors in batch {
+        for vector in vectors.iter() {
+            let first =
+                if start == 0 { 0 } else { vector.partition_point(|entry| entry.0 < start) };
+            for (at, &(column, a)) in vector.iter().enumerate().skip(first) {
+                let Some(row) = band.get_mut(column - start).map(Vec::as_mut_slice) else { break };
+                let a = [a[0], a[0], a[1], a[1]];
+                for &(other, b) in &vector[..=at] {
+                    let (Block(sums), b) = (&mut row[other], [b[0], b[1], b[0], b[1]]);
+                    *sums = [
+                        sums[0] + a[0] * b[0],
+                        sums[1] + a[1] * b[1],
+                        sums[2] + a[2] * b[2],
+                        sums[3] + a[3] * b[3],
+                    ];
                 }
             }
-        });
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) struct Solver<'a> {
     /// Of the data alone, at or near `point`.
     pub(super) curvature: Symmetric,
     /// Every how many positions go into `curvature`.
-    stride: usize,
+    pub(super) stride: usize,
     pub(super) passes: usize,
     most_passes: usize,
 }
@@ -41,16 +41,14 @@ impl<'a> Solver<'a> {
         Self { objective, point, slope, curvature, stride, passes: 1, most_passes }
     }
 
-    /// Works out the matrix here, from every `stride`th position.
-    pub(super) fn measure_curvature(&mut self, stride: usize) {
-        (self.curvature, self.stride) = (self.objective.curvature(&self.point, stride), stride);
+    pub(super) fn measure_curvature(&mut self) {
+        self.curvature = self.objective.curvature(&self.point, self.stride);
     }
 
     /// Where the minimum under `springs` would be, if the loss were quadratic.
     pub(super) fn forecast<'s>(&self, springs: &'s [Spring]) -> Forecast<'s> {
-        // A sample may miss a rare weight, which must not then look free to move.
-        let damping = self.objective.curvature_of_one_position()
-            * if self.stride > 1 { self.stride as f64 } else { 1e-5 };
+        // Just enough that a weight which no position shows stays where it is.
+        let damping = 1e-5 * self.objective.curvature_of_one_position();
         let mut is_pulling: Vec<bool> = springs.iter().map(|it| it.pulls_at(&self.point)).collect();
         for round in 0.. {
             let pulling: Vec<&Spring> =
@@ -80,7 +78,7 @@ impl<'a> Solver<'a> {
         while self.passes < self.most_passes {
             let (passes, forecast) = (self.passes, self.forecast(springs));
             if !self.descend(&forecast, &enough) {
-                self.measure_curvature(self.stride);
+                self.measure_curvature();
             } else if !has_bounds || self.passes == passes {
                 return true;
             }

@@ -42,7 +42,7 @@ pub(super) struct Noise {
 
 impl Noise {
     pub(super) fn measure(solver: &Solver<'_>) -> Self {
-        let covariance = solver.objective.noise(&solver.point);
+        let covariance = solver.objective.noise(&solver.point, solver.stride);
         let weights = 0..solver.objective.parameters.of_scale.unwrap_or(solver.point.len());
         let trace = |matrix: &Symmetric| weights.clone().map(|at| matrix.diagonal(at)).sum::<f64>();
         Self {
