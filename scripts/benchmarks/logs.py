@@ -1,6 +1,7 @@
 """Reading many games."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from .measure import Bench, Figure
@@ -18,12 +19,16 @@ def sample_games(bench: Bench, games: int) -> Path:
 
 def pgn_import(bench: Bench) -> Iterator[Figure]:
     pgn = sample_games(bench, 24_000)
-    yield bench.ratio(
-        "seconds for PGN: pgn-extract's check over our import",
-        lambda: bench.run(bench.path("pgn-extract"), "-r", "-s", pgn).seconds,
-        lambda: bench.tuner(f"import {pgn} --threads 1").seconds,
-        1.0,
-    )
+
+    def ours(threads: int) -> float:
+        return bench.tuner(f"import {pgn} --threads {threads}").seconds
+
+    def pgn_extract() -> float:
+        return bench.run(bench.path("pgn-extract"), "-r", "-s", pgn).seconds
+
+    for threads in (1, 2):
+        title = f"PGN on {threads} of 2 cores: our speed over pgn-extract's"
+        yield bench.ratio(title, pgn_extract, partial(ours, threads), 1.0)
 
 
 def million_games(bench: Bench) -> Iterator[Figure]:

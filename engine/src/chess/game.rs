@@ -81,6 +81,7 @@ impl Game {
     }
 
     /// Plays `mv`, which must be legal.
+    #[inline]
     pub fn play(&mut self, mv: Move) {
         debug_assert!(self.position().is_legal(mv));
         self.positions.push(self.position().after(mv));

@@ -21,6 +21,7 @@ pub(super) enum Written {
 
 /// The ways to read `text`, the likeliest first. There are several only if letter case is in doubt,
 /// as in `bc4` or `B1C3`.
+#[inline]
 pub(super) fn readings(text: &str) -> ArrayVec<Written, 2> {
     let mut readings = ArrayVec::new();
     let Some(letters) = essentials(text) else { return readings };
@@ -71,6 +72,7 @@ fn essentials(text: &str) -> Option<ArrayVec<u8, 6>> {
     Some(letters)
 }
 
+#[inline(always)]
 fn step(mover: Option<Piece>, letters: &[u8]) -> Option<Written> {
     let is_pawn = mover.is_none_or(|mover| mover == Piece::Pawn);
     let (squares, promotion) = match letters {

@@ -117,6 +117,7 @@ impl<'a> Lines<'a> {
 }
 
 /// Undoes what word processors and web pages do to spaces, dashes and quotation marks.
+#[inline]
 pub fn plain_punctuation(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);

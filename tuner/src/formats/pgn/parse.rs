@@ -75,9 +75,8 @@ impl<'a> Reader<'a> {
                             Diagnostic::new("this comment never ends", "close it with `}`"),
                         )
                     };
-                    let comment = self.take(
-                        self.rest.bytes().position(|byte| byte == b'}').ok_or_else(unclosed)? + 1,
-                    );
+                    let comment = self
+                        .take(memchr::memchr(b'}', self.rest.as_bytes()).ok_or_else(unclosed)? + 1);
                     note(comment[1..comment.len() - 1].trim());
                 }
                 Some(b';') => note(self.take(self.rest_of_line().len())[1..].trim()),
@@ -221,7 +220,7 @@ impl Annotated {
             *score = score::read(comment, !self.game.position().side_to_move());
         }
         let is_only_score = comment.starts_with("[%eval")
-            && comment.bytes().position(|byte| byte == b']') == Some(comment.len() - 1);
+            && memchr::memchr(b']', comment.as_bytes()) == Some(comment.len() - 1);
         if !is_only_score {
             self.comments.push((self.scores.len(), comment.to_owned()));
         }

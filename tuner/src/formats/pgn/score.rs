@@ -46,9 +46,10 @@ pub(super) fn read(comment: &str, mover: Color) -> Option<i16> {
 
 /// Pawns, or a mate whose number and sign `plies` makes into plies.
 fn number(text: &str, plies: impl Fn(usize, bool) -> usize) -> Option<Score> {
-    if !text.contains(['M', '#']) {
-        let pawns: f64 = text.parse().ok().filter(|pawns: &f64| pawns.is_finite())?;
-        return Some(Score::from_centipawns((pawns * 100.0).round() as i32));
+    if let Ok(pawns) = text.parse::<f64>() {
+        return pawns
+            .is_finite()
+            .then(|| Score::from_centipawns((pawns * 100.0 + 0.5_f64.copysign(pawns)) as i32));
     }
     let is_win = !text.contains('-');
     let mated = Score::mated_at(plies(

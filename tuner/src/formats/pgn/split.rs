@@ -136,11 +136,10 @@ impl Seen {
         let mut at = 0;
         while at < line.len() {
             if self.is_in_comment {
-                at += line.as_bytes()[at..].iter().position(|&byte| byte == b'}')? + 1;
+                at += memchr::memchr(b'}', &line.as_bytes()[at..])? + 1;
                 self.is_in_comment = false;
             }
-            let length =
-                line.as_bytes()[at..].iter().position(|byte| matches!(byte, b'{' | b';' | b'['));
+            let length = memchr::memchr3(b'{', b';', b'[', &line.as_bytes()[at..]);
             let end = length.map_or(line.len(), |length| at + length);
             if let Some(last) = line[at..end].split_ascii_whitespace().next_back() {
                 self.moves = true;
