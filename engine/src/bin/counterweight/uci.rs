@@ -12,7 +12,7 @@ use crate::engine::{self, Engine};
 
 const OPTIONS: [&str; 4] = ["Heuristics", "Hash", "Threads", "UCI_Chess960"];
 
-struct Session {
+struct Dialogue {
     engine: Engine,
     default_set: String,
     /// `None` after a faulty `position`, so that no move is given for the wrong one.
@@ -23,7 +23,7 @@ struct Session {
 }
 
 pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()> {
-    let mut session = Session {
+    let mut dialogue = Dialogue {
         engine: Engine::new(set)?,
         default_set: set.to_owned(),
         game: Some(Game::new(Position::start())),
@@ -32,20 +32,20 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()
     };
     for line in lines {
         if line == "quit" {
-            session.engine.stop();
+            dialogue.engine.stop();
             break;
         }
-        if let Err(fault) = session.obey(&line) {
+        if let Err(fault) = dialogue.obey(&line) {
             say!("info string error: {fault}");
         }
     }
     // A script that pipes in `go depth 9` and ends still gets its answer.
-    session.stop_if_endless();
-    session.engine.finish();
+    dialogue.stop_if_endless();
+    dialogue.engine.finish();
     Ok(())
 }
 
-impl Session {
+impl Dialogue {
     fn obey(&mut self, line: &str) -> Result<()> {
         let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match command {

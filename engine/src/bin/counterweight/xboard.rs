@@ -26,7 +26,7 @@ enum Event {
     Found(u64, Finding),
 }
 
-struct Session {
+struct Dialogue {
     engine: Engine,
     default_set: String,
     events: Sender<Event>,
@@ -46,7 +46,7 @@ struct Session {
 
 pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String> + Send + 'static) -> Result<()> {
     let (events, inbox) = mpsc::channel();
-    let mut session = Session {
+    let mut dialogue = Dialogue {
         engine: Engine::new(set)?,
         default_set: set.to_owned(),
         events: events.clone(),
@@ -66,33 +66,33 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String> + Send + 'sta
     let (mut waiting, mut has_ended) = (VecDeque::new(), false);
     while let Ok(event) = inbox.recv() {
         match event {
-            Event::Line(line) if line == "?" && session.is_thinking => session.engine.stop(),
+            Event::Line(line) if line == "?" && dialogue.is_thinking => dialogue.engine.stop(),
             Event::Line(line) => {
-                if session.is_thinking && waiting.is_empty() && URGENT.contains(&split(&line).0) {
-                    session.abandon_search();
+                if dialogue.is_thinking && waiting.is_empty() && URGENT.contains(&split(&line).0) {
+                    dialogue.abandon_search();
                 }
                 waiting.push_back(line);
             }
-            Event::Found(search, found) if search == session.searches && session.is_thinking => {
-                session.play(found)
+            Event::Found(search, found) if search == dialogue.searches && dialogue.is_thinking => {
+                dialogue.play(found)
             }
             Event::Found(..) => {}
             Event::EndOfInput => has_ended = true,
         }
-        while !session.is_thinking
+        while !dialogue.is_thinking
             && let Some(line) = waiting.pop_front()
         {
             has_ended |= line == "quit";
-            if let Err(fault) = session.obey(&line) {
+            if let Err(fault) = dialogue.obey(&line) {
                 say!("Error ({fault}): {line}");
             }
         }
-        if has_ended && !session.is_thinking {
+        if has_ended && !dialogue.is_thinking {
             break;
         }
     }
-    session.engine.stop();
-    session.engine.finish();
+    dialogue.engine.stop();
+    dialogue.engine.finish();
     Ok(())
 }
 
@@ -101,7 +101,7 @@ fn split(line: &str) -> (&str, &str) {
         .map_or((line, ""), |(command, rest)| (command, rest.trim()))
 }
 
-impl Session {
+impl Dialogue {
     fn obey(&mut self, line: &str) -> Result<()> {
         let (command, rest) = split(line);
         let to_move = self.game.as_ref().map(|game| game.position().side_to_move());
