@@ -83,6 +83,15 @@ pub(crate) fn says_nothing(line: &str) -> bool {
     line.is_empty() || line.starts_with(['#', '%']) || line.starts_with("//")
 }
 
+/// The parts of `line` between those `separator`s that stand outside double quotes.
+pub(crate) fn split_outside_quotes(line: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    line.split(move |c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    })
+}
+
 /// Reads a count such as `5000`, `5_000`, `5k` or `1.5M`.
 pub(crate) fn count<T: TryFrom<u64>>(text: &str) -> Result<T> {
     let digits = text.trim().replace('_', "");

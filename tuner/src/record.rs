@@ -1,5 +1,6 @@
 //! A finished game, as the log keeps it.
 
+use counterweight::Score;
 use counterweight::chess::{Color, Game, Move, Variant};
 use counterweight::input::Result;
 
@@ -101,6 +102,11 @@ impl Record {
             Ok(game)
         };
         replay().map_err(|fault| fault.within(format!("game {}", self.game)))
+    }
+
+    /// The score of the move at `ply`, for White.
+    pub(crate) fn score(&self, ply: usize) -> Option<Score> {
+        self.scores.get(ply).copied().flatten().map(Score::from_raw)
     }
 
     pub(crate) fn plies(&self) -> usize {

@@ -7,6 +7,7 @@ use counterweight::chess::{Move, Position};
 use counterweight::input::{Diagnostic, Result};
 
 use super::epd;
+use crate::input;
 
 pub(crate) struct Problem {
     pub(crate) id: String,
@@ -58,13 +59,7 @@ fn problem(position: Position, operations: &str, line: usize) -> Result<Problem>
     if !position.has_legal_move() {
         return Err(Diagnostic::new("the game is over in this position", "remove the line"));
     }
-    let mut is_quoted = false;
-    let operations: Vec<&str> = operations
-        .split(|c| {
-            is_quoted ^= c == '"';
-            c == ';' && !is_quoted
-        })
-        .collect();
+    let operations: Vec<&str> = input::split_outside_quotes(operations, ';').collect();
     let operand = |code: &str| {
         let mut split = operations
             .iter()

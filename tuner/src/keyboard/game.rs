@@ -328,9 +328,7 @@ impl<'a> Sitting<'a> {
         let record = first
             .ok_or_else(|| Diagnostic::new(format!("{name} holds no game"), "give a PGN file"))?;
         (self.game, self.variant) = (record.replay()?, record.variant);
-        self.scores = (0..self.game.moves().len())
-            .map(|ply| record.scores.get(ply).copied().flatten().map(Score::from_raw))
-            .collect();
+        self.scores = (0..self.game.moves().len()).map(|ply| record.score(ply)).collect();
         let named =
             Color::ALL.into_iter().zip([&record.white, &record.black]).find(|it| it.1 == PERSON);
         self.person = named.map_or(self.game.position().side_to_move(), |it| it.0);

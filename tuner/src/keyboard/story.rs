@@ -98,7 +98,7 @@ impl Story {
                 position.side_to_move(),
                 &mv.map_or("--".into(), |mv| position.san(mv)),
             );
-            let score = record.scores.get(ply).copied().flatten().map(Score::from_raw);
+            let score = record.score(ply);
             frames.push(Frame { score, ..Frame::new(after.into(), label, mv) });
         }
         Self {

@@ -92,13 +92,10 @@ fn check(draft: &Draft, experiment: &Experiment, means: &Means) -> Result<Vec<Di
     for (index, step) in experiment.steps.iter().enumerate() {
         let alone = experiment.step_alone(index, &stand_ins);
         let blame = |fault: Fault| draft.blame(index, fault.key, fault.diagnostic);
-        match &step.task {
+        match &alone.steps[0].task {
             Task::Import(_) => {}
             Task::Fit(fitting) => {
-                let Task::Fit(own) = &alone.steps[0].task else {
-                    unreachable!("a step keeps its kind")
-                };
-                Training::new(&alone, own).map_err(blame)?;
+                Training::new(&alone, fitting).map_err(blame)?;
                 if let Some(start) = fitting.set.as_ref().map(|name| &alone.sets[name]) {
                     alone
                         .verification(start)

@@ -115,11 +115,9 @@ impl Sieve<'_> {
     /// Adds the position before each move.
     pub(super) fn add_game(&mut self, record: &Record, game: &Game, result: f32) {
         let side = self.sifter.side_of(record.fingerprint());
-        let score = |ply: usize| record.scores.get(ply).copied().flatten().map(Score::from_raw);
-        let kept = game
-            .plies()
-            .enumerate()
-            .filter_map(|(ply, (position, _))| self.sift(side, position, result, score(ply)));
+        let kept = game.plies().enumerate().filter_map(|(ply, (position, _))| {
+            self.sift(side, position, result, record.score(ply))
+        });
         if let Some(side) = kept.fold(None, |_, side| Some(side)) {
             self.sifted.chunks[side].end_game();
             self.sifted.audit.games += 1;

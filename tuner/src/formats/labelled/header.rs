@@ -2,6 +2,8 @@
 
 use counterweight::input::{Diagnostic, Result};
 
+use crate::input;
+
 pub(crate) const FEN_TITLES: &[&str] = &["fen", "epd", "position"];
 pub(crate) const RESULT_TITLES: &[&str] = &["result", "outcome", "wdl", "game_result", "label"];
 pub(crate) const SCORE_TITLES: &[&str] = &["score", "eval", "evaluation", "cp"];
@@ -27,12 +29,9 @@ pub(super) struct Cells<'a> {
 }
 
 fn split(line: &str, separator: char) -> Vec<&str> {
-    let mut is_quoted = false;
-    let ends_cell = |c: char| {
-        is_quoted ^= c == '"';
-        c == separator && !is_quoted
-    };
-    line.split(ends_cell).map(|cell| cell.trim().trim_matches('"').trim()).collect()
+    input::split_outside_quotes(line, separator)
+        .map(|cell| cell.trim().trim_matches('"').trim())
+        .collect()
 }
 
 impl Header {

@@ -40,7 +40,7 @@ impl Style {
             return Ok(Vec::new());
         };
         let entry = |(ply, (position, mv)): (usize, (&Position, Move))| {
-            let score = record.scores.get(ply).copied().flatten().map(Score::from_raw);
+            let score = record.score(ply);
             let is_wanted =
                 !wants_quiet || is_quiet(position) && !score.is_some_and(Score::is_mate);
             self.entry(record, position, mv, halves, score)

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use counterweight::Score;
 use counterweight::chess::{Color, Game, Position, Variant};
 use counterweight::input::Result;
 
@@ -28,8 +27,7 @@ pub(crate) fn write(record: &Record) -> Result<String> {
             Color::Black if needs_number => format!("{}... {san}", position.move_number()),
             Color::Black => san,
         });
-        let score = record.scores.get(ply).copied().flatten();
-        needs_number = score.inspect(|&raw| put(&score::write(Score::from_raw(raw)))).is_some();
+        needs_number = record.score(ply).inspect(|&it| put(&score::write(it))).is_some();
     }
     put(record.result.text());
     Ok(text + "\n\n")
