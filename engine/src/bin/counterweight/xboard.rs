@@ -22,6 +22,8 @@ const IGNORED: &str =
 enum Event {
     Line(String),
     EndOfInput,
+    /// The search with this number has finished a depth, and has this to say.
+    Thought(u64, String),
     /// The search with this number has found this.
     Found(u64, Finding),
 }
@@ -38,6 +40,7 @@ struct Dialogue {
     level: Level,
     shows_thinking: bool,
     is_analysing: bool,
+    /// The number of the one search that may still be heard.
     searches: u64,
     /// Whether the latest search is to end in a move.
     is_thinking: bool,
@@ -76,7 +79,9 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String> + Send + 'sta
             Event::Found(search, found) if search == dialogue.searches && dialogue.is_thinking => {
                 dialogue.play(found)
             }
-            Event::Found(..) => {}
+            Event::Thought(search, thought) if search == dialogue.searches => say!("{thought}"),
+            // After a `pong`, the interface would take these to be about its next position.
+            Event::Thought(..) | Event::Found(..) => {}
             Event::EndOfInput => has_ended = true,
         }
         while !dialogue.is_thinking
@@ -193,7 +198,7 @@ impl Dialogue {
     }
 
     fn abandon_search(&mut self) {
-        self.is_thinking = false;
+        (self.searches, self.is_thinking) = (self.searches + 1, false);
         self.engine.stop();
     }
 
@@ -212,7 +217,7 @@ impl Dialogue {
         self.engine.think(move |searcher, stop| {
             let found = searcher.search_until(&game, &limits, stop, &mut |found| {
                 if shows {
-                    report(game.position(), found);
+                    _ = events.send(Event::Thought(search, thought(game.position(), found)));
                 }
             });
             _ = events.send(Event::Found(search, found));
@@ -266,17 +271,13 @@ fn announce_ending(game: &Game) {
     }
 }
 
-fn report(position: &Position, found: &Finding) {
+fn thought(position: &Position, found: &Finding) -> String {
     const MATE: i32 = 100_000;
     let score = found
         .score
         .mate_in()
         .map_or(found.score.raw().into(), |moves| MATE * moves.signum() + moves);
     let centiseconds = found.elapsed.div_duration_f64(Duration::from_millis(10)) as u64;
-    say!(
-        "{} {score} {centiseconds} {} {}",
-        found.depth,
-        found.nodes,
-        position.san_line(&found.line).join(" ")
-    );
+    let line = position.san_line(&found.line).join(" ");
+    format!("{} {score} {centiseconds} {} {line}", found.depth, found.nodes)
 }
