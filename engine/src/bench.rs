@@ -8,10 +8,10 @@ use crate::search::{Limits, Searcher};
 
 /// The nodes that [`run`] takes with `gnu1987` at [`DEPTH`]. Runs record it, since games repeat
 /// exactly only while it stays the same. A test keeps it current.
-pub const SIGNATURE: u64 = 11_442_002;
+pub const SIGNATURE: u64 = 2_619_416;
 
 /// The usual depth.
-pub const DEPTH: u32 = 12;
+pub const DEPTH: u32 = 14;
 
 const POSITIONS: &str = include_str!("../../data/bench.epd");
 

@@ -16,6 +16,7 @@
 //! ```
 
 pub mod bench;
+mod board;
 pub mod chess;
 mod cpu;
 pub mod eval;
@@ -23,10 +24,11 @@ pub mod input;
 mod score;
 pub mod search;
 mod set;
+mod tables;
 
 pub use cpu::code_path;
 pub use score::Score;
-pub use set::{ReadFile, Set, Weight};
+pub use set::{ReadFile, Set, Setting, Weight};
 
 #[cfg(test)]
 mod testing;

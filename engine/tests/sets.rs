@@ -138,7 +138,7 @@ fn faults_have_a_place_and_a_cure() {
         ("pawn.square = [[1, 2, 3, 4]]", "8 rows of 8"),
         ("pawn.square.e9 = 1", "unknown key `e9`"),
         ("search.nul_move = true", "did you mean `null_move`?"),
-        ("search.null_move = 1", "true or false"),
+        ("search.null_move = 2", "true or false"),
         ("search.hash_mb = 0", "use 1 to 4096"),
         ("stage = { nights = 1 }", "`knight`?"),
         ("points_per_pawn = 0", "0.001 to"),
@@ -149,4 +149,17 @@ fn faults_have_a_place_and_a_cure() {
         let fault = parse(&format!("# My set\n{line}\n")).unwrap_err().to_string();
         assert!(fault.starts_with("my.toml:2: ") && fault.contains(message), "{line}: {fault}");
     }
+}
+
+#[test]
+fn cells_gives_a_table_weights_of_its_own() {
+    let count = |text: &str| parse(text).map(|set| set.weights().len());
+    assert_eq!(count("knight.square = { weight = 3, cells = 'mirrored' }"), Ok(32));
+    assert_eq!(count("knight.safe_moves = { opening = 1, ending = 0, cells = 'each' }"), Ok(18));
+    let spread = parse("extends = 'rogers'\nmen.square.cells = 'each'").unwrap();
+    assert_eq!(
+        [weight(&spread, "men.square.b1"), weight(&spread, "men.square.g1")],
+        [Some(1.0); 2]
+    );
+    assert!(count("knight.safe_moves = { weight = 1, cells = 'mirrored' }").is_err());
 }

@@ -4,7 +4,6 @@ mod fen;
 mod game;
 pub(crate) mod geometry;
 mod loose;
-mod noisy;
 mod perft;
 mod position;
 mod san;

@@ -1,9 +1,6 @@
-use cozy_chess::{
-    Board, BoardBuilder, get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks,
-    get_rook_moves,
-};
+use cozy_chess::{Board, BoardBuilder, get_pawn_attacks};
 
-use super::{BitBoard, Color, Move, Piece, Rank, Square};
+use super::{Color, Move, Piece, Rank, Square};
 
 /// A legal position. Parse one from FEN; `Display` writes FEN.
 ///
@@ -33,6 +30,11 @@ impl Position {
     #[inline(always)]
     pub(crate) fn board(&self) -> &Board {
         &self.board
+    }
+
+    #[inline(always)]
+    fn lean(&self) -> crate::board::Board {
+        self.into()
     }
 
     /// Who moves next.
@@ -66,13 +68,7 @@ impl Position {
     /// The kind of man on `square`, found without a branch. An empty square reads as a pawn.
     #[inline(always)]
     pub(crate) fn kind_on(&self, square: Square) -> Piece {
-        use Piece::*;
-        const KINDS: [Piece; 8] = [Pawn, Knight, Bishop, Rook, Queen, King, King, King];
-        let men = |kind| self.board.pieces(kind);
-        let bit = |men: BitBoard| usize::from(men.has(square));
-        KINDS[bit(men(Knight) | men(Rook) | men(King))
-            | bit(men(Bishop) | men(Rook)) << 1
-            | bit(men(Queen) | men(King)) << 2]
+        self.lean().kind_on(square)
     }
 
     /// A hash that is equal for positions that count as a repetition.
@@ -145,49 +141,22 @@ impl Position {
         self.board.null_move().map(|board| Self::new(board, 0))
     }
 
-    /// The men of both sides that attack `square`, if just the `occupied` squares block.
-    #[inline(always)]
-    pub(crate) fn attackers(&self, square: Square, occupied: BitBoard) -> BitBoard {
-        let men = |kind| self.board.pieces(kind);
-        let pawns = |side| self.board.colored_pieces(side, Piece::Pawn);
-        get_pawn_attacks(square, Color::White) & pawns(Color::Black)
-            | get_pawn_attacks(square, Color::Black) & pawns(Color::White)
-            | get_knight_moves(square) & men(Piece::Knight)
-            | get_king_moves(square) & men(Piece::King)
-            | get_bishop_moves(square, occupied) & (men(Piece::Bishop) | men(Piece::Queen))
-            | get_rook_moves(square, occupied) & (men(Piece::Rook) | men(Piece::Queen))
-    }
-
     /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
     #[inline(always)]
     pub fn has_insufficient_material(&self) -> bool {
-        let men = |kind| self.board.pieces(kind);
-        if !(men(Piece::Pawn) | men(Piece::Rook) | men(Piece::Queen)).is_empty() {
-            return false;
-        }
-        let bishops = men(Piece::Bishop);
-        let on_one_colour =
-            bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-        (men(Piece::Knight) | bishops).len() <= 1 || men(Piece::Knight).is_empty() && on_one_colour
+        self.lean().has_insufficient_material()
     }
 
     /// White's material less Black's, in pawns, with pieces at 3, 3, 5 and 9.
     #[inline(always)]
     pub fn material_lead(&self) -> i32 {
-        let lead = |kind| {
-            self.board.colored_pieces(Color::White, kind).len() as i32
-                - self.board.colored_pieces(Color::Black, kind).len() as i32
-        };
-        lead(Piece::Pawn)
-            + 3 * (lead(Piece::Knight) + lead(Piece::Bishop))
-            + 5 * lead(Piece::Rook)
-            + 9 * lead(Piece::Queen)
+        self.lean().material_lead()
     }
 
     /// Whether `side` has nothing but its king.
     #[inline(always)]
     pub fn has_bare_king(&self, side: Color) -> bool {
-        self.board.colors(side).is_subset(self.board.pieces(Piece::King))
+        self.lean().has_bare_king(side)
     }
 
     /// The same position with the colours swapped and the board upside down.

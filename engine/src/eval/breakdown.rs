@@ -1,12 +1,15 @@
 //! The sink that people read: centipawns by term and side.
 
-use super::catalogue::{self, SLOT_COUNT};
+use super::catalogue::SLOT_COUNT;
 use super::facts::Facts;
 use super::mating::{self, Hunt};
+use super::parts::Whole;
 use super::sink::Sink;
-use super::{Term, TermSet};
+use super::{Role, Sums, Term, TermSet, rows};
 use crate::Set;
-use crate::chess::{Color, Position};
+use crate::board::Board;
+use crate::chess::Color;
+use crate::chess::Position;
 
 /// A static score, taken apart.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,10 +50,10 @@ impl Sink for Counts {
 }
 
 impl Counts {
-    pub(super) fn of(terms: TermSet, position: &Position) -> Self {
+    pub(super) fn of(terms: TermSet, board: &Board) -> Self {
         let (mut facts, mut counts) = (Facts::default(), Self(vec![[0; 2]; SLOT_COUNT]));
-        facts.gather(position, terms.needs());
-        catalogue::report(terms, position, &facts, &mut counts);
+        facts.gather(board, terms.needs());
+        rows::report::<Whole>(terms, board, &facts, &mut counts);
         counts
     }
 }
@@ -58,20 +61,29 @@ impl Counts {
 impl Breakdown {
     /// Explains the score that `set` gives `position`.
     pub fn new(set: &Set, position: &Position) -> Self {
-        let ending_share = set.stage.ending_share(position);
+        let board = &Board::from(position);
+        let ending_share = set.stage.ending_share(board);
         let terms = set.terms().collect();
         let hunt =
-            (set.has_mating_routine && Hunt::applies(position)).then(|| Hunt::new(position, terms));
-        let Counts(counts) = Counts::of(hunt.as_ref().map_or(terms, |hunt| hunt.terms), position);
+            (set.has_mating_routine && Hunt::applies(board)).then(|| Hunt::new(board, terms));
+        let Counts(counts) = Counts::of(hunt.as_ref().map_or(terms, |hunt| hunt.terms), board);
         let mut worth = vec![0.0; SLOT_COUNT];
         for (slot, [opening, ending]) in set.centipawns_by_slot() {
             worth[slot] = opening + (ending - opening) * ending_share;
         }
-        let score = |term: Term| {
+        let sum = |term: Term, side: Color| {
             let slots = term.first_slot()..term.first_slot() + term.shape().slots();
-            let [white, black] = [0, 1].map(|side| {
-                slots.clone().fold(0.0, |sum, at| sum + worth[at] * f64::from(counts[at][side]))
-            });
+            slots.fold(0.0, |sum, at| sum + worth[at] * f64::from(counts[at][side as usize]))
+        };
+        let mut sums = Sums::default();
+        for (term, side) in set.terms().flat_map(|term| Color::ALL.map(|side| (term, side))) {
+            let role = Role::of(term.effect(), side);
+            sums[role] += sum(term, side) * role.sign(side);
+        }
+        let shares = sums.shares();
+        let score = |term: Term| {
+            let [white, black] = Color::ALL
+                .map(|side| sum(term, side) * shares[Role::of(term.effect(), side)] + 0.0);
             TermScore { name: term.name().to_owned(), white, black }
         };
         let routine = hunt.map(|hunt| {

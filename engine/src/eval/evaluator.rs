@@ -1,119 +1,104 @@
-//! The sink that the search uses: integer weights, and a table of pawn structures.
+//! The sink that the search uses: integer weights, and tables of pawn structures.
 
-use super::catalogue::{self, SLOT_COUNT};
+use super::catalogue::SLOT_COUNT;
 use super::facts::{Facts, Needs};
 use super::mating::Hunt;
+use super::parts::{Danger, Kings, Material, Part, Pawns, Scale, Uncached};
+use super::pawn_table::{Key, PawnTable};
 use super::sink::Sink;
-use super::{StageFormula, TermSet};
-use crate::chess::{BitBoard, Color, Piece, Position};
+use super::stage::Shares;
+use super::tapered::{BLENDED_CENTIPAWN, Tapered};
+use super::{TermSet, curve, rows};
+use crate::board::Board;
+use crate::chess::Color;
+use crate::chess::Position;
 use crate::cpu::{Cpu, compiled_for, on_best_cpu};
+use crate::tables::filled;
 use crate::{Score, Set};
-
-/// Weights are held in these parts of a centipawn, so that fractions survive until the one
-/// rounding at the end.
-pub(super) const UNITS_PER_CENTIPAWN: i64 = 128;
-
-/// The largest weight, in centipawns. A sum has room for over 1,600 counts of it.
-pub(crate) const LARGEST_WEIGHT: f64 = 10_000.0;
-
-const PAWN_TABLE_BITS: u32 = 12;
-
-/// An opening and an ending value in one integer, so that one addition serves both.
-#[derive(Clone, Copy, Default)]
-struct Tapered(i64);
-
-impl Tapered {
-    fn new(centipawns: [f64; 2]) -> Self {
-        let [opening, ending] =
-            centipawns.map(|cp| (cp * UNITS_PER_CENTIPAWN as f64).round() as i64);
-        Self((ending << 32) + opening)
-    }
-
-    /// Rounds half away from zero, so that mirrored positions get opposite scores.
-    #[inline(always)]
-    fn at_stage(self, stage: u32, steps: u16) -> Score {
-        let opening = i64::from(self.0 as i32);
-        let ending = (self.0 - opening) >> 32;
-        let (stage, steps) = (i64::from(stage), i64::from(steps));
-        let blend = opening * (steps - stage) + ending * stage;
-        let divisor = steps * UNITS_PER_CENTIPAWN;
-        Score::from_centipawns(((blend + blend.signum() * divisor / 2) / divisor) as i32)
-    }
-}
 
 struct Sum<'a> {
     weights: &'a [Tapered; SLOT_COUNT],
-    for_white: Tapered,
+    by_side: [Tapered; 2],
 }
 
 impl Sink for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, side: Color, slot: usize, count: u32) {
-        let worth = self.weights[slot].0 * i64::from(count);
-        self.for_white.0 += if side == Color::White { worth } else { -worth };
+        self.by_side[side as usize] += self.weights[slot] * count;
     }
 }
 
-/// An entry holds the pawns themselves, not a hash of them, so it is never wrong and the table
-/// never needs clearing. The default is the right entry for a board without pawns.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct PawnEntry {
-    pawns: [BitBoard; 2],
-    for_white: Tapered,
+/// A set's terms and weights, and the facts of the position in hand.
+struct Weigher {
+    terms: TermSet,
+    weights: Box<[Tapered; SLOT_COUNT]>,
+    facts: Facts,
+}
+
+impl Weigher {
+    /// Each side's sum over those of the set's terms that are in the part.
+    #[inline(always)]
+    fn by_side<P: Part>(&self, board: &Board) -> [Tapered; 2] {
+        let mut sum = Sum { weights: &self.weights, by_side: [Tapered::default(); 2] };
+        rows::report::<P>(self.terms, board, &self.facts, &mut sum);
+        sum.by_side
+    }
+
+    #[inline(always)]
+    fn for_white<P: Part>(&self, board: &Board) -> Tapered {
+        let [white, black] = self.by_side::<P>(board);
+        white - black
+    }
 }
 
 /// Scores positions by a [`Set`].
 pub struct Evaluator {
-    terms: TermSet,
+    weigher: Weigher,
     needs: Needs,
-    stage: StageFormula,
+    shares: Shares,
     has_mating_routine: bool,
-    weights: Box<[Tapered; SLOT_COUNT]>,
-    facts: Facts,
-    pawn_table: Box<[PawnEntry; 1 << PAWN_TABLE_BITS]>,
+    by_pawns: PawnTable,
+    by_kings_and_pawns: PawnTable,
 }
 
 impl Evaluator {
     /// Compiles the weights of `set`.
     pub fn new(set: &Set) -> Self {
-        let mut weights = Box::new([Tapered::default(); SLOT_COUNT]);
+        let mut weights = filled(Tapered::default());
         for (slot, centipawns) in set.centipawns_by_slot() {
             weights[slot] = Tapered::new(centipawns);
         }
         let terms: TermSet = set.terms().collect();
-        let pawn_table = vec![PawnEntry::default(); 1 << PAWN_TABLE_BITS];
+        let has_trouble = set.search.trouble_extension;
         Self {
-            terms,
-            needs: terms.needs()
-                | if set.search.trouble_extension { Needs::TROUBLE } else { Needs::MEN },
-            stage: set.stage,
+            weigher: Weigher { terms, weights, facts: Facts::default() },
+            needs: terms.needs() | if has_trouble { Needs::TROUBLE } else { Needs::MEN },
+            shares: Shares::new(set.stage),
             has_mating_routine: set.has_mating_routine,
-            weights,
-            facts: Facts::default(),
-            pawn_table: pawn_table.try_into().ok().expect("the length is the table's"),
+            by_pawns: PawnTable::default(),
+            by_kings_and_pawns: PawnTable::default(),
         }
     }
 
     /// The static score for White.
     pub fn evaluate(&mut self, position: &Position) -> Score {
-        on_best_cpu!(|cpu| self.evaluate_on(cpu, position))
+        let board = &Board::from(position);
+        on_best_cpu!(|cpu| self.evaluate_on(cpu, board))
     }
 
     #[inline(always)]
-    pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, position: &Position) -> Score {
+    pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, board: &Board) -> Score {
         compiled_for!(cpu, {
-            if self.has_mating_routine && Hunt::applies(position) {
-                return self.evaluate_hunt(position);
+            let key = Key::of(board);
+            self.by_kings_and_pawns.prefetch(key);
+            self.weigher.facts.gather(board, self.needs);
+            let share = self.shares.of(board);
+            if self.has_mating_routine && Hunt::applies(board) {
+                return self.evaluate_hunt(board, share);
             }
-            self.facts.gather(position, self.needs);
-            let mut for_white = Tapered::default();
-            if self.needs.contains(Needs::ONLY_PAWNS) {
-                for_white = self.look_up_pawns(position);
-            }
-            let mut sum = Sum { weights: &self.weights, for_white };
-            catalogue::report(self.terms.of_more_than_pawns(), position, &self.facts, &mut sum);
-            sum.for_white.at_stage(self.stage.stage(position), self.stage.steps)
+            let mut worth = self.weigher.for_white::<Uncached>(board);
+            worth += self.look_up_pawns(board, key);
+            self.finish(worth, board, share)
         })
     }
 
@@ -121,34 +106,70 @@ impl Evaluator {
     /// It is known only for a set that has the trouble extension.
     #[inline(always)]
     pub(crate) fn saw_trouble(&self, side: Color) -> bool {
-        self.facts.trouble[side as usize] > 1
+        self.weigher.facts.trouble(side) > 1
+    }
+
+    /// Tapers the `worth` of the linear terms, and applies the others.
+    #[inline(always)]
+    fn finish(&self, worth: Tapered, board: &Board, share: i64) -> Score {
+        let weigher = &self.weigher;
+        let mut score = worth.blend(share);
+        if weigher.terms.meets(Danger::TERMS) {
+            let [white, black] = weigher.by_side::<Danger>(board);
+            score += curve::net_danger([white.blend(share), black.blend(share)]);
+        }
+        if weigher.terms.meets(Scale::TERMS) {
+            // Apart, so that each branch works out only the side that it needs.
+            let scale = match score >= 0 {
+                true => weigher.by_side::<Scale>(board)[0],
+                false => weigher.by_side::<Scale>(board)[1],
+            };
+            if scale != Tapered::default() {
+                score = curve::scaled(score, scale.blend(share));
+            }
+        }
+        rounded(score)
     }
 
     #[cold]
-    fn evaluate_hunt(&mut self, position: &Position) -> Score {
-        self.facts.trouble = [0; 2];
-        let hunt = Hunt::new(position, self.terms);
-        let mut sum = Sum { weights: &self.weights, for_white: Tapered::default() };
-        catalogue::report(hunt.terms, position, &self.facts, &mut sum);
-        let material = sum.for_white.at_stage(self.stage.stage(position), self.stage.steps);
+    fn evaluate_hunt(&self, board: &Board, share: i64) -> Score {
+        let hunt = Hunt::new(board, self.weigher.terms);
+        let material = match hunt.terms {
+            TermSet::NONE => Tapered::default(),
+            _ => self.weigher.for_white::<Material>(board),
+        };
+        let material = rounded(material.blend(share));
         Score::from_centipawns(i32::from(material.relative_to(hunt.hunter).raw()) + hunt.centipawns)
             .relative_to(hunt.hunter)
     }
 
-    /// The score of the terms that read only pawns.
+    /// The score of the terms that read only pawns and kings.
     #[inline(always)]
-    fn look_up_pawns(&mut self, position: &Position) -> Tapered {
-        let pawns_of = |side| position.board().colored_pieces(side, Piece::Pawn);
-        let pawns = [pawns_of(Color::White), pawns_of(Color::Black)];
-        // Odd constants without a pattern carry every pawn into the top bits.
-        let hash = pawns[0].0.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            ^ pawns[1].0.swap_bytes().wrapping_mul(0xd1b5_4a32_d192_ed03);
-        let entry = &mut self.pawn_table[(hash >> (64 - PAWN_TABLE_BITS)) as usize];
-        if entry.pawns != pawns {
-            let mut sum = Sum { weights: &self.weights, for_white: Tapered::default() };
-            catalogue::report(self.terms.of_pawns_alone(), position, &self.facts, &mut sum);
-            *entry = PawnEntry { pawns, for_white: sum.for_white };
+    fn look_up_pawns(&mut self, board: &Board, key: Key) -> Tapered {
+        let Self { weigher, by_pawns, by_kings_and_pawns, .. } = self;
+        if !weigher.terms.meets(Pawns::TERMS) && !weigher.terms.meets(Kings::TERMS) {
+            return Tapered::default();
         }
-        entry.for_white
+        by_kings_and_pawns.score(
+            key,
+            #[inline(always)]
+            || {
+                let mut worth = by_pawns.score(
+                    key.without_kings(),
+                    #[inline(always)]
+                    || weigher.for_white::<Pawns>(board),
+                );
+                worth += weigher.for_white::<Kings>(board);
+                worth
+            },
+        )
     }
+}
+
+/// Rounds half away from zero, so that mirrored positions get opposite scores.
+#[inline(always)]
+fn rounded(score: i64) -> Score {
+    Score::from_centipawns(
+        ((score + score.signum() * BLENDED_CENTIPAWN / 2) / BLENDED_CENTIPAWN) as i32,
+    )
 }

@@ -1,15 +1,19 @@
 //! The sink that a fit uses: the counts themselves.
 
-use super::catalogue::{self, SLOT_COUNT};
+use super::catalogue::SLOT_COUNT;
 use super::facts::{Facts, Needs};
 use super::mating::Hunt;
+use super::parts::Whole;
 use super::sink::Sink;
-use super::{StageFormula, TermSet};
+use super::{Effect, Role, StageFormula, TermSet, rows};
 use crate::Set;
-use crate::chess::{Color, Position};
+use crate::board::Board;
+use crate::chess::Color;
+use crate::chess::Position;
 use crate::cpu::{compiled_for, on_best_cpu};
+use crate::tables::filled;
 
-/// White's count of something, less Black's.
+/// White's count of something, less Black's; or one side's alone, if its [`Role`] is that side's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Feature {
     /// An index into [`Extractor::columns`].
@@ -18,10 +22,10 @@ pub struct Feature {
     pub count: i16,
 }
 
-/// A position as a linear function of a set's weights.
+/// A position as a function of a set's weights.
 ///
-/// With `[o, e]` the weights of a feature's column, White's score in the set's points is the sum of
-/// `count * (o * (1 - ending_share) + e * ending_share)`.
+/// With `[o, e]` the weights of a feature's column, it adds `count * (o * (1 - ending_share) +
+/// e * ending_share)` to the sum for the column's [`Role`]. [`Sums`](super::Sums) gives the score.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Features {
     /// From 0 in the opening to 1 in the ending.
@@ -38,6 +42,7 @@ pub struct Extractor {
     stage: StageFormula,
     has_mating_routine: bool,
     columns: Vec<[usize; 2]>,
+    roles: Vec<Role>,
     facts: Facts,
     counter: Counter,
     features: Features,
@@ -45,17 +50,21 @@ pub struct Extractor {
 
 #[derive(Clone)]
 struct Counter {
-    column_of_slot: Box<[u16; SLOT_COUNT]>,
-    counts: Box<[i16; SLOT_COUNT]>,
+    /// For each slot and side: the column, and what one counts there.
+    places: Box<[[(u16, i16); 2]; SLOT_COUNT]>,
+    counts: Box<[i16; MOST_COLUMNS]>,
     /// A bit for each column that was reported, to find them without a scan.
-    touched: [u64; SLOT_COUNT.div_ceil(64)],
+    touched: Vec<u64>,
 }
+
+const MOST_COLUMNS: usize = 2 * SLOT_COUNT;
 
 impl Sink for Counter {
     #[inline(always)]
     fn add(&mut self, side: Color, slot: usize, count: u32) {
-        let column = usize::from(self.column_of_slot[slot]);
-        self.counts[column] += if side == Color::White { count as i16 } else { -(count as i16) };
+        let (column, sign) = self.places[slot][side as usize];
+        let column = usize::from(column);
+        self.counts[column] += sign * count as i16;
         self.touched[column / 64] |= 1 << (column % 64);
     }
 }
@@ -63,15 +72,20 @@ impl Sink for Counter {
 impl Extractor {
     /// Gives a column to each group of `set`'s slots that share their weights.
     pub fn new(set: &Set) -> Self {
-        let mut columns = Vec::new();
-        let mut column_of_slot = Box::new([0; SLOT_COUNT]);
-        for (slot, weights) in set.weights_by_slot() {
-            let column = columns.iter().rposition(|&known| known == weights).unwrap_or_else(|| {
-                columns.push(weights);
-                columns.len() - 1
-            });
-            column_of_slot[slot] = column as u16;
+        let (mut columns, mut places) = (Vec::new(), filled([(0, 0); 2]));
+        let mut slots = set.weights_by_slot();
+        slots.sort_by_key(|slot| slot.effect != Effect::Worth);
+        for (slot, side) in slots.iter().flat_map(|slot| Color::ALL.map(|side| (slot, side))) {
+            let (weights, role) = (slot.weights, Role::of(slot.effect, side));
+            let column =
+                columns.iter().rposition(|&it| it == (weights, role)).unwrap_or_else(|| {
+                    columns.push((weights, role));
+                    columns.len() - 1
+                });
+            places[slot.number][side as usize] = (column as u16, role.sign(side) as i16);
         }
+        let touched = vec![0; columns.len().div_ceil(64)];
+        let (columns, roles) = columns.into_iter().unzip();
         let terms: TermSet = set.terms().collect();
         Self {
             terms,
@@ -79,8 +93,9 @@ impl Extractor {
             stage: set.stage,
             has_mating_routine: set.has_mating_routine,
             columns,
+            roles,
             facts: Facts::default(),
-            counter: Counter { column_of_slot, counts: Box::new([0; _]), touched: [0; _] },
+            counter: Counter { places, counts: filled(0), touched },
             features: Features::default(),
         }
     }
@@ -91,17 +106,24 @@ impl Extractor {
         &self.columns
     }
 
+    /// The role of each column. Those that simply add to the score come first.
+    pub fn roles(&self) -> &[Role] {
+        &self.roles
+    }
+
     /// Whether the features give the score of `position`. They do not under the mating routine.
     pub fn explains(&self, position: &Position) -> bool {
-        !(self.has_mating_routine && Hunt::applies(position))
+        let board = &Board::from(position);
+        !(self.has_mating_routine && Hunt::applies(board))
     }
 
     /// The features of `position`.
     pub fn extract(&mut self, position: &Position) -> &Features {
+        let board = &Board::from(position);
         on_best_cpu!(|cpu| compiled_for!(cpu, {
-            self.facts.gather(position, self.needs);
-            catalogue::report(self.terms, position, &self.facts, &mut self.counter);
-            self.features.ending_share = self.stage.ending_share(position);
+            self.facts.gather(board, self.needs);
+            rows::report::<Whole>(self.terms, board, &self.facts, &mut self.counter);
+            self.features.ending_share = self.stage.ending_share(board);
         }));
         self.features.counts.clear();
         for (word, bits) in self.counter.touched.iter_mut().enumerate() {

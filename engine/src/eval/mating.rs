@@ -1,8 +1,10 @@
 //! GNU Chess's mating routine, which replaces the terms when pieces alone face a bare king.
 
 use super::TermSet;
+use super::parts::{Material, Part};
+use crate::board::Board;
 use crate::chess::geometry::distance;
-use crate::chess::{BitBoard, Color, Piece, Position, Square};
+use crate::chess::{BitBoard, Color, Piece, Square};
 
 /// The routine's name among the terms of a breakdown.
 pub(super) const NAME: &str = "mating_routine";
@@ -27,15 +29,14 @@ pub(super) struct Hunt {
 
 impl Hunt {
     #[inline(always)]
-    pub(super) fn applies(position: &Position) -> bool {
-        position.board().pieces(Piece::Pawn).is_empty()
-            && (position.has_bare_king(Color::White) || position.has_bare_king(Color::Black))
+    pub(super) fn applies(board: &Board) -> bool {
+        board.pieces(Piece::Pawn).is_empty()
+            && (board.has_bare_king(Color::White) || board.has_bare_king(Color::Black))
     }
 
     /// For a position in which the routine [`applies`](Self::applies), and a set of these `terms`.
-    pub(super) fn new(position: &Position, terms: TermSet) -> Self {
-        let hunter = if position.has_bare_king(Color::White) { Color::Black } else { Color::White };
-        let board = position.board();
+    pub(super) fn new(board: &Board, terms: TermSet) -> Self {
+        let hunter = if board.has_bare_king(Color::White) { Color::Black } else { Color::White };
         let (knights, bishops) = (board.pieces(Piece::Knight).len(), board.pieces(Piece::Bishop));
         let has_major = !(board.pieces(Piece::Rook) | board.pieces(Piece::Queen)).is_empty();
         let [dark, light] =
@@ -52,7 +53,7 @@ impl Hunt {
             - LONE_KING[folded(prey.rank() as usize)][folded(prey.file() as usize)]
             - PER_STEP_BETWEEN_KINGS * distance(prey, board.king(hunter)) as i32
             - PER_DIAGONAL_TO_CORNER * to_corner;
-        Self { hunter, terms: terms.of_material(), centipawns }
+        Self { hunter, terms: terms.among(Material::TERMS), centipawns }
     }
 }
 

@@ -6,23 +6,30 @@
 
 mod breakdown;
 mod catalogue;
+mod curve;
 mod evaluator;
 mod facts;
 mod features;
 mod mating;
+mod parts;
+mod pawn_table;
+mod rows;
 mod shape;
 mod sink;
 mod stage;
+mod tapered;
 mod terms;
 
 pub use breakdown::{Breakdown, TermScore};
 pub use catalogue::Term;
 pub(crate) use catalogue::{TERM_COUNT, TermSet};
+pub(crate) use curve::Effect;
+pub use curve::{Role, Sums};
 pub use evaluator::Evaluator;
-pub(crate) use evaluator::LARGEST_WEIGHT;
 pub use features::{Extractor, Feature, Features};
 pub(crate) use shape::{Layout, Shape};
 pub(crate) use stage::StageFormula;
+pub(crate) use tapered::LARGEST_WEIGHT;
 
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-use crate::chess::{File, Square};
+use crate::chess::{File, Piece, Square, piece_name};
 
 /// What a term's slots stand for. Squares and ranks are as the owner sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -7,9 +7,15 @@ pub(crate) enum Shape {
     Files,
     /// Ranks 2 to 7.
     PawnRanks,
+    /// Ranks 4 to 7.
+    LateRanks,
     Squares,
     /// The counts from the first number to the second, which also stands for all higher ones.
     Counts(usize, usize),
+    /// Pawn to queen.
+    Victims,
+    /// Knight to queen.
+    Pieces,
 }
 
 /// How the weights that a set gives are spread over a term's slots.
@@ -31,6 +37,8 @@ impl Shape {
             Self::PawnRanks => 6,
             Self::Squares => 64,
             Self::Counts(least, most) => most - least + 1,
+            Self::Victims => 5,
+            Self::Pieces | Self::LateRanks => 4,
         }
     }
 
@@ -50,8 +58,11 @@ impl Shape {
             Self::Single => String::new(),
             Self::Files => File::index(slot).to_string(),
             Self::PawnRanks => format!("rank{}", slot + 2),
+            Self::LateRanks => format!("rank{}", slot + 4),
             Self::Squares => Square::index(slot).to_string(),
             Self::Counts(least, _) => (least + slot).to_string(),
+            Self::Victims => piece_name(Piece::index(slot)).to_owned(),
+            Self::Pieces => piece_name(Piece::index(slot + 1)).to_owned(),
         }
     }
 
@@ -61,7 +72,10 @@ impl Shape {
             Self::Single => "one number".to_owned(),
             Self::Files => "8 numbers for files a to h, or 4 to mirror".to_owned(),
             Self::PawnRanks => "6 numbers for ranks 2 to 7".to_owned(),
+            Self::LateRanks => "4 numbers for ranks 4 to 7".to_owned(),
             Self::Squares => "8 rows of 8 numbers, or of 4 to mirror".to_owned(),
+            Self::Victims => "5 numbers for pawn, knight, bishop, rook and queen".to_owned(),
+            Self::Pieces => "4 numbers for knight, bishop, rook and queen".to_owned(),
             Self::Counts(least, most) => {
                 format!("{} numbers for counts {least} to {most}", self.slots())
             }

@@ -1,6 +1,7 @@
 //! The two ends of a report: terms write to a [`Tally`], and a [`Sink`] receives it.
 
 use super::Term;
+use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, Square};
 
 /// Makes something of the terms' reports.
@@ -34,6 +35,14 @@ pub(super) trait Tally {
         self.count(condition.into());
     }
 
+    /// Reports the number of each of `sets` in a slot of its own.
+    #[inline(always)]
+    fn each_of<const N: usize>(&mut self, sets: [BitBoard; N]) {
+        for (slot, squares) in sets.into_iter().enumerate() {
+            self.add(slot, squares.len());
+        }
+    }
+
     /// Reports one in the slot for `square`.
     #[inline(always)]
     fn on_square(&mut self, square: Square) {
@@ -43,7 +52,7 @@ pub(super) trait Tally {
     /// Reports each of `men` in the slot for its square.
     #[inline(always)]
     fn by_square(&mut self, men: BitBoard) {
-        for man in men {
+        for man in men.squares() {
             self.on_square(man);
         }
     }
@@ -51,7 +60,7 @@ pub(super) trait Tally {
     /// Reports each of `pawns` in the slot for its rank.
     #[inline(always)]
     fn by_pawn_rank(&mut self, pawns: BitBoard) {
-        for pawn in pawns {
+        for pawn in pawns.squares() {
             self.add(pawn.rank().relative_to(self.side()) as usize - 1, 1);
         }
     }

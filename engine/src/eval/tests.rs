@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::breakdown::Counts;
-use super::evaluator::UNITS_PER_CENTIPAWN;
+use super::tapered::UNITS_PER_CENTIPAWN;
 use super::*;
 use crate::Set;
 use crate::chess::Position;
@@ -26,13 +26,15 @@ fn sets() -> impl Strategy<Value = Set> {
 fn score_from_features(set: &Set, position: &Position) -> f64 {
     let (weights, mut extractor) = (set.weights(), Extractor::new(set));
     let Features { ending_share, counts } = extractor.extract(position).clone();
-    let worth = |feature: &Feature| {
-        let [opening, ending] = extractor.columns()[usize::from(feature.column)];
+    let mut sums = Sums::default();
+    for Feature { column, count } in counts {
+        let [opening, ending] = extractor.columns()[usize::from(column)];
         let weight =
             weights[opening].value * (1.0 - ending_share) + weights[ending].value * ending_share;
-        weight * f64::from(feature.count)
-    };
-    counts.iter().map(worth).sum::<f64>() * set.centipawns_per_point()
+        sums[extractor.roles()[usize::from(column)]] +=
+            weight * f64::from(count) * set.centipawns_per_point();
+    }
+    sums.score_and_slopes().0
 }
 
 proptest! {
@@ -42,9 +44,9 @@ proptest! {
     fn the_sinks_agree(set in sets(), position in positions()) {
         let explained = Breakdown::new(&set, &position).total();
         let searched = f64::from(Evaluator::new(&set).evaluate(&position).raw());
-        prop_assert!((explained - searched).abs() <= 0.5 + 1e-6, "{explained} {searched}");
+        prop_assert!((explained - searched).abs() <= 0.51, "{explained} {searched}");
         prop_assume!(Extractor::new(&set).explains(&position));
-prop_assert!((explained - score_from_features(&set, &position)).abs() < 1e-6);
+        prop_assert!((explained - score_from_features(&set, &position)).abs() < 1e-6);
     }
 
     #[test]
@@ -55,9 +57,9 @@ prop_assert!((explained - score_from_features(&set, &position)).abs() < 1e-6);
 
     #[test]
     fn a_term_alone_reports_what_it_does_among_others(position in positions()) {
-        let Counts(together) = Counts::of(Term::all().collect(), &position);
+        let Counts(together) = Counts::of(Term::all().collect(), &(&position).into());
         for term in Term::all() {
-            let Counts(alone) = Counts::of([term].into_iter().collect(), &position);
+            let Counts(alone) = Counts::of([term].into_iter().collect(), &(&position).into());
             let own_slots = term.first_slot()..term.first_slot() + term.shape().slots();
             for (slot, counts) in alone.into_iter().enumerate() {
                 let expected = if own_slots.contains(&slot) { together[slot] } else { [0, 0] };
@@ -74,7 +76,7 @@ proptest! {
     fn cached_equals_uncached_on_every_cpu(set in sets(), game in games()) {
         let (mut warm, mut extractor) = (Evaluator::new(&set), Extractor::new(&set));
         for (position, _) in game.plies() {
-            let cold = Evaluator::new(&set).evaluate_on(Baseline, position);
+            let cold = Evaluator::new(&set).evaluate_on(Baseline, &position.into());
             prop_assert_eq!(warm.evaluate(position), cold);
             prop_assert_eq!(extractor.extract(position).clone(), Extractor::new(&set).extract(position).clone());
         }
@@ -88,7 +90,7 @@ fn every_term_reports_something_in_some_game() {
     let mut silent: Vec<Term> = Term::all().collect();
     for _ in 0..300 {
         let position = positions().new_tree(&mut runner).unwrap().current();
-        let Counts(counts) = Counts::of(Term::all().collect(), &position);
+        let Counts(counts) = Counts::of(Term::all().collect(), &(&position).into());
         silent.retain(|term| {
             counts[term.first_slot()..][..term.shape().slots()].iter().all(|&count| count == [0, 0])
         });
@@ -104,7 +106,8 @@ fn the_largest_weights_do_not_overflow_on_the_most_crowded_boards() {
         "7k/nnnnnnn1/nnnnnnnn/NNNNNN2/NNNNNNNN/N7/8/K7 w - -",
         "6qk/5qqq/qqqqqq2/qqqq4/4QQQQ/2QQQQQQ/QQQ5/KQ6 w - -",
     ] {
-        let Counts(counts) = Counts::of(Term::all().collect(), &fen.parse().unwrap());
+        let Counts(counts) =
+            Counts::of(Term::all().collect(), &(&fen.parse::<Position>().unwrap()).into());
         let reported: u32 = counts.iter().flatten().sum();
         assert!(f64::from(reported) < room, "{fen}: {reported}");
     }

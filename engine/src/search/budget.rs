@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::clock::Allowance;
+use super::clock::{Allowance, Confidence};
 use super::{Finding, Limits, Settings};
 
 /// Nodes between two looks at the clock and the stop flag: a fraction of a millisecond.
@@ -60,12 +60,14 @@ impl<'a> Budget<'a> {
     }
 
     /// Whether to begin another depth after `found`.
-    pub(super) fn allows_more(&mut self, found: &Finding) -> bool {
+    pub(super) fn allows_more(&mut self, found: &Finding, confidence: &Confidence) -> bool {
         let mate = found.score.mate_in().and_then(|moves| u32::try_from(moves).ok());
         let is_mate_enough = mate.zip(self.limits.mate_in).is_some_and(|(has, asked)| has <= asked);
         self.check().is_ok()
             && !is_mate_enough
             && self.limits.depth.is_none_or(|depth| found.depth < depth)
-            && self.allowance.is_none_or(|allowance| self.elapsed() < allowance.soft)
+            && self
+                .allowance
+                .is_none_or(|allowance| self.elapsed() < allowance.soft_given(confidence))
     }
 }

@@ -37,9 +37,44 @@ pub(super) struct Allowance {
     pub(super) soft: Duration,
     /// The search breaks off at this.
     pub(super) hard: Duration,
+    /// Whether the soft limit follows the search's [`Confidence`].
+    adapts: bool,
+}
+
+/// How sure the search is of its move.
+#[derive(Default)]
+pub(super) struct Confidence {
+    /// The depths in a row that chose it.
+    steady_depths: i32,
+    /// The centipawns that its score has lost over the last few depths.
+    fall: i32,
+    /// The percentage of the nodes that went to it, over the last few depths. It is high when the
+    /// other moves are easily refuted.
+    share_of_nodes: i32,
+}
+
+impl Confidence {
+    /// Takes in one finished depth.
+    pub(super) fn observe(&mut self, is_same_move: bool, fall: i32, share_of_nodes: i32) {
+        self.steady_depths = if is_same_move { self.steady_depths + 1 } else { 0 };
+        self.fall = self.fall / 2 + fall.clamp(-100, 100);
+        self.share_of_nodes = (self.share_of_nodes + share_of_nodes) / 2;
+    }
+
+    /// The percentage of the usual time that the move deserves.
+    fn percent(&self) -> u32 {
+        let by_move = 135 - 7 * self.steady_depths.min(7);
+        let by_score = 100 + self.fall.clamp(-15, 50);
+        let by_nodes = 190 - self.share_of_nodes * 13 / 10;
+        (by_move * by_score * by_nodes / 10_000) as u32
+    }
 }
 
 impl Allowance {
+    pub(super) fn soft_given(&self, confidence: &Confidence) -> Duration {
+        if self.adapts { (self.soft / 100).saturating_mul(confidence.percent()) } else { self.soft }
+    }
+
     /// `played` is the number of moves that the mover has made.
     pub(super) fn for_move_time(time: Duration, played: u32, settings: &Settings) -> Self {
         let mut hard = time - overhead(settings).min(time / 4);
@@ -52,22 +87,22 @@ impl Allowance {
             }
             hard = hard.min(chessmate_share(&bank, played));
         }
-        Self { soft: hard, hard }
+        Self { soft: hard, hard, adapts: false }
     }
 
     pub(super) fn for_clock(clock: &Clock, played: u32, settings: &Settings) -> Self {
         /// A game without a next control is planned as if one were always this far away.
-        const HORIZON: u32 = 24;
+        const HORIZON: u32 = 20;
         let usable = clock.remaining.saturating_sub(overhead(settings));
         if settings.clock == Policy::Chessmate {
             let hard = chessmate_share(clock, played).min(usable / 4 * 3);
-            return Self { soft: hard, hard };
+            return Self { soft: hard, hard, adapts: false };
         }
         let moves = clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
         let share = (usable / moves).saturating_add(clock.increment / 4 * 3);
-        let hard = share.saturating_mul(3).min(usable / 4 * 3);
-        // The depth that is under way at the soft limit takes about as long again.
-        Self { soft: (share / 3 * 2).min(hard), hard }
+        let hard = share.saturating_mul(4).min(usable / 4 * 3);
+        let soft = (share / 100).saturating_mul(settings.time_percent as u32).min(hard);
+        Self { soft, hard, adapts: settings.adaptive_time }
     }
 }
 

@@ -2,64 +2,62 @@
 
 use cozy_chess::{get_bishop_moves, get_rook_moves};
 
-use crate::chess::{BitBoard, Move, Piece, Position, Square};
+use crate::board::{Board, Step};
+use crate::chess::Position;
+use crate::chess::{BitBoard, Piece, Square};
 
 /// Fixed values, so that a set's weights change what it wants and not what it can see.
-#[inline(always)]
-pub(super) fn worth(piece: Piece) -> i32 {
-    [100, 325, 325, 500, 975, 0][piece as usize]
-}
+const WORTH: [i32; 8] = [100, 325, 325, 500, 975, 0, 0, 0];
 
 /// What a capture or promotion wins before any reply.
 #[inline(always)]
-pub(super) fn gain(position: &Position, mv: Move) -> i32 {
-    let taken = if position.is_capture(mv) { worth(position.kind_on(mv.to)) } else { 0 };
-    taken + mv.promotion.map_or(0, |piece| worth(piece) - worth(Piece::Pawn))
+pub(super) fn gain(step: Step) -> i32 {
+    WORTH[step.victim()] + WORTH[step.promotion()] - WORTH[Piece::Pawn as usize]
 }
 
-/// Whether `mv` wins at least `threshold` if both sides recapture cheapest first while it pays.
+/// Whether `step` wins at least `threshold` if both sides recapture cheapest first while it pays.
 #[inline(always)]
-pub(super) fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
-    let board = position.board();
+pub(super) fn wins_at_least(board: &Board, step: Step, threshold: i32) -> bool {
+    let to = step.to();
     // The mover's lead over the threshold, should the exchange stop now.
-    let mut lead = gain(position, mv) - threshold;
-    let mut at_stake = worth(mv.promotion.unwrap_or(position.kind_on(mv.from)));
+    let mut lead = gain(step) - threshold;
+    let mut at_stake = WORTH[step.kind() | step.promotion()];
     if lead < 0 || lead >= at_stake {
         return lead >= 0;
     }
 
     let diagonal = board.pieces(Piece::Bishop) | board.pieces(Piece::Queen);
     let straight = board.pieces(Piece::Rook) | board.pieces(Piece::Queen);
-    let mut occupied = board.occupied() - mv.from.bitboard();
-    let mut attackers = position.attackers(mv.to, occupied) & occupied;
-    let mover = position.side_to_move();
+    let mut occupied = board.occupied() - step.from().bitboard();
+    let mut attackers = board.attackers(to, occupied) & occupied;
+    let mover = board.side_to_move();
     let mut side = !mover;
     // `side` is behind, and must capture to catch up.
     loop {
         let own = attackers & board.colors(side);
-        let Some((kind, from)) = cheapest(position, own) else { return side != mover };
+        let Some((kind, from)) = cheapest(board, own) else { return side != mover };
         if kind == Piece::King {
             return (side == mover) == attackers.is_subset(own);
         }
         lead += if side == mover { at_stake } else { -at_stake };
-        at_stake = worth(kind);
+        at_stake = WORTH[kind as usize];
         let is_safe_from_reply = if side == mover { lead >= at_stake } else { lead < -at_stake };
         if is_safe_from_reply {
             return side == mover;
         }
         occupied ^= from.bitboard();
-        attackers |= get_bishop_moves(mv.to, occupied) & diagonal;
-        attackers |= get_rook_moves(mv.to, occupied) & straight;
+        attackers |= get_bishop_moves(to, occupied) & diagonal;
+        attackers |= get_rook_moves(to, occupied) & straight;
         attackers &= occupied;
         side = !side;
     }
 }
 
 #[inline(always)]
-fn cheapest(position: &Position, men: BitBoard) -> Option<(Piece, Square)> {
+fn cheapest(board: &Board, men: BitBoard) -> Option<(Piece, Square)> {
     men.next_square()?;
     for &kind in &Piece::ALL {
-        if let Some(square) = (men & position.board().pieces(kind)).next_square() {
+        if let Some(square) = (men & board.pieces(kind)).next_square() {
             return Some((kind, square));
         }
     }
@@ -69,12 +67,12 @@ fn cheapest(position: &Position, men: BitBoard) -> Option<(Piece, Square)> {
 /// Whether a static score can be trusted here: the side to move is not in check, and has no
 /// capture or promotion that wins material by force of exchange.
 pub fn is_quiet(position: &Position) -> bool {
-    let mut is_quiet = !position.in_check();
-    position.for_each_noisy(
+    let board = &Board::from(position);
+    let mut is_quiet = !board.in_check();
+    board.for_each_noisy(
+        true,
         #[inline(always)]
-        |_, mv| {
-            is_quiet = is_quiet && !(wins_at_least(position, mv, 1) && position.is_safe(mv));
-        },
+        |step| is_quiet = is_quiet && !(wins_at_least(board, step, 1) && board.is_safe(step)),
     );
     is_quiet
 }
@@ -97,7 +95,8 @@ mod tests {
             ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "e5d6", 100),
         ] {
             let position: Position = fen.parse().unwrap();
-            let mv = position.parse_uci(mv).unwrap();
+            let (mv, position) = (position.parse_uci(mv).unwrap(), Board::from(&position));
+            let mv = Step::of(&position, mv);
             assert!(wins_at_least(&position, mv, value), "{fen}");
             assert!(!wins_at_least(&position, mv, value + 1), "{fen}");
         }

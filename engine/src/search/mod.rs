@@ -3,20 +3,30 @@
 //! It uses integers only, so under node and depth limits the same games give the same moves on
 //! every machine.
 
+mod appraisal;
 mod budget;
 mod clock;
+mod correction;
+mod depth;
+mod entry;
 mod exchange;
 mod history;
+mod lessons;
 mod limits;
 mod line;
+mod moves;
 mod node;
 mod pages;
 mod picker;
 mod pruning;
 mod quiescence;
+mod ranking;
 mod root;
 mod settings;
+mod shortcuts;
+mod stack;
 mod table;
+mod threats;
 mod tree;
 
 use std::sync::atomic::AtomicBool;
@@ -63,7 +73,8 @@ pub struct Searcher {
     evaluator: Evaluator,
     table: table::Table,
     history: history::History,
-    reductions: pruning::Reductions,
+    corrections: correction::Corrections,
+    reductions: depth::Reductions,
     lines: line::Lines,
     /// The keys of the positions that led to the one being searched, and its own.
     path: Vec<u64>,
@@ -78,17 +89,19 @@ impl Searcher {
     /// A searcher whose hash table is no larger than searches within `limits` can use. Short
     /// searches then run from the CPU's own cache, and threads do not compete for the shared one.
     pub fn for_limits(set: &Set, limits: &Limits) -> Self {
-        const BYTES_PER_NODE: u64 = 128;
+        const BYTES_PER_NODE: u64 = 256;
         let nodes = limits.nodes.or(limits.depth.map(|depth| 256 << depth.min(20)));
         let useful = nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(BYTES_PER_NODE));
+        let settings = set.search.in_effect();
         Self {
-            settings: set.search.clone(),
             evaluator: Evaluator::new(set),
             table: table::Table::new(useful.min((set.search.hash_mb as u64) << 20)),
-            history: history::History::default(),
-            reductions: pruning::Reductions::new(&set.search),
+            history: history::History::new(&settings),
+            corrections: correction::Corrections::default(),
+            reductions: depth::Reductions::new(&settings),
             lines: line::Lines::default(),
             path: Vec::with_capacity(256),
+            settings,
         }
     }
 
@@ -96,6 +109,7 @@ impl Searcher {
     pub fn new_game(&mut self) {
         self.table.clear();
         self.history.clear();
+        self.corrections.clear();
     }
 
     /// Searches the present position of `game` until a limit is reached.

@@ -11,17 +11,38 @@ use memmap2::MmapMut;
 /// nearly every probe of a large table also misses the address cache.
 pub(super) struct Pages<T> {
     memory: MmapMut,
-    items: PhantomData<T>,
+    items: usize,
+    kind: PhantomData<T>,
 }
 
 impl<T: Pod> Pages<T> {
-    pub(super) fn zeroed(items: usize) -> Self {
+    /// As many items as fit, and at least one.
+    pub(super) fn of_bytes(bytes: u64) -> Self {
+        let items = (bytes as usize / size_of::<T>()).max(1);
         let memory = MmapMut::map_anon(items * size_of::<T>())
             .unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>()));
         // Only advice: the table works without.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Self { memory, items: PhantomData }
+        assert_eq!(bytemuck::cast_slice::<u8, T>(&memory).len(), items);
+        Self { memory, items, kind: PhantomData }
+    }
+
+    /// The item that a `hash` falls on.
+    #[inline(always)]
+    pub(super) fn at(&self, hash: u32) -> &T {
+        &self[self.index_of(hash)]
+    }
+
+    #[inline(always)]
+    pub(super) fn at_mut(&mut self, hash: u32) -> &mut T {
+        let index = self.index_of(hash);
+        &mut self[index]
+    }
+
+    #[inline(always)]
+    fn index_of(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.items as u64) >> 32) as usize
     }
 }
 
@@ -29,13 +50,15 @@ impl<T: Pod> Deref for Pages<T> {
     type Target = [T];
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.memory)
+        // SAFETY: `of_bytes` checked this same cast, which would be slow to check at every probe.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.items) }
     }
 }
 
 impl<T: Pod> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.memory)
+        // SAFETY: as for `deref`, and the borrow is unique.
+        unsafe { std::slice::from_raw_parts_mut(self.memory.as_mut_ptr().cast(), self.items) }
     }
 }

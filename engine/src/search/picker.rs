@@ -3,56 +3,75 @@
 use arrayvec::ArrayVec;
 
 use super::exchange::{gain, wins_at_least};
-use super::history::History;
-use super::table::{pack_move, unpack_move};
-use crate::chess::{Move, Piece, Position};
+use super::history::{Context, History, Trace};
+use super::ranking::Ranking;
+use super::threats::{Threats, checking_squares};
+use crate::board::{Board, Step};
+use crate::chess::Piece;
+use crate::chess::geometry::Geometry;
 
-/// Fifteen queens with 27 moves each, and a king with 10.
-const MOST_MOVES: usize = 15 * 27 + 10;
+/// What a centipawn of booty counts for, beside a capture's merit.
+const PER_CENTIPAWN: i32 = 20;
+/// What a quiet move gets for leaving the reach of a cheaper man, by the kind that moves.
+const ESCAPE: [i32; Piece::NUM] = [0, 8000, 8000, 12_000, 16_000, 0];
+/// And for giving check from a square that is not attacked.
+const SAFE_CHECK: i32 = 8000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Remembered,
     FindNoisy,
-    /// Captures and promotions that lose nothing.
+    /// Captures and promotions that win enough.
     Noisy,
-    Killers,
+    Killer,
+    FindQuiet,
     Quiet,
     Losing,
 }
 
-/// A move in the low half and its rank in the high half, so that one integer comparison orders.
-#[derive(Clone, Copy)]
-struct Ranked(i32);
-
-impl Ranked {
-    #[inline(always)]
-    fn new(mv: Move, rank: i32) -> Self {
-        Self(rank << 16 | i32::from(pack_move(mv)))
-    }
+/// Which moves are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    All,
+    Noisy,
+    /// Noisy moves that win at least this many centipawns in the exchange.
+    Winning(i32),
 }
 
-pub(super) struct Picker {
+/// What the order of quiet moves depends on.
+pub(super) struct Clues {
+    pub(super) context: Context,
+    pub(super) threats: Threats,
+    pub(super) ranks_by_threats: bool,
+    pub(super) killer: Step,
+}
+
+pub(super) struct Picker<'a> {
     stage: Stage,
-    /// The remembered move and the killers, which come early and must not come again. Packed.
-    early: [u16; 3],
-    killers_tried: usize,
-    wants_quiets: bool,
-    wants_losing: bool,
-    ranked: ArrayVec<Ranked, MOST_MOVES>,
-    losing: ArrayVec<Move, MOST_MOVES>,
+    wanted: Wanted,
+    /// It comes first, and must not come again.
+    remembered: Step,
+    /// Needed only if all moves are wanted.
+    clues: Option<&'a Clues>,
+    ranking: Ranking,
+    losing: ArrayVec<Step, 32>,
 }
 
-impl Picker {
+impl<'a> Picker<'a> {
+    /// `remembered` must be legal, or none.
     #[inline(always)]
-    pub(super) fn new(remembered: Option<Move>, wants_quiets: bool, wants_losing: bool) -> Self {
+    pub(super) fn of_all(remembered: Step, clues: &'a Clues) -> Self {
+        Self::new(Wanted::All, remembered, Some(clues))
+    }
+
+    #[inline(always)]
+    pub(super) fn new(wanted: Wanted, remembered: Step, clues: Option<&'a Clues>) -> Self {
         Self {
             stage: Stage::Remembered,
-            early: [remembered.map_or(0, pack_move), 0, 0],
-            killers_tried: 0,
-            wants_quiets,
-            wants_losing,
-            ranked: ArrayVec::new(),
+            wanted,
+            remembered,
+            clues,
+            ranking: Ranking::new(),
             losing: ArrayVec::new(),
         }
     }
@@ -60,106 +79,147 @@ impl Picker {
     /// Hands out no more quiet moves.
     #[inline(always)]
     pub(super) fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+        self.wanted = Wanted::Noisy;
+    }
+
+    /// Whether quiet moves are still to come, and the remembered move has been handed out.
+    #[inline(always)]
+    pub(super) fn has_quiets_to_come(&self) -> bool {
+        self.wanted == Wanted::All
+            && (self.stage != Stage::Remembered || self.remembered == Step::NONE)
+    }
+
+    /// Whether the last move was a capture or promotion that is known to lose nothing.
+    #[inline(always)]
+    pub(super) fn is_among_winners(&self) -> bool {
+        self.stage == Stage::Noisy
     }
 
     #[inline(always)]
-    pub(super) fn next(
-        &mut self,
-        position: &Position,
-        history: &History,
-        ply: usize,
-    ) -> Option<Move> {
+    pub(super) fn next(&mut self, board: &Board, history: &History) -> Option<Step> {
         if self.stage == Stage::Remembered {
             self.stage = Stage::FindNoisy;
-            // Another position with the same tag may have left it.
-            if let Some(mv) = unpack_move(self.early[0])
-                && (self.wants_quiets || position.is_noisy(mv))
-                && position.is_legal(mv)
+            if self.remembered.is_noisy()
+                || self.wanted == Wanted::All && self.remembered != Step::NONE
             {
-                return Some(mv);
+                return Some(self.remembered);
             }
         }
         if self.stage == Stage::FindNoisy {
             self.stage = Stage::Noisy;
-            self.rank_noisy(position);
+            self.rank_noisy(board, history);
         }
         if self.stage == Stage::Noisy {
-            while let Some(mv) = self.take_best() {
-                let loses_nothing = wins_at_least(position, mv, 0);
-                if (loses_nothing || self.wants_losing) && position.is_safe(mv) {
-                    if loses_nothing {
-                        return Some(mv);
-                    }
-                    self.losing.push(mv);
-                }
+            if let Some(step) = self.next_winner(board) {
+                return Some(step);
             }
             self.losing.reverse();
-            self.stage = Stage::Killers;
+            self.stage = Stage::Killer;
         }
-        if self.stage == Stage::Killers && self.wants_quiets {
-            while let Some(&killer) = history.killers(ply).get(self.killers_tried) {
-                self.killers_tried += 1;
-                if let Some(mv) = killer
-                    && !self.came_early(pack_move(mv))
-                    && !position.is_noisy(mv)
-                    && position.is_legal(mv)
-                {
-                    self.early[self.killers_tried] = pack_move(mv);
-                    return killer;
-                }
-            }
-            self.stage = Stage::Quiet;
-            self.rank_quiets(position, history);
+        if let Some(clues) = self.clues.filter(|_| self.wanted == Wanted::All)
+            && let Some(step) = self.next_quiet(board, history, clues)
+        {
+            return Some(step);
         }
-        if self.stage == Stage::Quiet && self.wants_quiets {
-            if let Some(mv) = self.take_best() {
-                return Some(mv);
-            }
-            self.stage = Stage::Losing;
-        }
+        self.stage = Stage::Losing;
         self.losing.pop()
     }
 
-    /// The most valuable victim first, taken by the least valuable man.
     #[inline(always)]
-    fn rank_noisy(&mut self, position: &Position) {
-        position.for_each_noisy(
-            #[inline(always)]
-            |mover, mv| {
-                if self.wants_quiets || mv.promotion.is_none_or(|kind| kind == Piece::Queen) {
-                    self.ranked.push(Ranked::new(mv, gain(position, mv) * 8 - mover as i32));
+    fn next_winner(&mut self, board: &Board) -> Option<Step> {
+        let least = if let Wanted::Winning(least) = self.wanted { Some(least) } else { None };
+        loop {
+            let step = self.ranking.take_best()?;
+            if step == self.remembered {
+                continue;
+            }
+            let is_unanswered = least.is_none()
+                && self.clues.is_some_and(|clues| !Trace::of(step, clues.threats.all).is_risky());
+            let wins_enough = is_unanswered || wins_at_least(board, step, least.unwrap_or(0));
+            if (wins_enough || least.is_none()) && board.is_safe(step) {
+                // With no room to put it off, it comes now.
+                if wins_enough || self.losing.try_push(step).is_err() {
+                    return Some(step);
                 }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next_quiet(&mut self, board: &Board, history: &History, clues: &Clues) -> Option<Step> {
+        let killer = clues.killer;
+        if self.stage == Stage::Killer {
+            self.stage = Stage::FindQuiet;
+            if killer != Step::NONE
+                && killer != self.remembered
+                && Step::unpack(board, killer.packed()) == killer
+            {
+                return Some(killer);
+            }
+        }
+        if self.stage == Stage::FindQuiet {
+            self.stage = Stage::Quiet;
+            self.rank_quiets(board, history, clues);
+        }
+        loop {
+            let step = self.ranking.take_best()?;
+            if (step != self.remembered) & (step != killer) {
+                return Some(step);
+            }
+        }
+    }
+
+    /// The most valuable victim first, unless history says otherwise.
+    #[inline(always)]
+    fn rank_noisy(&mut self, board: &Board, history: &History) {
+        let underpromotes = self.wanted == Wanted::All;
+        self.ranking.fill(
+            #[inline(always)]
+            |ranking| {
+                board.for_each_noisy(
+                    underpromotes,
+                    #[inline(always)]
+                    |step| {
+                        ranking.add(
+                            step,
+                            gain(step) * PER_CENTIPAWN + history.of_noisy(step)
+                                - step.kind() as i32,
+                        )
+                    },
+                )
             },
         );
     }
 
     #[inline(always)]
-    fn rank_quiets(&mut self, position: &Position, history: &History) {
-        let side = position.side_to_move();
-        position.for_each_quiet(
+    fn rank_quiets(&mut self, board: &Board, history: &History, clues: &Clues) {
+        let (side, threats, merits) =
+            (board.side_to_move(), &clues.threats, history.after(clues.context));
+        let (checks, weight) = (checking_squares(board), i32::from(clues.ranks_by_threats));
+        self.ranking.fill(
             #[inline(always)]
-            |mv| self.ranked.push(Ranked::new(mv, history.merit(side, mv))),
+            |ranking| {
+                board.for_each_quiet(
+                    threats.all,
+                    #[inline(always)]
+                    |kind, from, targets| {
+                        let (perilous, checking) = (
+                            threats.by_cheaper[kind as usize],
+                            checks[kind as usize] - threats.all,
+                        );
+                        let escape = weight * ESCAPE[kind as usize];
+                        let for_leaving = i32::from(perilous.has(from)) * escape;
+                        for to in targets.squares() {
+                            let step = Step::quiet(side, kind, from, to);
+                            let mut rank =
+                                for_leaving + merits.of_quiet(Trace::of(step, threats.all));
+                            rank -= if perilous.has(to) { escape } else { 0 };
+                            rank += if checking.has(to) { weight * SAFE_CHECK } else { 0 };
+                            ranking.add(step, rank);
+                        }
+                    },
+                )
+            },
         );
-    }
-
-    /// Removes the best move that has not come early. Most nodes ask for few, so this beats sorting.
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
-        loop {
-            let mut best_with_index = i64::MIN;
-            for (at, ranked) in self.ranked.iter().enumerate() {
-                best_with_index = best_with_index.max(i64::from(ranked.0) << 16 | at as i64);
-            }
-            let best = self.ranked.swap_pop(usize::from(best_with_index as u16))?.0 as u16;
-            if !self.came_early(best) {
-                return unpack_move(best);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn came_early(&self, packed: u16) -> bool {
-        (self.early[0] == packed) | (self.early[1] == packed) | (self.early[2] == packed)
     }
 }

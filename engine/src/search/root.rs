@@ -1,9 +1,11 @@
 //! Iterative deepening, with aspiration windows.
 
 use super::Finding;
+use super::clock::Confidence;
 use super::tree::{Query, Searched, Tree, without_moves};
 use crate::Score;
-use crate::chess::{Game, Position};
+use crate::board::Board;
+use crate::chess::Game;
 use crate::cpu::Cpu;
 use crate::score::MAX_PLY;
 
@@ -12,15 +14,16 @@ const FIRST_ASPIRATION_DEPTH: i32 = 4;
 
 impl<C: Cpu> Tree<'_, C> {
     pub(super) fn deepen(mut self, game: &Game, on_depth: &mut dyn FnMut(&Finding)) -> Finding {
-        let position = game.position();
-        let mut found = Finding::default();
+        let board = &Board::from(game.position()).keyed();
+        let (mut found, mut confidence) = (Finding::default(), Confidence::default());
         self.memory.lines.clear(0);
-        if !position.has_legal_move() {
-            return Finding { score: without_moves(position, 0), ..found };
+        if !board.has_legal_move() {
+            return Finding { score: without_moves(board, 0), ..found };
         }
         for depth in 1..MAX_PLY as i32 {
             self.root_depth = depth;
-            let is_whole = self.aspire(position, found.score).is_ok();
+            let (before, nodes_before) = ((found.best_move(), found.score), self.budget.nodes);
+            let is_whole = self.aspire(board, found.score).is_ok();
             // A depth that was broken off still counts for any move that it proved better.
             self.memory.lines.root().clone_into(&mut found.line);
             found.score = self.root_score;
@@ -32,7 +35,9 @@ impl<C: Cpu> Tree<'_, C> {
                 break;
             }
             on_depth(&found);
-            if !self.budget.allows_more(&found) {
+            let share = 100 * self.effort_on_best / (found.nodes - nodes_before).max(1);
+            confidence.observe(before.0 == found.best_move(), before.1 - found.score, share as i32);
+            if !self.budget.allows_more(&found, &confidence) {
                 break;
             }
         }
@@ -40,7 +45,7 @@ impl<C: Cpu> Tree<'_, C> {
     }
 
     /// Searches a narrow window around the `expected` score, and widens it until the score fits.
-    fn aspire(&mut self, position: &Position, expected: Score) -> Searched {
+    fn aspire(&mut self, board: &Board, expected: Score) -> Searched {
         let mut query = Query {
             alpha: -Score::INFINITE,
             beta: Score::INFINITE,
@@ -48,18 +53,23 @@ impl<C: Cpu> Tree<'_, C> {
             ply: 0,
             // A one-ply search stays one ply.
             may_extend: self.memory.settings.trouble_extension && self.root_depth > 1,
+            expects_cutoff: false,
         };
         let mut margin = self.memory.settings.aspiration_window;
         if margin > 0 && query.depth >= FIRST_ASPIRATION_DEPTH && !expected.is_mate() {
             (query.alpha, query.beta) = (expected - margin, expected + margin);
         }
         loop {
-            let score = self.search(position, query)?;
-            margin = margin.saturating_mul(2).min(1 << 16);
+            let score = self.search(board, query)?;
+            margin = (margin + margin / 2 + 1).min(1 << 16);
             if score <= query.alpha {
-                query.alpha = (score - margin).max(-Score::INFINITE);
+                (query.alpha, query.depth) =
+                    ((score - margin).max(-Score::INFINITE), self.root_depth);
             } else if score >= query.beta {
                 query.beta = (score + margin).min(Score::INFINITE);
+                // The move is good; how good can be found more cheaply.
+                let is_hasty = self.memory.settings.late_move_reductions && !score.is_mate();
+                query.depth = (query.depth - i32::from(is_hasty)).max(self.root_depth - 3).max(1);
             } else {
                 return Ok(score);
             }

@@ -1,95 +1,86 @@
 //! The transposition table.
+//!
+//! Most nodes are near the horizon, and what they find is soon of no use. They have a small tier of
+//! their own, which stays in the CPU's cache and forgets freely. Only deeper nodes wait for main
+//! memory, and choose what to replace.
 
 use bytemuck::{Pod, Zeroable};
 
+use super::entry::{AGES, Entry, Packed};
 use super::pages::Pages;
-use crate::Score;
-use crate::chess::{Move, Piece, Square};
+use crate::board::{Board, Step};
+use crate::chess::BitBoard;
 use crate::cpu::prefetch;
 
-const ENTRIES_PER_BUCKET: usize = 6;
-/// Searches are told apart modulo this.
-const AGES: u8 = 32;
+/// The near tier has this much, unless that is over half of the table or under a 64th.
+const NEAR_BYTES: u64 = 1 << 20;
+/// The least depth that goes in the far tier too.
+const FAR_DEPTH: i32 = 3;
+const ENTRIES_PER_BUCKET: usize = 5;
 
-/// What a stored score says of the true one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
-    AtLeast = 1,
-    AtMost = 2,
-    Exact = 3,
+/// Where a position's entry is. The bucket depends only on the squares that each side holds, which
+/// are known before a move is made, so its cache line can be sent for that much sooner.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    hash: u32,
+    /// Half of the position's key, with the last bit set so that none is 0.
+    tag: u32,
 }
 
-impl Bound {
-    /// The bound that a search of the window from `alpha` to `beta` has put on `score`.
+impl Address {
     #[inline(always)]
-    pub(super) fn of(score: Score, alpha: Score, beta: Score) -> Self {
-        match () {
-            () if score >= beta => Self::AtLeast,
-            () if score > alpha => Self::Exact,
-            () => Self::AtMost,
-        }
+    pub(super) fn of(board: &Board) -> Self {
+        let side = board.side_to_move();
+        Self { hash: hash(board.colors(side), board.colors(!side)), tag: board.key() as u32 | 1 }
     }
 }
 
-/// What is known of one position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
-    pub(super) best_move: Option<Move>,
-    pub(super) score: Score,
-    pub(super) bound: Bound,
-    pub(super) depth: i32,
+#[inline(always)]
+fn hash(movers: BitBoard, waiters: BitBoard) -> u32 {
+    // Multiplying carries a bit only upward, so the halves of the product are folded.
+    let spread = |men: BitBoard, odd: u64| {
+        let product = u128::from(men.0) * u128::from(odd);
+        (product >> 64) as u64 ^ product as u64
+    };
+    ((spread(movers, 0x9e37_79b9_7f4a_7c15) ^ spread(waiters, 0xd1b5_4a32_d192_ed03)) >> 32) as u32
 }
 
-impl Entry {
-    /// Whether the score settles a search of this window.
-    #[inline(always)]
-    pub(super) fn settles(&self, alpha: Score, beta: Score) -> bool {
-        match self.bound {
-            Bound::AtLeast => self.score >= beta,
-            Bound::AtMost => self.score <= alpha,
-            Bound::Exact => true,
-        }
-    }
-}
-
+/// A place in the near tier. One from another game counts as empty, which makes clearing free.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Packed {
-    best_move: u16,
-    score: i16,
-    depth: u8,
-    /// The age above two bits of bound. An empty entry has bound 0.
-    age_and_bound: u8,
+#[repr(C, align(16))]
+struct Slot {
+    game: u32,
+    tag: u32,
+    entry: Packed,
 }
 
-/// One cache line.
+/// A cache line of the far tier.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 struct Bucket {
-    /// A bucket from another game counts as empty, which makes clearing the table free.
     game: u32,
-    /// The low half of each key, with the last bit set so that none is 0.
     tags: [u32; ENTRIES_PER_BUCKET],
     entries: [Packed; ENTRIES_PER_BUCKET],
 }
 
 pub(super) struct Table {
-    buckets: Pages<Bucket>,
+    near: Pages<Slot>,
+    far: Pages<Bucket>,
     game: u32,
     age: u8,
 }
 
 impl Table {
     pub(super) fn new(bytes: u64) -> Self {
-        let buckets = (bytes as usize / size_of::<Bucket>()).max(1);
-        Self { buckets: Pages::zeroed(buckets), game: 0, age: 0 }
+        let near = NEAR_BYTES.clamp(bytes / 64, bytes / 2);
+        Self { near: Pages::of_bytes(near), far: Pages::of_bytes(bytes - near), game: 0, age: 0 }
     }
 
     pub(super) fn clear(&mut self) {
-        self.age = 0;
-        self.game = self.game.wrapping_add(1);
+        (self.game, self.age) = (self.game.wrapping_add(1), 0);
         if self.game == 0 {
-            self.buckets.fill(Bucket::zeroed());
+            self.near.fill(Slot::zeroed());
+            self.far.fill(Bucket::zeroed());
         }
     }
 
@@ -97,124 +88,101 @@ impl Table {
         self.age = (self.age + 1) % AGES;
     }
 
+    /// Sends for what a search of `depth` plies will probe after `step`, which may be a pass. For
+    /// castling and en passant it is the wrong place, which costs only time.
     #[inline(always)]
-    fn locate(&self, key: u64) -> (usize, u32) {
-        ((((key >> 32) * self.buckets.len() as u64) >> 32) as usize, key as u32 | 1)
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, key: u64) {
-        prefetch(&self.buckets[self.locate(key).0]);
-    }
-
-    /// Mates are stored as seen from the position, and returned as seen from `ply` plies above it.
-    #[inline(always)]
-    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let (index, tag) = self.locate(key);
-        let bucket = &self.buckets[index];
-        let found = bucket.find(tag).filter(|_| bucket.game == self.game)?;
-        let packed = bucket.entries[found];
-        Some(Entry {
-            best_move: unpack_move(packed.best_move),
-            score: Score::from_raw(packed.score).delayed(ply as i32),
-            bound: match packed.age_and_bound & 3 {
-                1 => Bound::AtLeast,
-                2 => Bound::AtMost,
-                _ => Bound::Exact,
-            },
-            depth: packed.depth.into(),
-        })
-    }
-
-    #[inline(always)]
-    pub(super) fn store(&mut self, key: u64, ply: usize, entry: Entry) {
-        let (index, tag) = self.locate(key);
-        let bucket = &mut self.buckets[index];
-        if bucket.game != self.game {
-            *bucket = Bucket { game: self.game, ..Bucket::zeroed() };
+    pub(super) fn prefetch_after(&self, board: &Board, step: Step, depth: i32) {
+        let side = board.side_to_move();
+        let moved = board.colors(side) ^ step.from().bitboard() ^ step.to().bitboard();
+        let hash = hash(board.colors(!side) - moved, moved);
+        prefetch(self.near.at(hash));
+        if depth >= FAR_DEPTH {
+            prefetch(self.far.at(hash));
         }
-        let mut best_move = entry.best_move.map_or(0, pack_move);
-        let place = match bucket.find(tag) {
-            Some(same) => {
-                let old = bucket.entries[same];
-                let is_much_deeper = i32::from(old.depth) > entry.depth + 3;
-                if is_much_deeper
-                    && old.age_and_bound >> 2 == self.age
-                    && entry.bound != Bound::Exact
-                {
-                    return;
-                }
-                if best_move == 0 {
-                    best_move = old.best_move;
-                }
-                same
-            }
-            None => bucket.least_valuable(self.age),
-        };
-        bucket.tags[place] = tag;
-        bucket.entries[place] = Packed {
-            best_move,
-            score: entry.score.delayed(-(ply as i32)).raw(),
-            depth: entry.depth as u8,
-            age_and_bound: self.age << 2 | entry.bound as u8,
-        };
+    }
+
+    /// What is known, for a search of `depth` plies at `ply` plies from the root.
+    #[inline(always)]
+    pub(super) fn probe(
+        &self,
+        Address { hash, tag }: Address,
+        ply: usize,
+        depth: i32,
+    ) -> Option<Entry> {
+        let slot = self.near.at(hash);
+        let mut found = ((slot.tag == tag) & (slot.game == self.game)).then_some(slot.entry);
+        if depth >= FAR_DEPTH && found.is_none_or(|near| near.depth() < depth) {
+            let bucket = self.far.at(hash);
+            let place = bucket.find(tag).filter(|_| bucket.game == self.game);
+            found = place.map(|place| bucket.entries[place]).or(found);
+        }
+        Some(found?.unpack(ply))
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, Address { hash, tag }: Address, ply: usize, entry: Entry) {
+        let (game, entry) = (self.game, Packed::new(entry, ply, self.age));
+        let slot = self.near.at_mut(hash);
+        if (slot.tag == tag) & (slot.game == game) {
+            slot.entry.update(entry);
+        } else {
+            *slot = Slot { game, tag, entry };
+        }
+        if entry.depth() >= FAR_DEPTH {
+            self.far.at_mut(hash).store(game, tag, slot.entry);
+        }
     }
 }
 
 impl Bucket {
     #[inline(always)]
     fn find(&self, tag: u32) -> Option<usize> {
-        let matches = (0..ENTRIES_PER_BUCKET).map(|at| u32::from(self.tags[at] == tag) << at);
-        let first = matches.fold(0, |all, one| all | one).trailing_zeros() as usize;
-        (first < ENTRIES_PER_BUCKET).then_some(first)
+        self.tags.iter().position(|&known| known == tag)
     }
 
-    /// An empty entry, or else the shallowest, where each search since its own costs four plies.
-    #[inline(always)]
-    fn least_valuable(&self, age: u8) -> usize {
-        let mut least_with_index = usize::MAX;
-        for (at, entry) in self.entries.iter().enumerate() {
-            let searches_ago = age.wrapping_sub(entry.age_and_bound >> 2) % AGES;
-            let worth = usize::from(entry.depth) + 4 * usize::from(AGES - searches_ago);
-            let worth = if self.tags[at] == 0 { 0 } else { worth };
-            least_with_index = least_with_index.min(worth << 3 | at);
+    fn store(&mut self, game: u32, tag: u32, entry: Packed) {
+        if self.game != game {
+            *self = Self { game, ..Self::zeroed() };
         }
-        least_with_index & 7
+        if let Some(same) = self.find(tag) {
+            return self.entries[same].update(entry);
+        }
+        // An empty entry goes first, or else the shallowest, where each search since costs four plies.
+        let worth = |&at: &usize| {
+            let searches_ago = entry.age().wrapping_sub(self.entries[at].age()) % AGES;
+            (self.tags[at] != 0, self.entries[at].depth() - 4 * i32::from(searches_ago))
+        };
+        let place = (0..ENTRIES_PER_BUCKET).min_by_key(worth).unwrap_or_default();
+        (self.tags[place], self.entries[place]) = (tag, entry);
     }
-}
-
-/// No move goes from a1 to a1, so 0 is free to mean none.
-#[inline(always)]
-pub(super) fn pack_move(mv: Move) -> u16 {
-    mv.from as u16 | (mv.to as u16) << 6 | mv.promotion.map_or(0, |piece| piece as u16) << 12
-}
-
-#[inline(always)]
-pub(super) fn unpack_move(bits: u16) -> Option<Move> {
-    let bits = usize::from(bits);
-    let promotion = if bits >> 12 == 0 { None } else { Piece::try_index(bits >> 12) };
-    let mv = Move { from: Square::index(bits & 63), to: Square::index(bits >> 6 & 63), promotion };
-    (bits != 0).then_some(mv)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Score;
+    use crate::search::entry::{Bound, Evaluation};
 
     #[test]
     fn an_entry_comes_back_with_its_mate_moved_until_the_next_game() {
         let entry = Entry {
-            best_move: "b7a8n".parse().ok(),
+            packed_move: 0x1e31,
             score: -Score::mated_at(7),
             bound: Bound::AtLeast,
             depth: 9,
+            evaluation: Evaluation { score: Score::from_centipawns(-40), is_troubled: true },
+
+            was_principal: true,
         };
-        let mut table = Table::new(4096);
-        table.store(0xdead_beef_0000_0002, 4, entry);
-        let found = table.probe(0xdead_beef_0000_0002, 2);
-        assert_eq!(found, Some(Entry { score: -Score::mated_at(5), ..entry }));
-        assert_eq!(table.probe(0xdead_beef_0000_0004, 2), None);
-        table.clear();
-        assert_eq!(table.probe(0xdead_beef_0000_0002, 2), None);
+        for bytes in [4096, 4 << 20] {
+            let mut table = Table::new(bytes);
+            let [here, there] = [2, 4].map(|tag| Address { hash: 0xdead_beef, tag });
+            table.store(here, 4, entry);
+            let found = table.probe(here, 2, 9);
+            assert_eq!(found, Some(Entry { score: -Score::mated_at(5), ..entry }));
+            assert_eq!(table.probe(there, 2, 9), None);
+            table.clear();
+            assert_eq!(table.probe(here, 2, 9), None);
+        }
     }
 }

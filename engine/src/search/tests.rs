@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
-use super::picker::Picker;
+use super::picker::{Clues, Picker};
 use super::*;
+use crate::board::{Board, Step};
 use crate::chess::Position;
 use crate::cpu::Baseline;
 use crate::testing::{games, positions, seeded};
@@ -27,7 +28,7 @@ fn timeless(found: Finding) -> Finding {
 /// Every move to a fixed depth, with no cleverness at all.
 fn minimax(evaluator: &mut Evaluator, position: &Position, depth: u32, ply: usize) -> Score {
     if !position.has_legal_move() {
-        return tree::without_moves(position, ply);
+        return tree::without_moves(&position.into(), ply);
     }
     if ply > 0 && (position.has_insufficient_material() || position.halfmove_clock() >= 100) {
         return Score::ZERO;
@@ -81,24 +82,26 @@ proptest! {
 
     #[test]
     fn the_picker_hands_out_each_legal_move_once(position in positions(), other in positions()) {
-        let (mut legal, history) = (position.legal_moves(), history::History::default());
+        let (mut legal, history) = (position.legal_moves(), history::History::new(&Settings::default()));
         legal.sort_by_key(ToString::to_string);
-        for remembered in [None, legal.last().copied(), other.legal_moves().pop()] {
-            let mut picker = Picker::new(remembered, true, true);
-            let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(&position, &history, 0)).collect();
+        let board = Board::from(&position);
+let step = |position: &Position, mv: Option<&Move>| mv.map_or(Step::NONE, |&mv| Step::of(&Board::from(position), mv));
+        let hints = [Step::NONE, step(&position, legal.last()), step(&position, legal.first()), step(&other, other.legal_moves().last())];
+        for (remembered, killer) in hints.into_iter().flat_map(|first| hints.map(|second| (first, second))) {
+            let threats = threats::Threats::against_mover(&board);
+            let killer = if killer.is_noisy() { Step::NONE } else { killer };
+            let clues = Clues { context: history::Context { last: [Step::NONE; 2], pawns: crate::chess::BitBoard::EMPTY }, threats, ranks_by_threats: true, killer };
+            let mut picker = Picker::of_all(Step::unpack(&board, remembered.packed()), &clues);
+            let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(&board, &history)).map(Step::mv).collect();
             picked.sort_by_key(ToString::to_string);
             prop_assert_eq!(&picked, &legal);
         }
     }
 
     #[test]
-    fn without_its_selective_parts_the_search_is_minimax(position in positions()) {
+    fn the_plain_search_is_minimax(position in positions()) {
         let mut set = gnu1987();
-        for switch in set.search.fields() {
-            if let Field::Switch(switch) = switch.field {
-                *switch = false;
-            }
-        }
+        (set.search.plain, set.search.quiescence) = (true, false);
         let found = Searcher::new(&set).search(&Game::new(position.clone()), &Limits::default().with_depth(3));
         prop_assert_eq!(found.score, minimax(&mut Evaluator::new(&set), &position, 3, 0));
     }

@@ -3,13 +3,20 @@
 use std::sync::atomic::AtomicBool;
 
 use super::budget::{Budget, Spent};
+use super::history::Trace;
+use super::picker::Clues;
+use super::stack::Stack;
+use super::threats::Threats;
 use super::{Limits, Searcher};
 use crate::Score;
-use crate::chess::{Game, Position};
+use crate::board::Board;
+use crate::chess::Game;
 use crate::cpu::Cpu;
 
-/// A node's score, unless the search ran into a limit below it.
-pub(super) type Searched = Result<Score, Spent>;
+/// What was asked for, unless the search ran into a limit.
+pub(super) type Outcome<T> = Result<T, Spent>;
+/// A node's score.
+pub(super) type Searched = Outcome<Score>;
 
 /// What a node is asked: the score between `alpha` and `beta`, `depth` plies deep.
 #[derive(Clone, Copy)]
@@ -21,6 +28,8 @@ pub(super) struct Query {
     pub(super) ply: usize,
     /// Whether this line may still be extended for trouble at the horizon.
     pub(super) may_extend: bool,
+    /// Whether some move is expected to reach beta.
+    pub(super) expects_cutoff: bool,
 }
 
 impl Query {
@@ -33,7 +42,20 @@ impl Query {
     /// What the opponent is asked after a move.
     #[inline(always)]
     pub(super) fn reply(self, depth: i32) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, ..self }
+        let expects_cutoff = !self.expects_cutoff && !self.is_principal();
+        Self {
+            alpha: -self.beta,
+            beta: -self.alpha,
+            depth,
+            ply: self.ply + 1,
+            expects_cutoff,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn expecting_cutoff(self, expects_cutoff: bool) -> Self {
+        Self { expects_cutoff, ..self }
     }
 
     /// Only whether the score is above `floor`.
@@ -47,9 +69,12 @@ pub(super) struct Tree<'a, C> {
     pub(super) cpu: C,
     pub(super) memory: &'a mut Searcher,
     pub(super) budget: Budget<'a>,
+    pub(super) stack: Stack,
     pub(super) root_depth: i32,
     /// The score of the root's best line, which may be from a depth that was broken off.
     pub(super) root_score: Score,
+    /// The nodes that its first move took, the last time that it was searched.
+    pub(super) effort_on_best: u64,
     pub(super) longest_line: usize,
 }
 
@@ -62,21 +87,31 @@ impl<'a, C: Cpu> Tree<'a, C> {
         stop: &'a AtomicBool,
     ) -> Self {
         memory.table.start_search();
-        memory.history.clear_killers();
         memory.path.clear();
-        memory.path.extend(game.repeatable().iter().map(Position::key));
+        memory
+            .path
+            .extend(game.repeatable().iter().map(|position| Board::from(position).keyed().key()));
         let played = u32::from(game.position().move_number()) - 1;
         let budget = Budget::new(limits, played, &memory.settings, stop);
-        Self { cpu, memory, budget, root_depth: 0, root_score: Score::ZERO, longest_line: 0 }
+        Self {
+            cpu,
+            memory,
+            budget,
+            stack: Stack::default(),
+            effort_on_best: 0,
+            root_depth: 0,
+            root_score: Score::ZERO,
+            longest_line: 0,
+        }
     }
 
-    /// Counts the move that led to `child`, and puts it on the path until [`leave`](Self::leave).
+    /// Counts the move from `ply` that led to `child`, and puts it on the path until
+    /// [`leave`](Self::leave).
     #[inline(always)]
-    pub(super) fn enter(&mut self, child: &Position) -> Result<(), Spent> {
-        let key = child.key();
-        self.memory.table.prefetch(key);
+    pub(super) fn enter(&mut self, child: &Board, ply: usize, played: Trace) -> Outcome<()> {
         self.budget.spend_node()?;
-        self.memory.path.push(key);
+        self.memory.path.push(child.key());
+        self.stack[ply].played = played;
         Ok(())
     }
 
@@ -85,34 +120,32 @@ impl<'a, C: Cpu> Tree<'a, C> {
         self.memory.path.pop();
     }
 
-    /// The key of the position being searched.
     #[inline(always)]
-    pub(super) fn key(&self) -> u64 {
-        self.memory.path.last().copied().unwrap_or_default()
-    }
-
-    /// The static score for the side to move.
-    #[inline(always)]
-    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        self.memory.evaluator.evaluate_on(self.cpu, position).relative_to(position.side_to_move())
+    pub(super) fn clues(&self, board: &Board, ply: usize) -> Clues {
+        Clues {
+            context: self.stack.context(board, ply, 0),
+            threats: Threats::against_mover(board),
+            ranks_by_threats: self.memory.settings.threat_ordering,
+            killer: self.stack[ply].killer,
+        }
     }
 
     /// Whether the rules, or best play, make this a draw. Stalemate is left to the move loop.
     #[inline(always)]
-    pub(super) fn is_drawn(&self, position: &Position, ply: usize) -> bool {
-        let clock = usize::from(position.halfmove_clock());
+    pub(super) fn is_drawn(&self, board: &Board, ply: usize) -> bool {
+        let clock = usize::from(board.halfmove_clock());
         if clock >= 100 {
-            return !position.in_check() || position.has_legal_move();
+            return !board.in_check() || board.has_legal_move();
         }
-        position.has_insufficient_material() || clock >= 4 && self.repeats(clock, ply)
+        board.has_insufficient_material() || clock >= 4 && self.repeats(board.key(), clock, ply)
     }
 
     /// One repetition within the search is enough, since what was best once will be again. A
     /// position from the game must have stood twice before.
     #[inline(always)]
-    fn repeats(&self, reversible: usize, ply: usize) -> bool {
+    fn repeats(&self, key: u64, reversible: usize, ply: usize) -> bool {
         let path = &self.memory.path;
-        let (key, now) = (self.key(), path.len() - 1);
+        let now = path.len() - 1;
         let mut stood_before = false;
         let mut ago = 4;
         while ago <= reversible.min(now) {
@@ -127,6 +160,6 @@ impl<'a, C: Cpu> Tree<'a, C> {
 
 /// The score of a position in which the side to move has no move.
 #[inline(always)]
-pub(super) fn without_moves(position: &Position, ply: usize) -> Score {
-    if position.in_check() { Score::mated_at(ply) } else { Score::ZERO }
+pub(super) fn without_moves(board: &Board, ply: usize) -> Score {
+    if board.in_check() { Score::mated_at(ply) } else { Score::ZERO }
 }

@@ -5,10 +5,12 @@ mod read;
 mod read_term;
 mod write;
 
+use std::ops::RangeInclusive;
+
 pub use load::ReadFile;
 
-use crate::eval::{LARGEST_WEIGHT, Layout, StageFormula, TERM_COUNT, Term};
-use crate::search::Settings;
+use crate::eval::{Effect, LARGEST_WEIGHT, Layout, StageFormula, TERM_COUNT, Term};
+use crate::search::{Field, Settings};
 
 /// The version of the file format that this release writes.
 const FORMAT: u32 = 1;
@@ -46,6 +48,26 @@ pub struct Weight {
     pub value: f64,
     /// Whether a fit must leave it alone.
     pub is_fixed: bool,
+}
+
+/// A setting of the search that is a number or a switch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// Its path, such as `search.futility_margin`.
+    pub name: String,
+    /// 0 or 1 for a switch.
+    pub value: i32,
+    /// The values that it may have, or `None` for a switch.
+    pub range: Option<RangeInclusive<i32>>,
+}
+
+/// One thing that a set counts.
+pub(crate) struct Slot {
+    pub(crate) number: usize,
+    /// The indices of its opening and its ending weight.
+    pub(crate) weights: [usize; 2],
+    pub(crate) effect: Effect,
 }
 
 impl Default for Set {
@@ -107,6 +129,20 @@ impl Set {
         weights
     }
 
+    /// Every setting of the search that is a number or a switch.
+    pub fn settings(&self) -> Vec<Setting> {
+        let mut search = self.search.clone();
+        let settings = search.fields().into_iter().filter_map(|setting| {
+            let (value, range) = match setting.field {
+                Field::Switch(switch) => (i32::from(*switch), None),
+                Field::Number(number, range) => (*number, Some(range)),
+                Field::Clock(_) => return None,
+            };
+            Some(Setting { name: format!("search.{}", setting.name), value, range })
+        });
+        settings.collect()
+    }
+
     /// What each cell of `term` is worth in the opening and in the ending, under its label and with
     /// any mirroring spelt out. A term that is off has no cells.
     pub fn centipawns(&self, term: Term) -> Vec<(String, [f64; 2])> {
@@ -138,8 +174,8 @@ impl Set {
         self.choices.iter_mut().flatten().flat_map(|choice| choice.tables.iter_mut().flatten())
     }
 
-    /// Each slot that is on, with the indices of its opening and ending weight.
-    pub(crate) fn weights_by_slot(&self) -> Vec<(usize, [usize; 2])> {
+    /// Each slot that is on.
+    pub(crate) fn weights_by_slot(&self) -> Vec<Slot> {
         let mut slots = Vec::new();
         let mut first_weight = 0;
         for (term, Choice { tables, .. }) in self.chosen() {
@@ -147,8 +183,10 @@ impl Set {
                 let earlier: usize = tables[..phase].iter().map(Vec::len).sum();
                 first_weight + earlier + layout(term, &tables[phase]).weight_of(slot)
             };
-            slots.extend((0..term.shape().slots()).map(|slot| {
-                (term.first_slot() + slot, [index(0, slot), index(tables.len() - 1, slot)])
+            slots.extend((0..term.shape().slots()).map(|slot| Slot {
+                number: term.first_slot() + slot,
+                weights: [index(0, slot), index(tables.len() - 1, slot)],
+                effect: term.effect(),
             }));
             first_weight += tables.iter().map(Vec::len).sum::<usize>();
         }
@@ -161,7 +199,7 @@ impl Set {
         let centipawns: Vec<f64> =
             tables.map(|value| value * self.centipawns_per_point()).collect();
         let slots = self.weights_by_slot().into_iter();
-        slots.map(move |(slot, weights)| (slot, weights.map(|index| centipawns[index])))
+        slots.map(move |slot| (slot.number, slot.weights.map(|index| centipawns[index])))
     }
 }
 

@@ -88,6 +88,10 @@ impl Set {
                 return Err(source.blame(key.span(), Diagnostic::unknown("setting", name, names)));
             };
             match &mut setting.field {
+                // A tuner knows only numbers.
+                Field::Switch(switch) if let Ok(bit @ 0..=1) = source.get::<u8>(value) => {
+                    **switch = bit == 1
+                }
                 Field::Switch(switch) => **switch = source.get(value)?,
                 Field::Clock(policy) => **policy = source.get(value)?,
                 Field::Number(number, range) => {

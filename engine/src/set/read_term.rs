@@ -38,11 +38,14 @@ impl TermReader<'_> {
     }
 
     fn read_keys(&self, keys: &DeTable<'_>, choice: &mut Choice) -> Result<()> {
+        let mut cells = None;
         for (key, value) in keys {
             let name = key.get_ref().as_ref();
             let inherited = choice.tables.first().cloned().unwrap_or_default();
             if name == "fixed" {
                 choice.is_fixed = self.source.get(value)?;
+            } else if name == "cells" {
+                cells = Some(value);
             } else if name == "weight" {
                 if PHASES.iter().any(|&phase| keys.contains_key(phase)) {
                     let cure = "keep either `weight`, or `opening` and `ending`";
@@ -53,13 +56,38 @@ impl TermReader<'_> {
                 choice.tables.resize(2, inherited);
                 choice.tables[phase] = self.read_table(value, &choice.tables[phase])?;
             } else {
-                let slot = self.slot(name, &["weight", "opening", "ending", "fixed"]);
+                let slot = self.slot(name, &["weight", "opening", "ending", "fixed", "cells"]);
                 let slot = slot.map_err(|fault| self.source.blame(key.span(), fault))?;
                 choice.tables.resize(choice.tables.len().max(1), Vec::new());
                 for table in &mut choice.tables {
                     self.set_cell(table, slot, self.read_number(value)?, keys);
                 }
             }
+        }
+        cells.map_or(Ok(()), |value| self.spread(value, choice))
+    }
+
+    /// Gives cells that shared a weight one each, or one for each mirrored pair.
+    fn spread(&self, value: &Value<'_>, choice: &mut Choice) -> Result<()> {
+        let shape = self.term.shape();
+        let weights = match self.source.get::<String>(value)?.as_str() {
+            "each" => shape.slots(),
+            "mirrored" => shape.slots() / 2,
+            other => {
+                let fault = Diagnostic::unknown("choice", other, ["each", "mirrored"]);
+                return Err(self.source.blame(value.span(), fault));
+            }
+        };
+        let can_spread = |to: &Layout| {
+            (*to == Layout::Mirrored || weights == shape.slots())
+                && choice.tables.iter().all(|table| table.len() <= weights)
+        };
+        let to = shape.layout(weights).filter(can_spread);
+        let to =
+            to.ok_or_else(|| self.fault(value, "cannot be mirrored", "use `cells = \"each\"`"))?;
+        for table in choice.tables.iter_mut().filter(|table| !table.is_empty()) {
+            let from = layout(self.term, table);
+            *table = (0..weights).map(|weight| table[from.weight_of(to.slot_of(weight))]).collect();
         }
         Ok(())
     }

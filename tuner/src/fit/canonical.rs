@@ -107,7 +107,10 @@ impl Canonical {
         let pawn: f64 = pawns.iter().map(|&at| share * self.starts[at]).sum();
         if pawn > 0.0 {
             self.stretch = model.pawn / pawn;
-            indices().filter(|&at| is_fitted(at)).for_each(|at| self.starts[at] *= self.stretch);
+            let is_linear = model.linear_weights();
+            indices()
+                .filter(|&at| is_fitted(at) && is_linear[at])
+                .for_each(|at| self.starts[at] *= self.stretch);
         } else {
             pawns.iter().for_each(|&at| self.starts[at] = model.pawn);
         }

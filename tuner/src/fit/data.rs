@@ -158,18 +158,6 @@ pub(super) fn in_order<'a, T: Send>(
     }
 }
 
-/// The evaluation of a position, given each column's opening and ending weight.
-#[inline(always)]
-pub(super) fn evaluate(row: &Row, features: &[Feature], columns: &[[f64; 2]]) -> f64 {
-    let mut sums = [0.0; 2];
-    for feature in features {
-        let (weights, count) = (columns[usize::from(feature.column)], f64::from(feature.count));
-        sums = [sums[0] + weights[0] * count, sums[1] + weights[1] * count];
-    }
-    let [opening, ending] = shares(row);
-    sums[0] * opening + sums[1] * ending + f64::from(row.offset)
-}
-
 /// How much the opening and the ending weights count in this position.
 #[inline(always)]
 pub(super) fn shares(row: &Row) -> [f64; 2] {

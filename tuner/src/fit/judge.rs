@@ -1,7 +1,8 @@
 //! The scale and the loss of given weights.
 
-use super::data::{Chunk, Dataset, evaluate, total_weight};
+use super::data::{Chunk, Dataset, total_weight};
 use super::descent::foretaste;
+use super::evaluation::Evaluation;
 use super::objective::total_loss;
 use super::{Loss, Model};
 
@@ -13,12 +14,12 @@ pub(super) struct Judge<'a> {
 
 impl Judge<'_> {
     pub(super) fn best_scale(&self, values: &[f64], guess: f64, is_near: bool) -> Option<f64> {
-        let columns = &self.model.column_values(values);
+        let evaluation = &Evaluation::new(self.model, values);
         let on = |chunks, guess| {
             self.loss.best_scale(chunks, guess, |chunk| {
                 chunk
                     .positions()
-                    .map(|(row, features)| (evaluate(row, features, columns), row.label))
+                    .map(|(row, features)| (evaluation.score(row, features), row.label))
             })
         };
         let tasted = foretaste(&self.data.training)
@@ -29,9 +30,9 @@ impl Judge<'_> {
 
     /// The mean loss on the positions that were fitted, and on those held out.
     pub(super) fn losses(&self, values: &[f64], scale: f64) -> (f64, Option<f64>) {
-        let columns = self.model.column_values(values);
+        let evaluation = Evaluation::new(self.model, values);
         let mean = |chunks: &[Chunk]| {
-            total_loss(self.loss, chunks, &columns, scale) / total_weight(chunks)
+            total_loss(self.loss, chunks, &evaluation, scale) / total_weight(chunks)
         };
         let held_out = Some(&self.data.held_out).filter(|chunks| !chunks.is_empty());
         (mean(&self.data.training), held_out.map(|chunks| mean(chunks)))

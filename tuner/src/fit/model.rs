@@ -1,6 +1,6 @@
 //! What is fitted: named weights, and the columns of features that they multiply.
 
-use counterweight::eval::Feature;
+use counterweight::eval::{Feature, Role};
 
 /// One number of an evaluation.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,13 +42,15 @@ pub(crate) fn pawn_of(weights: &[Weight]) -> f64 {
     Some(pawns.iter().sum::<f64>() / pawns.len() as f64).filter(|&pawn| pawn > 0.0).unwrap_or(100.0)
 }
 
-/// A linear evaluation. It knows nothing of chess, so another engine's serves as well as ours.
+/// An evaluation. It knows nothing of chess, so another engine's serves as well as ours.
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub(crate) weights: Vec<Weight>,
-    /// For each column with a free weight, its opening and its ending weight. They are the same if
+    /// For each column that has a free weight or is not linear, its opening and its ending weight. They are the same if
     /// it is not tapered.
     pub(super) columns: Vec<[usize; 2]>,
+    /// Of each of those columns.
+    pub(super) roles: Vec<Role>,
     /// What a pawn is worth.
     pub(crate) pawn: f64,
     /// What becomes of each column of the whole evaluation.
@@ -63,17 +65,25 @@ enum Fate {
 }
 
 impl Model {
-    pub(crate) fn new(weights: Vec<Weight>, all_columns: &[[usize; 2]], pawn: f64) -> Self {
-        let mut columns = Vec::new();
-        let fate = |&column: &[usize; 2]| {
-            if column.iter().all(|&weight| !weights[weight].is_free) {
+    /// Columns past the end of `all_roles` are linear, and those that are not must come last.
+    pub(crate) fn new(
+        weights: Vec<Weight>,
+        all_columns: &[[usize; 2]],
+        all_roles: &[Role],
+        pawn: f64,
+    ) -> Self {
+        let (mut columns, mut roles) = (Vec::new(), Vec::new());
+        let fate = |(at, &column): (usize, &[usize; 2])| {
+            let role = all_roles.get(at).copied().unwrap_or(Role::Worth);
+            if role == Role::Worth && column.iter().all(|&weight| !weights[weight].is_free) {
                 return Fate::Folded(column.map(|weight| weights[weight].start));
             }
             columns.push(column);
+            roles.push(role);
             Fate::Kept(columns.len() as u16 - 1)
         };
-        let fates = all_columns.iter().map(fate).collect();
-        Self { weights, columns, pawn, fates }
+        let fates = all_columns.iter().enumerate().map(fate).collect();
+        Self { weights, columns, roles, pawn, fates }
     }
 
     /// Leaves in `kept` those of `all` features that have a free weight, and returns what the rest
@@ -107,8 +117,12 @@ impl Model {
         self.weights.iter().map(|weight| weight.start).collect()
     }
 
-    /// Each column's two weights, when all the weights have these `values`.
-    pub(super) fn column_values(&self, values: &[f64]) -> Vec<[f64; 2]> {
-        self.columns.iter().map(|column| column.map(|weight| values[weight])).collect()
+    /// By weight: whether it only adds to the score, and so grows with the unit.
+    pub(super) fn linear_weights(&self) -> Vec<bool> {
+        let mut is_linear = vec![true; self.weights.len()];
+        for (column, _) in self.columns.iter().zip(&self.roles).filter(|it| *it.1 != Role::Worth) {
+            column.iter().for_each(|&weight| is_linear[weight] = false);
+        }
+        is_linear
     }
 }

@@ -1,9 +1,9 @@
 //! The loss over the data and its derivatives, as functions of the parameters.
 
-use counterweight::eval::Feature;
 use rayon::prelude::*;
 
-use super::data::{Chunk, evaluate, in_order, shares};
+use super::data::{Chunk, in_order, shares};
+use super::evaluation::Evaluation;
 use super::loss::Miss;
 use super::outer::{OuterSum, Vectors};
 use super::parameters::Parameters;
@@ -27,12 +27,17 @@ pub(super) struct Objective<'a> {
     pub(super) is_rare: &'a [bool],
 }
 
-/// The summed loss of `chunks` under these column values and this scale.
-pub(super) fn total_loss(loss: Loss, chunks: &[Chunk], columns: &[[f64; 2]], scale: f64) -> f64 {
+/// The summed loss of `chunks` under this evaluation and this scale.
+pub(super) fn total_loss(
+    loss: Loss,
+    chunks: &[Chunk],
+    evaluation: &Evaluation<'_>,
+    scale: f64,
+) -> f64 {
     let of_chunk = |chunk: &Chunk| {
         let losses = chunk
             .positions()
-            .map(|(row, its)| loss.miss(scale * evaluate(row, its, columns), row.label).loss);
+            .map(|(row, its)| loss.miss(scale * evaluation.score(row, its), row.label).loss);
         chunk.weight * losses.sum::<f64>()
     };
     let mut total = 0.0;
@@ -41,10 +46,10 @@ pub(super) fn total_loss(loss: Loss, chunks: &[Chunk], columns: &[[f64; 2]], sca
 }
 
 impl Objective<'_> {
-    /// Each column's weights, and the scale.
-    fn unpack(&self, point: &[f64]) -> (Vec<[f64; 2]>, f64) {
+    /// The evaluation at `point`, and the scale.
+    fn unpack(&self, point: &[f64]) -> (Evaluation<'_>, f64) {
         (
-            self.model.column_values(&self.parameters.weights_at(point)),
+            Evaluation::new(self.model, &self.parameters.weights_at(point)),
             self.parameters.scale_at(point),
         )
     }
@@ -63,26 +68,26 @@ impl Objective<'_> {
     }
 
     pub(super) fn loss_on(&self, chunks: &[Chunk], point: &[f64]) -> f64 {
-        let (columns, scale) = self.unpack(point);
-        total_loss(self.loss, chunks, &columns, scale)
+        let (evaluation, scale) = self.unpack(point);
+        total_loss(self.loss, chunks, &evaluation, scale)
     }
 
     pub(super) fn slope(&self, point: &[f64]) -> Slope {
-        let (columns, scale) = self.unpack(point);
+        let (evaluation, scale) = self.unpack(point);
         let of_chunk = |chunk: &Chunk| {
             let (mut loss, mut by_scale) = (0.0, 0.0);
-            let mut by_column = vec![[0.0; 2]; columns.len()];
+            let mut by_column = vec![[0.0; 2]; evaluation.columns()];
             for (row, features) in chunk.positions() {
-                let score = evaluate(row, features, &columns);
+                let appraisal = evaluation.appraise(row, features);
+                let score = appraisal.score;
                 let miss = self.loss.miss(scale * score, row.label);
                 loss += miss.loss;
                 by_scale += miss.slope * score;
                 let pull = shares(row).map(|share| share * miss.slope);
-                for feature in features {
-                    let (sums, count) =
-                        (&mut by_column[usize::from(feature.column)], f64::from(feature.count));
-                    *sums = [sums[0] + pull[0] * count, sums[1] + pull[1] * count];
-                }
+                appraisal.for_each_slope(|column, slope| {
+                    let sums = &mut by_column[column];
+                    *sums = [sums[0] + pull[0] * slope, sums[1] + pull[1] * slope];
+                });
             }
             by_column.push([by_scale, 0.0]);
             (chunk.weight, loss, by_column)
@@ -113,7 +118,7 @@ impl Objective<'_> {
         stride: usize,
         size: impl Fn(Miss, f64) -> f64,
     ) -> Vectors {
-        let ((columns, scale), mut vectors) =
+        let ((evaluation, scale), mut vectors) =
             (self.unpack(point), Vectors::with_capacity(chunk.entries() / stride));
         for (index, (row, features)) in chunk.positions().enumerate() {
             let is_rare =
@@ -122,14 +127,15 @@ impl Objective<'_> {
                 continue;
             }
             let scale_up = if is_rare { 1.0 } else { (stride as f64).sqrt() };
-            let score = evaluate(row, features, &columns);
+            let appraisal = evaluation.appraise(row, features);
+            let score = appraisal.score;
             let size =
                 scale * scale_up * size(self.loss.miss(scale * score, row.label), chunk.weight);
             let sizes = shares(row).map(|share| share * size);
-            let entry =
-                |it: &Feature| (it.column.into(), sizes.map(|size| size * f64::from(it.count)));
-            vectors.entries.extend(features.iter().map(entry));
-            vectors.entries.push((columns.len(), [size * score, 0.0]));
+            appraisal.for_each_slope(|column, slope| {
+                vectors.entries.push((column, sizes.map(|size| size * slope)))
+            });
+            vectors.entries.push((evaluation.columns(), [size * score, 0.0]));
             vectors.end_vector();
         }
         vectors
@@ -138,36 +144,36 @@ impl Objective<'_> {
     /// The covariance of the gradient, taking games as independent and their positions as not.
     /// Only positions outside any game are sampled.
     pub(super) fn noise(&self, point: &[f64], stride: usize) -> Symmetric {
-        let (columns, scale) = self.unpack(point);
+        let (evaluation, scale) = self.unpack(point);
         self.sum_outer(point.len(), |chunk| {
             if !chunk.has_games() {
                 return self.by_position(point, chunk, stride, |miss, weight| miss.slope * weight);
             }
             let (mut vectors, mut positions) = (Vectors::default(), chunk.positions());
-            let (mut sums, mut touched) = (vec![None::<[f64; 2]>; columns.len()], Vec::new());
+            let (mut sums, mut touched) =
+                (vec![None::<[f64; 2]>; evaluation.columns()], Vec::new());
             for length in chunk.game_lengths() {
                 let mut by_scale = 0.0;
                 for (row, features) in positions.by_ref().take(length) {
-                    let score = evaluate(row, features, &columns);
+                    let appraisal = evaluation.appraise(row, features);
+                    let score = appraisal.score;
                     let size =
                         scale * chunk.weight * self.loss.miss(scale * score, row.label).slope;
                     by_scale += size * score;
                     let pull = shares(row).map(|share| share * size);
-                    for feature in features {
-                        let (column, count) =
-                            (usize::from(feature.column), f64::from(feature.count));
+                    appraisal.for_each_slope(|column, slope| {
                         let sum = sums[column].get_or_insert_with(|| {
                             touched.push(column);
                             [0.0; 2]
                         });
-                        *sum = [sum[0] + pull[0] * count, sum[1] + pull[1] * count];
-                    }
+                        *sum = [sum[0] + pull[0] * slope, sum[1] + pull[1] * slope];
+                    });
                 }
                 touched.sort_unstable();
                 vectors
                     .entries
                     .extend(touched.drain(..).filter_map(|it| Some((it, sums[it].take()?))));
-                vectors.entries.push((columns.len(), [by_scale, 0.0]));
+                vectors.entries.push((evaluation.columns(), [by_scale, 0.0]));
                 vectors.end_vector();
             }
             vectors

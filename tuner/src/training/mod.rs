@@ -85,10 +85,11 @@ impl<'a> Training<'a> {
             ));
         }
         let settings = controls::apply(fitting, &mut weights)?;
+        let roles = if let Features::Ours(extractor) = &features { extractor.roles() } else { &[] };
         Ok(Self {
             experiment,
             fitting,
-            model: Model::new(weights, &columns, pawn),
+            model: Model::new(weights, &columns, roles, pawn),
             settings,
             features,
         })

@@ -1,8 +1,9 @@
 use cozy_chess::{get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves};
 
 use super::BySquare;
+use crate::board::Board;
 use crate::chess::geometry::Geometry;
-use crate::chess::{BitBoard, Color, Piece, Position, Square};
+use crate::chess::{BitBoard, Color, Piece, Square};
 
 /// What one side attacks. A slider attacks up to and including the first man in its way; pins are
 /// ignored and batteries do not add.
@@ -23,8 +24,7 @@ pub(in crate::eval) struct Attacks {
 
 impl Attacks {
     #[inline(always)]
-    pub(super) fn gather(&mut self, position: &Position, side: Color) {
-        let board = position.board();
+    pub(super) fn gather(&mut self, board: &Board, side: Color) {
         let men = |kind| board.colored_pieces(side, kind);
         let diagonals = |from| get_bishop_moves(from, board.occupied());
         let lines = |from| get_rook_moves(from, board.occupied());
@@ -43,7 +43,7 @@ impl Attacks {
     #[inline(always)]
     fn add(&mut self, pieces: BitBoard, attacks_from: impl Fn(Square) -> BitBoard) -> BitBoard {
         let mut together = BitBoard::EMPTY;
-        for piece in pieces {
+        for piece in pieces.squares() {
             let attacks = attacks_from(piece);
             self.from[piece] = attacks;
             self.twice |= self.all & attacks;

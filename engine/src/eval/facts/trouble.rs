@@ -2,6 +2,7 @@
 
 use super::Army;
 use crate::chess::BitBoard;
+use crate::chess::geometry::Geometry;
 
 /// Hung plus pinned plus trapped men. One man may count under each.
 ///
@@ -20,7 +21,7 @@ pub(super) fn count(own: &Army, enemy: &Army) -> u32 {
     let pinned = own.pieces() & enemy.xrays.screens;
 
     let mut trapped = 0;
-    for piece in hung - own.pawns {
+    for piece in (hung - own.pawns).squares() {
         let only_if = |kinds: BitBoard, men| if kinds.has(piece) { men } else { BitBoard::EMPTY };
         let cheaper = enemy.pawns
             | only_if(own.rooks | own.queens, enemy.knights | enemy.bishops)

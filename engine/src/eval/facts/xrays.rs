@@ -1,7 +1,9 @@
 use cozy_chess::{get_between_rays, get_bishop_moves, get_rook_moves};
 
 use super::{Attacks, BySquare};
-use crate::chess::{BitBoard, Color, Piece, Position, Square};
+use crate::board::Board;
+use crate::chess::geometry::Geometry;
+use crate::chess::{BitBoard, Color, Piece, Square};
 
 /// What one side's bishops and rooks see through the first man on a ray, unless that is a pawn.
 ///
@@ -19,8 +21,7 @@ pub(in crate::eval) struct Xrays {
 
 impl Xrays {
     #[inline(always)]
-    pub(super) fn gather(&mut self, position: &Position, side: Color, attacks: &[Attacks; 2]) {
-        let board = position.board();
+    pub(super) fn gather(&mut self, board: &Board, side: Color, attacks: [&Attacks; 2]) {
         let defended_minors = (board.pieces(Piece::Knight) | board.pieces(Piece::Bishop))
             & attacks[!side as usize].all;
         let scene = Scene {
@@ -43,11 +44,11 @@ impl Xrays {
         rays: impl Fn(Square, BitBoard) -> BitBoard,
     ) -> u32 {
         let mut attacks = 0;
-        for slider in sliders {
+        for slider in sliders.squares() {
             let direct = scene.direct[slider];
             let beyond = rays(slider, scene.occupied - (direct & scene.transparent)) - direct;
             self.beyond[slider] = beyond;
-            for target in beyond & scene.targets {
+            for target in (beyond & scene.targets).squares() {
                 self.screens |= get_between_rays(slider, target) & scene.occupied;
                 attacks += 1;
             }

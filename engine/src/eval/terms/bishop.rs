@@ -1,6 +1,7 @@
 use cozy_chess::get_king_moves;
 
-use super::{Army, Geometry, Tally, centre_pawn_homes, sliders};
+use super::{Army, CENTRE, Geometry, Tally, centre_pawn_homes, pieces, sliders};
+use crate::chess::BitBoard;
 
 /// Each bishop, by the square that it stands on.
 #[inline(always)]
@@ -29,7 +30,7 @@ pub(in crate::eval) fn xray(own: &Army, _: &Army, tally: &mut impl Tally) {
 /// Each square next to the enemy king that a bishop attacks, for each bishop.
 #[inline(always)]
 pub(in crate::eval) fn king_pressure(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    for bishop in own.bishops {
+    for bishop in own.bishops.squares() {
         tally.each(own.attacks.from[bishop] & get_king_moves(enemy.king));
     }
 }
@@ -44,4 +45,46 @@ pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
 #[inline(always)]
 pub(in crate::eval) fn blocking(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.each(own.bishops & (own.pawns & centre_pawn_homes(own.side)).forward(own.side));
+}
+
+/// Each bishop, by the useful squares that it attacks.
+#[inline(always)]
+pub(in crate::eval) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_safe_moves(own.bishops, own, enemy, tally);
+}
+
+/// Each bishop on a post.
+#[inline(always)]
+pub(in crate::eval) fn post(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.bishops & pieces::posts(own, enemy));
+}
+
+/// Bishops on both colours.
+#[inline(always)]
+pub(in crate::eval) fn pair(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.once_if(own.bishop_colours() == BitBoard::FULL);
+}
+
+/// A bishop is bad behind pawns of its own colour: each such pawn.
+#[inline(always)]
+pub(in crate::eval) fn own_pawns(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns & own.bishop_colours());
+}
+
+/// It is worse if they cannot move: each such pawn that is rammed.
+#[inline(always)]
+pub(in crate::eval) fn rammed_pawns(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.rammed_pawns(enemy) & own.bishop_colours());
+}
+
+/// Each enemy pawn on a bishop's colour.
+#[inline(always)]
+pub(in crate::eval) fn enemy_pawns(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(enemy.pawns & own.bishop_colours());
+}
+
+/// Each of the four centre squares that a bishop attacks.
+#[inline(always)]
+pub(in crate::eval) fn centre(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.attacks.bishops & CENTRE);
 }

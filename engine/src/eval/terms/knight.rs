@@ -1,4 +1,4 @@
-use super::{Army, Tally, WIDE_CENTRE, distance, within_two};
+use super::{Army, Geometry, Tally, WIDE_CENTRE, distance, pieces, within_two};
 
 /// Each knight, by the square that it stands on.
 #[inline(always)]
@@ -9,7 +9,7 @@ pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
 /// Each enemy man within two steps of a knight, for each knight.
 #[inline(always)]
 pub(in crate::eval) fn near_enemies(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    for knight in own.knights {
+    for knight in own.knights.squares() {
         tally.each(enemy.men & within_two(knight));
     }
 }
@@ -17,7 +17,7 @@ pub(in crate::eval) fn near_enemies(own: &Army, enemy: &Army, tally: &mut impl T
 /// Each step from a knight to each of the two kings.
 #[inline(always)]
 pub(in crate::eval) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    for knight in own.knights {
+    for knight in own.knights.squares() {
         tally.count(distance(knight, own.king) + distance(knight, enemy.king));
     }
 }
@@ -39,4 +39,22 @@ pub(in crate::eval) fn central(own: &Army, _: &Army, tally: &mut impl Tally) {
 #[inline(always)]
 pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.count(own.moves_of(own.knights));
+}
+
+/// Each knight, by the useful squares that it attacks.
+#[inline(always)]
+pub(in crate::eval) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_safe_moves(own.knights, own, enemy, tally);
+}
+
+/// Each knight on a post.
+#[inline(always)]
+pub(in crate::eval) fn post(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.knights & pieces::posts(own, enemy));
+}
+
+/// Each empty post that a knight attacks.
+#[inline(always)]
+pub(in crate::eval) fn post_in_reach(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each((own.attacks.knights - own.men - enemy.men) & pieces::posts(own, enemy));
 }

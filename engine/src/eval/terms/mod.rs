@@ -4,17 +4,23 @@
 //! on the board, and a *piece* is a knight, bishop, rook or queen.
 
 pub(super) mod bishop;
+pub(super) mod danger;
 pub(super) mod king;
 pub(super) mod knight;
 pub(super) mod material;
 pub(super) mod men;
+pub(super) mod passer;
 pub(super) mod pawn;
+mod pieces;
 pub(super) mod queen;
 pub(super) mod rook;
+pub(super) mod scale;
 mod sliders;
+pub(super) mod threat;
 
 use super::facts::Army;
 use super::sink::Tally;
 use crate::chess::geometry::{
-    CENTRE, Geometry, WIDE_CENTRE, centre_pawn_homes, distance, taxicab, within_two,
+    CENTRE, Geometry, QUEENSIDE, WIDE_CENTRE, centre_pawn_homes, distance, files_at, ranks,
+    taxicab, within_two,
 };

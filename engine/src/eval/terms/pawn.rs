@@ -1,4 +1,4 @@
-use super::{Army, CENTRE, Geometry, Tally, centre_pawn_homes, distance, within_two};
+use super::{Army, CENTRE, Geometry, QUEENSIDE, Tally, centre_pawn_homes, distance, within_two};
 use crate::chess::{BitBoard, Rank, Square};
 
 /// Each pawn, by the square that it stands on.
@@ -10,7 +10,7 @@ pub(in crate::eval) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
 /// A pawn is isolated when neither neighbouring file holds an own pawn.
 #[inline(always)]
 pub(in crate::eval) fn isolated(own: &Army, _: &Army, tally: &mut impl Tally) {
-    for pawn in isolated_pawns(own) {
+    for pawn in isolated_pawns(own).squares() {
         tally.add(pawn.file() as usize, 1);
     }
 }
@@ -92,8 +92,8 @@ pub(in crate::eval) fn backward(own: &Army, _: &Army, tally: &mut impl Tally) {
 pub(in crate::eval) fn backward_attacked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let backward = own.structure.backward;
     tally.each(backward & (enemy.attacks.all - enemy.attacks.twice));
-    for pawn in backward & enemy.attacks.twice {
-        tally.each(own.position.attackers(pawn, own.men | enemy.men) & enemy.men);
+    for pawn in (backward & enemy.attacks.twice).squares() {
+        tally.each(own.board.attackers(pawn, own.men | enemy.men) & enemy.men);
     }
 }
 
@@ -134,6 +134,55 @@ pub(in crate::eval) fn passed_free(own: &Army, enemy: &Army, tally: &mut impl Ta
     tally.by_pawn_rank(free_passers(own, enemy));
 }
 
+/// Each pawn by its square, on a board flipped so that its king stands on the right: the pawns in
+/// front of a king and those far from it want different things.
+#[inline(always)]
+pub(in crate::eval) fn square_by_king(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(if QUEENSIDE.has(own.king) { own.pawns.flip_files() } else { own.pawns });
+}
+
+/// Each pawn with an own pawn beside it, by rank.
+#[inline(always)]
+pub(in crate::eval) fn phalanx(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_pawn_rank(own.pawns & own.pawns.beside());
+}
+
+/// Each isolated pawn on a file without enemy pawns, where rooks can reach it.
+#[inline(always)]
+pub(in crate::eval) fn isolated_exposed(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(isolated_pawns(own) - enemy.structure.files);
+}
+
+/// A pawn is stuck when its neighbours have gone past it, and an enemy pawn holds or attacks the
+/// square in front.
+#[inline(always)]
+pub(in crate::eval) fn stuck(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let can_be_supported = (own.pawns | own.pawns.ahead(own.side)).beside();
+    let stopped = (enemy.pawns | enemy.pawns.forward(enemy.side).beside()).forward(enemy.side);
+    tally.each((own.pawns - isolated_pawns(own) - can_be_supported) & stopped);
+}
+
+/// Each pawn with an enemy pawn in front of it, by rank.
+#[inline(always)]
+pub(in crate::eval) fn rammed(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.by_pawn_rank(own.rammed_pawns(enemy));
+}
+
+/// A pawn is a candidate to pass when no pawn is ahead on its file, and the own pawns beside or
+/// behind it on the neighbouring files are as many as the enemy's ahead of it there.
+#[inline(always)]
+pub(in crate::eval) fn candidate(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let unopposed = own.pawns - (own.pawns | enemy.pawns).ahead(enemy.side);
+    for pawn in (unopposed - own.structure.passed).squares() {
+        let pawn = pawn.bitboard();
+        let guards = pawn.ahead(own.side).beside() & enemy.pawns;
+        let helpers = (pawn | pawn.ahead(enemy.side)).beside() & own.pawns;
+        if helpers.len() >= guards.len() {
+            tally.by_pawn_rank(pawn);
+        }
+    }
+}
+
 #[inline(always)]
 fn isolated_pawns(own: &Army) -> BitBoard {
     own.pawns - own.structure.files.beside()
@@ -160,7 +209,7 @@ fn pawn_attacks_on(own: &Army, squares: BitBoard) -> u32 {
 #[inline(always)]
 fn free_passers(own: &Army, enemy: &Army) -> BitBoard {
     let mut free = own.structure.passed - (enemy.men | enemy.attacks.all).ahead(enemy.side);
-    for pawn in free {
+    for pawn in free.squares() {
         let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(own.side));
         if distance(enemy.king, promotion) <= distance(pawn, promotion).min(5) {
             free ^= pawn.bitboard();

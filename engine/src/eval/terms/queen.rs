@@ -1,4 +1,4 @@
-use super::{Army, Tally, sliders};
+use super::{Army, Geometry, Tally, pieces, sliders};
 
 /// Each queen, by the square that it stands on.
 #[inline(always)]
@@ -16,4 +16,19 @@ pub(in crate::eval) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl 
 #[inline(always)]
 pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.count(own.moves_of(own.queens));
+}
+
+/// Each queen, by the useful squares that it attacks.
+#[inline(always)]
+pub(in crate::eval) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_safe_moves(own.queens, own, enemy, tally);
+}
+
+/// Each man who alone stands between a queen and an enemy bishop or rook: a pin, or a discovered
+/// attack to come.
+#[inline(always)]
+pub(in crate::eval) fn screened(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for queen in own.queens.squares() {
+        tally.each(pieces::screens(queen, enemy.bishops, enemy.rooks, own.men | enemy.men));
+    }
 }

@@ -1,4 +1,4 @@
-use super::{Army, Geometry, Tally, sliders};
+use super::{Army, Geometry, Tally, pieces, sliders};
 
 /// Each rook, by the square that it stands on.
 #[inline(always)]
@@ -47,4 +47,22 @@ pub(in crate::eval) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
 pub(in crate::eval) fn behind_passer(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let behind = own.structure.passed.ahead(enemy.side) | enemy.structure.passed.ahead(own.side);
     tally.each(own.rooks & behind);
+}
+
+/// Each rook, by the useful squares that it attacks.
+#[inline(always)]
+pub(in crate::eval) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_safe_moves(own.rooks, own, enemy, tally);
+}
+
+/// Each rook on a file without pawns.
+#[inline(always)]
+pub(in crate::eval) fn open_file(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.rooks - own.structure.files - enemy.structure.files);
+}
+
+/// Rooks want open files: each own pawn that is gone, for each rook.
+#[inline(always)]
+pub(in crate::eval) fn pawns_gone(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.rooks.len() * 8_u32.saturating_sub(own.pawns.len()));
 }

@@ -1,6 +1,6 @@
 //! What bishops, rooks and queens have in common.
 
-use super::{Army, Tally, taxicab};
+use super::{Army, Geometry, Tally, taxicab};
 use crate::chess::BitBoard;
 use crate::eval::StageFormula;
 
@@ -9,7 +9,7 @@ use crate::eval::StageFormula;
 #[inline(always)]
 pub(super) fn by_mobility(sliders: BitBoard, own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let empty = !(own.men | enemy.men);
-    for slider in sliders {
+    for slider in sliders.squares() {
         let near = (own.attacks.from[slider] & empty).len();
         let far = (own.xrays.beyond[slider] & empty).len();
         tally.add((2 * near + far).min(24) as usize, 1);
@@ -20,8 +20,8 @@ pub(super) fn by_mobility(sliders: BitBoard, own: &Army, enemy: &Army, tally: &m
 /// formula the set has: a term must mean the same in every set.
 #[inline(always)]
 pub(super) fn steps_to_king(sliders: BitBoard, enemy: &Army, tally: &mut impl Tally) {
-    if StageFormula::GNU_1987.stage(enemy.position) >= 3 {
-        for slider in sliders {
+    if StageFormula::GNU_1987.stage(enemy.board) >= 3 {
+        for slider in sliders.squares() {
             tally.count(taxicab(slider, enemy.king));
         }
     }

@@ -1,0 +1,173 @@
+//! The position as the search and the evaluation hold it.
+//!
+//! A [`Position`] rests on cozy-chess, and checks what it is given. A [`Board`] is made from one, and
+//! trusts its moves to say what they move and take, which halves the cost of making one. Tests play
+//! the two against each other.
+
+mod key;
+mod legality;
+mod noisy;
+mod play;
+mod quiet;
+mod step;
+
+use cozy_chess::{
+    get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
+};
+pub(crate) use step::Step;
+
+use crate::chess::{BitBoard, Color, Piece, Position, Rank, Square};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Board {
+    pieces: [BitBoard; Piece::NUM],
+    colors: [BitBoard; Color::NUM],
+    /// The men who check the mover, and those of either side who alone screen its king.
+    checkers: BitBoard,
+    pinned: BitBoard,
+    /// The rooks that may still castle.
+    castling_rooks: BitBoard,
+    /// The square that a pawn has just passed, if another stands ready to take there.
+    en_passant: BitBoard,
+    /// 0 unless it was [`keyed`](Self::keyed).
+    key: u64,
+    halfmove_clock: u16,
+    side: Color,
+}
+
+impl From<&Position> for Board {
+    #[inline(always)]
+    fn from(position: &Position) -> Self {
+        let (board, side) = (position.board(), position.side_to_move());
+        let mut castling_rooks = BitBoard::EMPTY;
+        for side in Color::ALL {
+            let rights = board.castle_rights(side);
+            for file in [rights.short, rights.long].into_iter().flatten() {
+                castling_rooks |= Square::new(file, Rank::First.relative_to(side)).bitboard();
+            }
+        }
+        let passed =
+            board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(side)));
+        let has_taker = |&square: &Square| {
+            !get_pawn_attacks(square, !side).is_disjoint(board.colored_pieces(side, Piece::Pawn))
+        };
+        Self {
+            pieces: Piece::ALL.map(|kind| board.pieces(kind)),
+            colors: Color::ALL.map(|side| board.colors(side)),
+            checkers: board.checkers(),
+            pinned: board.pinned(),
+            castling_rooks,
+            en_passant: passed.filter(has_taker).map_or(BitBoard::EMPTY, Square::bitboard),
+            key: 0,
+            halfmove_clock: position.halfmove_clock(),
+            side,
+        }
+    }
+}
+
+impl Board {
+    #[inline(always)]
+    pub(crate) fn pieces(&self, kind: Piece) -> BitBoard {
+        self.pieces[kind as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn colors(&self, side: Color) -> BitBoard {
+        self.colors[side as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn colored_pieces(&self, side: Color, kind: Piece) -> BitBoard {
+        self.colors(side) & self.pieces(kind)
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(&self) -> BitBoard {
+        self.colors[0] | self.colors[1]
+    }
+
+    #[inline(always)]
+    pub(crate) fn king(&self, side: Color) -> Square {
+        Square::index(self.colored_pieces(side, Piece::King).0.trailing_zeros() as usize % 64)
+    }
+
+    #[inline(always)]
+    pub(crate) fn side_to_move(&self) -> Color {
+        self.side
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_check(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn halfmove_clock(&self) -> u16 {
+        self.halfmove_clock
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_castling_right(&self, side: Color) -> bool {
+        !self.castling_rooks.is_disjoint(self.colors(side))
+    }
+
+    /// The kind of man on `square`, found without a branch. An empty square reads as a pawn.
+    #[inline(always)]
+    pub(crate) fn kind_on(&self, square: Square) -> Piece {
+        use Piece::*;
+        const KINDS: [Piece; 8] = [Pawn, Knight, Bishop, Rook, Queen, King, King, King];
+        let men = |kind| self.pieces(kind);
+        let bit = |men: BitBoard| usize::from(men.has(square));
+        KINDS[bit(men(Knight) | men(Rook) | men(King))
+            | bit(men(Bishop) | men(Rook)) << 1
+            | bit(men(Queen) | men(King)) << 2]
+    }
+
+    /// The men of both sides that attack `square`, if just the `occupied` squares block.
+    #[inline(always)]
+    pub(crate) fn attackers(&self, square: Square, occupied: BitBoard) -> BitBoard {
+        let men = |kind| self.pieces(kind);
+        let pawns = |side| self.colored_pieces(side, Piece::Pawn);
+        get_pawn_attacks(square, Color::White) & pawns(Color::Black)
+            | get_pawn_attacks(square, Color::Black) & pawns(Color::White)
+            | get_knight_moves(square) & men(Piece::Knight)
+            | get_king_moves(square) & men(Piece::King)
+            | get_bishop_moves(square, occupied) & (men(Piece::Bishop) | men(Piece::Queen))
+            | get_rook_moves(square, occupied) & (men(Piece::Rook) | men(Piece::Queen))
+    }
+
+    /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
+    #[inline(always)]
+    pub(crate) fn has_insufficient_material(&self) -> bool {
+        let men = |kind| self.pieces(kind);
+        if !(men(Piece::Pawn) | men(Piece::Rook) | men(Piece::Queen)).is_empty() {
+            return false;
+        }
+        let bishops = men(Piece::Bishop);
+        let on_one_colour =
+            bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
+        (men(Piece::Knight) | bishops).len() <= 1 || men(Piece::Knight).is_empty() && on_one_colour
+    }
+
+    /// White's material less Black's, in pawns, with pieces at 3, 3, 5 and 9.
+    #[inline(always)]
+    pub(crate) fn material_lead(&self) -> i32 {
+        let lead = |kind| {
+            self.colored_pieces(Color::White, kind).len() as i32
+                - self.colored_pieces(Color::Black, kind).len() as i32
+        };
+        lead(Piece::Pawn)
+            + 3 * (lead(Piece::Knight) + lead(Piece::Bishop))
+            + 5 * lead(Piece::Rook)
+            + 9 * lead(Piece::Queen)
+    }
+
+    /// Whether `side` has nothing but its king.
+    #[inline(always)]
+    pub(crate) fn has_bare_king(&self, side: Color) -> bool {
+        self.colors(side).is_subset(self.pieces(Piece::King))
+    }
+}
+
+#[cfg(test)]
+mod tests;

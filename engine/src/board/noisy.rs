@@ -1,0 +1,85 @@
+//! Captures and promotions. Most nodes of a search want no other moves, and finding these alone is
+//! several times cheaper than finding all.
+
+use cozy_chess::{
+    get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
+};
+
+use super::{Board, Step};
+use crate::chess::geometry::{Geometry, queen_attacks};
+use crate::chess::{BitBoard, Piece, Rank, Square};
+
+impl Board {
+    /// Visits every capture and promotion, including any that leave the king in check.
+    /// [`is_safe`](Self::is_safe) tells those apart.
+    #[inline(always)]
+    pub(crate) fn for_each_noisy(&self, underpromotes: bool, mut visit: impl FnMut(Step)) {
+        let side = self.side_to_move();
+        let (occupied, enemies) = (self.occupied(), self.colors(!side));
+        let men = |kind| self.colored_pieces(side, kind);
+
+        let promoting = men(Piece::Pawn) & Rank::Seventh.relative_to(side).bitboard();
+        for from in promoting.squares() {
+            for to in (get_pawn_attacks(from, side) & enemies
+                | (from.bitboard().forward(side) - occupied))
+                .squares()
+            {
+                let step = Step::quiet(side, Piece::Pawn, from, to);
+                let step = if enemies.has(to) { step.taking(self.kind_on(to)) } else { step };
+                let kinds = [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
+                for &kind in &kinds[..if underpromotes { 4 } else { 1 }] {
+                    visit(step.promoting_to(kind));
+                }
+            }
+        }
+        let pawns = men(Piece::Pawn) - promoting;
+        for to in (pawns.forward(side).beside() & (enemies | self.en_passant)).squares() {
+            for from in (get_pawn_attacks(to, !side) & pawns).squares() {
+                visit(Step::quiet(side, Piece::Pawn, from, to).taking(self.kind_on(to)));
+            }
+        }
+
+        for from in men(Piece::Knight).squares() {
+            self.visit_captures(Piece::Knight, from, get_knight_moves(from) & enemies, &mut visit);
+        }
+        for from in men(Piece::Bishop).squares() {
+            self.visit_captures(
+                Piece::Bishop,
+                from,
+                get_bishop_moves(from, occupied) & enemies,
+                &mut visit,
+            );
+        }
+        for from in men(Piece::Rook).squares() {
+            self.visit_captures(
+                Piece::Rook,
+                from,
+                get_rook_moves(from, occupied) & enemies,
+                &mut visit,
+            );
+        }
+        for from in men(Piece::Queen).squares() {
+            self.visit_captures(
+                Piece::Queen,
+                from,
+                queen_attacks(from, occupied) & enemies,
+                &mut visit,
+            );
+        }
+        let king = self.king(side);
+        self.visit_captures(Piece::King, king, get_king_moves(king) & enemies, &mut visit);
+    }
+
+    #[inline(always)]
+    fn visit_captures(
+        &self,
+        kind: Piece,
+        from: Square,
+        targets: BitBoard,
+        visit: &mut impl FnMut(Step),
+    ) {
+        for to in targets.squares() {
+            visit(Step::quiet(self.side_to_move(), kind, from, to).taking(self.kind_on(to)));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Making moves.
+
+use cozy_chess::{
+    get_between_rays, get_bishop_rays, get_knight_moves, get_pawn_attacks, get_rook_rays,
+};
+
+use super::{Board, Step, key};
+use crate::chess::geometry::Geometry;
+use crate::chess::{BitBoard, Color, File, Piece, Rank, Square};
+
+/// Where the king and the rook end, when the one on `king` castles with the one on `rook`.
+#[inline(always)]
+pub(super) fn castling_ends(king: Square, rook: Square) -> [Square; 2] {
+    let files = if rook > king { [File::G, File::F] } else { [File::C, File::D] };
+    [Square::new(files[0], king.rank()), Square::new(files[1], king.rank())]
+}
+
+impl Board {
+    /// The board after `step`, which must be legal. Castling is the king taking its own rook.
+    #[inline(always)]
+    pub(crate) fn after(&self, step: Step) -> Self {
+        let (side, from, to, kind) = (self.side, step.from(), step.to(), step.kind());
+        let is_pawn = kind == Piece::Pawn as usize;
+        let mut next = self.clone();
+        next.toggle(side, kind, from);
+        if self.is_castling(step) {
+            let [king, rook] = castling_ends(from, to);
+            next.toggle(side, Piece::Rook as usize, to);
+            next.toggle(side, Piece::King as usize, king);
+            next.toggle(side, Piece::Rook as usize, rook);
+        } else {
+            if step.is_capture() {
+                let is_en_passant = self.en_passant.has(to);
+                next.toggle(
+                    !side,
+                    step.victim(),
+                    if is_en_passant { Square::new(to.file(), from.rank()) } else { to },
+                );
+            }
+            next.toggle(side, kind | step.promotion(), to);
+        }
+
+        let home = if kind == Piece::King as usize {
+            Rank::First.relative_to(side).bitboard()
+        } else {
+            BitBoard::EMPTY
+        };
+        let lost = self.castling_rooks & (from.bitboard() | to.bitboard() | home);
+        let passed = from.bitboard().forward(side) & to.bitboard().forward(!side);
+        let can_be_taken =
+            is_pawn & !to.bitboard().beside().is_disjoint(self.colored_pieces(!side, Piece::Pawn));
+        next.castling_rooks ^= lost;
+        next.en_passant = if can_be_taken { passed } else { BitBoard::EMPTY };
+        next.key ^= key::of_rights(lost | self.en_passant | next.en_passant);
+        next.halfmove_clock =
+            if is_pawn | step.is_capture() { 0 } else { self.halfmove_clock.saturating_add(1) };
+        next.hand_over();
+        next
+    }
+
+    /// The board after a null move, which must not be made in check. No repetition reaches across
+    /// one.
+    #[inline(always)]
+    pub(crate) fn after_pass(&self) -> Self {
+        let key = self.key ^ key::of_rights(self.en_passant);
+        let mut next = Self { key, en_passant: BitBoard::EMPTY, halfmove_clock: 0, ..self.clone() };
+        next.hand_over();
+        next
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_castling(&self, step: Step) -> bool {
+        self.colors(self.side).has(step.to())
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, side: Color, kind: usize, square: Square) {
+        self.pieces[kind] ^= square.bitboard();
+        self.colors[side as usize] ^= square.bitboard();
+        self.key ^= key::of_man(side, kind, square);
+    }
+
+    /// Gives the turn to the other side, and finds what checks and pins it.
+    #[inline(always)]
+    fn hand_over(&mut self) {
+        let (enemies, side) = (self.colors(self.side), !self.side);
+        let (king, men) = (self.king(side), |kind| self.pieces(kind));
+        let mut checkers = enemies
+            & (get_knight_moves(king) & men(Piece::Knight)
+                | get_pawn_attacks(king, side) & men(Piece::Pawn));
+        let mut pinned = BitBoard::EMPTY;
+        let sliders = get_bishop_rays(king) & (men(Piece::Bishop) | men(Piece::Queen))
+            | get_rook_rays(king) & (men(Piece::Rook) | men(Piece::Queen));
+        for slider in (sliders & enemies).squares() {
+            let between = get_between_rays(slider, king) & self.occupied();
+            checkers |= BitBoard(u64::from(between.is_empty()) << slider as u32);
+            pinned |= if between.len() == 1 { between } else { BitBoard::EMPTY };
+        }
+        (self.side, self.checkers, self.pinned) = (side, checkers, pinned);
+        self.key ^= key::BLACK_TO_MOVE;
+    }
+}

@@ -1,0 +1,128 @@
+//! A move with all that the search asks about it, in one word.
+
+use super::Board;
+use crate::chess::{Color, Move, Piece, Square};
+
+/// From the lowest bit: origin (6), destination (6), side (1), kind (3), promotion (3), victim (3)
+/// and whether it is noisy (1). A pawn stands for no promotion, and a king for no victim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step(u32);
+
+const TO: u32 = 6;
+const SIDE: u32 = 12;
+const KIND: u32 = 13;
+const PROMOTION: u32 = 16;
+const VICTIM: u32 = 19;
+const NOISY: u32 = 22;
+
+impl Step {
+    /// A pass, or no move at all. Its kind is one that no man has.
+    pub(crate) const NONE: Self = Self(7 << KIND);
+    /// The values of [`landing`](Self::landing) and of [`route`](Self::route).
+    pub(crate) const LANDINGS: usize = 1 << (PROMOTION - TO);
+    pub(crate) const ROUTES: usize = 1 << KIND;
+
+    #[inline(always)]
+    pub(crate) fn quiet(side: Color, kind: Piece, from: Square, to: Square) -> Self {
+        let man = (side as u32) << SIDE | (kind as u32) << KIND | (Piece::King as u32) << VICTIM;
+        Self(man | from as u32 | (to as u32) << TO)
+    }
+
+    #[inline(always)]
+    pub(crate) fn taking(self, victim: Piece) -> Self {
+        Self(self.0 & !(7 << VICTIM) | (victim as u32) << VICTIM | 1 << NOISY)
+    }
+
+    #[inline(always)]
+    pub(crate) fn promoting_to(self, kind: Piece) -> Self {
+        Self(self.0 | (kind as u32) << PROMOTION | 1 << NOISY)
+    }
+
+    /// `mv` need not be legal.
+    #[inline(always)]
+    pub(crate) fn of(board: &Board, mv: Move) -> Self {
+        let mut step = Self::quiet(board.side_to_move(), board.kind_on(mv.from), mv.from, mv.to);
+        let is_pawn_capture = step.kind() == Piece::Pawn as usize && mv.from.file() != mv.to.file();
+        if board.colors(!board.side_to_move()).has(mv.to) || is_pawn_capture {
+            step = step.taking(board.kind_on(mv.to));
+        }
+        mv.promotion.map_or(step, |kind| step.promoting_to(kind))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mv(self) -> Move {
+        let promotion = (self.promotion() != 0).then(|| Piece::index(self.promotion().min(4)));
+        Move { from: self.from(), to: self.to(), promotion }
+    }
+
+    #[inline(always)]
+    pub(crate) fn from(self) -> Square {
+        Square::index(self.0 as usize % 64)
+    }
+
+    #[inline(always)]
+    pub(crate) fn to(self) -> Square {
+        Square::index((self.0 >> TO) as usize % 64)
+    }
+
+    /// This and the next two are a [`Piece`]'s index, below 8.
+    #[inline(always)]
+    pub(crate) fn kind(self) -> usize {
+        (self.0 >> KIND) as usize % 8
+    }
+
+    #[inline(always)]
+    pub(crate) fn promotion(self) -> usize {
+        (self.0 >> PROMOTION) as usize % 8
+    }
+
+    #[inline(always)]
+    pub(crate) fn victim(self) -> usize {
+        (self.0 >> VICTIM) as usize % 8
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_capture(self) -> bool {
+        self.victim() != Piece::King as usize
+    }
+
+    /// Whether it captures or promotes.
+    #[inline(always)]
+    pub(crate) fn is_noisy(self) -> bool {
+        self.0 & 1 << NOISY != 0
+    }
+
+    /// An index for the man and its destination.
+    #[inline(always)]
+    pub(crate) fn landing(self) -> usize {
+        (self.0 >> TO) as usize % Self::LANDINGS
+    }
+
+    /// An index for the side and the two squares.
+    #[inline(always)]
+    pub(crate) fn route(self) -> usize {
+        self.0 as usize % Self::ROUTES
+    }
+
+    /// The move alone. No move goes from a1 to a1, so [`NONE`](Self::NONE) becomes 0.
+    #[inline(always)]
+    pub(crate) fn packed(self) -> u16 {
+        (self.0 % (1 << SIDE)) as u16 | (self.promotion() as u16) << SIDE
+    }
+
+    /// The [`packed`](Self::packed) move if it is legal in `board`, or else [`NONE`](Self::NONE).
+    #[inline(always)]
+    pub(crate) fn unpack(board: &Board, packed: u16) -> Self {
+        let bits = u32::from(packed);
+        let mv = Self(bits % (1 << SIDE) | (bits >> SIDE) << PROMOTION).mv();
+        let step = (packed != 0).then(
+            #[inline(always)]
+            || Self::of(board, mv),
+        );
+        step.filter(
+            #[inline(always)]
+            |&step| board.is_legal(step),
+        )
+        .unwrap_or(Self::NONE)
+    }
+}

@@ -1,0 +1,49 @@
+//! The static score as the search uses it.
+
+use super::correction::Likeness;
+use super::entry::Evaluation;
+use super::tree::Tree;
+use crate::Score;
+use crate::board::Board;
+use crate::cpu::Cpu;
+
+/// For the side to move.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Appraisal {
+    pub(super) evaluation: Evaluation,
+    /// That, faded toward a fifty-move draw and mended by correction history.
+    pub(super) static_score: Score,
+}
+
+impl<C: Cpu> Tree<'_, C> {
+    /// `known` is the table's evaluation, if it will serve.
+    #[inline(always)]
+    pub(super) fn appraise(
+        &mut self,
+        board: &Board,
+        known: Option<Evaluation>,
+        likeness: Likeness,
+    ) -> Appraisal {
+        let memory = &mut *self.memory;
+        memory.corrections.prefetch(likeness);
+        let side = board.side_to_move();
+        let evaluation = known.unwrap_or_else(
+            #[inline(always)]
+            || Evaluation {
+                score: memory.evaluator.evaluate_on(self.cpu, board).relative_to(side),
+                is_troubled: memory.evaluator.saw_trouble(side),
+            },
+        );
+        // A one-ply search shows the set as it is.
+        if self.root_depth == 1 {
+            return Appraisal { evaluation, static_score: evaluation.score };
+        }
+        let (score, settings) = (i32::from(evaluation.score.raw()), &memory.settings);
+        let fade = i32::from(board.halfmove_clock().min(100)) * settings.fifty_move_fade;
+        let correction = memory.corrections.centipawns(likeness, settings.correction_limit);
+        Appraisal {
+            evaluation,
+            static_score: Score::from_centipawns(score - score * fade / 10_000 + correction),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What the transposition table knows of a position.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Score;
+
+/// Searches are told apart modulo this.
+pub(super) const AGES: u8 = 16;
+
+/// What a stored score says of the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    AtLeast = 1,
+    AtMost = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    /// The bound that a search of the window from `alpha` to `beta` has put on `score`.
+    #[inline(always)]
+    pub(super) fn of(score: Score, alpha: Score, beta: Score) -> Self {
+        match () {
+            () if score >= beta => Self::AtLeast,
+            () if score > alpha => Self::Exact,
+            () => Self::AtMost,
+        }
+    }
+}
+
+/// What the set says of a position, for the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Evaluation {
+    pub(super) score: Score,
+    /// Whether it calls for the trouble extension.
+    pub(super) is_troubled: bool,
+}
+
+/// What is known of one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    /// The best move, or 0. Another position with the same tag may have left it.
+    pub(super) packed_move: u16,
+    pub(super) score: Score,
+    /// In check it means nothing.
+    pub(super) evaluation: Evaluation,
+    pub(super) bound: Bound,
+    pub(super) depth: i32,
+    pub(super) was_principal: bool,
+}
+
+impl Entry {
+    /// Whether the score settles a search of this window.
+    #[inline(always)]
+    pub(super) fn settles(&self, alpha: Score, beta: Score) -> bool {
+        match self.bound {
+            Bound::AtLeast => self.score >= beta,
+            Bound::AtMost => self.score <= alpha,
+            Bound::Exact => true,
+        }
+    }
+
+    /// The better guess at the position's worth: the stored score, if it contradicts `static_score`.
+    #[inline(always)]
+    pub(super) fn refine(&self, static_score: Score) -> Score {
+        let is_better = self.settles(static_score, static_score) && !self.score.is_mate();
+        if is_better { self.score } else { static_score }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Packed {
+    best_move: u16,
+    score: i16,
+    evaluation: i16,
+    depth: u8,
+    /// From the top: four bits of age, one for trouble, one for the best line, and two of bound.
+    flags: u8,
+}
+
+impl Packed {
+    /// A mate is stored as seen from the position, and not from the root `ply` plies above it.
+    #[inline(always)]
+    pub(super) fn new(entry: Entry, ply: usize, age: u8) -> Self {
+        Self {
+            best_move: entry.packed_move,
+            score: entry.score.delayed(-(ply as i32)).raw(),
+            evaluation: entry.evaluation.score.raw(),
+            depth: entry.depth as u8,
+            flags: age << 4
+                | u8::from(entry.evaluation.is_troubled) << 3
+                | u8::from(entry.was_principal) << 2
+                | entry.bound as u8,
+        }
+    }
+
+    /// Takes in `new`, which is of the same position, unless this is much deeper and as recent.
+    #[inline(always)]
+    pub(super) fn update(&mut self, new: Self) {
+        let is_exact = new.flags & 3 == Bound::Exact as u8;
+        if self.depth() <= new.depth() + 3 || self.age() != new.age() || is_exact {
+            *self = Self {
+                best_move: if new.best_move == 0 { self.best_move } else { new.best_move },
+                ..new
+            };
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn age(self) -> u8 {
+        self.flags >> 4
+    }
+
+    #[inline(always)]
+    pub(super) fn depth(self) -> i32 {
+        self.depth.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack(self, ply: usize) -> Entry {
+        Entry {
+            packed_move: self.best_move,
+            score: Score::from_raw(self.score).delayed(ply as i32),
+            evaluation: Evaluation {
+                score: Score::from_raw(self.evaluation),
+                is_troubled: self.flags & 8 != 0,
+            },
+            bound: match self.flags & 3 {
+                1 => Bound::AtLeast,
+                2 => Bound::AtMost,
+                _ => Bound::Exact,
+            },
+            depth: self.depth(),
+            was_principal: self.flags & 4 != 0,
+        }
+    }
+}

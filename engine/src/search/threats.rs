@@ -1,0 +1,54 @@
+//! What the opponent attacks. The search works this out for itself, since a set may have no term
+//! that needs it.
+
+use cozy_chess::{get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves};
+
+use crate::board::Board;
+use crate::chess::geometry::Geometry;
+use crate::chess::geometry::queen_attacks;
+use crate::chess::{BitBoard, Piece};
+
+pub(super) struct Threats {
+    pub(super) all: BitBoard,
+    /// For each kind of man, the squares that a cheaper enemy man attacks.
+    pub(super) by_cheaper: [BitBoard; Piece::NUM],
+}
+
+impl Threats {
+    #[inline(always)]
+    pub(super) fn against_mover(board: &Board) -> Self {
+        let enemy = !board.side_to_move();
+        let men = |kind| board.colored_pieces(enemy, kind);
+        // The king does not shield the squares behind it from a slider that checks it.
+        let occupied = board.occupied() - board.colored_pieces(!enemy, Piece::King);
+        let by_pawns = men(Piece::Pawn).forward(enemy).beside();
+        let mut by_minors = by_pawns;
+        for knight in men(Piece::Knight).squares() {
+            by_minors |= get_knight_moves(knight);
+        }
+        for bishop in men(Piece::Bishop).squares() {
+            by_minors |= get_bishop_moves(bishop, occupied);
+        }
+        let mut by_rooks = by_minors;
+        for rook in men(Piece::Rook).squares() {
+            by_rooks |= get_rook_moves(rook, occupied);
+        }
+        let mut all = by_rooks | get_king_moves(board.king(enemy));
+        for queen in men(Piece::Queen).squares() {
+            all |= queen_attacks(queen, occupied);
+        }
+        let none = BitBoard::EMPTY;
+        Self { all, by_cheaper: [none, by_pawns, by_pawns, by_minors, by_rooks, none] }
+    }
+}
+
+/// For each kind of the mover's men, the squares from which it would give check.
+#[inline(always)]
+pub(super) fn checking_squares(board: &Board) -> [BitBoard; Piece::NUM] {
+    let enemy = !board.side_to_move();
+    let king = board.king(enemy);
+    let diagonals = get_bishop_moves(king, board.occupied());
+    let lines = get_rook_moves(king, board.occupied());
+    let for_pawns = king.bitboard().forward(enemy).beside();
+    [for_pawns, get_knight_moves(king), diagonals, lines, diagonals | lines, BitBoard::EMPTY]
+}
