@@ -13,6 +13,7 @@ mod interrupt;
 mod keyboard;
 mod matrix;
 mod memory;
+mod pattern;
 mod random;
 mod record;
 mod run;

@@ -22,7 +22,6 @@ impl Stream {
     }
 
     /// A number from 0 up to but not including 1.
-    #[cfg(test)]
     pub(crate) fn fraction(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }

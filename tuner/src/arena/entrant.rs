@@ -20,17 +20,19 @@ const MOST_FAULTS_IN_A_ROW: u32 = 6;
 /// How long after its flag an engine may still answer, and so keep its process.
 const AFTER_THE_FLAG: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 pub(crate) enum Brain {
     Set(Box<Set>),
     Program(Program),
 }
 
+#[derive(Clone)]
 pub(crate) struct Entrant {
     pub(crate) name: String,
     pub(crate) brain: Brain,
     pub(crate) limit: Limit,
-    pub(crate) book: Option<MoveBook>,
-    pub(crate) conduct: Conduct,
+    pub(crate) book: Option<Arc<MoveBook>>,
+    pub(crate) conduct: Arc<Conduct>,
 }
 
 /// How an engine has behaved, over all threads.
@@ -55,6 +57,18 @@ impl Entrant {
             })),
             Brain::Program(program) => program.start(&self.name, variant, stop),
         }
+    }
+
+    /// The same player, with one record of conduct, but with `options` over its own.
+    pub(crate) fn with_options(&self, options: &[(String, String)]) -> Result<Self> {
+        let mut entrant = self.clone();
+        match &mut entrant.brain {
+            Brain::Set(set) => {
+                options.iter().try_for_each(|(key, value)| set.set_option(key, value))?
+            }
+            Brain::Program(program) => program.options.extend_from_slice(options),
+        }
+        Ok(entrant)
     }
 
     pub(crate) fn set(&self) -> Option<&Set> {

@@ -15,13 +15,13 @@ use crate::stats::{Anchor, Bounds, Model};
 use crate::summary::{Findings, Summary};
 use crate::ui;
 
-const PLAYERS: &str = "\
+pub(super) const PLAYERS: &str = "\
 A player is a built-in set, a .toml file, uci:COMMAND or xboard:COMMAND, then any of
   ,name=X  ,nodes=N  ,depth=N  ,tc=CLOCK  ,book=FILE  ,option.NAME=VALUE";
 const MACHINES: &str = "Many machines";
 
 #[derive(Args)]
-struct Common {
+pub(super) struct Common {
     /// Where the run goes, or goes on [default: a folder under results/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -33,7 +33,7 @@ struct Common {
 
 /// How games are played, which does not change them.
 #[derive(Args, Default)]
-struct Playing {
+pub(super) struct Playing {
     /// Add all that is said to and by outside engines to this file
     #[arg(long, value_name = "FILE", conflicts_with = "slurm")]
     engine_log: Option<PathBuf>,
@@ -89,7 +89,7 @@ impl Common {
         })
     }
 
-    fn run_task(&self, task: Task, playing: Playing, output: Output) -> Result<()> {
+    pub(super) fn run_task(&self, task: Task, playing: Playing, output: Output) -> Result<()> {
         let name = task.kind();
         let (summary, folder) = self.run(Draft::of_one_step(task), name, playing, output)?;
         show_saved(&summary, &folder, output);
@@ -205,7 +205,11 @@ impl Match {
 /// Fit a set's weights to games or labelled positions
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  tuner fit gnu1987 --data results/games --only 'material.*' --label result\n  tuner fit --features my-engine.txt"
+    after_help = "Example:\n  tuner fit gnu1987 --data results/games --only 'material.*' --label result\n  tuner fit --features my-engine.txt",
+    mut_arg("set", |set| set.required_unless_present("features")),
+    mut_arg("data", |data| data.required_unless_present("features")),
+    mut_arg("verify_games", |games| games.requires("verify")),
+    mut_arg("verify_nodes", |nodes| nodes.requires("verify"))
 )]
 pub(super) struct Fit {
     #[command(flatten)]

@@ -6,6 +6,7 @@ mod elo;
 mod eval;
 mod experiments;
 mod export;
+mod learning;
 mod play;
 mod replay;
 mod runs;
@@ -70,6 +71,8 @@ commands! {
     Match(experiments::Match),
     Tournament(experiments::Tournament),
     Fit(experiments::Fit),
+    Improve(learning::Improve),
+    Spsa(learning::Spsa),
     Elo(elo::Elo),
     Import(experiments::Import),
     Export(export::Export),

@@ -16,6 +16,12 @@ pub(crate) struct DataSpec {
     pub(crate) views: Views,
 }
 
+impl From<String> for DataSpec {
+    fn from(path: String) -> Self {
+        Self { path, weight: 1.0, views: Views::default() }
+    }
+}
+
 impl FromStr for DataSpec {
     type Err = Diagnostic;
 

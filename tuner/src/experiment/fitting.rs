@@ -16,17 +16,16 @@ const METHOD: &str = "Method";
 #[serde(deny_unknown_fields)]
 pub(crate) struct Fitting {
     /// The set to start from: a built-in name or a .toml file
-    #[arg(required_unless_present = "features")]
     pub(crate) set: Option<String>,
 
     /// Runs, PGN, or labelled positions as text, CSV or Parquet; - for standard input. Each may be
     /// followed by ,weight=X ,results=mover or ,scores=mover
-    #[arg(long, value_name = "INPUT", num_args = 1.., required_unless_present = "features")]
+    #[arg(long, value_name = "INPUT", num_args = 1.., value_parser = str::parse::<DataSpec>)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) data: Vec<DataSpec>,
 
     /// Fit another engine's weights, from the sparse features that it wrote to these files
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["set", "data", "verify", "results_for", "scores_for"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = str::parse::<DataSpec>, conflicts_with_all = ["set", "data", "verify", "results_for", "scores_for"])]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) features: Vec<DataSpec>,
 
@@ -48,11 +47,11 @@ pub(crate) struct Fitting {
     pub(crate) verify: bool,
 
     /// The games of that match [default: 1000]
-    #[arg(long, value_name = "N", requires = "verify", value_parser = count::<u32>)]
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
     pub(crate) verify_games: Option<u32>,
 
     /// Its nodes for each move [default: 1000]
-    #[arg(long, value_name = "N", requires = "verify", value_parser = count::<u64>)]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub(crate) verify_nodes: Option<u64>,
 
     /// Also use positions that are not quiet
@@ -94,6 +93,12 @@ pub(crate) struct Fitting {
     #[arg(long, value_name = "PATTERN[=up|down]", help_heading = WEIGHTS)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) monotone: Vec<String>,
+
+    /// Also measure how the held-out loss rises without the weights that match, once the rest are
+    /// fitted again
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) omit: Vec<String>,
 
     /// Start the free weights from 0, not from the set's values
     #[arg(long, help_heading = WEIGHTS)]

@@ -98,6 +98,13 @@ impl Games {
         names
     }
 
+    /// Puts `nodes`, if there are any, in place of the step's limits.
+    pub(crate) fn limit_by_nodes(&mut self, nodes: Option<u64>) {
+        if nodes.is_some() {
+            (self.nodes, self.depth, self.tc) = (nodes, None, None);
+        }
+    }
+
     /// A player's own limits, if it has any, stand in place of the step's.
     pub(crate) fn limit_of(&self, player: &PlayerSpec) -> Limit {
         let shared = Limit { nodes: self.nodes, depth: self.depth, tc: self.tc };

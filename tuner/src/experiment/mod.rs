@@ -5,13 +5,17 @@ mod fault;
 mod fitting;
 mod games;
 mod importing;
+mod improving;
 mod input;
+mod keys;
 mod parts;
 mod player;
 mod program;
 mod read;
 mod resolve;
 mod shard;
+mod task;
+mod tuning;
 mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,12 +25,15 @@ pub(crate) use fault::{AtKey, Fault};
 pub(crate) use fitting::Fitting;
 pub(crate) use games::{BookOrder, Games};
 pub(crate) use importing::Importing;
+pub(crate) use improving::Improving;
 pub(crate) use input::Input;
 pub(crate) use parts::Outputs;
 pub(crate) use player::{Limit, PlayerSpec};
 pub(crate) use program::Protocol;
 pub(crate) use resolve::Draft;
 use serde::Serialize;
+pub(crate) use task::Task;
+pub(crate) use tuning::{Study, Tuning};
 
 pub(crate) use data::DataSpec;
 pub(crate) use shard::Shard;
@@ -60,84 +67,9 @@ pub(crate) struct Step {
     pub(crate) task: Task,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub(crate) enum Task {
-    Selfplay(Games),
-    Match(Games),
-    Tournament(Games),
-    Fit(Fitting),
-    Import(Importing),
-}
-
-impl Task {
-    pub(crate) fn kind(&self) -> &'static str {
-        match self {
-            Self::Selfplay(_) => "selfplay",
-            Self::Match(_) => "match",
-            Self::Tournament(_) => "tournament",
-            Self::Fit(_) => "fit",
-            Self::Import(_) => "import",
-        }
-    }
-
-    pub(crate) fn games(&self) -> Option<&Games> {
-        match self {
-            Self::Selfplay(games) | Self::Match(games) | Self::Tournament(games) => Some(games),
-            Self::Fit(_) | Self::Import(_) => None,
-        }
-    }
-
-    fn games_mut(&mut self) -> Option<&mut Games> {
-        match self {
-            Self::Selfplay(games) | Self::Match(games) | Self::Tournament(games) => Some(games),
-            Self::Fit(_) | Self::Import(_) => None,
-        }
-    }
-
-    pub(crate) fn makes_log(&self) -> bool {
-        !matches!(self, Self::Fit(_))
-    }
-
-    /// The paths of its input files, or the names of earlier steps.
-    fn inputs_mut(&mut self) -> Vec<&mut String> {
-        match self {
-            Self::Selfplay(games) | Self::Match(games) | Self::Tournament(games) => games
-                .players
-                .iter_mut()
-                .filter_map(|player| player.book.as_mut())
-                .chain(&mut games.book)
-                .collect(),
-            Self::Fit(fitting) => fitting
-                .data
-                .iter_mut()
-                .chain(&mut fitting.features)
-                .map(|source| &mut source.path)
-                .collect(),
-            Self::Import(importing) => importing.files.iter_mut().collect(),
-        }
-    }
-
-    fn players(&self) -> impl Iterator<Item = &PlayerSpec> {
-        self.games().into_iter().flat_map(|games| &games.players)
-    }
-
-    /// The names or paths of the sets that it uses.
-    fn sets(&self) -> Vec<&str> {
-        match self {
-            Self::Fit(fitting) => fitting.set.as_deref().into_iter().collect(),
-            _ => self
-                .players()
-                .filter(|player| player.command().is_none())
-                .map(|player| player.set.as_str())
-                .collect(),
-        }
-    }
-}
-
 impl Experiment {
     /// What keeps this from going on in the folder of `earlier`, if anything does. It may have more
-    /// games in its last step, and more patience with engines.
+    /// games or rounds in its last step, and more patience with engines.
     pub(crate) fn difference_from(&self, earlier: &Self) -> Option<String> {
         let mut earlier = Self {
             description: self.description.clone(),
@@ -145,9 +77,15 @@ impl Experiment {
             ..earlier.clone()
         };
         for (index, (before, now)) in earlier.steps.iter_mut().zip(&self.steps).enumerate() {
+            let (is_last, is_divisible) = (index + 1 == self.steps.len(), now.task.is_divisible());
+            if let (Task::Improve(before), Task::Improve(now), true) =
+                (&mut before.task, &now.task, is_last)
+            {
+                before.rounds.rounds = before.rounds.rounds.max(now.rounds.rounds);
+            }
             if let Some((before, now)) = before.task.games_mut().zip(now.task.games()) {
                 before.timeout = now.timeout;
-                if index + 1 == self.steps.len() {
+                if is_last && is_divisible {
                     before.games = before.games.zip(now.games).map(|(before, now)| before.max(now));
                 }
             }
@@ -173,8 +111,10 @@ impl Experiment {
 
     /// Whether running it twice is sure to give the same.
     pub(crate) fn is_repeatable(&self) -> bool {
-        let is_clocked =
-            |games: &Games| games.players.iter().any(|player| games.limit_of(player).tc.is_some());
+        let is_clocked = |games: &Games| {
+            games.players.is_empty() && games.tc.is_some()
+                || games.players.iter().any(|player| games.limit_of(player).tc.is_some())
+        };
         self.programs.is_empty()
             && !self.steps.iter().filter_map(|step| step.task.games()).any(is_clocked)
     }

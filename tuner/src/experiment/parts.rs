@@ -19,22 +19,35 @@ pub(crate) struct Outputs {
 impl Experiment {
     /// The step with this `index` as an experiment of its own, for a subfolder of this one's run.
     pub(crate) fn step_alone(&self, index: usize, outputs: &Outputs) -> Self {
-        let mut step = self.steps[index].clone();
+        // Each step has a seed of its own, so that no two play the same openings.
+        let seed = if index == 0 { self.seed } else { self.seed_for("step", index as u64) };
+        self.alone(self.steps[index].clone(), seed, outputs)
+    }
+
+    /// A `task` that this experiment's one step is made of, for the subfolder of this `name`.
+    pub(crate) fn part(&self, name: &str, task: Task, outputs: &Outputs) -> Self {
+        // Fits share a seed, so that a game which one holds out was never fitted to by another.
+        let seed = if matches!(task, Task::Fit(_)) { self.seed } else { self.seed_for(name, 0) };
+        self.alone(Step { name: name.to_owned(), task }, seed, outputs)
+    }
+
+    fn seed_for(&self, purpose: &str, number: u64) -> u64 {
+        Stream::new(self.seed, purpose, number).below(u32::MAX as usize) as u64
+    }
+
+    fn alone(&self, mut step: Step, seed: u64, outputs: &Outputs) -> Self {
         let set = |name: &str| {
             Some((name.to_owned(), outputs.sets.get(name).or(self.sets.get(name))?.clone()))
         };
         let sets = step.task.sets().into_iter().filter_map(set).collect();
         let mut inputs = BTreeMap::new();
-        for reference in step.task.inputs_mut() {
+        for (_, reference) in step.task.inputs_mut() {
             let input = self.inputs.get(reference).or(outputs.logs.get(reference)).cloned();
             if !self.inputs.contains_key(reference) {
                 *reference = format!("{reference}/{}", store::GAMES);
             }
             inputs.extend(input.map(|input| (reference.clone(), input)));
         }
-        // Each step has a seed of its own, so that no two play the same openings.
-        let own_seed = Stream::new(self.seed, "step", index as u64).below(u32::MAX as usize) as u64;
-        let seed = if index == 0 { self.seed } else { own_seed };
         Self { description: String::new(), seed, steps: vec![step], sets, inputs, ..self.clone() }
             .for_subfolder()
     }
@@ -46,18 +59,13 @@ impl Experiment {
         let sets = [("fitted", fitted), ("start", start)]
             .map(|(name, set)| (name.to_owned(), set.clone()));
         let games = Games {
-            players: sets
-                .iter()
-                .map(|(name, _)| PlayerSpec { set: name.clone(), ..PlayerSpec::default() })
-                .collect(),
+            players: sets.iter().map(|(name, _)| PlayerSpec::of(name)).collect(),
             games: fitting.verify_games.or(Some(1000)),
             nodes: fitting.verify_nodes.or(Some(1000)),
             ..Games::default()
         };
-        let steps = vec![Step { name: store::VERIFY.into(), task: Task::Match(games) }];
-        // The data may be a match's games, whose openings must not come again.
-        let seed = Stream::new(self.seed, "verify", 0).below(u32::MAX as usize) as u64;
-        Some(Self { seed, steps, sets: sets.into(), inputs: BTreeMap::new(), ..self.clone() })
+        let outputs = Outputs { sets: sets.into(), ..Outputs::default() };
+        Some(self.part(store::VERIFY, Task::Match(games), &outputs))
     }
 
     /// This experiment with its paths as they are seen from one folder further down.
@@ -71,7 +79,7 @@ impl Experiment {
             .steps
             .iter_mut()
             .flat_map(|step| step.task.inputs_mut())
-            .for_each(|key| *key = moved(key));
+            .for_each(|(_, key)| *key = moved(key));
         experiment
     }
 }

@@ -52,6 +52,11 @@ pub(crate) struct PlayerSpec {
 }
 
 impl PlayerSpec {
+    /// The `set` as it is.
+    pub(crate) fn of(set: &str) -> Self {
+        Self { set: set.to_owned(), ..Self::default() }
+    }
+
     /// The name to use if it was given none.
     pub(crate) fn short_name(&self) -> String {
         self.command().map_or_else(|| Self::short_name_of(&self.set), |command| command.name())

@@ -10,15 +10,19 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 use toml::de::DeValue;
 
+use super::keys::Keys;
 use super::program::Command;
 use super::resolve::check_step_name;
-use super::{DEFAULT_SEED, Draft, Experiment, FORMAT, Input, Shard, Step, Task};
+use super::{DEFAULT_SEED, Draft, Experiment, FORMAT, Improving, Input, Shard, Step, Study, Task};
 use crate::{input, store};
 
-const BUILT_IN: &[(&str, &str)] = &[
-    ("quickstart", include_str!("../../../configs/experiments/quickstart.toml")),
-    ("textbook", include_str!("../../../configs/experiments/textbook.toml")),
-];
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../../configs/experiments/", $name, ".toml")))),*]
+    };
+}
+
+const BUILT_IN: &[(&str, &str)] = built_in!["quickstart", "textbook"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,6 +52,8 @@ enum Kind {
     Tournament,
     Fit,
     Import,
+    Improve,
+    Spsa,
 }
 
 impl Draft {
@@ -127,21 +133,18 @@ impl Experiment {
     /// Refuses an experiment that names anything outside itself, as a typed or edited one may.
     fn check_whole(&self) -> Result<()> {
         for (index, step) in self.steps.iter().enumerate() {
-            let is_made = |name: &str, is_log: bool| {
-                self.steps[..index]
-                    .iter()
-                    .any(|it| it.name == name && it.task.makes_log() == is_log)
+            let is_made = |name: &str, makes: fn(&Task) -> bool| {
+                self.steps[..index].iter().any(|it| it.name == name && makes(&it.task))
             };
             let set = step
                 .task
                 .sets()
                 .into_iter()
-                .find(|set| !self.sets.contains_key(*set) && !is_made(set, false));
+                .find(|set| !self.sets.contains_key(*set) && !is_made(set, Task::makes_set));
             let mut task = step.task.clone();
-            let input = task
-                .inputs_mut()
-                .into_iter()
-                .find(|key| !self.inputs.contains_key(*key) && !is_made(key, true));
+            let mut inputs = task.inputs_mut().into_iter().map(|(_, path)| path);
+            let input = inputs
+                .find(|key| !self.inputs.contains_key(*key) && !is_made(key, Task::makes_log));
             if let Some(missing) = set.or(input.map(|key| &key[..])) {
                 return Err(Diagnostic::new(
                     format!("`{missing}` is not stored in it"),
@@ -170,19 +173,24 @@ impl Experiment {
 
 /// By hand, because serde's tagged enums forget where in the file a value was.
 fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<Step> {
-    let mut keys = step.get_ref().as_table().cloned().unwrap_or_default();
-    let kind = keys.remove("kind").ok_or_else(|| {
-        let cure = "add `kind = \"selfplay\"`, \"match\", \"tournament\", \"fit\" or \"import\"";
+    let mut keys = Keys::of(source, step);
+    let kind = keys.take_one("kind")?.ok_or_else(|| {
+        let cure = "add `kind = \"selfplay\"`, \"match\", \"tournament\", \"fit\" or the like";
         source.blame(step.span(), Diagnostic::new("this step has no `kind`", cure))
     })?;
-    let name = keys.remove("name").map(|name| source.get(&name)).transpose()?.unwrap_or_default();
-    let rest = Spanned::new(step.span(), DeValue::Table(keys));
-    let task = match source.get(&kind)? {
-        Kind::Selfplay => Task::Selfplay(source.get(&rest)?),
-        Kind::Match => Task::Match(source.get(&rest)?),
-        Kind::Tournament => Task::Tournament(source.get(&rest)?),
-        Kind::Import => Task::Import(source.get(&rest)?),
-        Kind::Fit => Task::Fit(source.get(&rest)?),
+    let name = keys.take_one("name")?.unwrap_or_default();
+    let task = match kind {
+        Kind::Selfplay => Task::Selfplay(keys.take()?),
+        Kind::Match => Task::Match(keys.take()?),
+        Kind::Tournament => Task::Tournament(keys.take()?),
+        Kind::Import => Task::Import(keys.take()?),
+        Kind::Fit => Task::Fit(keys.take()?),
+        Kind::Improve => Task::Improve(Box::new(Improving {
+            rounds: keys.take()?,
+            games: keys.take()?,
+            fitting: keys.take()?,
+        })),
+        Kind::Spsa => Task::Spsa(Study { own: keys.take()?, games: keys.take()? }),
     };
-    Ok(Step { name, task })
+    keys.finish().map(|()| Step { name, task })
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Result, Source};
 
-use super::{DEFAULT_SEED, DataSpec, Experiment, Input, Shard, Step, Task};
+use super::{AtKey, DEFAULT_SEED, DataSpec, Experiment, Fault, Input, Shard, Step, Task};
 use crate::input;
 use crate::store;
 
@@ -43,17 +43,16 @@ impl Draft {
         for (index, step) in self.experiment.steps.iter().enumerate() {
             let mut step = step.clone();
             step.name = name(&step, &resolved).map_err(|fault| self.blame(index, "name", fault))?;
-            let (sets_key, inputs_key) = match step.task {
-                Task::Fit(_) => ("set", "data"),
-                Task::Import(_) => ("", "files"),
-                _ => ("players", "book"),
-            };
+            if let Task::Improve(improving) = &mut step.task {
+                improving.complete();
+            }
+            let sets_key = if step.task.fitting().is_some() { "set" } else { "players" };
             self.find_programs(&mut step.task, &mut resolved)
                 .map_err(|fault| self.blame(index, sets_key, fault))?;
             self.load_sets(&step.task, &mut resolved)
                 .map_err(|fault| self.blame(index, sets_key, fault))?;
             self.find_inputs(&mut step.task, &mut resolved)
-                .map_err(|fault| self.blame(index, inputs_key, fault))?;
+                .map_err(|fault| self.blame(index, fault.key, fault.diagnostic))?;
             resolved.steps.push(step);
         }
         Ok(resolved)
@@ -71,10 +70,7 @@ impl Draft {
 
     fn load_sets(&self, task: &Task, resolved: &mut Experiment) -> Result<()> {
         for reference in task.sets() {
-            let is_fitted = |step: &Step| {
-                step.name == reference
-                    && matches!(&step.task, Task::Fit(fitting) if fitting.set.is_some())
-            };
+            let is_fitted = |step: &Step| step.name == reference && step.task.makes_set();
             if !resolved.sets.contains_key(reference) && !resolved.steps.iter().any(is_fitted) {
                 let set = Set::load(reference, &self.folder, &input::source)?;
                 resolved.sets.insert(reference.to_owned(), set);
@@ -94,9 +90,8 @@ impl Draft {
         Ok(())
     }
 
-    fn find_inputs(&self, task: &mut Task, resolved: &mut Experiment) -> Result<()> {
-        let is_fit = matches!(task, Task::Fit(_));
-        if let Task::Fit(fitting) = task {
+    fn find_inputs(&self, task: &mut Task, resolved: &mut Experiment) -> Result<(), Fault> {
+        if let Some(fitting) = task.fitting_mut() {
             let expand = |source: &DataSpec| -> Result<Vec<DataSpec>> {
                 Ok(self
                     .files_of(&source.path, resolved)?
@@ -104,9 +99,16 @@ impl Draft {
                     .map(|path| DataSpec { path, ..source.clone() })
                     .collect())
             };
-            fitting.data = fitting.data.iter().map(expand).collect::<Result<Vec<_>>>()?.concat();
+            fitting.data = fitting
+                .data
+                .iter()
+                .map(expand)
+                .collect::<Result<Vec<_>>>()
+                .at_key("data")?
+                .concat();
         }
-        for reference in task.inputs_mut() {
+        for (key, reference) in task.inputs_mut() {
+            let is_fit = key == "data";
             if is_fit && resolved.plays_games_in(reference) {
                 continue;
             }
@@ -123,9 +125,12 @@ impl Draft {
                     fault.advise(format!("(or name a step: {})", steps.join(", ")))
                 }
             };
-            let input = Input::at(&self.folder.join(&*reference)).map_err(or_a_step)?;
-            self.hashes.get(reference).map_or(Ok(()), |hash| input.expect_hash(hash))?;
-            *reference = input.key()?;
+            let input = Input::at(&self.folder.join(&*reference)).map_err(or_a_step).at_key(key)?;
+            self.hashes
+                .get(reference)
+                .map_or(Ok(()), |hash| input.expect_hash(hash))
+                .at_key(key)?;
+            *reference = input.key().at_key(key)?;
             resolved.inputs.insert(reference.clone(), input);
         }
         Ok(())
@@ -166,7 +171,7 @@ fn name(step: &Step, earlier: &Experiment) -> Result<String> {
     let name = &step.name;
     check_step_name(name)?;
     let is_a_set = earlier.sets.contains_key(name) || Set::built_in_names().any(|set| set == name);
-    if is_taken(name) || is_a_set && matches!(step.task, Task::Fit(_)) {
+    if is_taken(name) || is_a_set && step.task.makes_set() {
         return Err(Diagnostic::new(format!("the name `{name}` is taken"), "choose another"));
     }
     Ok(name.clone())

@@ -3,6 +3,7 @@
 use super::constraints::Springs;
 use super::data::{Chunk, total_weight};
 use super::objective::Objective;
+use super::penalty::Spring;
 use super::solver::Solver;
 use super::uncertainty::Noise;
 use super::{Settings, prior};
@@ -28,6 +29,8 @@ pub(super) struct Descent<'a> {
     pub(super) solver: Solver<'a>,
     pub(super) noise: Noise,
     pub(super) prior: f64,
+    /// The springs under that prior.
+    pub(super) pulled: Vec<Spring>,
     pub(super) converged: bool,
 }
 
@@ -70,7 +73,7 @@ impl<'a> Descent<'a> {
         if total < MUCH_DATA || (solver.slope.loss - rough_loss).abs() > SMALL_CHANGE * rough_loss {
             noise = measure(&mut solver);
         }
-        Self { solver, noise, prior, converged }
+        Self { solver, noise, prior, pulled, converged }
     }
 }
 

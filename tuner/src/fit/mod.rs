@@ -7,11 +7,13 @@ mod census;
 mod constraints;
 mod data;
 mod descent;
+mod evaluation;
 mod judge;
 mod label;
 mod loss;
 mod model;
 mod objective;
+mod omission;
 mod outer;
 mod parameters;
 mod penalty;
@@ -20,11 +22,12 @@ mod solver;
 mod uncertainty;
 
 pub(crate) use constraints::Constraints;
-use counterweight::input::Result;
+use counterweight::input::{Diagnostic, Result};
 pub(crate) use data::{Chunk, Dataset, NO_SCORE, Row};
 pub(crate) use label::Label;
 pub(crate) use loss::Loss;
 pub(crate) use model::{Model, Weight, is_impossible, pawn_of};
+pub(crate) use omission::Omission;
 use serde::{Deserialize, Serialize};
 pub(crate) use uncertainty::{FEWEST_GAMES, Status};
 
@@ -47,6 +50,8 @@ pub(crate) struct Settings {
     pub(crate) scale: Option<f64>,
     pub(crate) most_passes: usize,
     pub(crate) constraints: Constraints,
+    /// Groups of weights, each with a name, to try doing without.
+    pub(crate) omitted: Vec<(String, Vec<usize>)>,
 }
 
 /// What a fit found. A loss is the mean over positions.
@@ -65,6 +70,8 @@ pub(crate) struct Fit {
     pub(crate) passes: usize,
     /// The free ones.
     pub(crate) weights: Vec<Estimate>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) omissions: Vec<Omission>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -88,6 +95,12 @@ pub(crate) fn fit(
     settings: &Settings,
 ) -> Result<Fit> {
     let label = Label::choose(settings.label, &data)?;
+    if !settings.omitted.is_empty() && data.held_out.is_empty() {
+        return Err(Diagnostic::new(
+            "no game is held out, to judge an omission by",
+            "give more games, or raise --holdout",
+        ));
+    }
     label.apply(settings.mix, &mut data);
     let judge = Judge { model, data: &data, loss: settings.loss };
     let usual_scale = loss::USUAL_SCALE * 100.0 / model.pawn;
@@ -125,8 +138,9 @@ pub(crate) fn fit(
         equations: &canonical.equations,
         rigid,
     };
-    let Descent { solver, noise, prior, converged } =
-        Descent::new(objective, &springs, &data.held_out, settings);
+    let descent = Descent::new(objective, &springs, &data.held_out, settings);
+    let omissions = omission::assess(&descent, &springs, &data.held_out, &settings.omitted);
+    let Descent { solver, noise, prior, converged, .. } = descent;
 
     let mut values = parameters.weights_at(&solver.point);
     for (value, _) in values.iter_mut().zip(&model.weights).filter(|it| it.1.is_free) {
@@ -168,6 +182,7 @@ pub(crate) fn fit(
         converged,
         passes: solver.passes,
         weights: model.weights.iter().enumerate().filter_map(estimate).collect(),
+        omissions,
     })
 }
 

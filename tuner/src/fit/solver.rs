@@ -9,6 +9,7 @@ const STEPS_PER_MATRIX: usize = 12;
 /// Tries at finding which bounds hold the weights back.
 const MOST_SETTLING_ROUNDS: usize = 40;
 
+#[derive(Clone)]
 pub(super) struct Solver<'a> {
     pub(super) objective: Objective<'a>,
     pub(super) point: Vec<f64>,
@@ -33,12 +34,16 @@ impl<'a> Solver<'a> {
     pub(super) fn new(
         objective: Objective<'a>,
         point: Vec<f64>,
-
         stride: usize,
         most_passes: usize,
     ) -> Self {
         let (slope, curvature) = (objective.slope(&point), objective.curvature(&point, stride));
         Self { objective, point, slope, curvature, stride, passes: 1, most_passes }
+    }
+
+    /// A copy that may go on for this many passes.
+    pub(super) fn with_more_passes(&self, passes: usize) -> Self {
+        Self { most_passes: self.passes + passes, ..self.clone() }
     }
 
     pub(super) fn measure_curvature(&mut self) {

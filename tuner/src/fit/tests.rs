@@ -31,7 +31,7 @@ fn model(starts: [f64; 10], twin_is_free: bool) -> Model {
         is_free: twin_is_free || name != "other.twin",
     };
     let columns: Vec<[usize; 2]> = (0..10).map(|at| [at, at]).collect();
-    Model::new(NAMES.into_iter().zip(starts).map(weight).collect(), &columns, 100.0)
+    Model::new(NAMES.into_iter().zip(starts).map(weight).collect(), &columns, &[], 100.0)
 }
 
 /// Games of eight positions that share their features and result, so that they are no more
@@ -79,6 +79,7 @@ fn settings() -> Settings {
         loss: Loss::Squared,
         prior: None,
         scale: None,
+        omitted: Vec::new(),
         most_passes: 300,
         constraints,
     }
@@ -186,4 +187,49 @@ fn smoothing_straightens_a_table() {
 #[test]
 fn a_fit_that_is_cut_short_says_so() {
     assert!(!run([0.0; 10], &Settings { most_passes: 2, ..settings() }).converged);
+}
+
+#[test]
+fn the_gradient_through_danger_and_scale_is_the_finite_difference() {
+    use counterweight::eval::Role;
+    let roles =
+        [Role::Worth, Role::WhiteDanger, Role::BlackDanger, Role::WhiteScale, Role::BlackScale];
+    let starts = [200.0, 260.0, 60.0, -20.0, -90.0, -30.0];
+    let weight = |start| Weight { name: "a.b".into(), term: "a.b".into(), start, is_free: true };
+    let model = Model::new(
+        starts.map(weight).into(),
+        &[[0, 1], [2, 3], [2, 3], [4, 5], [4, 5]],
+        &roles,
+        256.0,
+    );
+    let (mut stream, mut chunk) = (Stream::new(1, "test", 0), Chunk::new(1.0));
+    for _ in 0..500 {
+        let counts = (0..5).map(|column| Feature {
+            column,
+            count: stream.below(5) as i16 - if column == 0 { 2 } else { 0 },
+        });
+        let features: Vec<Feature> = counts.filter(|feature| feature.count != 0).collect();
+        let [label, ending_share] = [(); 2].map(|()| stream.fraction() as f32);
+        chunk.push(Row { label, ending_share, offset: 7.0, score: 0, features: 0 }, &features);
+    }
+    let parameters = Parameters::new(&model, &starts, &[], 0.002, true);
+    let objective = Objective {
+        model: &model,
+        parameters: &parameters,
+        loss: Loss::Squared,
+        chunks: &[chunk],
+        is_rare: &[],
+    };
+    for (at, slope) in objective.slope(&parameters.start).gradient.into_iter().enumerate() {
+        let loss = |step: f64| {
+            let mut point = parameters.start.clone();
+            point[at] += step;
+            objective.slope(&point).loss
+        };
+        let difference = (loss(1e-4) - loss(-1e-4)) / 2e-4;
+        assert!(
+            slope != 0.0 && (difference / slope - 1.0).abs() < 1e-4,
+            "{at}: {difference} {slope}"
+        );
+    }
 }

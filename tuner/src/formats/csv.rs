@@ -16,7 +16,7 @@ pub(crate) fn row(record: &Record) -> String {
 }
 
 /// Puts an apostrophe before whatever a spreadsheet would take for a formula.
-fn as_text(cell: &str) -> String {
+pub(crate) fn as_text(cell: &str) -> String {
     let is_formula =
         cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{cell}", if is_formula { "'" } else { "" })

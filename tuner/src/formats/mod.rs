@@ -7,6 +7,7 @@ pub(crate) mod features;
 pub(crate) mod games;
 pub(crate) mod labelled;
 pub(crate) mod move_book;
+pub(crate) mod parameters;
 pub(crate) mod pgn;
 mod polyglot;
 pub(crate) mod rogers;

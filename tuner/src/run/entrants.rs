@@ -1,11 +1,12 @@
 //! From players as they are written to players who can take a seat.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use counterweight::input::{Diagnostic, Result};
 
 use super::Means;
-use crate::arena::{Brain, Conduct, Entrant, Program};
+use crate::arena::{Brain, Entrant, Program};
 use crate::experiment::{AtKey, Draft, Experiment, Fault, Games, Limit, PlayerSpec, Task};
 use crate::formats::move_book::MoveBook;
 use crate::ui;
@@ -70,14 +71,14 @@ pub(super) fn entrants(
             let new: Vec<_> =
                 doubts.into_iter().filter(|doubt| !warnings.contains(doubt)).collect();
             warnings.extend(new);
-            book
+            Arc::new(book)
         });
         Ok(Entrant {
             limit: checked(games.limit_of(player), &name)?,
             name,
             brain,
             book,
-            conduct: Conduct::default(),
+            conduct: Arc::default(),
         })
     };
     games.players.iter().zip(games.names()).map(entrant).collect()

@@ -1,6 +1,7 @@
 //! A step that fits weights.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use counterweight::Set;
 use counterweight::input::Result;
@@ -8,6 +9,8 @@ use counterweight::input::Result;
 use super::Means;
 use crate::experiment::{Experiment, Fitting, PlayerSpec};
 use crate::formats::weights::Weights;
+use crate::input;
+use crate::store::{self, Folder};
 use crate::summary::FitSummary;
 use crate::training::Training;
 use crate::ui::{self, Progress};
@@ -23,6 +26,33 @@ impl Fitted {
     pub(super) fn to_toml(&self) -> String {
         self.set.as_ref().map_or_else(|| self.weights.to_toml(), |set| set.to_toml(&[]))
     }
+}
+
+/// Fits in the folder at `path`, unless that was done before.
+pub(super) fn fit_in(
+    path: &Path,
+    experiment: &Experiment,
+    fitting: &Fitting,
+    means: &Means,
+) -> Result<(Folder, Option<Set>, FitSummary)> {
+    // The folder is claimed last, so that bad data leaves nothing in the way of a second try.
+    Folder::check_owner(path, experiment)?;
+    if let Ok((set, summary)) = stored(path, fitting) {
+        means.announce.inspect(|announce| announce(&ui::describe_audit(&summary.audit)));
+        return Ok((Folder::claim(path, experiment)?, set, summary));
+    }
+    let fitted = fit(experiment, fitting, means)?;
+    let folder = Folder::claim(path, experiment)?;
+    folder.write(store::WEIGHTS, &fitted.to_toml())?;
+    Ok((folder, fitted.set, fitted.summary))
+}
+
+/// What a finished fit has left in `folder`.
+pub(super) fn stored(folder: &Path, fitting: &Fitting) -> Result<(Option<Set>, FitSummary)> {
+    let (summary, weights) =
+        (store::read_summary(folder)?, folder.join(store::WEIGHTS).display().to_string());
+    Weights::load(&weights)?;
+    Ok((fitting.set.as_ref().map(|_| input::set(&weights)).transpose()?, summary))
 }
 
 pub(super) fn fit(experiment: &Experiment, fitting: &Fitting, means: &Means) -> Result<Fitted> {

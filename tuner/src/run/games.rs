@@ -6,9 +6,10 @@ use counterweight::input::{Diagnostic, Result};
 
 use super::collector::Collector;
 use super::plan::Plan;
-use crate::store::{self, Folder, Log};
+use crate::record::Record;
+use crate::store::{self, Folder, Log, PathFile};
 use crate::summary::{GamesSummary, Scoreboard};
-use crate::{arena, interrupt, ui};
+use crate::{interrupt, ui};
 
 /// Has `supply` give the collector the games that `folder` lacks, and sums up the finished log.
 pub(super) fn gather(
@@ -59,12 +60,12 @@ pub(super) fn summarise(plan: &Plan, log: &Log) -> Result<GamesSummary> {
     Ok(summary)
 }
 
-pub(super) fn play_here(plan: &Plan, collector: &mut Collector<'_>) -> Result<()> {
+pub(super) fn play_here(plan: &Plan, folder: &Folder, collector: &mut Collector<'_>) -> Result<()> {
     let (entrants, is_logged) = (&plan.rules.entrants, collector.logged());
     let mut unwarned: Vec<_> = entrants.iter().collect();
     let (mut last_forfeit, mut failure) = (String::new(), None);
     let missing = plan.schedule.fixtures().filter(|fixture| !is_logged[fixture.game as usize]);
-    arena::play_all(&plan.rules, missing, |record| {
+    let on_turn = |record: Option<Record>| {
         for entrant in unwarned.extract_if(.., |entrant| entrant.ignores_limit()) {
             let cause = format!("{} ignores its limit of {}", entrant.name, entrant.limit);
             collector.warn(&Diagnostic::new(
@@ -81,7 +82,13 @@ pub(super) fn play_here(plan: &Plan, collector: &mut Collector<'_>) -> Result<()
             .find(|entrant| entrant.keeps_failing())
             .filter(|_| !last_forfeit.is_empty()));
         if failure.is_some() { ControlFlow::Break(()) } else { flow }
-    });
+    };
+    let path_file =
+        plan.spsa.as_ref().map(|spsa| PathFile::create(folder.path(), &spsa.path_titles()));
+    let mut path_file = path_file.transpose()?;
+    plan.play(&Log::in_folder(folder.path()), missing, on_turn, &mut |games, values| {
+        path_file.as_mut().map_or(Ok(()), |file| file.add(games, values))
+    })?;
     failure.map_or(Ok(()), |entrant| {
         let cause =
             format!("stopped, because {} fails game after game ({last_forfeit})", entrant.name);

@@ -46,7 +46,7 @@ fn whole_of(shards: &[PathBuf]) -> Result<Experiment> {
     for path in shards {
         let (experiment, name) = (Experiment::stored_in(path)?, path.display());
         let refuse = |cause: String, cure: &str| Err(Diagnostic::new(cause, cure));
-        if !matches!(&experiment.steps[..], [only] if only.task.games().is_some()) {
+        if !matches!(&experiment.steps[..], [only] if only.task.is_divisible()) {
             return refuse(
                 format!("{name} is not a shard"),
                 "give folders that were run with --shard",

@@ -1,5 +1,6 @@
 //! From the settings of a step that plays games to its players, rules and schedule.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use counterweight::chess::Variant;
@@ -7,10 +8,13 @@ use counterweight::input::{Diagnostic, Result};
 
 use super::Means;
 use super::entrants::entrants;
-use crate::arena::{Book, Openings, Rules, Schedule, Source};
+use super::spsa::{self, Spsa};
+use crate::arena::{self, Book, Fixture, Openings, Rules, Schedule, Source};
 use crate::experiment::{AtKey, BookOrder, Experiment, Fault, Games, Shard, Task};
 use crate::random::Stream;
+use crate::record::Record;
 use crate::stats::{Anchor, Bounds, Sprt};
+use crate::store::Log;
 use crate::summary::find_anchors;
 use crate::ui::plural;
 
@@ -24,6 +28,9 @@ pub(super) struct Plan {
     /// A shard has none, since it cannot know when the whole run's test ends.
     pub(super) sprt: Option<Sprt>,
     pub(super) anchors: Vec<Anchor>,
+    /// What changes the players from one iteration to the next.
+    pub(super) spsa: Option<Spsa>,
+    is_tuning: bool,
     warnings: Vec<Diagnostic>,
 }
 
@@ -33,6 +40,8 @@ impl Plan {
         let (task, seed, shard) = (&experiment.steps[0].task, experiment.seed, experiment.shard);
         let games = task.games().expect("only steps that play games are planned");
         let (seats, mut warnings) = (seats(task, games)?, Vec::new());
+        let games =
+            &if let Task::Spsa(study) = task { spsa::as_match(study) } else { games.clone() };
         let variant = if games.chess960 { Variant::Chess960 } else { Variant::Standard };
         let entrants = entrants(experiment, games, means, &mut warnings)?;
         find_anchors(&games.anchor, &games.names()).at_key("anchor")?;
@@ -50,6 +59,8 @@ impl Plan {
                 .filter(|_| shard == Shard::WHOLE)
                 .map(|Bounds(bounds)| Sprt { bounds, model: games.model.unwrap_or_default() }),
             anchors: games.anchor.clone(),
+            spsa: None,
+            is_tuning: matches!(task, Task::Spsa(_)),
             warnings,
         };
         plan.count_rounds(games)?;
@@ -80,7 +91,26 @@ impl Plan {
                 format!("use --threads {cores}, or players may lose on time"),
             );
         }
+        if let Task::Spsa(study) = task {
+            plan.spsa = Some(Spsa::new(experiment, &study.own, &plan)?);
+        }
         Ok(plan)
+    }
+
+    /// Plays `fixtures` as [`arena::play_all`] does. `log` has the other games before them, and
+    /// `on_values` gets each point of an SPSA's path.
+    pub(super) fn play(
+        &self,
+        log: &Log,
+        fixtures: impl Iterator<Item = Fixture> + Send,
+        mut on_turn: impl FnMut(Option<Record>) -> ControlFlow<()>,
+        on_values: &mut dyn FnMut(u32, &[f64]) -> Result<()>,
+    ) -> Result<()> {
+        match &self.spsa {
+            Some(spsa) => _ = spsa.play(self, log, fixtures, &mut on_turn, on_values)?,
+            None => arena::play_all(&self.rules, fixtures, on_turn),
+        }
+        Ok(())
     }
 
     /// Starts each outside engine once, to see that it takes its options. Returns the warnings.
@@ -88,6 +118,7 @@ impl Plan {
         for entrant in self.rules.entrants.iter().filter(|entrant| entrant.set().is_none()) {
             entrant.take_seat(self.rules.variant, &Arc::default()).at_key("players")?;
         }
+        self.spsa.iter().try_for_each(|spsa| spsa.rehearse(&self.rules))?;
         Ok(self.warnings)
     }
 
@@ -183,7 +214,9 @@ impl Plan {
                 "the test may need more".into()
             };
             let cause = format!("the book has {}, and {needed}", plural(lines.into(), "opening"));
-            if self.is_clocked() || self.rules.entrants.iter().any(|entrant| entrant.book.is_some())
+            if self.is_clocked()
+                || self.is_tuning
+                || self.rules.entrants.iter().any(|entrant| entrant.book.is_some())
             {
                 self.warn(
                     cause,
@@ -219,7 +252,7 @@ fn seats(task: &Task, games: &Games) -> Result<Vec<[usize; 2]>, Fault> {
         }
     }
     let (allowed, wanted) = match task {
-        Task::Selfplay(_) => (1..=1, "one player".to_owned()),
+        Task::Selfplay(_) | Task::Spsa(_) => (1..=1, "one player".to_owned()),
         Task::Match(_) => (2..=2, "two players".to_owned()),
         _ => (2..=MOST_PLAYERS, format!("2 to {MOST_PLAYERS} players")),
     };
@@ -231,6 +264,7 @@ fn seats(task: &Task, games: &Games) -> Result<Vec<[usize; 2]>, Fault> {
             "list them as in `players = [\"gnu1987\", \"pst\"]`",
         ));
     }
+    let players = if matches!(task, Task::Spsa(_)) { 2 } else { players };
     let firsts = 0..if games.gauntlet { 1 } else { players };
     let pairs = firsts.flat_map(|a| (a + 1..players).flat_map(move |b| [[a, b], [b, a]]));
     Ok(if players == 1 { vec![[0, 0]] } else { pairs.collect() })

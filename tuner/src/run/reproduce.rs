@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use counterweight::Set;
 use counterweight::bench::SIGNATURE;
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Means, Plan, fitting, games, importing};
-use crate::arena;
+use super::{Means, Parts, Plan, fitting, games, importing, improving};
 use crate::experiment::{Experiment, Input, Outputs, Task};
 use crate::formats::weights::Weights;
 use crate::input::{self, failed_to};
@@ -67,10 +67,8 @@ pub(crate) fn reproduce(
                 format!("finish it with `tuner run {}`", run.display()),
             ));
         }
-        let difference = found.repeat_step(&alone, &path, sample, &mut outputs)?;
-        found
-            .differences
-            .extend(difference.map(|difference| format!("{}: {difference}", step.name)));
+        let summary = found.repeat_step(&alone, &path, sample, &mut outputs)?;
+        found.steps.push(summary);
     }
     found.identical = found.differences.is_empty();
     Ok(found)
@@ -83,34 +81,42 @@ impl Reproduction {
         path: &Path,
         sample: Option<u32>,
         outputs: &mut Outputs,
-    ) -> Result<Option<String>> {
+    ) -> Result<Summary> {
         let (step, log) = (&alone.steps[0], Log::in_folder(path));
+        let weights_file = path.join(store::WEIGHTS).display().to_string();
+        let stored_set = step.task.makes_set().then(|| input::set(&weights_file)).transpose()?;
+        let compare_sets = |again: Option<&Set>| {
+            (stored_set.as_ref() != again)
+                .then(|| format!("{} has other weights or settings", store::WEIGHTS))
+        };
         let (findings, difference) = match &step.task {
             Task::Fit(fitting) => {
-                let file = path.join(store::WEIGHTS).display().to_string();
-                let stored = fitting.set.as_ref().map(|_| input::set(&file)).transpose()?;
-                outputs.sets.extend(stored.clone().map(|set| (step.name.clone(), set)));
-                let (mut in_match, mut verify) = (None, None);
-                if let Some(verification) = stored.as_ref().and_then(|set| alone.verification(set))
-                {
-                    in_match = self.repeat_step(
-                        &verification,
-                        &path.join(store::VERIFY),
-                        sample,
-                        &mut Outputs::default(),
-                    )?;
-                    verify = self.steps.pop();
-                }
-                if sample.is_some() {
-                    return Ok(in_match);
-                }
-                let again = fitting::fit(alone, fitting, &Means::default())?;
-                let otherwise = (stored != again.set)
-                    .then(|| format!("{} has other terms or settings", store::WEIGHTS));
-                let difference = compare_weights(&Weights::load(&file)?, &again.weights)
-                    .or(otherwise)
-                    .or(in_match);
-                (Findings::Fit(Box::new(FitSummary { verify, ..again.summary })), difference)
+                let verification = stored_set.as_ref().and_then(|set| alone.verification(set));
+                let verify = verification
+                    .map(|it| {
+                        self.repeat_step(
+                            &it,
+                            &path.join(store::VERIFY),
+                            sample,
+                            &mut Outputs::default(),
+                        )
+                    })
+                    .transpose()?;
+                let (summary, difference) = if sample.is_some() {
+                    (fitting::stored(path, fitting)?.1, None)
+                } else {
+                    let again = fitting::fit(alone, fitting, &Means::default())?;
+                    let difference =
+                        compare_weights(&Weights::load(&weights_file)?, &again.weights);
+                    (again.summary, difference.or(compare_sets(again.set.as_ref())))
+                };
+                (Findings::Fit(Box::new(FitSummary { verify, ..summary })), difference)
+            }
+            Task::Improve(improving) => {
+                let (set, found) = self.repeat_parts(alone, path, sample, |parts| {
+                    improving::improve(improving, parts, &Means::default())
+                })?;
+                (Findings::Improvement(Box::new(found)), compare_sets(Some(&set)))
             }
             Task::Import(importing) => {
                 let (mut stored, mut difference) = (log.read()?, None);
@@ -125,20 +131,46 @@ impl Reproduction {
                     stored.next().map(|_| "the log has more games than the files".to_owned());
                 (Findings::Games(Box::new(summary)), difference.or(extra))
             }
-            _ => {
+            Task::Selfplay(_) | Task::Match(_) | Task::Tournament(_) | Task::Spsa(_) => {
                 let plan = Plan::new(alone, &Means::default())?;
-                let summary = games::summarise(&plan, &log)?;
-                let difference = self.play_again(&plan, &log, summary.games, sample)?;
-                (Findings::Games(Box::new(summary)), difference)
+                let games = games::summarise(&plan, &log)?;
+                let difference = self.play_again(&plan, &log, games.games, sample)?;
+                if let (Task::Spsa(study), Some(spsa)) = (&step.task, &plan.spsa) {
+                    let outcome = self.repeat_parts(alone, path, sample, |parts| {
+                        spsa.conclude(study, &plan, (&log, games), parts)
+                    })?;
+                    (
+                        Findings::Tuned(Box::new(outcome.summary)),
+                        difference.or(compare_sets(outcome.set.as_ref())),
+                    )
+                } else {
+                    (Findings::Games(Box::new(games)), difference)
+                }
             }
         };
+        outputs.sets.extend(stored_set.map(|set| (step.name.clone(), set)));
         if step.task.makes_log() {
             outputs.logs.insert(step.name.clone(), Input::at(&path.join(store::GAMES))?);
         }
         let summary = Summary::new(&step.name, step.task.kind(), findings);
-        let in_figures = compare_summaries(&path.join(store::SUMMARY), &summary)?;
-        self.steps.push(summary);
-        Ok(difference.or(in_figures))
+        let difference = difference.or(compare_summaries(&path.join(store::SUMMARY), &summary)?);
+        self.differences
+            .extend(difference.map(|difference| format!("{}: {difference}", step.name)));
+        Ok(summary)
+    }
+
+    /// Has `conduct` go through the parts of a step, each of which is repeated and compared.
+    fn repeat_parts<T>(
+        &mut self,
+        whole: &Experiment,
+        path: &Path,
+        sample: Option<u32>,
+        conduct: impl FnOnce(&mut Parts<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut repeat = |part: &Experiment, path: &Path, outputs: &mut Outputs| {
+            self.repeat_step(part, path, sample, outputs)
+        };
+        conduct(&mut Parts::of(whole, path, &mut repeat))
     }
 
     fn play_again(
@@ -166,7 +198,7 @@ impl Reproduction {
 
         let progress = Progress::spinner("playing again");
         let (mut stored, mut early, mut outcome) = (log.read()?, BTreeMap::new(), Ok(None));
-        arena::play_all(&plan.rules, fixtures, |record| {
+        let on_turn = |record: Option<Record>| {
             early.extend(record.map(|record| (record.game, record)));
             while outcome == Ok(None)
                 && let Some(record) = numbers.peek().and_then(|number| early.remove(number))
@@ -180,7 +212,8 @@ impl Reproduction {
                 outcome = same_number.map(|stored| compare_games(stored.as_ref(), &record));
             }
             if outcome == Ok(None) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        };
+        plan.play(log, fixtures, on_turn, &mut |_, _| Ok(()))?;
         let miscount =
             (logged != games).then(|| format!("the log has {logged} games, not {games}"));
         Ok(outcome?.or(miscount))

@@ -26,6 +26,7 @@ const MOST_SILENCES: u32 = 60;
 const CANCEL_TIME: Duration = Duration::from_secs(10);
 const SCRIPT: &str = "task.sh";
 
+#[derive(Clone)]
 pub(crate) struct Slurm {
     pub(crate) tasks: u32,
     pub(crate) threads: Option<u64>,

@@ -4,6 +4,7 @@ mod anchor;
 mod elo;
 mod ratings;
 mod sprt;
+pub(crate) mod spsa;
 
 pub(crate) use anchor::Anchor;
 pub(crate) use elo::{Estimate, Results};

@@ -5,6 +5,7 @@ mod folder;
 mod follower;
 mod log;
 mod parquet;
+mod path_file;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ pub(crate) use folder::Folder;
 pub(crate) use follower::Follower;
 pub(crate) use log::Log;
 pub(crate) use parquet::{has_column, is_parquet, read_cells, write as write_games};
+pub(crate) use path_file::PathFile;
 
 use crate::record::Record;
 
@@ -21,6 +23,7 @@ pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GAMES: &str = "games.parquet";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const WEIGHTS: &str = "weights.toml";
+pub(crate) const PARAMETERS: &str = "parameters.txt";
 pub(crate) const PARTS: &str = "parts";
 pub(crate) const VERIFY: &str = "verify";
 pub(crate) const INPUTS: &str = "inputs";
@@ -46,6 +49,18 @@ pub(crate) fn folders_with_games(run: &Path) -> Result<Vec<PathBuf>> {
         return Err(Diagnostic::new(format!("{} holds no games", run.display()), cure));
     }
     Ok(steps)
+}
+
+/// The summary in a run's folder, or as much of it as `T` has room for.
+pub(crate) fn read_summary<T: serde::de::DeserializeOwned>(run: &Path) -> Result<T> {
+    let path = run.join(SUMMARY);
+    let text = std::fs::read(&path).map_err(crate::input::failed_to("read", &path))?;
+    serde_json::from_slice(&text).map_err(|error| {
+        Diagnostic::new(
+            format!("{} is damaged ({error})", path.display()),
+            format!("`tuner run {}` writes it again", run.display()),
+        )
+    })
 }
 
 /// The weights of a run's last fit.

@@ -2,13 +2,15 @@
 //! same experiment gives the same summary.
 
 mod games;
+mod learning;
 mod scoreboard;
 mod standings;
 
 use counterweight::bench::SIGNATURE;
 pub(crate) use games::{Duel, GamesSummary, Rating, Test};
+pub(crate) use learning::{Improvement, Round, Tuned, TunedParameter};
 pub(crate) use scoreboard::Scoreboard;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub(crate) use standings::{Standings, find_anchors};
 
 use crate::fit::Fit;
@@ -33,10 +35,12 @@ pub(crate) struct Summary {
 pub(crate) enum Findings {
     Games(Box<GamesSummary>),
     Fit(Box<FitSummary>),
+    Improvement(Box<Improvement>),
+    Tuned(Box<Tuned>),
     Steps { steps: Vec<Summary> },
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct FitSummary {
     pub(crate) set: String,
     pub(crate) points_per_pawn: f64,
@@ -46,7 +50,7 @@ pub(crate) struct FitSummary {
     pub(crate) fit: Fit,
     pub(crate) notes: Vec<String>,
     /// The match against the start, if one was asked for.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub(crate) verify: Option<Summary>,
 }
 

@@ -33,6 +33,12 @@ pub(super) fn apply(fitting: &Fitting, weights: &mut [Weight]) -> Result<Setting
         scale: fitting.scale,
         most_passes: fitting.max_passes,
         constraints: constraints(fitting, weights)?,
+        omitted: fitting
+            .omit
+            .iter()
+            .map(|pattern| omission(pattern, weights))
+            .collect::<Result<_>>()
+            .at_key("omit")?,
     })
 }
 
@@ -87,6 +93,25 @@ fn constraints(fitting: &Fitting, weights: &[Weight]) -> Result<Constraints, Fau
         return Err(Fault::new("bound", cause, "loosen a bound, a tie or a monotone table"));
     }
     Ok(constraints)
+}
+
+fn omission(pattern: &str, weights: &[Weight]) -> Result<(String, Vec<usize>)> {
+    let omitted = select(pattern, weights)?;
+    match omitted
+        .iter()
+        .map(|&at| &weights[at])
+        .find(|it| !it.is_free || it.term == "material.pawn")
+    {
+        Some(held) => {
+            let cause =
+                format!("`{}` is held at its value, so a fit cannot do without it", held.name);
+            Err(Diagnostic::new(
+                cause,
+                "omit only free weights, and not the pawn, which is the unit",
+            ))
+        }
+        None => Ok((pattern.to_owned(), omitted)),
+    }
 }
 
 fn bounds(text: &str, weights: &[Weight]) -> Result<Vec<(usize, [f64; 2])>> {

@@ -4,31 +4,13 @@ use std::collections::BTreeMap;
 
 use counterweight::chess::{File, Square};
 use counterweight::input::{Diagnostic, Result};
-use globset::GlobBuilder;
 
 use crate::fit::Weight;
+use crate::pattern::matching;
 
-/// The weights that `pattern` matches. A name also matches all the weights under it.
+/// The weights that `pattern` matches.
 pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {
-    let pattern = pattern.trim().trim_matches(['\'', '"']);
-    let glob = GlobBuilder::new(pattern).case_insensitive(true).build().map_err(|error| {
-        Diagnostic::new(
-            error.to_string(),
-            "write a name, with `*` for any text or `{a,b}` for a choice",
-        )
-    })?;
-    let matcher = glob.compile_matcher();
-    let matches = |name: &str| {
-        matcher.is_match(name)
-            || name.match_indices('.').any(|(dot, _)| matcher.is_match(&name[..dot]))
-    };
-    let chosen: Vec<usize> = (0..weights.len()).filter(|&at| matches(&weights[at].name)).collect();
-    if chosen.is_empty() {
-        let mut terms: Vec<&str> = weights.iter().map(|weight| &weight.term[..]).collect();
-        terms.dedup();
-        return Err(Diagnostic::unknown("weight", pattern, terms));
-    }
-    Ok(chosen)
+    matching(pattern, "weight", &weights.iter().map(|weight| &weight.name).collect::<Vec<_>>())
 }
 
 /// The chosen cells of one table, by row and then column. A list is one column.

@@ -3,6 +3,7 @@
 mod board;
 mod fit;
 mod games;
+mod learning;
 mod progress;
 mod standings;
 mod table;
@@ -13,6 +14,7 @@ pub(crate) use board::{breakdown_table, diagram, side_by_side};
 use counterweight::input::Diagnostic;
 pub(crate) use fit::describe_audit;
 pub(crate) use games::describe_rating;
+pub(crate) use learning::describe_round;
 pub(crate) use progress::Progress;
 pub(crate) use table::Table;
 
@@ -43,6 +45,8 @@ pub(crate) fn describe(summary: &Summary) -> String {
     match &summary.findings {
         Findings::Games(games) => games::describe(games),
         Findings::Fit(fit) => fit::describe(fit),
+        Findings::Improvement(found) => learning::describe_improvement(found),
+        Findings::Tuned(tuned) => learning::describe_tuning(tuned),
         Findings::Steps { steps } => steps.iter().map(describe).collect::<Vec<_>>().join("\n"),
     }
 }

@@ -6,6 +6,7 @@ mod experiments;
 mod fits;
 mod formats;
 mod keyboard;
+mod learning;
 mod matches;
 mod positions;
 mod reference;

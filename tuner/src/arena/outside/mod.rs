@@ -22,6 +22,7 @@ use crate::experiment::Protocol;
 const READY_TIME: Duration = Duration::from_secs(10);
 
 /// How to start an engine.
+#[derive(Clone)]
 pub(crate) struct Program {
     pub(crate) protocol: Protocol,
     pub(crate) path: PathBuf,
