@@ -1,6 +1,7 @@
 //! The sink that people read: centipawns by term and side.
 
 use super::catalogue::SLOT_COUNT;
+use super::custom::{Program, Registers};
 use super::facts::Facts;
 use super::mating::{self, Hunt};
 use super::parts::Whole;
@@ -8,8 +9,8 @@ use super::sink::Sink;
 use super::{Role, Sums, Term, TermSet, rows};
 use crate::Set;
 use crate::board::Board;
-use crate::chess::Color;
 use crate::chess::Position;
+use crate::chess::{BitBoard, Color};
 
 /// A static score, taken apart.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +32,8 @@ pub struct TermScore {
     pub white: f64,
     /// What Black gets.
     pub black: f64,
+    /// For a custom term, the squares that it counts for White and for Black.
+    pub squares: Option<[BitBoard; 2]>,
 }
 
 impl TermScore {
@@ -50,11 +53,18 @@ impl Sink for Counts {
 }
 
 impl Counts {
-    pub(super) fn of(terms: TermSet, board: &Board) -> Self {
-        let (mut facts, mut counts) = (Facts::default(), Self(vec![[0; 2]; SLOT_COUNT]));
-        facts.gather(board, terms.needs());
+    /// With the squares that each term of the `program` counted.
+    pub(super) fn of(
+        terms: TermSet,
+        program: &Program,
+        board: &Board,
+    ) -> (Self, Vec<[BitBoard; 2]>) {
+        let (mut facts, mut registers) = (Facts::default(), Registers::default());
+        let mut counts = Self(vec![[0; 2]; SLOT_COUNT]);
+        facts.gather(board, terms.needs() | program.needs());
         rows::report::<Whole>(terms, board, &facts, &mut counts);
-        counts
+        program.report(&facts.armies(board), &mut registers, &mut counts);
+        (counts, program.squares(&registers))
     }
 }
 
@@ -63,35 +73,40 @@ impl Breakdown {
     pub fn new(set: &Set, position: &Position) -> Self {
         let board = &Board::from(position);
         let ending_share = set.stage.ending_share(board);
-        let terms = set.terms().collect();
+        let (entries, terms) = (set.entries(), set.terms());
         let hunt =
-            (set.has_mating_routine && Hunt::applies(board)).then(|| Hunt::new(board, terms));
-        let Counts(counts) = Counts::of(hunt.as_ref().map_or(terms, |hunt| hunt.terms), board);
+            (set.has_mating_routine && Hunt::applies(board)).then(|| Hunt::new(board, entries));
+        let (Counts(counts), squares) = match &hunt {
+            Some(hunt) => Counts::of(hunt.terms, &Program::default(), board),
+            None => Counts::of(entries, &set.program, board),
+        };
         let mut worth = vec![0.0; SLOT_COUNT];
         for (slot, [opening, ending]) in set.centipawns_by_slot() {
             worth[slot] = opening + (ending - opening) * ending_share;
         }
-        let sum = |term: Term, side: Color| {
-            let slots = term.first_slot()..term.first_slot() + term.shape().slots();
-            slots.fold(0.0, |sum, at| sum + worth[at] * f64::from(counts[at][side as usize]))
+        let sum = |term: &Term, side: Color| {
+            term.slots().fold(0.0, |sum, at| sum + worth[at] * f64::from(counts[at][side as usize]))
         };
         let mut sums = Sums::default();
-        for (term, side) in set.terms().flat_map(|term| Color::ALL.map(|side| (term, side))) {
-            let role = Role::of(term.effect(), side);
+        for (term, side) in terms.iter().flat_map(|term| Color::ALL.map(|side| (term, side))) {
+            let role = Role::of(term.effect, side);
             sums[role] += sum(term, side) * role.sign(side);
         }
         let shares = sums.shares();
-        let score = |term: Term| {
-            let [white, black] = Color::ALL
-                .map(|side| sum(term, side) * shares[Role::of(term.effect(), side)] + 0.0);
-            TermScore { name: term.name().to_owned(), white, black }
+        let score = |term: &Term| {
+            let [white, black] =
+                Color::ALL.map(|side| sum(term, side) * shares[Role::of(term.effect, side)] + 0.0);
+            let mut customs = squares.iter().enumerate();
+            let squares =
+                customs.find(|it| Program::first_slot(it.0) == term.first_slot).map(|it| *it.1);
+            TermScore { name: term.name().to_owned(), white, black, squares }
         };
         let routine = hunt.map(|hunt| {
             let [white, black] = Color::ALL
                 .map(|side| if side == hunt.hunter { hunt.centipawns.into() } else { 0.0 });
-            TermScore { name: mating::NAME.to_owned(), white, black }
+            TermScore { name: mating::NAME.to_owned(), white, black, squares: None }
         });
-        Self { ending_share, terms: set.terms().map(score).chain(routine).collect() }
+        Self { ending_share, terms: terms.iter().map(score).chain(routine).collect() }
     }
 
     /// The score for White, before rounding.

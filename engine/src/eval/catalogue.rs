@@ -1,8 +1,8 @@
-//! Terms, and choices of them.
+//! The catalogue's entries, and choices of them.
 
 use super::facts::Needs;
 use super::rows::ROWS;
-use super::{Effect, Shape};
+use super::{Effect, Shape, Term, custom};
 
 /// Turns the rows into the table `ROWS`, and into one function that calls every chosen term
 /// directly, so that all of them inline and a term that is off costs one predictable branch at most.
@@ -22,7 +22,7 @@ macro_rules! catalogue {
             let [white, black] = &facts.armies(board);
             $({
                 const BLOCK: TermSet =
-                    TermSet::NONE$(.with(Term::at(concat!(stringify!($group), ".", stringify!($term)))))*;
+                    TermSet::NONE$(.with(Entry::at(concat!(stringify!($group), ".", stringify!($term)))))*;
                 if const { P::TERMS.meets(BLOCK) } {
                     let wanted = const { P::TERMS.among(BLOCK) };
                     if P::IS_HOT && chosen.among(wanted) == wanted {
@@ -47,7 +47,7 @@ macro_rules! catalogue {
         }
     };
     (@term $group:ident.$term:ident, $chosen:ident, $sink:ident, $([$own:ident $enemy:ident])*) => {{
-        const TERM: Term = Term::at(concat!(stringify!($group), ".", stringify!($term)));
+        const TERM: Entry = Entry::at(concat!(stringify!($group), ".", stringify!($term)));
         if const { P::TERMS.has(TERM) } && $chosen.has(TERM) {
             $(terms::$group::$term($own, $enemy, &mut Relay { sink: $sink, side: $own.side, term: TERM });)*
         }
@@ -76,20 +76,20 @@ const FIRST_SLOTS: [usize; TERM_COUNT + 1] = {
     first
 };
 
-pub(super) const SLOT_COUNT: usize = FIRST_SLOTS[TERM_COUNT];
+pub(super) const CATALOGUE_SLOTS: usize = FIRST_SLOTS[TERM_COUNT];
+/// With those of custom terms, which come last.
+pub(super) const SLOT_COUNT: usize = CATALOGUE_SLOTS + custom::MOST_TERMS * custom::MOST_SLOTS;
 
-/// One thing that an evaluation can count, such as `pawn.isolated`.
+/// A row, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Term(usize);
+pub(crate) struct Entry(usize);
 
-impl Term {
-    /// Every term in the catalogue.
-    pub fn all() -> impl Iterator<Item = Self> {
+impl Entry {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..TERM_COUNT).map(Self)
     }
 
-    /// The term of this name.
-    pub const fn named(name: &str) -> Option<Self> {
+    pub(crate) const fn named(name: &str) -> Option<Self> {
         let mut row = 0;
         while row < TERM_COUNT {
             if ROWS[row].name.eq_ignore_ascii_case(name) {
@@ -104,40 +104,27 @@ impl Term {
         Self::named(name).expect("the name comes from a row")
     }
 
-    /// Its path in a set's file.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn term(self) -> Term {
+        let Row { name, shape, effect, description, .. } = ROWS[self.0];
+        Term {
+            name: name.into(),
+            description: description.into(),
+            shape,
+            effect,
+            first_slot: self.first_slot(),
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
         ROWS[self.0].name
-    }
-
-    /// What it counts.
-    pub fn description(self) -> &'static str {
-        ROWS[self.0].description
-    }
-
-    /// What a set gives it, such as "6 numbers for ranks 2 to 7".
-    pub fn takes(self) -> String {
-        self.shape().describe()
-    }
-
-    /// The table of a set's file that it belongs in, and its key there.
-    pub(crate) fn group_and_key(self) -> (&'static str, &'static str) {
-        self.name().split_once('.').expect("every name has a group")
     }
 
     pub(crate) fn index(self) -> usize {
         self.0
     }
 
-    pub(crate) fn shape(self) -> Shape {
-        ROWS[self.0].shape
-    }
-
-    pub(crate) fn effect(self) -> Effect {
-        ROWS[self.0].effect
-    }
-
     #[inline(always)]
-    pub(crate) fn first_slot(self) -> usize {
+    pub(super) fn first_slot(self) -> usize {
         FIRST_SLOTS[self.0]
     }
 }
@@ -149,13 +136,13 @@ pub(crate) struct TermSet([u64; TERM_COUNT.div_ceil(64)]);
 impl TermSet {
     pub(super) const NONE: Self = Self([0; _]);
 
-    pub(super) const fn with(mut self, term: Term) -> Self {
+    pub(super) const fn with(mut self, term: Entry) -> Self {
         self.0[term.0 / 64] |= 1 << (term.0 % 64);
         self
     }
 
     #[inline(always)]
-    pub(super) const fn has(self, term: Term) -> bool {
+    pub(super) const fn has(self, term: Entry) -> bool {
         self.0[term.0 / 64] >> (term.0 % 64) & 1 != 0
     }
 
@@ -171,12 +158,12 @@ impl TermSet {
     }
 
     pub(super) fn needs(self) -> Needs {
-        Term::all().filter(|&term| self.has(term)).map(|term| ROWS[term.0].needs).collect()
+        Entry::all().filter(|&term| self.has(term)).map(|term| ROWS[term.0].needs).collect()
     }
 }
 
-impl FromIterator<Term> for TermSet {
-    fn from_iter<I: IntoIterator<Item = Term>>(terms: I) -> Self {
+impl FromIterator<Entry> for TermSet {
+    fn from_iter<I: IntoIterator<Item = Entry>>(terms: I) -> Self {
         terms.into_iter().fold(Self::NONE, Self::with)
     }
 }

@@ -1,6 +1,7 @@
 //! The sink that the search uses: integer weights, and tables of pawn structures.
 
 use super::catalogue::SLOT_COUNT;
+use super::custom::{Program, Registers};
 use super::facts::{Facts, Needs};
 use super::mating::Hunt;
 use super::parts::{Danger, Kings, Material, Part, Pawns, Scale, Uncached};
@@ -54,6 +55,8 @@ impl Weigher {
 /// Scores positions by a [`Set`].
 pub struct Evaluator {
     weigher: Weigher,
+    program: Program,
+    registers: Registers,
     needs: Needs,
     shares: Shares,
     has_mating_routine: bool,
@@ -68,11 +71,15 @@ impl Evaluator {
         for (slot, centipawns) in set.centipawns_by_slot() {
             weights[slot] = Tapered::new(centipawns);
         }
-        let terms: TermSet = set.terms().collect();
+        let terms = set.entries();
         let has_trouble = set.search.trouble_extension;
         Self {
             weigher: Weigher { terms, weights, facts: Facts::default() },
-            needs: terms.needs() | if has_trouble { Needs::TROUBLE } else { Needs::MEN },
+            needs: terms.needs()
+                | set.program.needs()
+                | if has_trouble { Needs::TROUBLE } else { Needs::MEN },
+            program: set.program.clone(),
+            registers: Registers::default(),
             shares: Shares::new(set.stage),
             has_mating_routine: set.has_mating_routine,
             by_pawns: PawnTable::default(),
@@ -98,6 +105,9 @@ impl Evaluator {
             }
             let mut worth = self.weigher.for_white::<Uncached>(board);
             worth += self.look_up_pawns(board, key);
+            if !self.program.is_empty() {
+                worth += compiled_for!(cpu, self.sum_customs(board));
+            }
             self.finish(worth, board, share)
         })
     }
@@ -107,6 +117,13 @@ impl Evaluator {
     #[inline(always)]
     pub(crate) fn saw_trouble(&self, side: Color) -> bool {
         self.weigher.facts.trouble(side) > 1
+    }
+
+    #[inline(always)]
+    fn sum_customs(&mut self, board: &Board) -> Tapered {
+        let mut sum = Sum { weights: &self.weigher.weights, by_side: [Tapered::default(); 2] };
+        self.program.report(&self.weigher.facts.armies(board), &mut self.registers, &mut sum);
+        sum.by_side[0] - sum.by_side[1]
     }
 
     /// Tapers the `worth` of the linear terms, and applies the others.

@@ -1,6 +1,7 @@
 //! The sink that a fit uses: the counts themselves.
 
 use super::catalogue::SLOT_COUNT;
+use super::custom::{Program, Registers};
 use super::facts::{Facts, Needs};
 use super::mating::Hunt;
 use super::parts::Whole;
@@ -38,6 +39,8 @@ pub struct Features {
 #[derive(Clone)]
 pub struct Extractor {
     terms: TermSet,
+    program: Program,
+    registers: Registers,
     needs: Needs,
     stage: StageFormula,
     has_mating_routine: bool,
@@ -86,10 +89,12 @@ impl Extractor {
         }
         let touched = vec![0; columns.len().div_ceil(64)];
         let (columns, roles) = columns.into_iter().unzip();
-        let terms: TermSet = set.terms().collect();
+        let terms = set.entries();
         Self {
             terms,
-            needs: terms.needs(),
+            program: set.program.clone(),
+            registers: Registers::default(),
+            needs: terms.needs() | set.program.needs(),
             stage: set.stage,
             has_mating_routine: set.has_mating_routine,
             columns,
@@ -123,6 +128,7 @@ impl Extractor {
         on_best_cpu!(|cpu| compiled_for!(cpu, {
             self.facts.gather(board, self.needs);
             rows::report::<Whole>(self.terms, board, &self.facts, &mut self.counter);
+            self.program.report(&self.facts.armies(board), &mut self.registers, &mut self.counter);
             self.features.ending_share = self.stage.ending_share(board);
         }));
         self.features.counts.clear();

@@ -7,6 +7,7 @@
 mod breakdown;
 mod catalogue;
 mod curve;
+pub(crate) mod custom;
 mod evaluator;
 mod facts;
 mod features;
@@ -18,11 +19,11 @@ mod shape;
 mod sink;
 mod stage;
 mod tapered;
+mod term;
 mod terms;
 
 pub use breakdown::{Breakdown, TermScore};
-pub use catalogue::Term;
-pub(crate) use catalogue::{TERM_COUNT, TermSet};
+pub(crate) use catalogue::{Entry, TERM_COUNT, TermSet};
 pub(crate) use curve::Effect;
 pub use curve::{Role, Sums};
 pub use evaluator::Evaluator;
@@ -30,6 +31,7 @@ pub use features::{Extractor, Feature, Features};
 pub(crate) use shape::{Layout, Shape};
 pub(crate) use stage::StageFormula;
 pub(crate) use tapered::LARGEST_WEIGHT;
+pub use term::Term;
 
 #[cfg(test)]
 mod tests;

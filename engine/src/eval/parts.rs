@@ -1,7 +1,7 @@
 //! The parts of the catalogue that the evaluator sums apart. Each is a type, so that its sum is
 //! compiled without the other terms.
 
-use super::catalogue::{TERM_COUNT, Term, TermSet};
+use super::catalogue::{Entry, TERM_COUNT, TermSet};
 use super::curve::Effect;
 use super::facts::Needs;
 use super::rows::ROWS;
@@ -25,7 +25,7 @@ macro_rules! parts {
                 while index < TERM_COUNT {
                     let $row = &ROWS[index];
                     if $condition {
-                        terms = terms.with(Term::at($row.name));
+                        terms = terms.with(Entry::at($row.name));
                     }
                     index += 1;
                 }

@@ -5,7 +5,7 @@
 //! choose together stand together.
 
 use super::Shape::{Counts, Files, LateRanks, PawnRanks, Pieces, Single, Squares, Victims};
-use super::catalogue::{Row, Term, TermSet, catalogue};
+use super::catalogue::{Entry, Row, TermSet, catalogue};
 use super::facts::{Facts, Needs};
 use super::parts::{Danger, Part};
 use super::sink::{Relay, Sink};

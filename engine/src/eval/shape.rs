@@ -5,6 +5,7 @@ use crate::chess::{File, Piece, Square, piece_name};
 pub(crate) enum Shape {
     Single,
     Files,
+    Ranks,
     /// Ranks 2 to 7.
     PawnRanks,
     /// Ranks 4 to 7.
@@ -33,7 +34,7 @@ impl Shape {
     pub(crate) const fn slots(self) -> usize {
         match self {
             Self::Single => 1,
-            Self::Files => 8,
+            Self::Files | Self::Ranks => 8,
             Self::PawnRanks => 6,
             Self::Squares => 64,
             Self::Counts(least, most) => most - least + 1,
@@ -57,6 +58,7 @@ impl Shape {
         match self {
             Self::Single => String::new(),
             Self::Files => File::index(slot).to_string(),
+            Self::Ranks => format!("rank{}", slot + 1),
             Self::PawnRanks => format!("rank{}", slot + 2),
             Self::LateRanks => format!("rank{}", slot + 4),
             Self::Squares => Square::index(slot).to_string(),
@@ -71,6 +73,7 @@ impl Shape {
         match self {
             Self::Single => "one number".to_owned(),
             Self::Files => "8 numbers for files a to h, or 4 to mirror".to_owned(),
+            Self::Ranks => "8 numbers for ranks 1 to 8".to_owned(),
             Self::PawnRanks => "6 numbers for ranks 2 to 7".to_owned(),
             Self::LateRanks => "4 numbers for ranks 4 to 7".to_owned(),
             Self::Squares => "8 rows of 8 numbers, or of 4 to mirror".to_owned(),

@@ -1,6 +1,6 @@
 //! The two ends of a report: terms write to a [`Tally`], and a [`Sink`] receives it.
 
-use super::Term;
+use super::catalogue::Entry;
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, Square};
 
@@ -70,7 +70,7 @@ pub(super) trait Tally {
 pub(super) struct Relay<'a, S> {
     pub(super) sink: &'a mut S,
     pub(super) side: Color,
-    pub(super) term: Term,
+    pub(super) term: Entry,
 }
 
 impl<S: Sink> Tally for Relay<'_, S> {
@@ -81,7 +81,7 @@ impl<S: Sink> Tally for Relay<'_, S> {
 
     #[inline(always)]
     fn add(&mut self, slot: usize, count: u32) {
-        debug_assert!(slot < self.term.shape().slots());
+        debug_assert!(slot < self.term.term().shape.slots());
         self.sink.add(self.side, self.term.first_slot() + slot, count);
     }
 }

@@ -12,8 +12,12 @@ use crate::testing::{games, positions, seeded};
 
 /// The whole catalogue, or a built-in choice from it, under weights that the search holds exactly.
 fn sets() -> impl Strategy<Value = Set> {
-    let built_in =
-        Set::built_in_names().map(|name| Set::built_in(name).unwrap()).collect::<Vec<_>>();
+    let mut built_in: Vec<Set> =
+        Set::built_in_names().map(|name| Set::built_in(name).unwrap()).collect();
+    let mut custom = built_in[0].clone();
+    let keys = "{ squares = 'own.attacks & enemy.king_zone', by = 'count', opening = [0, 0, 0], ending = 0 }";
+    custom.set_option("custom.pressure", keys).unwrap();
+    built_in.push(custom);
     prop_oneof![Just(Set::whole_catalogue()), prop::sample::select(built_in)].prop_flat_map(|set| {
         let unit = 1.0 / set.centipawns_per_point() / UNITS_PER_CENTIPAWN as f64;
         let weight = (-20_000..20_000).prop_map(move |units| f64::from(units) * unit);
@@ -21,6 +25,10 @@ fn sets() -> impl Strategy<Value = Set> {
             .prop_map(move |weights| set.with_weights("", &weights))
             .no_shrink()
     })
+}
+
+fn counts_of(terms: TermSet, position: &Position) -> Vec<[u32; 2]> {
+    Counts::of(terms, &custom::Program::default(), &position.into()).0.0
 }
 
 fn score_from_features(set: &Set, position: &Position) -> f64 {
@@ -57,10 +65,10 @@ proptest! {
 
     #[test]
     fn a_term_alone_reports_what_it_does_among_others(position in positions()) {
-        let Counts(together) = Counts::of(Term::all().collect(), &(&position).into());
-        for term in Term::all() {
-            let Counts(alone) = Counts::of([term].into_iter().collect(), &(&position).into());
-            let own_slots = term.first_slot()..term.first_slot() + term.shape().slots();
+        let together = counts_of(Entry::all().collect(), &position);
+        for term in Entry::all() {
+            let alone = counts_of([term].into_iter().collect(), &position);
+            let own_slots = term.term().slots();
             for (slot, counts) in alone.into_iter().enumerate() {
                 let expected = if own_slots.contains(&slot) { together[slot] } else { [0, 0] };
                 prop_assert_eq!(counts, expected, "{}", term.name());
@@ -90,10 +98,8 @@ fn every_term_reports_something_in_some_game() {
     let mut silent: Vec<Term> = Term::all().collect();
     for _ in 0..300 {
         let position = positions().new_tree(&mut runner).unwrap().current();
-        let Counts(counts) = Counts::of(Term::all().collect(), &(&position).into());
-        silent.retain(|term| {
-            counts[term.first_slot()..][..term.shape().slots()].iter().all(|&count| count == [0, 0])
-        });
+        let counts = counts_of(Entry::all().collect(), &position);
+        silent.retain(|term| counts[term.slots()].iter().all(|&count| count == [0, 0]));
     }
     assert_eq!(silent.iter().map(|term| term.name()).collect::<Vec<_>>(), [""; 0]);
 }
@@ -106,8 +112,7 @@ fn the_largest_weights_do_not_overflow_on_the_most_crowded_boards() {
         "7k/nnnnnnn1/nnnnnnnn/NNNNNN2/NNNNNNNN/N7/8/K7 w - -",
         "6qk/5qqq/qqqqqq2/qqqq4/4QQQQ/2QQQQQQ/QQQ5/KQ6 w - -",
     ] {
-        let Counts(counts) =
-            Counts::of(Term::all().collect(), &(&fen.parse::<Position>().unwrap()).into());
+        let counts = counts_of(Entry::all().collect(), &fen.parse::<Position>().unwrap());
         let reported: u32 = counts.iter().flatten().sum();
         assert!(f64::from(reported) < room, "{fen}: {reported}");
     }

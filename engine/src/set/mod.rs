@@ -2,14 +2,19 @@
 
 mod load;
 mod read;
+mod read_custom;
 mod read_term;
 mod write;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 pub use load::ReadFile;
 
-use crate::eval::{Effect, LARGEST_WEIGHT, Layout, StageFormula, TERM_COUNT, Term};
+use crate::eval::custom::{Program, Rule};
+use crate::eval::{
+    Effect, Entry, LARGEST_WEIGHT, Layout, Shape, StageFormula, TERM_COUNT, Term, TermSet,
+};
 use crate::search::{Field, Settings};
 
 /// The version of the file format that this release writes.
@@ -26,6 +31,21 @@ pub struct Set {
     pub(crate) search: Settings,
     /// By the term's index; `None` for a term that is off.
     choices: Vec<Option<Choice>>,
+    customs: Vec<Custom>,
+    /// Expressions that custom terms can use by name.
+    definitions: BTreeMap<String, String>,
+    /// The custom terms, compiled.
+    pub(crate) program: Program,
+}
+
+/// A term that the set defines.
+#[derive(Clone, Debug, PartialEq)]
+struct Custom {
+    /// Its name after `custom.`.
+    key: String,
+    description: String,
+    rule: Rule,
+    choice: Choice,
 }
 
 /// A term that is on.
@@ -79,12 +99,15 @@ impl Default for Set {
             stage: StageFormula::default(),
             search: Settings::default(),
             choices: vec![None; TERM_COUNT],
+            customs: Vec::new(),
+            definitions: BTreeMap::new(),
+            program: Program::default(),
         }
     }
 }
 
-fn layout(term: Term, table: &[f64]) -> Layout {
-    term.shape().layout(table.len()).expect("a table's length is checked when it is read")
+fn layout(shape: Shape, table: &[f64]) -> Layout {
+    shape.layout(table.len()).expect("a table's length is checked when it is read")
 }
 
 impl Set {
@@ -98,13 +121,25 @@ impl Set {
         100.0 / self.points_per_pawn
     }
 
-    /// The terms that are on, in the catalogue's order.
-    pub fn terms(&self) -> impl Iterator<Item = Term> {
-        self.chosen().map(|(term, _)| term)
+    /// The terms that are on, in the catalogue's order, and then the set's own.
+    pub fn terms(&self) -> Vec<Term> {
+        self.chosen().map(|(term, _)| term).collect()
+    }
+
+    /// Those of the catalogue.
+    pub(crate) fn entries(&self) -> TermSet {
+        Entry::all().filter(|entry| self.choices[entry.index()].is_some()).collect()
     }
 
     fn chosen(&self) -> impl Iterator<Item = (Term, &Choice)> {
-        Term::all().zip(&self.choices).filter_map(|(term, choice)| Some((term, choice.as_ref()?)))
+        let built_in = Term::all()
+            .zip(&self.choices)
+            .filter_map(|(term, choice)| Some((term, choice.as_ref()?)));
+        built_in.chain(self.customs.iter().enumerate().map(|(index, custom)| {
+            let Custom { key, description, rule, choice } = custom;
+            let description = if description.is_empty() { &rule.squares } else { description };
+            (Term::custom(index, key, description, rule.shape), choice)
+        }))
     }
 
     /// Every weight, in the catalogue's order.
@@ -112,14 +147,14 @@ impl Set {
         let mut weights = Vec::new();
         for (term, choice) in self.chosen() {
             for (table, phase) in choice.tables.iter().zip(PHASES) {
-                let layout = layout(term, table);
+                let layout = layout(term.shape, table);
                 for (index, &value) in table.iter().enumerate() {
                     let mut name = term.name().to_owned();
                     if choice.tables.len() > 1 {
                         name.extend([".", phase]);
                     }
                     if layout != Layout::Uniform {
-                        name.extend([".", &term.shape().label(layout.slot_of(index))]);
+                        name.extend([".", &term.shape.label(layout.slot_of(index))]);
                     }
                     let term = term.name().to_owned();
                     weights.push(Weight { name, term, value, is_fixed: choice.is_fixed });
@@ -143,15 +178,14 @@ impl Set {
         settings.collect()
     }
 
-    /// What each cell of `term` is worth in the opening and in the ending, under its label and with
-    /// any mirroring spelt out. A term that is off has no cells.
-    pub fn centipawns(&self, term: Term) -> Vec<(String, [f64; 2])> {
-        let cell = |(slot, worth): (usize, [f64; 2])| {
-            let own =
-                slot.checked_sub(term.first_slot()).filter(|&own| own < term.shape().slots())?;
-            Some((term.shape().label(own), worth))
+    /// What each cell of the term of this `name` is worth in the opening and in the ending, under its
+    /// label and with any mirroring spelt out. A term that is off has no cells.
+    pub fn centipawns(&self, name: &str) -> Vec<(String, [f64; 2])> {
+        let Some((term, _)) = self.chosen().find(|(term, _)| term.name() == name) else {
+            return Vec::new();
         };
-        self.centipawns_by_slot().filter_map(cell).collect()
+        let own = self.centipawns_by_slot().filter(|(slot, _)| term.slots().contains(slot));
+        own.map(|(slot, worth)| (term.shape.label(slot - term.first_slot), worth)).collect()
     }
 
     /// This set with another `description` and other `values`, in the order of
@@ -171,7 +205,12 @@ impl Set {
     }
 
     fn values_mut(&mut self) -> impl Iterator<Item = &mut f64> {
-        self.choices.iter_mut().flatten().flat_map(|choice| choice.tables.iter_mut().flatten())
+        let customs = self.customs.iter_mut().map(|custom| &mut custom.choice);
+        self.choices
+            .iter_mut()
+            .flatten()
+            .chain(customs)
+            .flat_map(|choice| choice.tables.iter_mut().flatten())
     }
 
     /// Each slot that is on.
@@ -181,12 +220,12 @@ impl Set {
         for (term, Choice { tables, .. }) in self.chosen() {
             let index = |phase: usize, slot| {
                 let earlier: usize = tables[..phase].iter().map(Vec::len).sum();
-                first_weight + earlier + layout(term, &tables[phase]).weight_of(slot)
+                first_weight + earlier + layout(term.shape, &tables[phase]).weight_of(slot)
             };
-            slots.extend((0..term.shape().slots()).map(|slot| Slot {
-                number: term.first_slot() + slot,
+            slots.extend((0..term.shape.slots()).map(|slot| Slot {
+                number: term.first_slot + slot,
                 weights: [index(0, slot), index(tables.len() - 1, slot)],
-                effect: term.effect(),
+                effect: term.effect,
             }));
             first_weight += tables.iter().map(Vec::len).sum::<usize>();
         }
@@ -207,7 +246,7 @@ impl Set {
 impl Set {
     /// Every term of the catalogue, tapered and with full tables, all 0.
     pub(crate) fn whole_catalogue() -> Self {
-        let zeros = |term: Term| vec![vec![0.0; term.shape().slots()]; 2];
+        let zeros = |term: Term| vec![vec![0.0; term.shape.slots()]; 2];
         let choices = Term::all().map(|term| Some(Choice { tables: zeros(term), is_fixed: false }));
         Self { choices: choices.collect(), ..Self::default() }
     }

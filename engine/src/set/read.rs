@@ -5,14 +5,23 @@ use toml::de::{DeTable, DeValue};
 
 use super::Set;
 use super::read_term::TermReader;
-use crate::eval::{StageFormula, Term};
+use crate::eval::{Entry, StageFormula};
 use crate::input::{Diagnostic, Result, Source};
 use crate::search::Field;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
-const TOP_KEYS: [&str; 7] =
-    ["format", "extends", "description", "points_per_pawn", "mating_routine", "stage", "search"];
+const TOP_KEYS: [&str; 9] = [
+    "custom",
+    "define",
+    "format",
+    "extends",
+    "description",
+    "points_per_pawn",
+    "mating_routine",
+    "stage",
+    "search",
+];
 
 impl Set {
     pub(super) fn overlay(&mut self, source: &Source, table: &DeTable<'_>) -> Result<()> {
@@ -31,6 +40,8 @@ impl Set {
                 "mating_routine" => self.has_mating_routine = source.get(value)?,
                 "stage" => self.stage = read_stage(source, value, self.stage)?,
                 "search" => self.overlay_search(source, as_table(source, "search", value)?)?,
+                "define" => self.overlay_definitions(source, as_table(source, "define", value)?)?,
+                "custom" => self.overlay_customs(source, as_table(source, "custom", value)?)?,
                 group if groups().any(|known| known == group) => {
                     self.overlay_terms(source, group, as_table(source, group, value)?)?;
                 }
@@ -39,6 +50,9 @@ impl Set {
                     return Err(source.blame(key.span(), fault));
                 }
             }
+        }
+        if table.contains_key("define") || table.contains_key("custom") {
+            self.compile_customs(source, table)?;
         }
         Ok(())
     }
@@ -68,12 +82,17 @@ impl Set {
                 );
                 return Err(source.blame(key.span(), fault));
             }
-            let term = Term::named(&name).ok_or_else(|| {
-                let fault = Diagnostic::unknown("term", &name, Term::all().map(Term::name));
+            let entry = Entry::named(&name).ok_or_else(|| {
+                let fault = Diagnostic::unknown("term", &name, Entry::all().map(Entry::name));
                 source.blame(key.span(), fault.advise("(`tuner terms` lists them all)"))
             })?;
-            let reader = TermReader { source, term, largest: self.largest_weight() };
-            let choice = &mut self.choices[term.index()];
+            let reader = TermReader {
+                source,
+                term: &entry.term(),
+                largest: self.largest_weight(),
+                other_keys: &[],
+            };
+            let choice = &mut self.choices[entry.index()];
             *choice = reader.read(value, choice.take())?;
         }
         Ok(())
@@ -109,7 +128,8 @@ impl Set {
 }
 
 fn groups() -> impl Iterator<Item = &'static str> {
-    let mut groups: Vec<&str> = Term::all().map(|term| term.group_and_key().0).collect();
+    let mut groups: Vec<&str> =
+        Entry::all().filter_map(|entry| entry.name().split('.').next()).collect();
     groups.dedup();
     groups.into_iter()
 }

@@ -9,9 +9,11 @@ use crate::input::{Diagnostic, Result, Source};
 
 pub(super) struct TermReader<'a> {
     pub(super) source: &'a Source,
-    pub(super) term: Term,
+    pub(super) term: &'a Term,
     /// The limit of a weight, in the set's points.
     pub(super) largest: f64,
+    /// The keys that someone else reads.
+    pub(super) other_keys: &'a [&'a str],
 }
 
 impl TermReader<'_> {
@@ -42,6 +44,9 @@ impl TermReader<'_> {
         for (key, value) in keys {
             let name = key.get_ref().as_ref();
             let inherited = choice.tables.first().cloned().unwrap_or_default();
+            if self.other_keys.contains(&name) {
+                continue;
+            }
             if name == "fixed" {
                 choice.is_fixed = self.source.get(value)?;
             } else if name == "cells" {
@@ -56,7 +61,10 @@ impl TermReader<'_> {
                 choice.tables.resize(2, inherited);
                 choice.tables[phase] = self.read_table(value, &choice.tables[phase])?;
             } else {
-                let slot = self.slot(name, &["weight", "opening", "ending", "fixed", "cells"]);
+                let slot = self.slot(
+                    name,
+                    &[&["weight", "opening", "ending", "fixed", "cells"], self.other_keys].concat(),
+                );
                 let slot = slot.map_err(|fault| self.source.blame(key.span(), fault))?;
                 choice.tables.resize(choice.tables.len().max(1), Vec::new());
                 for table in &mut choice.tables {
@@ -69,7 +77,7 @@ impl TermReader<'_> {
 
     /// Gives cells that shared a weight one each, or one for each mirrored pair.
     fn spread(&self, value: &Value<'_>, choice: &mut Choice) -> Result<()> {
-        let shape = self.term.shape();
+        let shape = self.term.shape;
         let weights = match self.source.get::<String>(value)?.as_str() {
             "each" => shape.slots(),
             "mirrored" => shape.slots() / 2,
@@ -86,7 +94,7 @@ impl TermReader<'_> {
         let to =
             to.ok_or_else(|| self.fault(value, "cannot be mirrored", "use `cells = \"each\"`"))?;
         for table in choice.tables.iter_mut().filter(|table| !table.is_empty()) {
-            let from = layout(self.term, table);
+            let from = layout(self.term.shape, table);
             *table = (0..weights).map(|weight| table[from.weight_of(to.slot_of(weight))]).collect();
         }
         Ok(())
@@ -96,7 +104,7 @@ impl TermReader<'_> {
     fn read_table(&self, value: &Value<'_>, inherited: &[f64]) -> Result<Vec<f64>> {
         match value.get_ref() {
             DeValue::Array(items) => self.read_array(value, items),
-            DeValue::Table(cells) if self.term.shape() != Shape::Single => {
+            DeValue::Table(cells) if self.term.shape != Shape::Single => {
                 let mut table = inherited.to_vec();
                 for (key, cell) in cells {
                     let slot = self.slot(key.get_ref(), &[]);
@@ -110,7 +118,7 @@ impl TermReader<'_> {
     }
 
     fn read_array(&self, array: &Value<'_>, items: &[Value<'_>]) -> Result<Vec<f64>> {
-        let shape = self.term.shape();
+        let shape = self.term.shape;
         let cure = format!("give it {}", shape.describe());
         let has_rows = shape == Shape::Squares && items.iter().any(|row| row.get_ref().is_array());
         let mut numbers = Vec::new();
@@ -158,7 +166,7 @@ impl TermReader<'_> {
     }
 
     fn slot(&self, label: &str, other_keys: &[&str]) -> Result<usize> {
-        let shape = self.term.shape();
+        let shape = self.term.shape;
         let slots = if shape == Shape::Single { 0 } else { shape.slots() };
         let labels: Vec<String> = (0..slots).map(|slot| shape.label(slot)).collect();
         labels.iter().position(|known| known == label).ok_or_else(|| {
@@ -170,14 +178,13 @@ impl TermReader<'_> {
     /// A mirrored table stays so, unless `keys` name a cell on files e to h.
     fn set_cell(&self, table: &mut Vec<f64>, slot: usize, number: f64, keys: &DeTable<'_>) {
         table.resize(table.len().max(1), 0.0);
-        let inherited = layout(self.term, table);
+        let inherited = layout(self.term.shape, table);
         let mut named = keys.keys().filter_map(|key| self.slot(key.get_ref(), &[]).ok());
         if inherited != Layout::Mirrored || named.any(|slot| slot % 8 >= 4) {
-            *table = (0..self.term.shape().slots())
-                .map(|slot| table[inherited.weight_of(slot)])
-                .collect();
+            *table =
+                (0..self.term.shape.slots()).map(|slot| table[inherited.weight_of(slot)]).collect();
         }
-        let index = layout(self.term, table).weight_of(slot);
+        let index = layout(self.term.shape, table).weight_of(slot);
         table[index] = number;
     }
 

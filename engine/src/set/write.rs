@@ -1,6 +1,7 @@
 //! Writing a set so that it is as readable as a typed one, and reads back the same.
 
-use super::{Choice, FORMAT, PHASES, Set};
+use super::{Choice, Custom, FORMAT, PHASES, Set};
+use crate::eval::custom::Index;
 use crate::eval::{Shape, Term};
 use crate::search::Field;
 
@@ -24,13 +25,21 @@ impl Set {
         text +=
             &commented(&routine, "Against a bare king, replace the terms by a drive to the edge");
 
-        let mut current_group = "";
-        for (term, choice) in self.chosen() {
+        let (mut current_group, built_in) = (String::new(), self.choices.iter().flatten().count());
+        for (term, choice) in self.chosen().take(built_in) {
             let (group, _) = term.group_and_key();
-            if std::mem::replace(&mut current_group, group) != group {
+            if std::mem::replace(&mut current_group, group.to_owned()) != group {
                 text += &header(group);
             }
-            text += &write_term(term, choice);
+            text += &write_term(&term, choice);
+        }
+        if !self.definitions.is_empty() {
+            text += &header("define");
+            text += &toml::to_string(&self.definitions).expect("definitions are a table of text");
+        }
+        for custom in &self.customs {
+            text += &header(&format!("custom.{}", quote_key(&custom.key)));
+            text += &write_custom(custom);
         }
 
         text += &header("stage");
@@ -59,19 +68,35 @@ fn commented(line: &str, comment: &str) -> String {
     format!("{line:<30} # {}\n", comment.trim())
 }
 
-fn write_term(term: Term, choice: &Choice) -> String {
-    let (_, key) = term.group_and_key();
-    let tables: Vec<String> = choice.tables.iter().map(|table| write_table(term, table)).collect();
-    let mut parts: Vec<(&str, &str)> = match &tables[..] {
-        [whole_game] => vec![("weight", whole_game)],
-        phases => PHASES.into_iter().zip(phases.iter().map(String::as_str)).collect(),
-    };
-    if choice.is_fixed {
-        parts.push(("fixed", "true"));
-    }
+fn write_custom(Custom { description, rule, choice, .. }: &Custom) -> String {
+    let by = Some(Index::of(rule.shape)).filter(|&by| by != Index::Nothing);
+    let keys = [
+        ("description", (!description.is_empty()).then(|| description.as_str().into())),
+        ("squares", Some(rule.squares.as_str().into())),
+        ("when", rule.when.as_deref().map(toml::Value::from)),
+        ("by", by.and_then(|by| toml::Value::try_from(by).ok())),
+    ];
+    let keys = keys.into_iter().filter_map(|(key, value)| Some((key, value?.to_string())));
+    keys.chain(parts(rule.shape, choice)).map(|(key, value)| format!("{key} = {value}\n")).collect()
+}
+
+/// The keys that give a term's weights.
+fn parts(shape: Shape, choice: &Choice) -> Vec<(&'static str, String)> {
+    let names = if choice.tables.len() == 1 { &["weight"][..] } else { &PHASES };
+    let tables = choice.tables.iter().map(|table| write_table(shape, table));
+    names
+        .iter()
+        .copied()
+        .zip(tables)
+        .chain(choice.is_fixed.then(|| ("fixed", "true".into())))
+        .collect()
+}
+
+fn write_term(term: &Term, choice: &Choice) -> String {
+    let ((_, key), parts) = (term.group_and_key(), parts(term.shape, choice));
     let lines = parts.iter().map(|(part, value)| format!("{part} = {value}"));
     let is_short = choice.tables.iter().all(|table| table.len() == 1);
-    let text = match parts[..] {
+    let text = match &parts[..] {
         [(_, value)] => format!("{key} = {value}"),
         _ if is_short => format!("{key} = {{ {} }}", lines.collect::<Vec<_>>().join(", ")),
         _ => lines.map(|line| format!("{key}.{line}")).collect::<Vec<_>>().join("\n"),
@@ -83,12 +108,12 @@ fn write_term(term: Term, choice: &Choice) -> String {
     }
 }
 
-fn write_table(term: Term, table: &[f64]) -> String {
+fn write_table(shape: Shape, table: &[f64]) -> String {
     // Adding zero turns -0 into 0.
     let numbers: Vec<String> = table.iter().map(|number| (number + 0.0).to_string()).collect();
     match &numbers[..] {
         [single] => single.clone(),
-        _ if term.shape() == Shape::Squares => {
+        _ if shape == Shape::Squares => {
             let width = numbers.iter().map(String::len).max().unwrap_or(0);
             let row = |(rank, row): (usize, &[String])| {
                 let cells: Vec<String> = row.iter().map(|cell| format!("{cell:>width$}")).collect();

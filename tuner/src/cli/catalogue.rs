@@ -34,7 +34,7 @@ impl Sets {
         let (mut table, mut sets) = (Table::new(&["Set", ">Terms", ">Weights", ""]), Vec::new());
         for name in Set::built_in_names() {
             let set = Set::built_in(name)?;
-            let (terms, weights) = (set.terms().count(), set.weights().len());
+            let (terms, weights) = (set.terms().len(), set.weights().len());
             table.add([
                 name.to_owned(),
                 terms.to_string(),
@@ -63,7 +63,7 @@ pub(super) struct Terms {
 impl Terms {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let terms: Vec<Term> = match &self.set {
-            Some(reference) => input::set(reference)?.terms().collect(),
+            Some(reference) => input::set(reference)?.terms(),
             None => Term::all().collect(),
         };
         let to_json = |term: &Term| json!({ "name": term.name(), "takes": term.takes(), "description": term.description() });

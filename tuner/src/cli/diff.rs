@@ -1,5 +1,6 @@
 //! `diff`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -85,7 +86,7 @@ impl Diff {
         let do_agree = positions.is_empty();
         positions.truncate(self.top);
         let comparison = Comparison {
-            weights: Term::all().flat_map(|term| cells(&sets, term)).collect(),
+            weights: terms(&sets).iter().flat_map(|term| cells(&sets, term)).collect(),
             settings: differing_settings(&sets),
             positions,
         };
@@ -106,8 +107,19 @@ impl Diff {
     }
 }
 
-fn cells(sets: &[Set; 2], term: Term) -> Vec<Cell> {
-    let [a, b] = sets.each_ref().map(|set| set.centipawns(term));
+/// The catalogue, and then the two sets' own terms.
+fn terms(sets: &[Set; 2]) -> Vec<Term> {
+    let mut terms: Vec<Term> = Term::all().collect();
+    for term in sets.iter().flat_map(Set::terms) {
+        if terms.iter().all(|known| known.name() != term.name()) {
+            terms.push(term);
+        }
+    }
+    terms
+}
+
+fn cells(sets: &[Set; 2], term: &Term) -> Vec<Cell> {
+    let [a, b] = sets.each_ref().map(|set| set.centipawns(term.name()));
     let cell = |(at, (label, _)): (usize, &(String, [f64; 2]))| Cell {
         name: format!("{}.{label}", term.name()).trim_end_matches('.').to_owned(),
         label: label.clone(),
@@ -120,19 +132,25 @@ fn cells(sets: &[Set; 2], term: Term) -> Vec<Cell> {
 fn differing_settings(sets: &[Set; 2]) -> Vec<[String; 3]> {
     let [a, b] = sets.each_ref().map(|set| {
         let file: toml::Table = set.to_toml(&[]).parse().expect("a set is written as TOML");
-        let keys = |table: &'static str| {
-            file[table]
-                .as_table()
-                .into_iter()
-                .flatten()
-                .map(move |(key, value)| (format!("{table}.{key}"), value.to_string()))
+        let keys = |path: String, table: &toml::Value| {
+            let keys = table.as_table().into_iter().flatten();
+            keys.map(|(key, value)| (format!("{path}.{key}"), value.to_string()))
+                .collect::<Vec<_>>()
         };
-        keys("stage")
-            .chain(keys("search"))
-            .chain([("mating_routine".into(), file["mating_routine"].to_string())])
-            .collect::<Vec<_>>()
+        let tables = ["stage", "search", "define"]
+            .into_iter()
+            .filter_map(|name| Some(keys(name.into(), file.get(name)?)));
+        let customs = file.get("custom").and_then(toml::Value::as_table).into_iter().flatten();
+        let rules = customs.flat_map(|(name, custom)| keys(format!("custom.{name}"), custom));
+        let rules = rules
+            .filter(|(key, _)| [".squares", ".when", ".by"].iter().any(|end| key.ends_with(end)));
+        let routine = ("mating_routine".into(), file["mating_routine"].to_string());
+        tables.flatten().chain(rules).chain([routine]).collect::<BTreeMap<_, _>>()
     });
-    a.into_iter().zip(b).filter(|(a, b)| a != b).map(|((name, a), (_, b))| [name, a, b]).collect()
+    let value = |of: &BTreeMap<String, String>, key| of.get(key).cloned().unwrap_or("none".into());
+    let keys: BTreeSet<&String> =
+        a.keys().chain(b.keys()).filter(|&key| a.get(key) != b.get(key)).collect();
+    keys.into_iter().map(|key| [key.clone(), value(&a, key), value(&b, key)]).collect()
 }
 
 /// The quiet, undecided positions of each game.
@@ -186,7 +204,7 @@ fn describe_weights(sets: &[Set; 2], names: &[String; 2], settings: &[[String; 3
     let mut add = |name: String, a: String, b: String, differs: bool| {
         table.add([name, a, b, if differs { "≠" } else { "" }.into()])
     };
-    for term in Term::all() {
+    for term in &terms(sets) {
         let cells = cells(sets, term);
         let is_uniform =
             cells.windows(2).all(|pair| (pair[0].a, pair[0].b) == (pair[1].a, pair[1].b));

@@ -68,7 +68,34 @@ fn to_json(position: &Position, score: i16, breakdown: &Breakdown) -> Value {
         "terms": by_term(|term| term.net()),
         "white": by_term(|term| term.white),
         "black": by_term(|term| term.black),
+        "squares": marked(breakdown).map(|(name, [white, black])| {
+            (name.to_owned(), json!({ "white": square_names(white), "black": square_names(black) }))
+        }).collect::<Map<_, _>>(),
     })
+}
+
+/// The squares that each custom term counts, for White and for Black.
+fn marked(breakdown: &Breakdown) -> impl Iterator<Item = (&str, [BitBoard; 2])> {
+    breakdown.terms.iter().filter_map(|term| Some((&term.name[..], term.squares?)))
+}
+
+fn square_names(squares: BitBoard) -> Vec<String> {
+    squares.iter().map(|square| square.to_string()).collect()
+}
+
+fn describe_squares(position: &Position, name: &str, squares: [BitBoard; 2]) -> String {
+    if squares == [BitBoard::EMPTY; 2] {
+        return format!("{name} counts no square here.\n");
+    }
+    let [white, black] = Color::ALL.map(|side| {
+        let board = ui::diagram(&position.into(), squares[side as usize], Color::White);
+        format!(
+            "  For {}: {}\n{board}",
+            side_name(side),
+            ui::plural(squares[side as usize].len().into(), "square")
+        )
+    });
+    format!("{}{}\n", ui::heading(name), ui::side_by_side(&white, &black))
 }
 
 fn describe(position: &Position, score: i16, breakdown: &Breakdown) -> String {
@@ -77,8 +104,11 @@ fn describe(position: &Position, score: i16, breakdown: &Breakdown) -> String {
     let board = format!(
         "{board}\n  {mover} to move\n  {ending:.0}% ending\n  {score:+} centipawns for White\n"
     );
+    let marked: String = marked(breakdown)
+        .map(|(name, squares)| describe_squares(position, name, squares))
+        .collect();
     format!(
-        "{position}\n\n{}\n",
+        "{position}\n\n{}\n{marked}",
         ui::side_by_side(&board, &ui::breakdown_table("Term", breakdown, usize::MAX))
     )
 }
