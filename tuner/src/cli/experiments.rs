@@ -20,6 +20,11 @@ A player is a built-in set, a .toml file, uci:COMMAND or xboard:COMMAND, then an
   ,name=X  ,nodes=N  ,depth=N  ,tc=CLOCK  ,book=FILE  ,option.NAME=VALUE";
 const MACHINES: &str = "Many machines";
 
+/// Keeps shared flags that mean nothing to a command out of its help.
+pub(super) fn hide(flags: &'static [&str]) -> impl Fn(clap::Arg) -> clap::Arg {
+    move |flag| if flags.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
+}
+
 #[derive(Args)]
 pub(super) struct Common {
     /// Where the run goes, or goes on [default: a folder under results/]

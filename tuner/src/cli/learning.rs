@@ -4,7 +4,7 @@ use clap::Args;
 use counterweight::input::Result;
 
 use super::Output;
-use super::experiments::{Common, PLAYERS, Playing};
+use super::experiments::{Common, PLAYERS, Playing, hide};
 use crate::experiment::{Games, Improving, PlayerSpec, Study, Task, Tuning};
 use crate::stats::{Bounds, Model};
 
@@ -18,9 +18,7 @@ use crate::stats::{Bounds, Model};
     mut_arg("data", |data| data.help("More games or positions for every fit, as for `fit`")),
     mut_arg("verify_games", |games| games.help("The games of the last match, against the start; 0 for none [default: 1000]")),
     mut_arg("verify_nodes", |nodes| nodes.help("Its nodes for each move [default: as in the tests]")),
-    mut_arg("features", |features| features.hide(true)),
-    mut_arg("verify", |verify| verify.hide(true)),
-    mut_arg("shard", |shard| shard.hide(true))
+    mut_args(hide(&["features", "omit", "verify", "shard"]))
 )]
 pub(super) struct Improve {
     /// The bounds of each round's sequential test [default: 0,15]
@@ -53,7 +51,7 @@ impl Improve {
 #[command(
     after_help = format!("{PLAYERS}\n\nExamples:\n  tuner spsa gnu1987 --tune 'material.{{knight,bishop}}' --games 4000 --nodes 1000\n  tuner spsa uci:./mine --parameters openbench.txt --games 30000 --tc 8+0.08"),
     mut_arg("games", |games| games.help("How many games to tune by")),
-    mut_args(|it| if ["shard", "slurm", "tasks", "sbatch"].contains(&it.get_id().as_str()) { it.hide(true) } else { it })
+    mut_args(hide(&["shard", "slurm", "tasks", "sbatch"]))
 )]
 pub(super) struct Spsa {
     player: PlayerSpec,

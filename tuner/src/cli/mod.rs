@@ -11,6 +11,7 @@ mod play;
 mod replay;
 mod runs;
 mod speed;
+mod studies;
 mod suite;
 
 use std::process::ExitCode;
@@ -73,6 +74,8 @@ commands! {
     Fit(experiments::Fit),
     Improve(learning::Improve),
     Spsa(learning::Spsa),
+    Ablate(studies::Ablate),
+    Sweep(studies::Sweep),
     Elo(elo::Elo),
     Import(experiments::Import),
     Export(export::Export),

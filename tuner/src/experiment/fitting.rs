@@ -139,6 +139,17 @@ pub(crate) struct Fitting {
 }
 
 impl Fitting {
+    /// These settings for a fit of `set` that is part of a larger step, which has its own matches.
+    pub(crate) fn for_part(&self, set: &str) -> Self {
+        Self {
+            set: Some(set.into()),
+            verify: false,
+            verify_games: None,
+            verify_nodes: None,
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn views_of(&self, source: &DataSpec) -> Views {
         Views {
             results: source.views.results.or(self.results_for),

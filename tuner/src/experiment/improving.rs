@@ -3,26 +3,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fitting, Games};
+use super::FittingStudy;
 use crate::input::count;
 
 const ROUNDS: &str = "Rounds";
 
-#[derive(Clone, Debug, PartialEq, Serialize, clap::Args)]
-pub(crate) struct Improving {
-    #[command(flatten)]
-    #[serde(flatten)]
-    pub(crate) rounds: Rounds,
-
-    /// Of each round's self-play. The test's bounds are here too.
-    #[command(flatten, next_help_heading = "Each round's games")]
-    #[serde(flatten)]
-    pub(crate) games: Games,
-
-    #[command(flatten, next_help_heading = "Each round's fit")]
-    #[serde(flatten)]
-    pub(crate) fitting: Fitting,
-}
+/// Its games are those of each round's self-play, but for the test's bounds.
+pub(crate) type Improving = FittingStudy<Rounds>;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -47,7 +34,7 @@ pub(crate) struct Rounds {
 impl Improving {
     /// Fills in what was left unsaid, so that a stored run does not depend on later defaults.
     pub(super) fn complete(&mut self) {
-        let Self { rounds, games, fitting } = self;
+        let Self { own: rounds, games, fitting } = self;
         rounds.rounds.get_or_insert(4);
         rounds.window.get_or_insert(4);
         rounds.test_games.get_or_insert(4000);

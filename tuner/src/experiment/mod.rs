@@ -14,6 +14,7 @@ mod program;
 mod read;
 mod resolve;
 mod shard;
+mod studies;
 mod task;
 mod tuning;
 mod write;
@@ -32,8 +33,9 @@ pub(crate) use player::{Limit, PlayerSpec};
 pub(crate) use program::Protocol;
 pub(crate) use resolve::Draft;
 use serde::Serialize;
+pub(crate) use studies::{Ablating, FittingStudy, Study, Sweeping};
 pub(crate) use task::Task;
-pub(crate) use tuning::{Study, Tuning};
+pub(crate) use tuning::Tuning;
 
 pub(crate) use data::DataSpec;
 pub(crate) use shard::Shard;
@@ -81,7 +83,7 @@ impl Experiment {
             if let (Task::Improve(before), Task::Improve(now), true) =
                 (&mut before.task, &now.task, is_last)
             {
-                before.rounds.rounds = before.rounds.rounds.max(now.rounds.rounds);
+                before.own.rounds = before.own.rounds.max(now.own.rounds);
             }
             if let Some((before, now)) = before.task.games_mut().zip(now.task.games()) {
                 before.timeout = now.timeout;

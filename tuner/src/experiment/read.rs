@@ -6,14 +6,16 @@ use std::path::Path;
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Result, Source};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
 use toml::de::DeValue;
 
 use super::keys::Keys;
 use super::program::Command;
 use super::resolve::check_step_name;
-use super::{DEFAULT_SEED, Draft, Experiment, FORMAT, Improving, Input, Shard, Step, Study, Task};
+use super::{
+    DEFAULT_SEED, Draft, Experiment, FORMAT, FittingStudy, Input, Shard, Step, Study, Task,
+};
 use crate::{input, store};
 
 macro_rules! built_in {
@@ -54,6 +56,8 @@ enum Kind {
     Import,
     Improve,
     Spsa,
+    Ablate,
+    Sweep,
 }
 
 impl Draft {
@@ -185,12 +189,16 @@ fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<Step> {
         Kind::Tournament => Task::Tournament(keys.take()?),
         Kind::Import => Task::Import(keys.take()?),
         Kind::Fit => Task::Fit(keys.take()?),
-        Kind::Improve => Task::Improve(Box::new(Improving {
-            rounds: keys.take()?,
-            games: keys.take()?,
-            fitting: keys.take()?,
-        })),
+        Kind::Improve => Task::Improve(with_fits(&mut keys)?),
+        Kind::Ablate => Task::Ablate(with_fits(&mut keys)?),
         Kind::Spsa => Task::Spsa(Study { own: keys.take()?, games: keys.take()? }),
+        Kind::Sweep => Task::Sweep(Study { own: keys.take()?, games: keys.take()? }),
     };
     keys.finish().map(|()| Step { name, task })
+}
+
+fn with_fits<T: DeserializeOwned + clap::Args>(
+    keys: &mut Keys<'_, '_>,
+) -> Result<Box<FittingStudy<T>>> {
+    Ok(Box::new(FittingStudy { own: keys.take()?, games: keys.take()?, fitting: keys.take()? }))
 }

@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Fitting, Games, Importing, Improving, PlayerSpec, Study, Tuning};
+use super::{
+    Ablating, Fitting, FittingStudy, Games, Importing, Improving, PlayerSpec, Study, Sweeping,
+    Tuning,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -14,6 +17,8 @@ pub(crate) enum Task {
     Import(Importing),
     Improve(Box<Improving>),
     Spsa(Study<Tuning>),
+    Ablate(Box<FittingStudy<Ablating>>),
+    Sweep(Study<Sweeping>),
 }
 
 /// The settings that several kinds have, borrowed as `$task` is.
@@ -24,6 +29,8 @@ macro_rules! shared_settings {
             Task::Fit(fitting) => (None, Some(fitting), None),
             Task::Import(importing) => (None, None, Some(&$($mutably)? importing.files[..])),
             Task::Improve(it) => (Some(&$($mutably)? it.games), Some(&$($mutably)? it.fitting), None),
+            Task::Ablate(it) => (Some(&$($mutably)? it.games), Some(&$($mutably)? it.fitting), None),
+            Task::Sweep(it) => (Some(&$($mutably)? it.games), None, None),
             Task::Spsa(it) => (Some(&$($mutably)? it.games), None, Some(shared_settings!(@slice it.own.parameters, $($mutably)?))),
         }
     };
@@ -41,6 +48,8 @@ impl Task {
             Self::Import(_) => "import",
             Self::Improve(_) => "improve",
             Self::Spsa(_) => "spsa",
+            Self::Ablate(_) => "ablate",
+            Self::Sweep(_) => "sweep",
         }
     }
 

@@ -2,17 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Games;
 use crate::input::count;
-
-/// A step that has settings of its own beside those of its games.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Study<T> {
-    #[serde(flatten)]
-    pub(crate) own: T,
-    #[serde(flatten)]
-    pub(crate) games: Games,
-}
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]

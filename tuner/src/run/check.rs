@@ -1,8 +1,11 @@
 //! Finding what is wrong with any step before the first game is played.
 
+use counterweight::Set;
 use counterweight::input::{Diagnostic, Result};
 
-use super::{Means, Plan, improving};
+use super::parts::Rehearsal;
+use super::sweeping::Course;
+use super::{Means, Plan, ablating, improving};
 use crate::experiment::{Draft, Experiment, Fault, Outputs, Shard, Task};
 use crate::training::Training;
 
@@ -45,12 +48,13 @@ fn check_step(alone: &Experiment, means: &Means) -> Result<Vec<Diagnostic>, Faul
             let verification = start.and_then(|start| alone.verification(start));
             verification.map_or(Ok(Vec::new()), |it| check_step(&it, means))
         }
-        Task::Improve(settings) => {
-            let (tasks, names) = improving::rehearsal(settings)?;
-            let sets = names.into_iter().filter_map(|name| Some((name.to_owned(), start?.clone())));
-            let stand_ins = Outputs { sets: sets.collect(), ..Outputs::default() };
-            let check = |task| check_step(&alone.part("part", task, &stand_ins), means);
-            Ok(tasks.into_iter().map(check).collect::<Result<Vec<_>, _>>()?.concat())
+        Task::Improve(study) => {
+            check_parts(alone, improving::rehearsal(study, start)?, start, means)
+        }
+        Task::Ablate(study) => check_parts(alone, ablating::rehearsal(study, start)?, start, means),
+        Task::Sweep(study) => {
+            let tasks = Course::new(alone, study)?.matches().map(|(_, task)| task).collect();
+            check_parts(alone, Rehearsal { tasks, set_names: &[] }, None, means)
         }
         Task::Spsa(_) if means.slurm.is_some() => Err(Fault::new(
             "kind",
@@ -61,4 +65,16 @@ fn check_step(alone: &Experiment, means: &Means) -> Result<Vec<Diagnostic>, Faul
             Plan::new(alone, means)?.rehearse()
         }
     }
+}
+
+fn check_parts(
+    whole: &Experiment,
+    rehearsal: Rehearsal,
+    set: Option<&Set>,
+    means: &Means,
+) -> Result<Vec<Diagnostic>, Fault> {
+    let sets = rehearsal.set_names.iter().filter_map(|&name| Some((name.to_owned(), set?.clone())));
+    let stand_ins = Outputs { sets: sets.collect(), ..Outputs::default() };
+    let check = |task| check_step(&whole.part("part", task, &stand_ins), means);
+    Ok(rehearsal.tasks.into_iter().map(check).collect::<Result<Vec<_>, _>>()?.concat())
 }

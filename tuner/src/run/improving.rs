@@ -4,7 +4,7 @@ use counterweight::Set;
 use counterweight::input::Result;
 
 use super::Means;
-use super::parts::Parts;
+use super::parts::{Parts, Rehearsal, part_name};
 use crate::experiment::{Fault, Fitting, Games, Improving, PlayerSpec, Task};
 use crate::summary::{Improvement, Round};
 use crate::ui;
@@ -14,10 +14,9 @@ const CHAMPION: &str = "champion";
 const CHALLENGER: &str = "challenger";
 const START: &str = "start";
 
-/// Refuses settings that make no sense for it. Returns the first round, with the names by which
-/// its tasks know their sets, to be checked like any other.
-pub(super) fn rehearsal(improving: &Improving) -> Result<(Vec<Task>, [&'static str; 3]), Fault> {
-    let Improving { rounds, games, fitting } = improving;
+/// Refuses settings that make no sense for it, and returns what to check like any other step.
+pub(super) fn rehearsal(improving: &Improving, set: Option<&Set>) -> Result<Rehearsal, Fault> {
+    let rounds = &improving.own;
     for (key, value) in [("rounds", rounds.rounds), ("window", rounds.window)] {
         if let Some(value) = value.filter(|value| !(1..=MOST_ROUNDS).contains(value)) {
             return Err(Fault::new(
@@ -27,12 +26,12 @@ pub(super) fn rehearsal(improving: &Improving) -> Result<(Vec<Task>, [&'static s
             ));
         }
     }
-    if fitting.set.is_none() || !games.players.is_empty() || !fitting.features.is_empty() {
-        let cure = "name it as in `set = \"gnu1987\"`, and give no players or features";
-        return Err(Fault::new("set", "an improve step takes one set", cure));
-    }
+    improving.one_set(set)?;
     let tasks = [selfplay(improving), fit(improving, 1), test(improving)];
-    Ok((tasks.into_iter().chain(last_match(improving)).collect(), [CHAMPION, CHALLENGER, START]))
+    Ok(Rehearsal {
+        tasks: tasks.into_iter().chain(last_match(improving)).collect(),
+        set_names: &[CHAMPION, CHALLENGER, START],
+    })
 }
 
 /// The last champion, and how it came to be that.
@@ -42,17 +41,16 @@ pub(super) fn improve(
     means: &Means,
 ) -> Result<(Set, Improvement)> {
     let reference = improving.fitting.set.as_deref().unwrap_or_default();
-    let (start, rounds) =
-        (&parts.whole.sets[reference], improving.rounds.rounds.unwrap_or_default());
+    let (start, rounds) = (&parts.whole.sets[reference], improving.own.rounds.unwrap_or_default());
     let mut found = Improvement::of(PlayerSpec::short_name_of(reference));
     parts.provide(START, start.clone());
     parts.provide(CHAMPION, start.clone());
     for number in 1..=rounds {
-        let played = parts.perform(&name(number, "selfplay"), selfplay(improving))?;
-        let fitted = parts.perform(&name(number, "fit"), fit(improving, number))?;
-        let challenger = parts.outputs.sets[&name(number, "fit")].clone();
+        let played = parts.perform(&part_name(number, "selfplay"), selfplay(improving))?;
+        let fitted = parts.perform(&part_name(number, "fit"), fit(improving, number))?;
+        let challenger = parts.outputs.sets[&part_name(number, "fit")].clone();
         parts.provide(CHALLENGER, challenger.clone());
-        let tested = parts.perform(&name(number, "test"), test(improving))?;
+        let tested = parts.perform(&part_name(number, "test"), test(improving))?;
         let round = Round::new(number, &played, &fitted, &tested, found.rounds.last());
         if round.kept {
             parts.provide(CHAMPION, challenger);
@@ -62,17 +60,13 @@ pub(super) fn improve(
     }
     // A test stops when luck is on its side, so the rounds overstate the gain. This match does not.
     if let Some(task) = last_match(improving).filter(|_| found.kept() > 0) {
-        found.verify = Some(parts.perform(&name(rounds, "verify"), task)?);
+        found.verify = Some(parts.perform(&part_name(rounds, "verify"), task)?);
     }
     let champion = &parts.outputs.sets[CHAMPION];
     let values: Vec<f64> = champion.weights().iter().map(|weight| weight.value).collect();
     let description =
         format!("{}, after {} of improvement", found.set, ui::plural(rounds.into(), "round"));
     Ok((champion.with_weights(&description, &values), found))
-}
-
-fn name(round: u32, part: &str) -> String {
-    format!("{round:02}-{part}")
 }
 
 fn selfplay(improving: &Improving) -> Task {
@@ -82,23 +76,21 @@ fn selfplay(improving: &Improving) -> Task {
 
 /// It starts from the champion, but measures in pawns afresh, so the scale cannot drift.
 fn fit(improving: &Improving, round: u32) -> Task {
-    let first = round.saturating_sub(improving.rounds.window.unwrap_or_default()) + 1;
+    let first = round.saturating_sub(improving.own.window.unwrap_or_default()) + 1;
     let mut fitting = Fitting {
-        set: Some(CHAMPION.into()),
         from_nothing: improving.fitting.from_nothing && round == 1,
-        verify: false,
-        verify_games: None,
-        verify_nodes: None,
-        ..improving.fitting.clone()
+        ..improving.fitting.for_part(CHAMPION)
     };
     // The latest games come first, since a large fit takes its first steps on the start of its data.
-    fitting.data.splice(..0, (first..=round).rev().map(|round| name(round, "selfplay").into()));
+    fitting
+        .data
+        .splice(..0, (first..=round).rev().map(|round| part_name(round, "selfplay").into()));
     Task::Fit(fitting)
 }
 
 fn test(improving: &Improving) -> Task {
     Task::Match(Games {
-        games: improving.rounds.test_games,
+        games: improving.own.test_games,
         ..duel(improving, [CHALLENGER, CHAMPION])
     })
 }
@@ -112,6 +104,6 @@ fn last_match(improving: &Improving) -> Option<Task> {
 
 fn duel(improving: &Improving, sets: [&str; 2]) -> Games {
     let mut games = Games { players: sets.map(PlayerSpec::of).into(), ..improving.games.clone() };
-    games.limit_by_nodes(improving.rounds.test_nodes);
+    games.limit_by_nodes(improving.own.test_nodes);
     games
 }

@@ -1,5 +1,6 @@
 //! Carrying out an experiment, step by step.
 
+mod ablating;
 mod check;
 mod collector;
 mod entrants;
@@ -13,6 +14,7 @@ mod plan;
 mod reproduce;
 mod slurm;
 mod spsa;
+mod sweeping;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -115,12 +117,12 @@ fn run_step(
             let summary = importing::import(experiment, importing, &folder)?;
             (folder, None, Findings::Games(Box::new(summary)))
         }
-        Task::Improve(improving) => {
+        Task::Improve(_) | Task::Ablate(_) | Task::Sweep(_) => {
             let folder = Folder::claim(path, experiment)?;
             folder.remove(store::SUMMARY)?;
-            let (set, found) = improving::improve(improving, &mut parts, means)?;
-            folder.write(store::WEIGHTS, &set.to_toml(&[]))?;
-            (folder, Some(set), Findings::Improvement(Box::new(found)))
+            let (set, findings) = parts::conduct(&step.task, &mut parts, means)?;
+            set.iter().try_for_each(|set| folder.write(store::WEIGHTS, &set.to_toml(&[])))?;
+            (folder, set, findings)
         }
         Task::Selfplay(_) | Task::Match(_) | Task::Tournament(_) | Task::Spsa(_) => {
             let plan = Plan::new(experiment, means)?;

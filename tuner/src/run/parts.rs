@@ -5,12 +5,30 @@ use std::path::Path;
 use counterweight::Set;
 use counterweight::input::Result;
 
+use super::sweeping::Course;
+use super::{Means, ablating, improving};
 use crate::experiment::{Experiment, Outputs, Task};
-use crate::summary::Summary;
+use crate::summary::{Findings, Summary};
 
 /// Runs, or repeats, an experiment of one step in a folder, and adds what it makes to the outputs.
 pub(super) type Perform<'a> =
     &'a mut dyn FnMut(&Experiment, &Path, &mut Outputs) -> Result<Summary>;
+
+/// Parts that stand for all of a step's, to be checked before any is run.
+pub(super) struct Rehearsal {
+    pub(super) tasks: Vec<Task>,
+    /// The names by which they know their sets. The step's own set stands in for each.
+    pub(super) set_names: &'static [&'static str],
+}
+
+/// A folder's name that sorts by `number`, and shows what it can of `title`.
+pub(super) fn part_name(number: u32, title: &str) -> String {
+    let letters = title
+        .chars()
+        .take(48)
+        .map(|it| if it.is_ascii_alphanumeric() || it == '-' { it } else { '_' });
+    format!("{number:02}-{}", letters.collect::<String>())
+}
 
 pub(super) struct Parts<'a> {
     pub(super) whole: &'a Experiment,
@@ -33,4 +51,25 @@ impl<'a> Parts<'a> {
         let part = self.whole.part(name, task, &self.outputs);
         (self.perform)(&part, &self.path.join(name), &mut self.outputs)
     }
+}
+
+/// Goes through a step that is nothing but parts. Returns the set that it makes, if any.
+pub(super) fn conduct(
+    task: &Task,
+    parts: &mut Parts<'_>,
+    means: &Means,
+) -> Result<(Option<Set>, Findings)> {
+    Ok(match task {
+        Task::Improve(study) => {
+            let (set, found) = improving::improve(study, parts, means)?;
+            (Some(set), Findings::Improvement(Box::new(found)))
+        }
+        Task::Ablate(study) => {
+            (None, Findings::Ablation(Box::new(ablating::ablate(study, parts, means)?)))
+        }
+        Task::Sweep(study) => {
+            (None, Findings::Sweep(Box::new(Course::new(parts.whole, study)?.sweep(parts, means)?)))
+        }
+        _ => unreachable!("other steps have work of their own"),
+    })
 }

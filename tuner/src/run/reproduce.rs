@@ -10,7 +10,7 @@ use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Means, Parts, Plan, fitting, games, importing, improving};
+use super::{Means, Parts, Plan, fitting, games, importing, parts};
 use crate::experiment::{Experiment, Input, Outputs, Task};
 use crate::formats::weights::Weights;
 use crate::input::{self, failed_to};
@@ -112,11 +112,11 @@ impl Reproduction {
                 };
                 (Findings::Fit(Box::new(FitSummary { verify, ..summary })), difference)
             }
-            Task::Improve(improving) => {
-                let (set, found) = self.repeat_parts(alone, path, sample, |parts| {
-                    improving::improve(improving, parts, &Means::default())
+            Task::Improve(_) | Task::Ablate(_) | Task::Sweep(_) => {
+                let (set, findings) = self.repeat_parts(alone, path, sample, |parts| {
+                    parts::conduct(&step.task, parts, &Means::default())
                 })?;
-                (Findings::Improvement(Box::new(found)), compare_sets(Some(&set)))
+                (findings, compare_sets(set.as_ref()))
             }
             Task::Import(importing) => {
                 let (mut stored, mut difference) = (log.read()?, None);

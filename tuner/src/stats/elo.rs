@@ -25,6 +25,19 @@ pub(crate) struct Estimate {
     pub(crate) note: Option<String>,
 }
 
+impl Estimate {
+    /// The Elo, or its bound if one side scored every point.
+    pub(crate) fn central(&self) -> Option<f64> {
+        self.elo.or(self.elo_low).or(self.elo_high)
+    }
+
+    /// Whether it is surely above 0, or surely below.
+    pub(crate) fn sign(&self) -> Option<bool> {
+        let is_above = self.elo_low.is_some_and(|low| low > 0.0);
+        (is_above || self.elo_high.is_some_and(|high| high < 0.0)).then_some(is_above)
+    }
+}
+
 impl Results {
     /// Each kind of independent result: how often it came, its games and its points.
     pub(super) fn kinds(&self) -> impl Iterator<Item = (f64, f64, f64)> {

@@ -2,6 +2,7 @@
 
 mod anchor;
 mod elo;
+pub(crate) mod peak;
 mod ratings;
 mod sprt;
 pub(crate) mod spsa;

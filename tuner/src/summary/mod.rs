@@ -5,6 +5,7 @@ mod games;
 mod learning;
 mod scoreboard;
 mod standings;
+mod studies;
 
 use counterweight::bench::SIGNATURE;
 pub(crate) use games::{Duel, GamesSummary, Rating, Test};
@@ -12,6 +13,7 @@ pub(crate) use learning::{Improvement, Round, Tuned, TunedParameter};
 pub(crate) use scoreboard::Scoreboard;
 use serde::{Deserialize, Serialize};
 pub(crate) use standings::{Standings, find_anchors};
+pub(crate) use studies::{Ablated, Ablation, Played, Sweep, SweepPoint};
 
 use crate::fit::Fit;
 use crate::training::Audit;
@@ -37,6 +39,8 @@ pub(crate) enum Findings {
     Fit(Box<FitSummary>),
     Improvement(Box<Improvement>),
     Tuned(Box<Tuned>),
+    Ablation(Box<Ablation>),
+    Sweep(Box<Sweep>),
     Steps { steps: Vec<Summary> },
 }
 

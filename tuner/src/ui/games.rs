@@ -69,10 +69,9 @@ fn llr(test: &Test) -> String {
 
 fn describe_duel(duel: &Duel, summary: &GamesSummary) -> String {
     let Duel { player_a, player_b, wins, losses, rating } = duel;
-    let finding = match (rating.estimate.elo_low, rating.estimate.elo_high) {
-        (Some(low), _) if low > 0.0 => format!("{player_a} is stronger"),
-        (_, Some(high)) if high < 0.0 => format!("{player_b} is stronger"),
-        _ => "these games do not tell them apart".to_owned(),
+    let finding = match rating.estimate.sign() {
+        Some(is_ahead) => format!("{} is stronger", if is_ahead { player_a } else { player_b }),
+        None => "these games do not tell them apart".to_owned(),
     };
     let [games, wins, draws, losses] = [summary.games, *wins, summary.draws, *losses].map(count);
     heading(&format!("{player_a} against {player_b}: {finding}"))

@@ -6,6 +6,7 @@ mod games;
 mod learning;
 mod progress;
 mod standings;
+mod studies;
 mod table;
 
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ pub(crate) use fit::describe_audit;
 pub(crate) use games::describe_rating;
 pub(crate) use learning::describe_round;
 pub(crate) use progress::Progress;
+pub(crate) use studies::describe_played;
 pub(crate) use table::Table;
 
 use crate::summary::{Findings, Summary};
@@ -47,6 +49,8 @@ pub(crate) fn describe(summary: &Summary) -> String {
         Findings::Fit(fit) => fit::describe(fit),
         Findings::Improvement(found) => learning::describe_improvement(found),
         Findings::Tuned(tuned) => learning::describe_tuning(tuned),
+        Findings::Ablation(ablation) => studies::describe_ablation(ablation),
+        Findings::Sweep(sweep) => studies::describe_sweep(sweep),
         Findings::Steps { steps } => steps.iter().map(describe).collect::<Vec<_>>().join("\n"),
     }
 }

@@ -13,4 +13,5 @@ mod reference;
 mod resume;
 mod sandbox;
 mod slurm;
+mod studies;
 mod training;

@@ -173,7 +173,11 @@ impl Output {
         let (shift, cells) = match self.shape {
             Shape::Single => return sink.add(side, first, squares.len()),
             Shape::Counts(_, most) => {
-                return sink.add(side, first + most.min(squares.len() as usize), holds.0 as u32 & 1);
+                return sink.add(
+                    side,
+                    first + most.min(squares.len() as usize),
+                    holds.0 as u32 & 1,
+                );
             }
             Shape::Ranks => (3, 8),
             Shape::Files => (0, 8),
