@@ -15,6 +15,7 @@ from benchmarks.measure import Bench, Figure
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "search": engine.search_speed,
+    "custom": engine.custom_terms,
     "threads": games.thread_scaling,
     "memory": games.memory,
     "quickstart": games.quick_start,

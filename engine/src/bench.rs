@@ -8,7 +8,7 @@ use crate::search::{Limits, Searcher};
 
 /// The nodes that [`run`] takes with `gnu1987` at [`DEPTH`]. Runs record it, since games repeat
 /// exactly only while it stays the same. A test keeps it current.
-pub const SIGNATURE: u64 = 2_619_416;
+pub const SIGNATURE: u64 = 2_840_347;
 
 /// The usual depth.
 pub const DEPTH: u32 = 14;

@@ -5,19 +5,39 @@ from functools import partial
 
 from .measure import Bench, Figure
 
-TARGETS = {"gnu1987": 1.5, "rogers": 2.2}
+TARGETS = {"modern": 1.5, "gnu1987": 1.5, "rogers": 2.2}
 # 16 MB, one thread, depth 13, and `Use NNUE` off.
 STOCKFISH_BENCH = ["bench", "16", "1", "13", "default", "depth", "classical"]
 
 
-def search_speed(bench: Bench) -> Iterator[Figure]:
-    def ours(name: str) -> float:
-        return float(bench.tuner(f"bench {name}").json()["nps"])
+def speed(bench: Bench, name: str) -> float:
+    return float(bench.tuner(f"bench {name}").json()["nps"])
 
+
+def search_speed(bench: Bench) -> Iterator[Figure]:
     def stockfish() -> float:
         run = bench.run(bench.path("stockfish"), *STOCKFISH_BENCH)
         return float(run.output.rsplit("Nodes/second", 1)[1].strip(" :\n"))
 
     for name, target in TARGETS.items():
         title = f"{name}: nodes a second over Stockfish's"
-        yield bench.ratio(title, partial(ours, name), stockfish, target)
+        yield bench.ratio(title, partial(speed, bench, name), stockfish, target)
+
+
+FIVE_TERMS = """
+extends = "gnu1987"
+[custom]
+guarded = { squares = "own.knights & own.pawn_attacks & ~enemy.pawn_attacks", weight = 0 }
+seventh = { squares = "own.rooks & rank_7", when = "enemy.king & rank_8", weight = 0 }
+bad_bishop = { squares = "own.pawns & same_colour(own.bishops)", weight = 0 }
+runner = { squares = "own.passed - behind(occupied)", by = "rank", weight = 0 }
+pressure = { squares = "own.attacks & enemy.king_zone", by = "count", weight = 0 }
+"""
+
+
+def custom_terms(bench: Bench) -> Iterator[Figure]:
+    """With weights of 0, both sides search the same tree."""
+    file = bench.folder / "five.toml"
+    file.write_text(FIVE_TERMS)
+    with_terms, without = partial(speed, bench, str(file)), partial(speed, bench, "gnu1987")
+    yield bench.ratio("gnu1987 with five custom terms, over without", with_terms, without, 0.85)

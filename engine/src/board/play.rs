@@ -16,46 +16,37 @@ pub(super) fn castling_ends(king: Square, rook: Square) -> [Square; 2] {
 }
 
 impl Board {
-    /// The board after `step`, which must be legal. Castling is the king taking its own rook.
+    /// Makes `step`, which must be legal. Castling is the king taking its own rook.
     #[inline(always)]
-    pub(crate) fn after(&self, step: Step) -> Self {
+    pub(crate) fn play(&mut self, step: Step) {
         let (side, from, to, kind) = (self.side, step.from(), step.to(), step.kind());
         let is_pawn = kind == Piece::Pawn as usize;
-        let mut next = self.clone();
-        next.toggle(side, kind, from);
-        if self.is_castling(step) {
+        let is_castling = self.is_castling(step);
+        self.toggle(side, kind, from);
+        if is_castling {
             let [king, rook] = castling_ends(from, to);
-            next.toggle(side, Piece::Rook as usize, to);
-            next.toggle(side, Piece::King as usize, king);
-            next.toggle(side, Piece::Rook as usize, rook);
+            self.toggle(side, Piece::Rook as usize, to);
+            self.toggle(side, Piece::King as usize, king);
+            self.toggle(side, Piece::Rook as usize, rook);
         } else {
             if step.is_capture() {
                 let is_en_passant = self.en_passant.has(to);
-                next.toggle(
+                self.toggle(
                     !side,
                     step.victim(),
                     if is_en_passant { Square::new(to.file(), from.rank()) } else { to },
                 );
             }
-            next.toggle(side, kind | step.promotion(), to);
+            self.toggle(side, kind | step.promotion(), to);
         }
 
-        let home = if kind == Piece::King as usize {
-            Rank::First.relative_to(side).bitboard()
-        } else {
-            BitBoard::EMPTY
-        };
-        let lost = self.castling_rooks & (from.bitboard() | to.bitboard() | home);
-        let passed = from.bitboard().forward(side) & to.bitboard().forward(!side);
-        let can_be_taken =
-            is_pawn & !to.bitboard().beside().is_disjoint(self.colored_pieces(!side, Piece::Pawn));
-        next.castling_rooks ^= lost;
-        next.en_passant = if can_be_taken { passed } else { BitBoard::EMPTY };
-        next.key ^= key::of_rights(lost | self.en_passant | next.en_passant);
-        next.halfmove_clock =
+        let is_double_step = is_pawn & ((from as u8) ^ (to as u8) == 16);
+        if is_double_step | !(self.castling_rooks | self.en_passant).is_empty() {
+            self.update_rights(step, is_double_step);
+        }
+        self.halfmove_clock =
             if is_pawn | step.is_capture() { 0 } else { self.halfmove_clock.saturating_add(1) };
-        next.hand_over();
-        next
+        self.hand_over();
     }
 
     /// The board after a null move, which must not be made in check. No repetition reaches across
@@ -71,6 +62,23 @@ impl Board {
     #[inline(always)]
     pub(crate) fn is_castling(&self, step: Step) -> bool {
         self.colors(self.side).has(step.to())
+    }
+
+    /// After `step`, and before the turn passes.
+    #[inline(always)]
+    fn update_rights(&mut self, step: Step, is_double_step: bool) {
+        let (side, from, to) = (self.side, step.from().bitboard(), step.to().bitboard());
+        let before = self.castling_rooks | self.en_passant;
+        let home = if step.kind() == Piece::King as usize {
+            Rank::First.relative_to(side).bitboard()
+        } else {
+            BitBoard::EMPTY
+        };
+        self.castling_rooks -= from | to | home;
+        let can_be_taken =
+            is_double_step & !to.beside().is_disjoint(self.colored_pieces(!side, Piece::Pawn));
+        self.en_passant = if can_be_taken { from.forward(side) } else { BitBoard::EMPTY };
+        self.key ^= key::of_rights(before ^ (self.castling_rooks | self.en_passant));
     }
 
     #[inline(always)]

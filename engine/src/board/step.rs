@@ -17,7 +17,7 @@ const NOISY: u32 = 22;
 
 impl Step {
     /// A pass, or no move at all. Its kind is one that no man has.
-    pub(crate) const NONE: Self = Self(7 << KIND);
+    pub(crate) const NONE: Self = Self(6 << KIND);
     /// The values of [`landing`](Self::landing) and of [`route`](Self::route).
     pub(crate) const LANDINGS: usize = 1 << (PROMOTION - TO);
     pub(crate) const ROUTES: usize = 1 << KIND;

@@ -11,7 +11,9 @@ fn assert_agrees(position: &Position) {
     assert_eq!(board.has_legal_move(), !legal.is_empty(), "{position}");
     for &mv in &legal {
         let step = Step::of(&board, mv);
-        assert_eq!(board.after(step), Board::from(&position.after(mv)).keyed(), "{position} {mv}");
+        let mut after = board.clone();
+        after.play(step);
+        assert_eq!(after, Board::from(&position.after(mv)).keyed(), "{position} {mv}");
         assert_eq!(Step::unpack(&board, step.packed()).mv(), mv, "{position}");
     }
     let accepted = (0..5 << 12).filter(|&packed| Step::unpack(&board, packed) != Step::NONE);
@@ -35,7 +37,7 @@ fn it_agrees_on_the_awkward_moves() {
         "8/8/8/3pP3/4K3/8/8/7k w - d6",
         "1r2k3/8/8/8/8/8/8/qRK4R w HB -",
         "4k3/8/8/8/8/8/8/rR1K2R1 w GB -",
-        "6kr/8/8/8/8/8/8/5KR1 w Gh -",
+        "6kr/6p1/8/8/8/8/8/5KR1 w Gh -",
         "7k/5Q2/8/8/8/8/8/K7 w - -",
     ] {
         assert_agrees_below(&fen.parse().unwrap(), 2);

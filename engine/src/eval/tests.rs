@@ -96,8 +96,12 @@ fn every_term_reports_something_in_some_game() {
     use proptest::strategy::ValueTree;
     let mut runner = proptest::test_runner::TestRunner::new(seeded(1));
     let mut silent: Vec<Term> = Term::all().collect();
-    for _ in 0..300 {
-        let position = positions().new_tree(&mut runner).unwrap().current();
+    let rare_endings =
+        ["4k3/p7/8/8/8/8/7P/4K3", "2b1k3/8/8/8/8/8/P7/2B1K3", "r3k3/8/8/8/8/8/P7/R3K3"];
+    let rare_endings = rare_endings.map(|men| format!("{men} w - -").parse().unwrap());
+    for position in
+        (0..300).map(|_| positions().new_tree(&mut runner).unwrap().current()).chain(rare_endings)
+    {
         let counts = counts_of(Entry::all().collect(), &position);
         silent.retain(|term| counts[term.slots()].iter().all(|&count| count == [0, 0]));
     }

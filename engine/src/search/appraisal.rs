@@ -11,7 +11,7 @@ use crate::cpu::Cpu;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Appraisal {
     pub(super) evaluation: Evaluation,
-    /// That, faded toward a fifty-move draw and mended by correction history.
+    /// Its score, mended by correction history.
     pub(super) static_score: Score,
 }
 
@@ -38,12 +38,10 @@ impl<C: Cpu> Tree<'_, C> {
         if self.root_depth == 1 {
             return Appraisal { evaluation, static_score: evaluation.score };
         }
-        let (score, settings) = (i32::from(evaluation.score.raw()), &memory.settings);
-        let fade = i32::from(board.halfmove_clock().min(100)) * settings.fifty_move_fade;
-        let correction = memory.corrections.centipawns(likeness, settings.correction_limit);
+        let correction = memory.corrections.centipawns(likeness, memory.settings.correction_limit);
         Appraisal {
             evaluation,
-            static_score: Score::from_centipawns(score - score * fade / 10_000 + correction),
+            static_score: Score::from_centipawns(i32::from(evaluation.score.raw()) + correction),
         }
     }
 }

@@ -61,17 +61,9 @@ impl<C: Cpu> Tree<'_, C> {
                 settings.reduction_after_capture,
             )
             + when(self.stack[query.ply + 1].cutoffs > 2, settings.reduction_after_cutoffs)
-            - node.doubt.min(100)
             - when(node.was_principal, settings.relief_on_best_line)
             - when(child.in_check(), settings.relief_for_checks);
         (parts / PLY).max(0)
-    }
-
-    /// The ply more or less for a reduced move that has beaten the others by `lead`.
-    #[inline(always)]
-    pub(super) fn second_thought(&self, lead: i32, depth: i32) -> i32 {
-        let change = i32::from(lead > 35 + 2 * depth) - i32::from(lead < 6);
-        if self.memory.settings.second_thoughts { change } else { 0 }
     }
 
     /// A node that the table has no move for was not important before, and is probably not now.
@@ -80,28 +72,10 @@ impl<C: Cpu> Tree<'_, C> {
         let query = node.query;
         i32::from(
             self.memory.settings.internal_reductions
-                && query.depth >= 4
+                && query.depth >= self.memory.settings.internal_reduction_depth
                 && query.ply > 0
-                && (query.is_principal() || query.expects_cutoff)
                 && node.known.is_none_or(|known| known.packed_move == 0),
         )
-    }
-
-    /// Now that the static score shows what the last move did, its reduction may prove too much or
-    /// too little.
-    #[inline(always)]
-    pub(super) fn look_back(&mut self, node: &mut Node<'_>) {
-        let parent = *self.stack.before(node.query.ply, 1);
-        let Some(before) = parent.static_score.filter(|_| !node.board.in_check()) else {
-            return;
-        };
-        let gain = -node.static_score - before;
-        self.learn_from_gain(node.query.ply, gain);
-        if self.memory.settings.hindsight {
-            node.query.depth += i32::from(parent.reduction >= 3 && gain > 0);
-            node.query.depth -=
-                i32::from(parent.reduction >= 1 && gain < -60 && node.query.depth >= 2);
-        }
     }
 
     #[inline(always)]
@@ -133,7 +107,7 @@ impl<C: Cpu> Tree<'_, C> {
         let (floor, double_margin) =
             (known.score - depth * settings.singular_margin / 8, settings.double_extension_margin);
         let query = Query { depth: (depth - 1) / 2, ..node.query.above(floor - 1) };
-        let others = self.search_moves(&Node { query, excluded: step, ..*node })?.score;
+        let others = self.search_moves(&mut Node { query, excluded: step, ..*node })?.score;
         Ok(match () {
             () if others < floor => {
                 Ok(1 + i32::from(!node.query.is_principal() && others < floor - double_margin))

@@ -1,6 +1,7 @@
 //! Which moves have been good lately: by themselves, after certain others, and as captures.
 
 use super::Settings;
+use super::pages::Pages;
 use crate::board::Step;
 use crate::chess::BitBoard;
 use crate::tables::filled;
@@ -8,7 +9,10 @@ use crate::tables::filled;
 /// Each table's entries stay within this, either way.
 const MOST_MERIT: i32 = 1 << 14;
 
-const PAWN_BITS: u32 = 8;
+/// The last rows of the continuations would follow moves by kinds of man that do not exist, so they
+/// are given to this many pawn structures.
+const STRUCTURES: usize = 255;
+const ROWS: usize = Step::LANDINGS;
 
 /// What a quiet move's merit depends on.
 #[derive(Clone, Copy)]
@@ -19,11 +23,12 @@ pub(super) struct Context {
 }
 
 impl Context {
-    /// Rows of the continuations: those of the pawn structures come after those of the moves.
+    /// Its rows of the continuations.
     #[inline(always)]
     fn rows(self) -> [usize; 3] {
-        let structure = self.pawns.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - PAWN_BITS);
-        [self.last[0].landing(), self.last[1].landing(), Step::LANDINGS + structure as usize]
+        let hash = self.pawns.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        let structure = ((hash * STRUCTURES as u64) >> 32) as usize;
+        [self.last[0].landing(), self.last[1].landing(), ROWS - 1 - structure]
     }
 }
 
@@ -64,7 +69,7 @@ pub(super) struct History {
     /// By peril and route.
     quiets: Box<[[i16; Step::ROUTES]; 4]>,
     /// By an earlier move, and then by this one.
-    continuations: Box<[ByLanding<i16>; Step::LANDINGS + (1 << PAWN_BITS)]>,
+    continuations: Pages<ByLanding<i16>>,
     /// Then by victim.
     captures: Box<ByLanding<[i16; 8]>>,
     learns_rows: [bool; 3],
@@ -91,7 +96,7 @@ impl History {
     pub(super) fn new(settings: &Settings) -> Self {
         Self {
             quiets: filled([0; _]),
-            continuations: filled([0; _]),
+            continuations: Pages::of_bytes((ROWS * size_of::<ByLanding<i16>>()) as u64),
             captures: filled([0; _]),
             learns_rows: [
                 settings.continuation_history,

@@ -35,12 +35,15 @@ impl<C: Cpu> Tree<'_, C> {
 
     /// Rewards the opponent's quiet move for what it added to its static score.
     #[inline(always)]
-    pub(super) fn learn_from_gain(&mut self, ply: usize, centipawns: i32) {
-        let last = self.stack.before(ply, 1).played;
-        if last.is_quiet() && self.memory.settings.gain_history {
-            self.memory
-                .history
-                .reward_alone(last, centipawns.clamp(-100, 100) * self.memory.settings.gain_bonus);
+    pub(super) fn learn_from_gain(&mut self, node: &Node<'_>) {
+        let (parent, settings) = (self.stack.before(node.query.ply, 1), &self.memory.settings);
+        if let Some(before) = parent.static_score
+            && parent.played.is_quiet()
+            && !node.board.in_check()
+            && settings.gain_history
+        {
+            let gain = (-node.static_score - before).clamp(-100, 100);
+            self.memory.history.reward_alone(parent.played, gain * settings.gain_bonus);
         }
     }
 

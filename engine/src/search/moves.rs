@@ -28,14 +28,15 @@ pub(super) struct Candidate {
 }
 
 impl<C: Cpu> Tree<'_, C> {
-    pub(super) fn search_moves(&mut self, node: &Node<'_>) -> Outcome<Best> {
-        compiled_for!(self.cpu, self.try_moves(*node))
+    /// Raises the node's alpha as it goes.
+    pub(super) fn search_moves(&mut self, node: &mut Node<'_>) -> Outcome<Best> {
+        compiled_for!(self.cpu, self.try_moves(node))
     }
 
     #[inline(always)]
-    fn try_moves(&mut self, mut node: Node<'_>) -> Outcome<Best> {
+    fn try_moves(&mut self, node: &mut Node<'_>) -> Outcome<Best> {
         let (board, ply, is_principal) = (node.board, node.query.ply, node.query.is_principal());
-        node.remembered = Step::unpack(board, self.first_to_try(&node));
+        node.remembered = Step::unpack(board, self.first_to_try(node));
         let (clues, allows_pruning) = (self.clues(board, ply), node.allows_pruning());
         let mut picker = Picker::of_all(node.remembered, &clues);
         let mut failed = ArrayVec::<Trace, 32>::new();
@@ -45,7 +46,7 @@ impl<C: Cpu> Tree<'_, C> {
             // Asked beforehand, so that quiet moves which nobody wants are never found and ranked.
             if allows_pruning
                 && picker.has_quiets_to_come()
-                && let Some(ceiling) = self.ceiling_of_quiets(&node, number + 1, best.score)
+                && let Some(ceiling) = self.ceiling_of_quiets(node, number + 1, best.score)
             {
                 best.score = best.score.max(ceiling);
                 picker.skip_quiets();
@@ -65,17 +66,17 @@ impl<C: Cpu> Tree<'_, C> {
             let candidate = Candidate { trace, number, merit };
             if allows_pruning
                 && !picker.is_among_winners()
-                && self.is_hopeless(&node, &candidate, best.score)
+                && self.is_hopeless(node, &candidate, best.score)
             {
                 continue;
             }
-            let extension = match self.singular_extension(&node, step)? {
+            let extension = match self.singular_extension(node, step)? {
                 Ok(plies) => plies,
                 Err(score) => return Ok(Best { score, step: Step::NONE }),
             };
 
             let nodes_before = self.budget.nodes;
-            let score = self.search_move(&node, &candidate, extension, best.score)?;
+            let score = self.search_move(node, &candidate, extension)?;
             best.score = best.score.max(score);
             if score <= node.query.alpha {
                 _ = failed.try_push(trace);
@@ -89,12 +90,10 @@ impl<C: Cpu> Tree<'_, C> {
                 (self.root_score, self.effort_on_best) = (score, self.budget.nodes - nodes_before);
             }
             if score >= node.query.beta {
-                self.learn_from_cutoff(&node, trace, &failed);
+                self.learn_from_cutoff(node, trace, &failed);
                 break;
             }
             node.query.alpha = score;
-            let is_settling = ply > 0 && (3..14).contains(&node.query.depth) && !score.is_mate();
-            node.query.depth -= i32::from(is_settling && self.memory.settings.reduce_after_alpha);
         }
         if best.score == -Score::INFINITE {
             best.score = if node.excluded == Step::NONE {
@@ -117,23 +116,17 @@ impl<C: Cpu> Tree<'_, C> {
         node.known.map_or(0, |known| known.packed_move)
     }
 
-    /// `best` is the best score of the moves before it.
     #[inline(always)]
-    fn search_move(
-        &mut self,
-        node: &Node<'_>,
-        candidate: &Candidate,
-        extension: i32,
-        best: Score,
-    ) -> Searched {
-        let (query, child) = (node.query, node.board.after(candidate.trace.step));
+    fn search_move(&mut self, node: &Node<'_>, candidate: &Candidate, extension: i32) -> Searched {
+        let (query, mut child) = (node.query, node.board.clone());
+        child.play(candidate.trace.step);
         self.enter(&child, query.ply, candidate.trace)?;
         let extension =
             if extension == 0 { self.check_extension(&child, query.ply) } else { extension };
         let depth = query.depth - 1 + extension;
         let score = match candidate.number {
             1 => -self.search(&child, query.reply(depth))?,
-            _ => self.search_late_move(node, candidate, &child, depth, best)?,
+            _ => self.search_late_move(node, candidate, &child, depth)?,
         };
         self.leave();
         Ok(score)
@@ -146,23 +139,17 @@ impl<C: Cpu> Tree<'_, C> {
         node: &Node<'_>,
         candidate: &Candidate,
         child: &Board,
-        mut depth: i32,
-        best: Score,
+        depth: i32,
     ) -> Searched {
         let Query { alpha, beta, ply, .. } = node.query;
         let scout = node.query.above(alpha);
         let reduced =
             if depth > 1 { (depth - self.reduction(node, candidate, child)).max(1) } else { depth };
-        self.stack[ply].reduction = depth - reduced;
         let expects_cutoff = reduced < depth || !node.query.expects_cutoff;
         let mut score =
             -self.search(child, scout.reply(reduced).expecting_cutoff(expects_cutoff))?;
-        self.stack[ply].reduction = 0;
         if score > alpha && reduced < depth {
-            depth += self.second_thought(score - best, depth);
-            if reduced < depth {
-                score = -self.search(child, scout.reply(depth))?;
-            }
+            score = -self.search(child, scout.reply(depth))?;
         }
         if score > alpha && (score < beta || ply == 0) {
             score = -self.search(child, node.query.reply(depth))?;

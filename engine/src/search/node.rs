@@ -19,8 +19,6 @@ pub(super) struct Node<'a> {
     pub(super) known: Option<Entry>,
     /// The evaluation, corrected. In check it means nothing.
     pub(super) static_score: Score,
-    /// How far that is from the evaluation.
-    pub(super) doubt: i32,
     /// Whether that is higher than at the mover's last turn.
     pub(super) is_improving: bool,
     /// Whether the position is, or once was, on the best line.
@@ -90,25 +88,15 @@ impl<C: Cpu> Tree<'_, C> {
             _ => doubted.unwrap_or_default(),
         };
         let mut node = self.open(board, query, known, static_score);
-        node.doubt = (static_score - evaluation.score).abs()
-            * i32::from(self.memory.settings.doubt_by_correction);
         if doubted.is_none() {
-            self.look_back(&mut node);
+            self.learn_from_gain(&node);
             if let Some(score) = self.try_shortcuts(&node)? {
                 return Ok(score);
             }
         }
         node.query.depth -= self.internal_reduction(&node);
 
-        let mut best = self.search_moves(&node)?;
-        if self.memory.settings.soft_cutoffs
-            && best.score > beta
-            && !best.score.is_mate()
-            && !beta.is_mate()
-            && ply > 0
-        {
-            best.score = best.score - (best.score - beta) / (depth + 1);
-        }
+        let best = self.search_moves(&mut node)?;
         let (bound, depth) = (Bound::of(best.score, alpha, beta), node.query.depth);
         self.learn_from_result(&node, best, bound, likeness);
         let (score, packed_move) = (best.score, best.step.packed());
@@ -142,7 +130,6 @@ impl<C: Cpu> Tree<'_, C> {
             query,
             known,
             static_score,
-            doubt: 0,
             is_improving: !board.in_check() && earlier.is_none_or(|it| static_score > it),
             was_principal: query.is_principal() || known.is_some_and(|it| it.was_principal),
             excluded: Step::NONE,

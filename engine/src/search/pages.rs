@@ -7,6 +7,9 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
+/// Only whole huge pages are given.
+const HUGE_PAGE: usize = 2 << 20;
+
 /// A slice that the system zeroes on first use, in huge pages where it has them: with small ones,
 /// nearly every probe of a large table also misses the address cache.
 pub(super) struct Pages<T> {
@@ -19,12 +22,14 @@ impl<T: Pod> Pages<T> {
     /// As many items as fit, and at least one.
     pub(super) fn of_bytes(bytes: u64) -> Self {
         let items = (bytes as usize / size_of::<T>()).max(1);
-        let memory = MmapMut::map_anon(items * size_of::<T>())
-            .unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>()));
+        let bytes = items * size_of::<T>();
+        let mapped = if bytes >= HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes };
+        let memory =
+            MmapMut::map_anon(mapped).unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>()));
         // Only advice: the table works without.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        assert_eq!(bytemuck::cast_slice::<u8, T>(&memory).len(), items);
+        assert_eq!(bytemuck::cast_slice::<u8, T>(&memory[..bytes]).len(), items);
         Self { memory, items, kind: PhantomData }
     }
 

@@ -11,7 +11,7 @@ use crate::chess::Piece;
 use crate::chess::geometry::Geometry;
 
 /// What a centipawn of booty counts for, beside a capture's merit.
-const PER_CENTIPAWN: i32 = 20;
+const PER_CENTIPAWN: i32 = 10;
 /// What a quiet move gets for leaving the reach of a cheaper man, by the kind that moves.
 const ESCAPE: [i32; Piece::NUM] = [0, 8000, 8000, 12_000, 16_000, 0];
 /// And for giving check from a square that is not attacked.

@@ -1,7 +1,7 @@
 //! Which moves are not worth a search. Nothing is pruned while a mate is in question.
 
 use super::depth::PLY;
-use super::exchange::{gain, wins_at_least};
+use super::exchange::wins_at_least;
 use super::moves::Candidate;
 use super::node::Node;
 use super::shortcuts::has_pieces;
@@ -48,20 +48,12 @@ impl<C: Cpu> Tree<'_, C> {
     /// Whether a quiet move, or a capture that may lose material, can be skipped.
     #[inline(always)]
     pub(super) fn is_hopeless(&self, node: &Node<'_>, candidate: &Candidate, best: Score) -> bool {
-        let (settings, Query { alpha, depth, .. }) = (&self.memory.settings, node.query);
+        let (settings, depth) = (&self.memory.settings, node.query.depth);
         let (board, Candidate { trace, merit, .. }) = (node.board, *candidate);
         if best.is_mate() {
             return false;
         }
         let bearable_loss = if trace.step.is_noisy() {
-            let hope = gain(trace.step) + settings.futility_base + settings.futility_margin * depth;
-            if settings.capture_futility
-                && depth <= DEEPEST_FUTILITY
-                && node.static_score + hope <= alpha
-                && !board.in_check()
-            {
-                return true;
-            }
             (settings.noisy_exchange_margin * depth + merit / 64).max(0)
         } else {
             // The depth at which it would be searched.

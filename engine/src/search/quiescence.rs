@@ -71,11 +71,6 @@ impl<C: Cpu> Tree<'_, C> {
                 compiled_for!(self.cpu, self.try_captures(board, query, standing, packed_move))?
             }
         };
-        let is_soft = self.memory.settings.soft_cutoffs
-            && score > beta
-            && !score.is_mate()
-            && !beta.is_mate();
-        let score = if is_soft { beta + (score - beta) / 2 } else { score };
         let (bound, was_principal) =
             (Bound::of(score, alpha, beta), known.is_some_and(|it| it.was_principal));
         let entry =
@@ -113,7 +108,8 @@ impl<C: Cpu> Tree<'_, C> {
         let (mut best, mut best_move, mut tried) = (standing, Step::NONE, 0);
         while let Some(step) = picker.next(board, &self.memory.history) {
             self.memory.table.prefetch_after(board, step, 0);
-            let child = board.after(step);
+            let mut child = board.clone();
+            child.play(step);
             self.enter(&child, ply, Trace::of(step, attacked))?;
             let rest = Query { alpha: alpha.max(best), may_extend: false, ..query };
             let score = -self.quiesce(&child, rest.reply(query.depth.min(0) - 1))?;

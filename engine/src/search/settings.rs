@@ -79,8 +79,6 @@ settings! {
     correction_history: bool = true, Switch;
     /// By at most this many centipawns for each of five kinds of likeness
     correction_limit: i32 = 40, Number(0..=500);
-    /// The percentage of the static score that is gone when the fifty-move rule strikes
-    fifty_move_fade: i32 = 50, Number(0..=100);
 
     /// Search one more ply after a check
     check_extension: bool = true, Switch;
@@ -107,20 +105,10 @@ settings! {
     futility_margin: i32 = 70, Number(0..=2000);
     /// How far above beta, in centipawns a ply
     reverse_futility_margin: i32 = 65, Number(0..=2000);
-    /// Widen that, and reduce less, where the static score needs much mending
-    doubt_by_correction: bool = true, Switch;
-    /// Return a cutoff's score nearer to beta
-    soft_cutoffs: bool = true, Switch;
-    /// Skip losing captures that even their booty leaves that far below alpha
-    capture_futility: bool = true, Switch;
     /// Near the horizon and far below alpha, try only captures
     razoring: bool = true, Switch;
     /// How far, in centipawns a ply
     razoring_margin: i32 = 220, Number(0..=2000);
-    /// Cut off when a shallow search of a capture is far above beta
-    probcut: bool = true, Switch;
-    /// How far, in centipawns
-    probcut_margin: i32 = 150, Number(0..=2000);
     /// Skip quiet moves that come late in the order
     move_count_pruning: bool = true, Switch;
     /// After this many and the depth squared, or half as many if the score is not improving
@@ -138,6 +126,8 @@ settings! {
 
     /// Search a ply less where the table has no move
     internal_reductions: bool = true, Switch;
+    /// From this depth on
+    internal_reduction_depth: i32 = 4, Number(2..=32);
     /// Search late moves less deeply
     late_move_reductions: bool = true, Switch;
     /// The size of those reductions, in percent
@@ -156,12 +146,6 @@ settings! {
     relief_on_best_line: i32 = 100, Number(0..=400);
     /// Less for a check
     relief_for_checks: i32 = 80, Number(0..=400);
-    /// Search a reduced move again more deeply if it beat the others by much, and less if by little
-    second_thoughts: bool = true, Switch;
-    /// Search the other moves less deeply once one has raised alpha
-    reduce_after_alpha: bool = true, Switch;
-    /// Revise a reduction once the static score shows what the move did
-    hindsight: bool = true, Switch;
 
     /// How to spend the clock: "even" or "chessmate"
     clock: Policy = Policy::Even, Clock;
@@ -183,7 +167,6 @@ impl Settings {
                     *switch &= KEPT_WHEN_PLAIN.contains(&setting.name);
                 }
             }
-            settings.fifty_move_fade = 0;
         }
         settings
     }

@@ -1,22 +1,18 @@
 //! Ways to settle a node without searching its moves in full.
 
-use super::entry::Bound;
 use super::history::Trace;
 use super::node::Node;
-use super::picker::{Picker, Wanted};
 use super::tree::{Outcome, Query, Tree};
 use crate::Score;
 use crate::board::{Board, Step};
-use crate::chess::{BitBoard, Piece};
-use crate::cpu::{Cpu, compiled_for};
+use crate::chess::Piece;
+use crate::cpu::Cpu;
 
 /// Further from the horizon than these, a static score says too little to cut by.
 const DEEPEST_REVERSE_FUTILITY: i32 = 8;
 const DEEPEST_RAZORING: i32 = 3;
 /// A pass is searched a ply less for each this many centipawns above beta, up to three.
 const LEAD_PER_PLY: i32 = 140;
-/// A capture that beats beta by a margin this many plies short is taken to beat it in full.
-const PROBCUT_SAVING: i32 = 4;
 
 impl<C: Cpu> Tree<'_, C> {
     #[inline(always)]
@@ -30,8 +26,7 @@ impl<C: Cpu> Tree<'_, C> {
             node.known.map_or(node.static_score, |known| known.refine(node.static_score));
 
         let per_ply = settings.reverse_futility_margin;
-        let margin =
-            (per_ply * (depth - i32::from(node.is_improving))).max(per_ply / 4) + node.doubt / 2;
+        let margin = (per_ply * (depth - i32::from(node.is_improving))).max(per_ply / 4);
         if settings.futility_pruning
             && depth <= DEEPEST_REVERSE_FUTILITY
             && estimate - margin >= beta
@@ -49,13 +44,7 @@ impl<C: Cpu> Tree<'_, C> {
             }
         }
 
-        if let Some(score) = self.try_null_move(node, estimate)? {
-            return Ok(Some(score));
-        }
-        if self.memory.settings.probcut && depth > PROBCUT_SAVING {
-            return compiled_for!(self.cpu, self.try_probcut(node));
-        }
-        Ok(None)
+        self.try_null_move(node, estimate)
     }
 
     /// A score of at least beta, if even passing reaches it.
@@ -79,36 +68,6 @@ impl<C: Cpu> Tree<'_, C> {
             if score >= beta {
                 // A mate that needed a pass is no mate.
                 return Ok(Some(if score.is_mate() { beta } else { score }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// A score of at least beta, if a shallow search of some capture is far above it.
-    #[inline(always)]
-    fn try_probcut(&mut self, node: &Node<'_>) -> Outcome<Option<Score>> {
-        let (board, Query { beta, depth, ply, .. }) = (node.board, node.query);
-        let margin = self.memory.settings.probcut_margin;
-        let (goal, depth) = (beta + margin, depth - PROBCUT_SAVING);
-        if node
-            .known
-            .is_some_and(|it| it.score < goal && it.depth > depth && it.bound != Bound::AtLeast)
-        {
-            return Ok(None);
-        }
-        let query = node.query.above(goal - 1);
-        let mut picker = Picker::new(Wanted::Winning(goal - node.static_score), Step::NONE, None);
-        while let Some(step) = picker.next(board, &self.memory.history) {
-            self.memory.table.prefetch_after(board, step, depth);
-            let child = board.after(step);
-            self.enter(&child, ply, Trace::of(step, BitBoard::EMPTY))?;
-            let mut score = -self.quiesce(&child, Query { may_extend: false, ..query.reply(0) })?;
-            if score >= goal {
-                score = -self.search(&child, query.reply(depth))?;
-            }
-            self.leave();
-            if score >= goal {
-                return Ok(Some(if score.is_mate() { score } else { score - margin }));
             }
         }
         Ok(None)

@@ -17,8 +17,6 @@ pub(super) struct Frame {
     pub(super) static_score: Option<Score>,
     /// The move being searched from here.
     pub(super) played: Trace,
-    /// The plies by which that move is reduced.
-    pub(super) reduction: i32,
     /// The last quiet move that caused a cutoff here, among the children of one node.
     pub(super) killer: Step,
     /// How many of those children had a cutoff.
@@ -26,14 +24,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    const BLANK: Self = Self {
-        static_score: None,
-
-        played: Trace::PASS,
-        reduction: 0,
-        killer: Step::NONE,
-        cutoffs: 0,
-    };
+    const BLANK: Self =
+        Self { static_score: None, played: Trace::PASS, killer: Step::NONE, cutoffs: 0 };
 }
 
 /// A frame for each ply.
