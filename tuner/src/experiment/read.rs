@@ -24,7 +24,7 @@ macro_rules! built_in {
     };
 }
 
-const BUILT_IN: &[(&str, &str)] = built_in!["quickstart", "textbook"];
+const BUILT_IN: &[(&str, &str)] = built_in!["quickstart", "textbook", "gnu1987-tuned", "modern"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

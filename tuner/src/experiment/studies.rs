@@ -71,7 +71,13 @@ pub(crate) struct Sweeping {
     pub(crate) vary: String,
 
     /// The values to try, such as 0,25,50
-    #[arg(long, value_name = "X,Y,…", required = true, num_args = 1.., value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "X,Y,…",
+        required = true,
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
     pub(crate) values: Vec<f64>,
 
     /// The values multiply the weights that NAME matches, as for a whole table

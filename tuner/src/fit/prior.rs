@@ -29,6 +29,7 @@ pub(super) fn negligible(noise: &Noise) -> f64 {
 /// The prior and its springs. It walks from the usual one for as long as the held-out loss of the
 /// forecast clearly falls: few games are held out, and following their every whim would choose at
 /// random. They say nothing of rare weights, which therefore never get less than the usual one.
+/// Material never gets more, or a few odd games could keep a wrong piece value in place.
 pub(super) fn choose(
     solver: &Solver<'_>,
     springs: &Springs<'_>,
@@ -42,7 +43,11 @@ pub(super) fn choose(
         noise.dispersion > curvature * (VAGUE * springs.model.pawn).powi(2)
     };
     let pull = |prior: f64| {
-        springs.with_priors(|weight| if is_vague(weight) { prior.max(usual) } else { prior })
+        springs.with_priors(|weight| match () {
+            () if is_vague(weight) => prior.max(usual),
+            () if springs.model.weights[weight].is_material() => prior.min(usual),
+            () => prior,
+        })
     };
     if held_out.is_empty() {
         return (usual, pull(usual));

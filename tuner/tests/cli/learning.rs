@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::sandbox::{Sandbox, number};
 
 const IMPROVE: &str =
-    "improve poor.toml --games 150 --nodes 60 --sprt 0,100 --test-games 120 --verify-games 60";
+    "improve poor.toml --games 400 --nodes 60 --sprt 0,60 --test-games 400 --verify-games 200";
 
 /// Material and a little sense of the centre, with knights far too cheap.
 fn with_poor_set() -> Sandbox {
