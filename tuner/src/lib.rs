@@ -1,7 +1,7 @@
 //! Plays heuristic sets against each other, rates them and fits their weights.
 //!
 //! The command line is the interface. Data flows one way: experiment, games, Parquet, ratings and
-//! fits, summary. `docs/architecture.md` is the map.
+//! fits, summary, report. `docs/architecture.md` is the map.
 
 mod arena;
 mod cli;
@@ -16,6 +16,7 @@ mod memory;
 mod pattern;
 mod random;
 mod record;
+mod report;
 mod run;
 mod stats;
 mod store;

@@ -9,6 +9,7 @@ mod export;
 mod learning;
 mod play;
 mod replay;
+mod report;
 mod runs;
 mod speed;
 mod studies;
@@ -77,6 +78,7 @@ commands! {
     Ablate(studies::Ablate),
     Sweep(studies::Sweep),
     Elo(elo::Elo),
+    Report(report::Report),
     Import(experiments::Import),
     Export(export::Export),
     Merge(runs::Merge),

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Output;
 use crate::experiment::Experiment;
 use crate::summary::Summary;
-use crate::{input, run, ui};
+use crate::{input, run, store, ui};
 
 #[derive(Serialize)]
 struct InFolder<'a> {
@@ -21,7 +21,9 @@ struct InFolder<'a> {
 
 pub(super) fn show_saved(summary: &Summary, folder: &Path, output: Output) {
     let folder = folder.display().to_string();
-    output.show(&InFolder { summary, folder: folder.clone() }, || format!("Saved in {folder}"));
+    output.show(&InFolder { summary, folder: folder.clone() }, || {
+        format!("Saved in {folder}, with {} to read and share", store::REPORT)
+    });
 }
 
 /// A file may be someone else's, so what it names is started only with consent.

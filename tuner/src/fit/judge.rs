@@ -1,5 +1,6 @@
 //! The scale and the loss of given weights.
 
+use super::calibration::{self, Bin};
 use super::data::{Chunk, Dataset, total_weight};
 use super::descent::foretaste;
 use super::evaluation::Evaluation;
@@ -26,6 +27,12 @@ impl Judge<'_> {
             .filter(|_| !is_near)
             .and_then(|chunks| on(chunks, guess));
         on(&self.data.training, tasted.unwrap_or(guess))
+    }
+
+    pub(super) fn calibration(&self, values: &[f64], scale: f64) -> Vec<Bin> {
+        let Dataset { training, held_out } = self.data;
+        let chunks = if held_out.is_empty() { training } else { held_out };
+        calibration::measure(chunks, &Evaluation::new(self.model, values), scale)
     }
 
     /// The mean loss on the positions that were fitted, and on those held out.

@@ -2,6 +2,7 @@
 //!
 //! Pure functions, which know nothing of chess, files or the command line.
 
+mod calibration;
 mod canonical;
 mod census;
 mod constraints;
@@ -21,6 +22,7 @@ mod prior;
 mod solver;
 mod uncertainty;
 
+pub(crate) use calibration::Bin;
 pub(crate) use constraints::Constraints;
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use data::{Chunk, Dataset, NO_SCORE, Row};
@@ -68,6 +70,9 @@ pub(crate) struct Fit {
     pub(crate) holdout_after: Option<f64>,
     pub(crate) converged: bool,
     pub(crate) passes: usize,
+    /// On the held-out positions, or on all if none is.
+    pub(crate) calibration_before: Vec<Bin>,
+    pub(crate) calibration: Vec<Bin>,
     /// The free ones.
     pub(crate) weights: Vec<Estimate>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -84,6 +89,14 @@ pub(crate) struct Estimate {
     pub(crate) stderr: Option<f64>,
     pub(crate) games: u64,
     pub(crate) status: Status,
+}
+
+impl Estimate {
+    /// How far it moved, in standard errors.
+    pub(crate) fn sureness(&self) -> f64 {
+        let error = self.stderr.filter(|&error| error > 0.0);
+        error.map_or(0.0, |error| (self.value - self.canonical_before).abs() / error)
+    }
 }
 
 /// Fits the free weights of `model` to `data`. `probes` are positions of every kind; without any,
@@ -181,6 +194,8 @@ pub(crate) fn fit(
         holdout_after,
         converged,
         passes: solver.passes,
+        calibration_before: judge.calibration(&model.starts(), scale_before),
+        calibration: judge.calibration(&values, scale),
         weights: model.weights.iter().enumerate().filter_map(estimate).collect(),
         omissions,
     })

@@ -88,7 +88,7 @@ impl Story {
         }
     }
 
-    fn of(game: &Game, record: &Record, title: String) -> Self {
+    pub(crate) fn of(game: &Game, record: &Record, title: String) -> Self {
         let mut frames = vec![Frame::new(game.start().into(), "The start".into(), None)];
         let afterwards = game.plies().skip(1).map(|ply| ply.0).chain([game.position()]);
         for (ply, ((position, mv), after)) in game.plies().zip(afterwards).enumerate() {

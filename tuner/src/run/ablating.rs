@@ -4,9 +4,10 @@ use counterweight::Set;
 use counterweight::input::{Diagnostic, Result};
 
 use super::Means;
-use super::parts::{Parts, Rehearsal, part_name};
+use super::parts::{Parts, Rehearsal};
 use crate::experiment::{Ablating, AtKey, Fault, Fitting, FittingStudy, Games, PlayerSpec, Task};
 use crate::pattern::matching;
+use crate::store::part_name;
 use crate::summary::{Ablated, Ablation, Findings, Played};
 use crate::ui;
 

@@ -4,8 +4,9 @@ use counterweight::Set;
 use counterweight::input::Result;
 
 use super::Means;
-use super::parts::{Parts, Rehearsal, part_name};
+use super::parts::{Parts, Rehearsal};
 use crate::experiment::{Fault, Fitting, Games, Improving, PlayerSpec, Task};
+use crate::store::part_name;
 use crate::summary::{Improvement, Round};
 use crate::ui;
 

@@ -31,6 +31,7 @@ pub(crate) fn merge(shards: &[PathBuf], out: &Path) -> Result<Summary> {
     })?;
     let summary = Summary::new(&step.name, step.task.kind(), Findings::Games(Box::new(summary)));
     folder.write(store::SUMMARY, &summary.to_json())?;
+    super::write_report(out)?;
     Ok(summary)
 }
 

@@ -29,6 +29,7 @@ pub(crate) use slurm::Slurm;
 
 use crate::arena::Transcript;
 use crate::experiment::{Draft, Experiment, Input, Outputs, Task};
+use crate::report::Report;
 use crate::store::{self, Folder, Log};
 use crate::summary::{Findings, Summary};
 use crate::ui;
@@ -66,6 +67,7 @@ pub(crate) fn run(
     if experiment.steps.len() == 1 {
         let summary = run_step(&experiment, &path, means, &mut outputs)?;
         on_step(&summary);
+        write_report(&path)?;
         return Ok((summary, path));
     }
     let folder = Folder::claim(&path, &experiment)?;
@@ -83,7 +85,12 @@ pub(crate) fn run(
     }
     let summary = Summary::new(&experiment.description, "experiment", Findings::Steps { steps });
     folder.write(store::SUMMARY, &summary.to_json())?;
+    write_report(&path)?;
     Ok((summary, path))
+}
+
+fn write_report(run: &Path) -> Result<()> {
+    store::write_file(&run.join(store::REPORT), &Report::of(&[run])?.html())
 }
 
 /// Runs an experiment of one step in `path`, and adds what it makes to `outputs`.

@@ -21,15 +21,6 @@ pub(super) struct Rehearsal {
     pub(super) set_names: &'static [&'static str],
 }
 
-/// A folder's name that sorts by `number`, and shows what it can of `title`.
-pub(super) fn part_name(number: u32, title: &str) -> String {
-    let letters = title
-        .chars()
-        .take(48)
-        .map(|it| if it.is_ascii_alphanumeric() || it == '-' { it } else { '_' });
-    format!("{number:02}-{}", letters.collect::<String>())
-}
-
 pub(super) struct Parts<'a> {
     pub(super) whole: &'a Experiment,
     pub(super) outputs: Outputs,

@@ -4,12 +4,13 @@ use counterweight::Set;
 use counterweight::input::{Diagnostic, Result};
 
 use super::Means;
-use super::parts::{Parts, part_name};
+use super::parts::Parts;
 use crate::experiment::{AtKey, Experiment, Fault, Games, PlayerSpec, Study, Sweeping, Task};
 use crate::pattern::matching;
 use crate::stats::peak::{self, Point};
 use crate::stats::spsa::tidy;
 use crate::stats::{Estimate, Z_95};
+use crate::store::part_name;
 use crate::summary::{Played, Sweep, SweepPoint};
 use crate::ui;
 

@@ -1,6 +1,6 @@
 //! The Elo difference between two players.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{NELO_SCALE, Z_95, elo_of};
 
@@ -14,7 +14,7 @@ pub(crate) struct Results {
 }
 
 /// A figure that the games do not determine is `None`, and `note` says why.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Estimate {
     pub(crate) elo: Option<f64>,
     pub(crate) elo_low: Option<f64>,

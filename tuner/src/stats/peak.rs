@@ -1,6 +1,6 @@
 //! Where a curve that is known only at a few noisy points is highest.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::random::Stream;
 
@@ -15,7 +15,7 @@ pub(crate) struct Point {
 }
 
 /// With its 95% interval.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub(crate) struct Peak {
     pub(crate) value: f64,
     pub(crate) low: f64,

@@ -66,14 +66,14 @@ impl FromStr for Bounds {
 }
 
 /// A test of H0, that the difference is `bounds[0]`, against H1, that it is `bounds[1]`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Sprt {
     #[serde(rename = "sprt")]
     pub(crate) bounds: [f64; 2],
     pub(crate) model: Model,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) enum Verdict {
     H0,
     H1,

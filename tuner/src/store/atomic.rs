@@ -25,6 +25,6 @@ pub(crate) fn create<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) 
     attempt().inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
-pub(super) fn write(path: &Path, text: &str) -> Result<()> {
+pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     create(path, |file| file.write_all(text.as_bytes()).map_err(failed_to("write", path)))
 }

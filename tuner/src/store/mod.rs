@@ -9,7 +9,7 @@ mod path_file;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use atomic::create as create_file;
+pub(crate) use atomic::{create as create_file, write as write_file};
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use folder::Folder;
 pub(crate) use follower::Follower;
@@ -22,6 +22,7 @@ use crate::record::Record;
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GAMES: &str = "games.parquet";
 pub(crate) const SUMMARY: &str = "summary.json";
+pub(crate) const REPORT: &str = "report.html";
 pub(crate) const WEIGHTS: &str = "weights.toml";
 pub(crate) const PARAMETERS: &str = "parameters.txt";
 pub(crate) const PARTS: &str = "parts";
@@ -30,6 +31,15 @@ pub(crate) const INPUTS: &str = "inputs";
 
 /// Games in the order of their numbers, read a few at a time.
 pub(crate) type Games = Box<dyn Iterator<Item = Result<Record>>>;
+
+/// The folder of a step's part. It sorts by `number`, and shows what it can of `title`.
+pub(crate) fn part_name(number: u32, title: &str) -> String {
+    let letters = title
+        .chars()
+        .take(48)
+        .map(|it| if it.is_ascii_alphanumeric() || it == '-' { it } else { '_' });
+    format!("{number:02}-{}", letters.collect::<String>())
+}
 
 /// The games in a Parquet file or a run folder, finished or not.
 pub(crate) fn read_games(path: &Path) -> Result<Games> {

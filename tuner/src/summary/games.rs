@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Scoreboard, Standings};
 use crate::record::Outcome;
 use crate::stats::{Anchor, Estimate, Results, Sprt, Verdict};
 use counterweight::input::{Diagnostic, Result};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct GamesSummary {
     pub(crate) games: u64,
     pub(crate) white_wins: u64,
@@ -35,7 +35,7 @@ pub(crate) struct GamesSummary {
 }
 
 /// How player A did against player B.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Duel {
     pub(crate) player_a: String,
     pub(crate) player_b: String,
@@ -46,7 +46,7 @@ pub(crate) struct Duel {
 }
 
 /// What can be said from the counts alone.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Rating {
     pub(crate) pentanomial: [u64; 5],
     #[serde(flatten)]
@@ -55,7 +55,7 @@ pub(crate) struct Rating {
     pub(crate) test: Option<Test>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Test {
     #[serde(flatten)]
     pub(crate) sprt: Sprt,

@@ -1,11 +1,11 @@
 //! The summaries of `improve` and `spsa`.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Findings, Rating, Summary};
 use crate::stats::{Estimate, Verdict};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Improvement {
     pub(crate) set: String,
     pub(crate) rounds: Vec<Round>,
@@ -14,7 +14,7 @@ pub(crate) struct Improvement {
     pub(crate) verify: Option<Summary>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Round {
     pub(crate) round: u32,
     pub(crate) selfplay_games: u64,
@@ -79,7 +79,7 @@ impl Round {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Tuned {
     pub(crate) player: String,
     pub(crate) games: u64,
@@ -95,7 +95,7 @@ pub(crate) struct Tuned {
     pub(crate) verify: Option<Summary>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct TunedParameter {
     pub(crate) name: String,
     pub(crate) before: f64,

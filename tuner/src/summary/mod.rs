@@ -1,6 +1,7 @@
 //! What a run found, as `summary.json` and `--json` give it. It holds no timing and no path, so the
 //! same experiment gives the same summary.
 
+mod fit;
 mod games;
 mod learning;
 mod scoreboard;
@@ -8,6 +9,7 @@ mod standings;
 mod studies;
 
 use counterweight::bench::SIGNATURE;
+pub(crate) use fit::{FitSummary, PieceValue};
 pub(crate) use games::{Duel, GamesSummary, Rating, Test};
 pub(crate) use learning::{Improvement, Round, Tuned, TunedParameter};
 pub(crate) use scoreboard::Scoreboard;
@@ -15,19 +17,17 @@ use serde::{Deserialize, Serialize};
 pub(crate) use standings::{Standings, find_anchors};
 pub(crate) use studies::{Ablated, Ablation, Played, Sweep, SweepPoint};
 
-use crate::fit::Fit;
-use crate::training::Audit;
-
 /// The version of the format that this release writes.
 const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(try_from = "Envelope")]
 pub(crate) struct Summary {
     format: u32,
     /// The bench signature of the engine.
     signature: u64,
     pub(crate) name: String,
-    pub(crate) kind: &'static str,
+    pub(crate) kind: String,
     #[serde(flatten)]
     pub(crate) findings: Findings,
 }
@@ -44,23 +44,29 @@ pub(crate) enum Findings {
     Steps { steps: Vec<Summary> },
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) struct FitSummary {
-    pub(crate) set: String,
-    pub(crate) points_per_pawn: f64,
-    #[serde(flatten)]
-    pub(crate) audit: Audit,
-    #[serde(flatten)]
-    pub(crate) fit: Fit,
-    pub(crate) notes: Vec<String>,
-    /// The match against the start, if one was asked for.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub(crate) verify: Option<Summary>,
-}
-
 impl Summary {
-    pub(crate) fn new(name: &str, kind: &'static str, findings: Findings) -> Self {
-        Self { format: FORMAT, signature: SIGNATURE, name: name.to_owned(), kind, findings }
+    pub(crate) fn new(name: &str, kind: &str, findings: Findings) -> Self {
+        Self {
+            format: FORMAT,
+            signature: SIGNATURE,
+            name: name.to_owned(),
+            kind: kind.to_owned(),
+            findings,
+        }
+    }
+
+    pub(crate) fn games(&self) -> Option<&GamesSummary> {
+        if let Findings::Games(games) = &self.findings { Some(games) } else { None }
+    }
+
+    /// The match of what it made against what it started from.
+    pub(crate) fn verify(&self) -> Option<&Self> {
+        match &self.findings {
+            Findings::Fit(it) => it.verify.as_ref(),
+            Findings::Improvement(it) => it.verify.as_ref(),
+            Findings::Tuned(it) => it.verify.as_ref(),
+            _ => None,
+        }
     }
 
     pub(crate) fn to_json(&self) -> String {
@@ -68,35 +74,38 @@ impl Summary {
     }
 }
 
-impl FitSummary {
-    pub(crate) fn new(set: Option<&str>, points_per_pawn: f64, audit: Audit, fit: Fit) -> Self {
-        let is_no_better =
-            fit.holdout_after.zip(fit.holdout_before).is_some_and(|(now, was)| now >= was);
-        let notes = [
-            (!fit.converged, "The fit has not converged. Raise --max-passes, or the prior."),
-            (
-                fit.scale < fit.scale_before / 10.0,
-                "The evaluation hardly predicts these results. Check that they are White's.",
-            ),
-            (
-                set.is_some() && audit.duplicates * 3 > audit.positions,
-                "Many positions are duplicates. If the same games came twice, the errors are too small.",
-            ),
-            (is_no_better, "The fit does no better on the held-out games. It needs more games."),
-            (
-                audit.games == 0,
-                "The data has no game ids, so positions are taken as independent. If several come \
-                 from one game, the errors are too small and the held-out loss is too low.",
-            ),
-        ];
-        let notes = notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect();
-        Self {
-            set: set.unwrap_or("features").to_owned(),
-            points_per_pawn,
-            audit,
-            fit,
-            notes,
-            verify: None,
+/// What is read of a summary before its kind is known.
+#[derive(Deserialize)]
+struct Envelope {
+    format: u32,
+    signature: u64,
+    name: String,
+    kind: String,
+    #[serde(flatten)]
+    rest: serde_json::Value,
+}
+
+impl TryFrom<Envelope> for Summary {
+    type Error = serde_json::Error;
+
+    fn try_from(
+        Envelope { format, signature, name, kind, mut rest }: Envelope,
+    ) -> serde_json::Result<Self> {
+        use serde_json::from_value;
+        if format > FORMAT {
+            return Err(serde::de::Error::custom(format!(
+                "its format, {format}, is of a newer version"
+            )));
         }
+        let findings = match kind.as_str() {
+            "fit" => Findings::Fit(from_value(rest)?),
+            "improve" => Findings::Improvement(from_value(rest)?),
+            "spsa" => Findings::Tuned(from_value(rest)?),
+            "ablate" => Findings::Ablation(from_value(rest)?),
+            "sweep" => Findings::Sweep(from_value(rest)?),
+            "experiment" => Findings::Steps { steps: from_value(rest["steps"].take())? },
+            _ => Findings::Games(from_value(rest)?),
+        };
+        Ok(Self { format, signature, name, kind, findings })
     }
 }

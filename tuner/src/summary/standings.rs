@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use counterweight::input::{Diagnostic, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Scoreboard;
 use crate::stats::{Anchor, Meeting, rate};
@@ -12,7 +12,7 @@ use crate::stats::{Anchor, Meeting, rate};
 const MOST_PLAYERS: usize = 2000;
 const MOST_NAMES: usize = 10;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Standings {
     /// By group, the best first.
     pub(crate) players: Vec<Standing>,
@@ -21,7 +21,7 @@ pub(crate) struct Standings {
     pub(crate) is_anchored: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Standing {
     pub(crate) name: String,
     pub(crate) games: u64,
@@ -34,7 +34,7 @@ pub(crate) struct Standing {
 }
 
 /// How player A did against player B.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Encounter {
     pub(crate) player_a: String,
     pub(crate) player_b: String,

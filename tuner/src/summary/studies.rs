@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Findings, Summary};
 use crate::stats::Estimate;
 use crate::stats::peak::Peak;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Ablation {
     pub(crate) set: String,
     /// With every term, once fitted.
@@ -20,7 +20,7 @@ pub(crate) struct Ablation {
 }
 
 /// What a term or group is worth. Both measures are positive for one that helps.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Ablated {
     pub(crate) name: String,
     pub(crate) terms: Vec<String>,
@@ -32,7 +32,7 @@ pub(crate) struct Ablated {
     pub(crate) played: Played,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Sweep {
     pub(crate) player: String,
     pub(crate) vary: String,
@@ -46,7 +46,7 @@ pub(crate) struct Sweep {
     pub(crate) notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct SweepPoint {
     pub(crate) value: f64,
     /// Against the player as it is.
@@ -55,7 +55,7 @@ pub(crate) struct SweepPoint {
 }
 
 /// How the first player of a match did.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Played {
     pub(crate) games: u64,
     #[serde(flatten)]

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::{Table, count, heading, item, notes, percent};
 use crate::fit::{Estimate, FEWEST_GAMES, Fit, Status, is_impossible};
 use crate::stats::Z_95;
-use crate::summary::FitSummary;
+use crate::summary::{FitSummary, PieceValue};
 use crate::training::Audit;
 
 const MOST_ROWS: usize = 16;
@@ -17,29 +17,23 @@ pub(super) fn describe(summary: &FitSummary) -> String {
     let held_out =
         fit.holdout_before.zip(fit.holdout_after).map(|(before, after)| change(before, after));
     let held_out = held_out.map(|change| format!("; held out, {change}")).unwrap_or_default();
-    let ending = if fit.converged { "converged" } else { "not converged" };
-    let method = format!(
-        "{} label, {} loss, prior {:.3}; {ending} at pass {}",
-        word(fit.label),
-        word(fit.loss),
-        fit.prior,
-        fit.passes
-    );
     [
         heading(&format!("Fit of {set}: {} weights", count(fit.weights.len() as u64))),
-        item("Method", &method),
+        item("Method", &fit_method(fit)),
         item("Loss", &(change(fit.loss_before, fit.loss_after) + &held_out)),
-        piece_values(fit, summary.points_per_pawn),
-        named(fit, Status::Thin, "Thin", &format!("seen in fewer than {FEWEST_GAMES} games")),
-        named(fit, Status::Unseen, "Unseen", "never seen"),
-        named(fit, Status::Inseparable, "Inseparable", "known only in sum"),
-        named(fit, Status::Bounded, "Bounded", "held back"),
+        piece_values(&summary.piece_values()),
+        doubtful_weights(fit).iter().map(|(label, text)| item(label, text)).collect(),
         notes(&summary.notes),
         "\n".to_owned(),
         changes(fit),
-        summary.verify.as_ref().map(|it| format!("\n{}", super::describe(it))).unwrap_or_default(),
     ]
     .concat()
+}
+
+pub(crate) fn fit_method(fit: &Fit) -> String {
+    let ending = if fit.converged { "converged" } else { "not converged" };
+    let (label, loss) = (word(fit.label), word(fit.loss));
+    format!("{label} label, {loss} loss, prior {:.3}; {ending} at pass {}", fit.prior, fit.passes)
 }
 
 fn word(choice: impl ValueEnum) -> String {
@@ -70,39 +64,31 @@ pub(crate) fn describe_audit(audit: &Audit) -> String {
         + "\n"
 }
 
-/// There are none unless the pawn was held, since its own error would be left out of theirs.
-fn piece_values(fit: &Fit, pawn: f64) -> String {
-    let pawns: Vec<f64> = fit
-        .weights
-        .iter()
-        .filter(|it| it.name.starts_with("material.pawn"))
-        .map(|it| it.value)
-        .collect();
-    if pawns.iter().map(|value| value / pawn - 1.0).sum::<f64>().abs() > 1e-3 {
-        return String::new();
-    }
-    let in_pawns = |weight: &Estimate| {
-        let phase = weight
-            .name
-            .splitn(3, '.')
-            .nth(2)
-            .map(|phase| format!(" in the {phase}"))
-            .unwrap_or_default();
-        Some(format!(
-            "{:.2} ± {:.2} pawns{phase}",
-            weight.value / pawn,
-            Z_95 * weight.stderr? / pawn
-        ))
+fn piece_values(values: &[PieceValue<'_>]) -> String {
+    let in_pawns = |PieceValue { pawns, margin, phase, .. }: &PieceValue<'_>| {
+        let phase = phase.map(|phase| format!(" in the {phase}")).unwrap_or_default();
+        format!("{pawns:.2} ± {margin:.2} pawns{phase}")
     };
-    let line = |piece: &str| {
-        let is_its = |weight: &&Estimate| weight.name.starts_with(&format!("material.{piece}"));
-        let values: Vec<String> = fit.weights.iter().filter(is_its).filter_map(in_pawns).collect();
-        (!values.is_empty()).then(|| item(&format!("A {piece} is"), &values.join(", ")))
+    let line = |phases: &[PieceValue<'_>]| {
+        let values: Vec<String> = phases.iter().map(in_pawns).collect();
+        item(&format!("A {} is", phases[0].piece), &values.join(", "))
     };
-    ["knight", "bishop", "rook", "queen"].into_iter().filter_map(line).collect()
+    values.chunk_by(|a, b| a.piece == b.piece).map(line).collect()
 }
 
-fn named(fit: &Fit, status: Status, label: &str, meaning: &str) -> String {
+/// A label and some names for each reason to doubt a weight.
+pub(crate) fn doubtful_weights(fit: &Fit) -> Vec<(&'static str, String)> {
+    let reasons = [
+        (Status::Thin, "Thin", &format!("seen in fewer than {FEWEST_GAMES} games")[..]),
+        (Status::Unseen, "Unseen", "never seen"),
+        (Status::Inseparable, "Inseparable", "known only in sum"),
+        (Status::Bounded, "Bounded", "held back"),
+    ]
+    .map(|(status, label, meaning)| Some((label, format!("{meaning}: {}", named(fit, status)?))));
+    reasons.into_iter().flatten().collect()
+}
+
+fn named(fit: &Fit, status: Status) -> Option<String> {
     let names: Vec<&str> = fit
         .weights
         .iter()
@@ -110,12 +96,9 @@ fn named(fit: &Fit, status: Status, label: &str, meaning: &str) -> String {
         .map(|it| &it.name[..])
         .collect();
     match names.len() {
-        0 => String::new(),
-        1..=MOST_NAMES => item(label, &format!("{meaning}: {}", names.join(", "))),
-        all => item(
-            label,
-            &format!("{meaning}: {} and {} more", names[..MOST_NAMES].join(", "), all - MOST_NAMES),
-        ),
+        0 => None,
+        1..=MOST_NAMES => Some(names.join(", ")),
+        all => Some(format!("{} and {} more", names[..MOST_NAMES].join(", "), all - MOST_NAMES)),
     }
 }
 
@@ -124,12 +107,7 @@ fn changes(fit: &Fit) -> String {
     let mut weights: Vec<&Estimate> = fit.weights.iter().collect();
     let is_cut = weights.len() > MOST_ROWS;
     if is_cut {
-        let sureness = |it: &Estimate| {
-            it.stderr
-                .filter(|&error| error > 0.0)
-                .map_or(0.0, |error| (it.value - it.canonical_before).abs() / error)
-        };
-        weights.sort_by(|a, b| sureness(b).total_cmp(&sureness(a)));
+        weights.sort_by(|a, b| b.sureness().total_cmp(&a.sureness()));
         weights.truncate(MOST_ROWS);
     }
     let mut table = Table::new(&[

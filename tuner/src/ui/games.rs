@@ -16,7 +16,7 @@ pub(super) fn describe(summary: &GamesSummary) -> String {
     if let Some(standings) =
         summary.standings.as_ref().filter(|it| it.players.len() > 2 || it.is_anchored)
     {
-        text += &format!("\n{}\n", super::standings::describe(standings));
+        text += &format!("\n{}\n", super::standings_table(standings).text());
     }
     if let Some(skipped) = summary.skipped.filter(|&skipped| skipped > 0) {
         text += &item("Skipped", &format!("{} that could not be read", count(skipped)));
@@ -106,7 +106,7 @@ pub(crate) fn describe_rating(rating: &Rating) -> String {
 }
 
 /// As `+12.3 ± 4.5`.
-pub(super) fn short_elo(estimate: &Estimate) -> String {
+pub(crate) fn short_elo(estimate: &Estimate) -> String {
     match (estimate.elo, estimate.elo_low.zip(estimate.elo_high)) {
         (Some(elo), Some((low, high))) => format!("{elo:+.1} ± {:.1}", (high - low) / 2.0),
         (Some(elo), None) => format!("{elo:+.1} ± ?"),

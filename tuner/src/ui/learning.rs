@@ -3,7 +3,7 @@
 use super::games::short_elo;
 use super::{Table, count, heading, item, notes, plural};
 use crate::stats::Verdict;
-use crate::summary::{Improvement, Round, Summary, Tuned};
+use crate::summary::{Improvement, Round, Tuned};
 
 fn fate(round: &Round) -> &'static str {
     match round.rating.test.as_ref().map(|test| test.verdict) {
@@ -24,7 +24,7 @@ pub(crate) fn describe_round(round: &Round) -> String {
     )
 }
 
-pub(super) fn describe_improvement(found: &Improvement) -> String {
+pub(crate) fn rounds_table(found: &Improvement) -> Table {
     let mut table = Table::new(&[
         ">Round",
         ">Positions",
@@ -45,6 +45,10 @@ pub(super) fn describe_improvement(found: &Improvement) -> String {
             format!("{:+.0} ± {:.0}", round.total_elo, round.total_margin),
         ]);
     }
+    table
+}
+
+pub(super) fn describe_improvement(found: &Improvement) -> String {
     let title = format!(
         "{}: {} of {} passed",
         found.set,
@@ -55,16 +59,10 @@ pub(super) fn describe_improvement(found: &Improvement) -> String {
         0 => "The set is unchanged. More games, in self-play or in the test, may find a gain.",
         _ => "A test stops when luck is on its side, so the sum tends to overstate the gain.",
     };
-    format!(
-        "\n{}{}{}{}",
-        heading(&title),
-        table.text(),
-        item("Note", note),
-        last_match(found.verify.as_ref())
-    )
+    format!("\n{}{}{}", heading(&title), rounds_table(found).text(), item("Note", note))
 }
 
-pub(super) fn describe_tuning(tuned: &Tuned) -> String {
+pub(crate) fn parameters_table(tuned: &Tuned) -> Table {
     const MOST_SHOWN: usize = 60;
     let mut table =
         Table::new(&["Parameter", ">Before", ">After", ">Step", "Path", ">Higher against lower"]);
@@ -81,6 +79,10 @@ pub(super) fn describe_tuning(tuned: &Tuned) -> String {
             short_elo(&parameter.higher_against_lower),
         ]);
     }
+    table
+}
+
+pub(super) fn describe_tuning(tuned: &Tuned) -> String {
     let title = format!(
         "{}, tuned by {} in {}",
         tuned.player,
@@ -89,11 +91,7 @@ pub(super) fn describe_tuning(tuned: &Tuned) -> String {
     );
     let mut remarks = tuned.notes.clone();
     remarks.push("The values have no intervals, since SPSA gives none. The last column, in Elo, shows which of them the games could feel; path.csv has every path in full.".into());
-    heading(&title) + &table.text() + &notes(&remarks) + &last_match(tuned.verify.as_ref())
-}
-
-fn last_match(verify: Option<&Summary>) -> String {
-    verify.map(|verify| format!("\n{}", super::describe(verify))).unwrap_or_default()
+    heading(&title) + &parameters_table(tuned).text() + &notes(&remarks)
 }
 
 /// A path as a row of bars, whose full height is at least `least_span`.

@@ -13,11 +13,12 @@ use std::io::{self, Write};
 
 pub(crate) use board::{breakdown_table, diagram, side_by_side};
 use counterweight::input::Diagnostic;
-pub(crate) use fit::describe_audit;
-pub(crate) use games::describe_rating;
-pub(crate) use learning::describe_round;
+pub(crate) use fit::{describe_audit, doubtful_weights, fit_method};
+pub(crate) use games::{describe_rating, short_elo};
+pub(crate) use learning::{describe_round, parameters_table, rounds_table};
 pub(crate) use progress::Progress;
-pub(crate) use studies::describe_played;
+pub(crate) use standings::standings_table;
+pub(crate) use studies::{best_value, describe_played, sweep_table};
 pub(crate) use table::Table;
 
 use crate::summary::{Findings, Summary};
@@ -44,7 +45,7 @@ pub(crate) fn complain(text: &str) {
 }
 
 pub(crate) fn describe(summary: &Summary) -> String {
-    match &summary.findings {
+    let own = match &summary.findings {
         Findings::Games(games) => games::describe(games),
         Findings::Fit(fit) => fit::describe(fit),
         Findings::Improvement(found) => learning::describe_improvement(found),
@@ -52,7 +53,8 @@ pub(crate) fn describe(summary: &Summary) -> String {
         Findings::Ablation(ablation) => studies::describe_ablation(ablation),
         Findings::Sweep(sweep) => studies::describe_sweep(sweep),
         Findings::Steps { steps } => steps.iter().map(describe).collect::<Vec<_>>().join("\n"),
-    }
+    };
+    own + &summary.verify().map(|verify| format!("\n{}", describe(verify))).unwrap_or_default()
 }
 
 /// A count with its thousands marked.
@@ -65,7 +67,7 @@ pub(crate) fn plural(number: u64, thing: &str) -> String {
     format!("{} {thing}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
-fn percent(part: u64, whole: u64) -> String {
+pub(crate) fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 

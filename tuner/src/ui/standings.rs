@@ -6,7 +6,7 @@ use crate::summary::Standings;
 /// With more players than this, a cross table fits no terminal.
 const WIDEST_CROSS_TABLE: usize = 12;
 
-pub(super) fn describe(standings: &Standings) -> String {
+pub(crate) fn standings_table(standings: &Standings) -> Table {
     let players = &standings.players;
     let has_groups = players.iter().any(|player| player.group > Some(1));
     let columns = if players.len() <= WIDEST_CROSS_TABLE { &players[..] } else { &[] };
@@ -47,5 +47,5 @@ pub(super) fn describe(standings: &Standings) -> String {
             cells.into_iter().chain(group).chain(columns.iter().map(|other| against(&other.name))),
         );
     }
-    table.text()
+    table
 }

@@ -58,7 +58,7 @@ pub(super) fn describe_ablation(ablation: &Ablation) -> String {
     )
 }
 
-pub(super) fn describe_sweep(sweep: &Sweep) -> String {
+pub(crate) fn sweep_table(sweep: &Sweep) -> Table {
     let mut table = Table::new(&[if sweep.scale { ">Scale" } else { ">Value" }, ">Elo", ">Games"]);
     for point in &sweep.points {
         let [elo, games] = match point.played.games {
@@ -67,13 +67,20 @@ pub(super) fn describe_sweep(sweep: &Sweep) -> String {
         };
         table.add([point.value.to_string(), elo, games]);
     }
-    let span = sweep.points[sweep.points.len() - 1].value - sweep.points[0].value;
+    table
+}
+
+/// With its interval.
+pub(crate) fn best_value(sweep: &Sweep) -> String {
+    let ends = sweep.points.first().zip(sweep.points.last());
+    let span = ends.map_or(1.0, |(first, last)| last.value - first.value);
     let decimals = (2.0 - span.log10()).floor().clamp(0.0, 6.0) as usize;
     let [best, low, high] =
         [sweep.best.value, sweep.best.low, sweep.best.high].map(|it| format!("{it:.decimals$}"));
-    let title = format!(
-        "{} of {}: best at {best} (95% interval {low} to {high})",
-        sweep.vary, sweep.player
-    );
-    format!("\n{}{}{}", heading(&title), table.text(), notes(&sweep.notes))
+    format!("{best} (95% interval {low} to {high})")
+}
+
+pub(super) fn describe_sweep(sweep: &Sweep) -> String {
+    let title = format!("{} of {}: best at {}", sweep.vary, sweep.player, best_value(sweep));
+    format!("\n{}{}{}", heading(&title), sweep_table(sweep).text(), notes(&sweep.notes))
 }

@@ -25,6 +25,12 @@ impl Table {
         self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
     }
 
+    /// The titles first. Each cell comes with whether it is aligned to the right.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = (&String, bool)>> {
+        let sides = || self.alignments.iter().map(|&side| side == Alignment::Right);
+        self.rows.iter().map(move |row| row.iter().zip(sides()))
+    }
+
     pub(crate) fn text(&self) -> String {
         let width = |column: usize| {
             self.rows

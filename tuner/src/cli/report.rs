@@ -1,0 +1,66 @@
+//! `report`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use counterweight::input::{Diagnostic, Result};
+use serde::Serialize;
+
+use super::Output;
+use crate::{report, store, ui};
+
+/// Write a run's report again, or one that compares several runs
+#[derive(Args)]
+#[command(after_help = "Examples:
+  tuner report results/quickstart
+  tuner report results/before results/after --out comparison.html")]
+pub(super) struct Report {
+    #[arg(value_name = "DIR", required = true)]
+    runs: Vec<PathBuf>,
+
+    /// Where the page goes [default: report.html in the run's folder, or comparison.html here]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Also write its first chart, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Written<'a> {
+    findings: &'a [String],
+    report: String,
+}
+
+impl Report {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let report = report::Report::of(&self.runs)?;
+        let page = self.out.unwrap_or_else(|| match &self.runs[..] {
+            [only] => only.join(store::REPORT),
+            _ => "comparison.html".into(),
+        });
+        write(&page, &["html", "htm"], &report.html())?;
+        if let Some(path) = &self.chart {
+            let none = || Diagnostic::new("this report has no chart", "leave out --chart");
+            write(path, &["svg"], &report.chart().ok_or_else(none)?)?;
+        }
+        let written = Written { findings: &report.findings, report: page.display().to_string() };
+        output.show(&written, || {
+            let findings: String =
+                report.findings.iter().map(|it| ui::printable(it) + "\n").collect();
+            format!("{findings}Saved in {}", written.report)
+        });
+        Ok(())
+    }
+}
+
+/// A slip in the name must not cost a file of another kind.
+fn write(path: &Path, endings: &[&str], text: &str) -> Result<()> {
+    let ending = path.extension().unwrap_or_default();
+    if path.exists() && !endings.iter().any(|it| ending.eq_ignore_ascii_case(it)) {
+        let cure = format!("name a file that ends in .{}", endings[0]);
+        return Err(Diagnostic::new(format!("{} is in the way", path.display()), cure));
+    }
+    store::write_file(path, text)
+}

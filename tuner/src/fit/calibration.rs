@@ -1,0 +1,88 @@
+//! Whether predictions come true: positions that are given 70% should score 70%.
+
+use serde::{Deserialize, Serialize};
+
+use super::data::{Chunk, in_order};
+use super::evaluation::Evaluation;
+use super::loss::sigmoid;
+
+const BINS: usize = 10;
+
+/// The positions whose predictions for White lie in one tenth of the range.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Bin {
+    pub(crate) positions: u64,
+    /// The mean prediction, and the mean label with its standard error, clustered by game.
+    pub(crate) predicted: f64,
+    pub(crate) observed: f64,
+    pub(crate) stderr: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    positions: f64,
+    predicted: f64,
+    miss: f64,
+    /// Products of the sums of single games.
+    positions_squared: f64,
+    positions_by_miss: f64,
+    miss_squared: f64,
+}
+
+impl Sums {
+    fn add(&mut self, other: &Self) {
+        self.positions += other.positions;
+        self.predicted += other.predicted;
+        self.miss += other.miss;
+        self.positions_squared += other.positions_squared;
+        self.positions_by_miss += other.positions_by_miss;
+        self.miss_squared += other.miss_squared;
+    }
+
+    fn add_game(&mut self, game: Self) {
+        self.add(&Self {
+            positions_squared: game.positions * game.positions,
+            positions_by_miss: game.positions * game.miss,
+            miss_squared: game.miss * game.miss,
+            ..game
+        });
+    }
+
+    fn bin(&self) -> Bin {
+        let (predicted, miss) = (self.predicted / self.positions, self.miss / self.positions);
+        let spread = self.miss_squared - 2.0 * miss * self.positions_by_miss
+            + miss * miss * self.positions_squared;
+        Bin {
+            positions: self.positions as u64,
+            predicted,
+            observed: predicted + miss,
+            stderr: spread.max(0.0).sqrt() / self.positions,
+        }
+    }
+}
+
+/// The bins that are not empty, the lowest first.
+pub(super) fn measure(chunks: &[Chunk], evaluation: &Evaluation, scale: f64) -> Vec<Bin> {
+    let of_chunk = |chunk: &Chunk| {
+        let (mut sums, mut game) = ([Sums::default(); BINS], [Sums::default(); BINS]);
+        let mut positions = chunk.positions();
+        for length in chunk.game_lengths() {
+            for (row, features) in positions.by_ref().take(length) {
+                let predicted = sigmoid(scale * evaluation.score(row, features));
+                let bin = &mut game[((predicted * BINS as f64) as usize).min(BINS - 1)];
+                bin.positions += 1.0;
+                bin.predicted += predicted;
+                bin.miss += f64::from(row.label) - predicted;
+            }
+            for (sum, game) in sums.iter_mut().zip(&mut game).filter(|it| it.1.positions > 0.0) {
+                sum.add_game(std::mem::take(game));
+            }
+        }
+        sums
+    };
+    let mut all = [Sums::default(); BINS];
+    in_order(chunks, of_chunk, |part| {
+        all.iter_mut().zip(&part).for_each(|(it, part)| it.add(part))
+    });
+    all.iter().filter(|sums| sums.positions > 0.0).map(Sums::bin).collect()
+}
