@@ -31,4 +31,7 @@ pub use score::Score;
 pub use set::{ReadFile, Set, Setting, Weight};
 
 #[cfg(test)]
+#[path = "../tests/fuzzing/mod.rs"]
+mod fuzzing;
+#[cfg(test)]
 mod testing;

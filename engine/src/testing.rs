@@ -1,13 +1,9 @@
 //! Seeded random inputs for the tests.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::chess::{Game, Position};
-
-pub(crate) fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1987), failure_persistence: None, ..Config::default() }
-}
+pub(crate) use crate::fuzzing::{mutants, seeded};
 
 /// Random games of standard chess and Chess960, which stop before the rules end them.
 pub(crate) fn games() -> impl Strategy<Value = Game> {

@@ -100,7 +100,7 @@ fn a_written_set_reads_back_the_same() {
         assert_eq!(parse(&set.to_toml(&[])), Ok(set.clone()));
         let keys = ["sets", "my set.toml"];
         let nested = Source::new("run.toml", &set.to_toml(&keys));
-        assert_eq!(Set::parse(&nested, &keys, &|_| unreachable!()), Ok(set));
+        assert_eq!(Set::parse_each(&nested, keys[0], &|_| unreachable!()).unwrap()[keys[1]], set);
     }
 }
 

@@ -26,7 +26,14 @@ fn an_endless_search_answers_isready_and_ends_on_stop() {
 #[test]
 fn every_kind_of_limit_ends_a_search() {
     let mut engine = Client::start();
-    for limit in ["nodes 1", "depth 0", "movetime 5", "wtime 50 btime 9000000 winc 1", "wtime -3"] {
+    for limit in [
+        "nodes 1",
+        "depth 0",
+        "movetime 5",
+        "wtime 50 btime 9000000 winc 1",
+        "wtime -3",
+        "btime 40",
+    ] {
         assert_ne!(engine.last(&format!("go {limit}"), "bestmove"), "bestmove 0000");
     }
 }

@@ -1,13 +1,16 @@
 //! Opens the files that users give us, however they were compressed or encoded.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Lines, Result, Source};
 
 const LARGEST_PIPE: u64 = 4 << 30;
+/// Chess data packs to about a tenth. Beyond the first bytes, a far higher ratio is refused.
+const ALWAYS_UNPACKED: u64 = 64 << 20;
+const HIGHEST_RATIO: u64 = 200;
 
 /// Makes a failure to `act` on `path` into a diagnostic.
 pub(crate) fn failed_to<'a>(act: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Diagnostic + 'a {
@@ -26,6 +29,11 @@ impl Spool {
     pub(crate) fn of(path: &Path) -> Result<Option<Self>> {
         let mut pipe: Box<dyn Read> = match path.metadata() {
             Err(_) if path == Path::new("-") => Box::new(io::stdin().lock()),
+            #[cfg(unix)]
+            Ok(it) if std::os::unix::fs::FileTypeExt::is_char_device(&it.file_type()) => {
+                let cause = format!("{} is a device, which may never end", path.display());
+                return Err(Diagnostic::new(cause, "name a file, or `-` for standard input"));
+            }
             Ok(it) if !it.is_file() && !it.is_dir() => {
                 Box::new(File::open(path).map_err(failed_to("read", path))?)
             }
@@ -48,8 +56,9 @@ impl Spool {
 /// The contents of a file, unpacked if they are gzip, zstd or xz.
 pub(crate) fn bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
     let unpack = || -> io::Result<Box<dyn Read + Send>> {
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-        Ok(match file.fill_buf()? {
+        let packed = File::open(path)?;
+        let mut file = BufReader::with_capacity(1 << 16, packed.try_clone()?);
+        let decoder: Box<dyn Read + Send> = match file.fill_buf()? {
             [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
             // The second kind of frame is one to skip, which pzstd puts first.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
@@ -58,10 +67,34 @@ pub(crate) fn bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
             [0xfd, b'7', b'z', b'X', b'Z', ..] => {
                 Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(file))
             }
-            _ => Box::new(file),
-        })
+            _ => return Ok(Box::new(file)),
+        };
+        Ok(Box::new(Unpacking { decoder, packed, given: 0 }))
     };
     unpack().map_err(failed_to("read", path))
+}
+
+/// Stops a small file that would unpack to a vast one.
+struct Unpacking {
+    decoder: Box<dyn Read + Send>,
+    /// Shares its position with the decoder's file.
+    packed: File,
+    given: u64,
+}
+
+impl Read for Unpacking {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.decoder.read(buffer)?;
+        self.given += length as u64;
+        if self.given > ALWAYS_UNPACKED
+            && self.given / HIGHEST_RATIO > self.packed.stream_position()?
+        {
+            return Err(io::Error::other(format!(
+                "it unpacks to over the limit of {HIGHEST_RATIO} times its size (if it is sound, unpack it first)"
+            )));
+        }
+        Ok(length)
+    }
 }
 
 pub(crate) fn lines(path: &Path) -> Result<Lines<'static>> {
@@ -92,27 +125,6 @@ pub(crate) fn split_outside_quotes(line: &str, separator: char) -> impl Iterator
     })
 }
 
-/// Reads a count such as `5000`, `5_000`, `5k` or `1.5M`.
-pub(crate) fn count<T: TryFrom<u64>>(text: &str) -> Result<T> {
-    let digits = text.trim().replace('_', "");
-    let scaled = |number: &str, scale: f64| {
-        let value = number.parse::<f64>().ok()? * scale;
-        let is_whole = (value - value.round()).abs() < 1e-6 && (0.0..1e18).contains(&value);
-        is_whole.then_some(value.round() as u64)
-    };
-    let number = match digits.strip_suffix(['k', 'K']) {
-        Some(thousands) => scaled(thousands, 1e3),
-        None => digits.strip_suffix(['m', 'M']).map_or(digits.parse().ok(), |m| scaled(m, 1e6)),
-    };
-    let number = number.ok_or_else(|| {
-        Diagnostic::new(
-            format!("`{text}` is not a count"),
-            "write a whole number such as 500 or 10k",
-        )
-    })?;
-    T::try_from(number).map_err(|_| Diagnostic::new(format!("{text} is too large"), "use less"))
-}
-
 #[cfg(test)]
 mod tests {
     use std::io::Write;
@@ -136,13 +148,11 @@ mod tests {
     }
 
     #[test]
-    fn counts_may_be_abbreviated() {
-        assert_eq!(
-            ["7", "1_000", "10k", "1.1M"].map(count),
-            [7_u32, 1000, 10_000, 1_100_000].map(Ok)
-        );
-        for text in ["", "-1", "1.5", "1.0001k", "nank", "5000M"] {
-            assert!(count::<u32>(text).is_err(), "{text}");
-        }
+    fn a_file_that_unpacks_without_end_is_refused() {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        let megabyte = zstd::encode_all(&vec![b'\n'; 1 << 20][..], 1).unwrap();
+        file.write_all(&megabyte.repeat(100_000)).unwrap();
+        let fault = io::copy(&mut bytes(file.path()).unwrap(), &mut io::sink()).unwrap_err();
+        assert!(fault.to_string().contains("over the limit"), "{fault}");
     }
 }

@@ -4,10 +4,13 @@
 //! fits, summary, report. `docs/architecture.md` is the map.
 
 mod arena;
+mod cell;
 mod cli;
+mod count;
 mod experiment;
 mod fit;
 mod formats;
+mod hash;
 mod input;
 mod interrupt;
 mod keyboard;
@@ -22,6 +25,7 @@ mod stats;
 mod store;
 mod summary;
 #[cfg(test)]
+#[path = "../../engine/tests/fuzzing/mod.rs"]
 mod testing;
 mod training;
 mod ui;

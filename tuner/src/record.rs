@@ -129,10 +129,6 @@ impl Record {
 
     /// Equal for games with the same start and moves, whoever played them.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(self.start_fen.as_bytes()).update(b"\n").update(self.moves.as_bytes());
-        u64::from_le_bytes(
-            *hasher.finalize().as_bytes().first_chunk().expect("a hash has 32 bytes"),
-        )
+        crate::hash::short(&[self.start_fen.as_bytes(), b"\n", self.moves.as_bytes()])
     }
 }

@@ -114,7 +114,7 @@ impl Step {
     #[inline(always)]
     pub(crate) fn unpack(board: &Board, packed: u16) -> Self {
         let bits = u32::from(packed);
-        let mv = Self(bits % (1 << SIDE) | (bits >> SIDE) << PROMOTION).mv();
+        let mv = Self((bits % (1 << SIDE)) | ((bits >> SIDE) << PROMOTION)).mv();
         let step = (packed != 0).then(
             #[inline(always)]
             || Self::of(board, mv),

@@ -19,7 +19,7 @@ pub use uci::Variant;
 pub use written::looks_like_move;
 
 /// The kind of man, in words.
-pub fn piece_name(piece: Piece) -> &'static str {
+pub(crate) fn piece_name(piece: Piece) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
 }
 

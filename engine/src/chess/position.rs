@@ -51,7 +51,7 @@ impl Position {
 
     /// The plies since the last capture or pawn move.
     #[inline(always)]
-    pub fn halfmove_clock(&self) -> u16 {
+    pub(crate) fn halfmove_clock(&self) -> u16 {
         self.halfmove_clock
     }
 
@@ -119,7 +119,7 @@ impl Position {
 
     /// Whether the legal move `mv` takes a man.
     #[inline(always)]
-    pub fn is_capture(&self, mv: Move) -> bool {
+    pub(crate) fn is_capture(&self, mv: Move) -> bool {
         self.board.colors(!self.side_to_move()).has(mv.to)
             | (self.board.pieces(Piece::Pawn).has(mv.from) & (mv.from.file() != mv.to.file()))
     }
@@ -137,13 +137,13 @@ impl Position {
 
     /// The position after a null move, unless in check. No repetition reaches across one.
     #[inline(always)]
-    pub fn after_pass(&self) -> Option<Self> {
+    pub(crate) fn after_pass(&self) -> Option<Self> {
         self.board.null_move().map(|board| Self::new(board, 0))
     }
 
     /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
     #[inline(always)]
-    pub fn has_insufficient_material(&self) -> bool {
+    pub(crate) fn has_insufficient_material(&self) -> bool {
         self.lean().has_insufficient_material()
     }
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{positions, seeded};
+use crate::testing::{mutants, positions, seeded};
 
 fn position(fen: &str) -> Position {
     fen.parse().unwrap()
@@ -123,6 +123,36 @@ proptest! {
         fen.replace_range(at..=at, &damage);
         if let Ok(accepted) = fen.parse::<Position>() {
             prop_assert_eq!(perft(&accepted, 3), perft(&accepted.mirrored(), 3));
+        }
+    }
+}
+
+const FENS: &[&str] = &[
+    "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
+    "rk5r/8/8/8/3Pp3/8/1P6/RK5R b HAha d3 99 250",
+    "8/P6k/8/8/8/8/1q6/4K2R w K -",
+];
+const MOVES: &[&str] =
+    &["O-O-O+", "0-0", "Nxf7!?", "dxe6", "ed e.p.", "a8=Q#", "E1G1", "Qf3-f5", "a7a8n", "N5d3"];
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+    #[test]
+    fn a_mistyped_fen_is_refused_or_can_be_played_from(text in mutants(FENS)) {
+        if let Ok(read) = text.parse::<Position>() {
+            prop_assert_eq!(read.to_string().parse::<Position>().map(|it| it.key()), Ok(read.key()));
+            prop_assert_eq!(perft(&read, 2), read.legal_moves().iter().map(|&mv| read.after(mv).legal_moves().len() as u64).sum::<u64>());
+        }
+    }
+
+    #[test]
+    fn a_mistyped_move_is_refused_or_legal(text in mutants(MOVES), fen in prop::sample::select(FENS)) {
+        let start = position(fen);
+        for mv in [start.parse_move(&text), start.parse_uci(&text)].into_iter().flatten() {
+            prop_assert!(start.is_legal(mv));
+        }
+        if let Ok(Obeyed { mv, fault: None, .. }) = LooseBoard::from(&start).obey(&text) {
+            prop_assert!(start.parse_move(&mv.to_string()).is_ok());
         }
     }
 }

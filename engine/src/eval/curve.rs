@@ -155,7 +155,7 @@ fn parabola(x: f64, most: f64, divisor: f64) -> (f64, f64) {
 /// White's danger less Black's, in blended integers.
 #[inline(always)]
 pub(super) fn net_danger([white, black]: [i64; 2]) -> i64 {
-    let square = |sum: i64| (sum + CALM * UNIT).max(0).min(DIREST * UNIT).pow(2);
+    let square = |sum: i64| (sum + CALM * UNIT).clamp(0, DIREST * UNIT).pow(2);
     (square(white) - square(black)) / (DANGER_DIVISOR * UNIT)
 }
 

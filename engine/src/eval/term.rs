@@ -48,6 +48,12 @@ impl Term {
         self.shape.describe()
     }
 
+    /// The labels of its table's cells, such as `d4` or `rank7`. A single weight has none.
+    pub fn cells(&self) -> Vec<String> {
+        let slots = if self.shape == Shape::Single { 0 } else { self.shape.slots() };
+        (0..slots).map(|slot| self.shape.label(slot)).collect()
+    }
+
     /// The table of a set's file that it belongs in, and its key there.
     pub(crate) fn group_and_key(&self) -> (&str, &str) {
         self.name.split_once('.').expect("every name has a group")

@@ -51,9 +51,20 @@ impl Source {
     /// The top table.
     pub fn parse(&self) -> Result<Spanned<DeTable<'_>>> {
         DeTable::parse(&self.text).map_err(|error| {
-            let cure =
-                "write `key = value`, each key once, with text in quotes and decimals as 1.5";
-            self.blame(error.span().unwrap_or_default(), Diagnostic::new(error.message(), cure))
+            let span = error.span().unwrap_or_default();
+            let value =
+                self.text[self.text.floor_char_boundary(span.start)..].split_whitespace().next();
+            let is_count = |it: &str| {
+                it.starts_with(|c: char| c.is_ascii_digit()) && it.ends_with(['k', 'K', 'm', 'M'])
+            };
+            let cure = match value.filter(|it| is_count(it)) {
+                Some(count) => format!("put it in quotes, as \"{count}\", or write the number out"),
+                None => {
+                    "write `key = value`, each key once, with text in quotes and decimals as 1.5"
+                        .into()
+                }
+            };
+            self.blame(span, Diagnostic::new(error.message(), cure))
         })
     }
 

@@ -89,13 +89,10 @@ impl Searcher {
     /// A searcher whose hash table is no larger than searches within `limits` can use. Short
     /// searches then run from the CPU's own cache, and threads do not compete for the shared one.
     pub fn for_limits(set: &Set, limits: &Limits) -> Self {
-        const BYTES_PER_NODE: u64 = 256;
-        let nodes = limits.nodes.or(limits.depth.map(|depth| 256 << depth.min(20)));
-        let useful = nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(BYTES_PER_NODE));
         let settings = set.search.in_effect();
         Self {
             evaluator: Evaluator::new(set),
-            table: table::Table::new(useful.min((set.search.hash_mb as u64) << 20)),
+            table: table::Table::new(Self::table_bytes(set, limits)),
             history: history::History::new(&settings),
             corrections: correction::Corrections::default(),
             reductions: depth::Reductions::new(&settings),
@@ -103,6 +100,14 @@ impl Searcher {
             path: Vec::with_capacity(256),
             settings,
         }
+    }
+
+    /// The size of the hash table that [`for_limits`](Self::for_limits) would make.
+    pub fn table_bytes(set: &Set, limits: &Limits) -> u64 {
+        const BYTES_PER_NODE: u64 = 256;
+        let nodes = limits.nodes.or(limits.depth.map(|depth| 256 << depth.min(20)));
+        let useful = nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(BYTES_PER_NODE));
+        useful.min((set.search.hash_mb as u64) << 20)
     }
 
     /// Forgets everything, in a time that does not depend on the size of the hash table.

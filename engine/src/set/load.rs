@@ -1,10 +1,12 @@
 //! Finding a set by name or path, and following `extends`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use toml::de::DeTable;
 
 use super::Set;
+use super::read::as_table;
 use crate::input::{Diagnostic, Result, Source};
 
 /// How the library gets at a file, since it opens none itself.
@@ -42,19 +44,25 @@ impl Set {
         Loader { read, depth: 0 }.load(reference, folder)
     }
 
-    /// The set in the table at `keys` of `source`. With no keys, the whole file is the set.
-    pub fn parse(source: &Source, keys: &[&str], read: ReadFile<'_>) -> Result<Self> {
+    /// The set that is the whole of `source`.
+    pub fn parse(source: &Source, read: ReadFile<'_>) -> Result<Self> {
+        Loader { read, depth: 0 }.parse(source, source.parse()?.get_ref())
+    }
+
+    /// The sets in the tables `[key.NAME]` of `source`, by name.
+    pub fn parse_each(
+        source: &Source,
+        key: &str,
+        read: ReadFile<'_>,
+    ) -> Result<BTreeMap<String, Self>> {
         let document = source.parse()?;
-        let mut table = document.get_ref();
-        for &key in keys {
-            let inner = table.get(key).and_then(|value| value.get_ref().as_table());
-            table = inner.ok_or_else(|| {
-                let cure = format!("put the set under `[{}]`", keys.join("."));
-                let span = table.get(key).map(|value| value.span()).unwrap_or_default();
-                source.blame(span, Diagnostic::new(format!("`{key}` is not a table"), cure))
-            })?;
+        let Some(sets) = document.get_ref().get(key) else { return Ok(BTreeMap::new()) };
+        let (loader, mut parsed) = (Loader { read, depth: 0 }, BTreeMap::new());
+        for (name, set) in as_table(source, &format!("{key}.NAME"), sets)? {
+            let table = as_table(source, &format!("{key}.{}", name.get_ref()), set)?;
+            parsed.insert(name.get_ref().to_string(), loader.parse(source, table)?);
         }
-        Loader { read, depth: 0 }.parse(source, table)
+        Ok(parsed)
     }
 
     /// Changes one value, as the line `key = value` would in a set that extends this one. A key

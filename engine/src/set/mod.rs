@@ -76,6 +76,8 @@ pub struct Weight {
 pub struct Setting {
     /// Its path, such as `search.futility_margin`.
     pub name: String,
+    /// What it does.
+    pub description: &'static str,
     /// 0 or 1 for a switch.
     pub value: i32,
     /// The values that it may have, or `None` for a switch.
@@ -173,7 +175,8 @@ impl Set {
                 Field::Number(number, range) => (*number, Some(range)),
                 Field::Clock(_) => return None,
             };
-            Some(Setting { name: format!("search.{}", setting.name), value, range })
+            let name = format!("search.{}", setting.name);
+            Some(Setting { name, description: setting.description.trim(), value, range })
         });
         settings.collect()
     }

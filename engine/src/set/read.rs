@@ -134,7 +134,11 @@ fn groups() -> impl Iterator<Item = &'static str> {
     groups.into_iter()
 }
 
-fn as_table<'a, 'i>(source: &Source, key: &str, value: &'a Value<'i>) -> Result<&'a DeTable<'i>> {
+pub(super) fn as_table<'a, 'i>(
+    source: &Source,
+    key: &str,
+    value: &'a Value<'i>,
+) -> Result<&'a DeTable<'i>> {
     value.get_ref().as_table().ok_or_else(|| {
         let cure = format!("write `[{key}]` on a line of its own, with its keys below");
         source.blame(value.span(), Diagnostic::new(format!("`{key}` is not a table"), cure))

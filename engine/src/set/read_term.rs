@@ -166,10 +166,8 @@ impl TermReader<'_> {
     }
 
     fn slot(&self, label: &str, other_keys: &[&str]) -> Result<usize> {
-        let shape = self.term.shape;
-        let slots = if shape == Shape::Single { 0 } else { shape.slots() };
-        let labels: Vec<String> = (0..slots).map(|slot| shape.label(slot)).collect();
-        labels.iter().position(|known| known == label).ok_or_else(|| {
+        let labels = self.term.cells();
+        labels.iter().position(|known| known.eq_ignore_ascii_case(label)).ok_or_else(|| {
             let known = other_keys.iter().copied().chain(labels.iter().map(String::as_str));
             Diagnostic::unknown("key", label, known).within(self.term.name())
         })

@@ -78,6 +78,11 @@ impl Entrant {
         }
     }
 
+    /// The hash table of each of its players, if that is ours to make.
+    pub(crate) fn table_bytes(&self) -> u64 {
+        self.set().map_or(0, |set| Searcher::table_bytes(set, &self.fixed_limits()))
+    }
+
     /// What `player`, who has this entrant's seat, makes of a game that it meets afresh.
     pub(crate) fn consult(&self, player: &mut dyn Player, game: &Game) -> Result<Choice> {
         let start = Start { position: game.start(), lead_in: None, limit: &self.limit };

@@ -10,7 +10,7 @@ use super::Output;
 use crate::formats::games::Reader;
 use crate::stats::{Anchor, Bounds, Model, Results, Sprt};
 use crate::summary::{Findings, GamesSummary, Rating, Scoreboard, Summary};
-use crate::{input, ui};
+use crate::{count, input, ui};
 
 /// Rate the players of runs and PGN files, or counts of pairs
 #[derive(Args)]
@@ -47,7 +47,7 @@ struct Counted {
 }
 
 fn pentanomial(text: &str) -> Result<[u64; 5]> {
-    let counts = text.trim().trim_matches(['[', ']']).split(',').map(input::count::<u32>);
+    let counts = text.trim().trim_matches(['[', ']']).split(',').map(count::parse::<u32>);
     let counts: Vec<u64> = counts.map(|count| count.map(u64::from)).collect::<Result<_>>()?;
     counts
         .try_into()

@@ -1,106 +1,15 @@
 //! `run`, and the commands that are shorthand for an experiment of one step.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use clap::Args;
 use counterweight::input::Result;
 
 use super::Output;
-use super::runs::{Trust, show_saved};
-use crate::arena::Transcript;
-use crate::experiment::{Draft, Fitting, Games, Importing, PlayerSpec, Shard, Task};
-use crate::run::{self, Destination, Means, Slurm};
+use super::launch::{Common, PLAYERS, Playing, Trust, hide, show_saved};
+use crate::experiment::{Draft, Fitting, Games, Importing, PlayerSpec, Task};
 use crate::stats::{Anchor, Bounds, Model};
 use crate::summary::{Findings, Summary};
-use crate::ui;
-
-pub(super) const PLAYERS: &str = "\
-A player is a built-in set, a .toml file, uci:COMMAND or xboard:COMMAND, then any of
-  ,name=X  ,nodes=N  ,depth=N  ,tc=CLOCK  ,book=FILE  ,option.NAME=VALUE";
-const MACHINES: &str = "Many machines";
-
-/// Keeps shared flags that mean nothing to a command out of its help.
-pub(super) fn hide(flags: &'static [&str]) -> impl Fn(clap::Arg) -> clap::Arg {
-    move |flag| if flags.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
-}
-
-#[derive(Args)]
-pub(super) struct Common {
-    /// Where the run goes, or goes on [default: a folder under results/]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-
-    /// Decides the openings, and which games are held out [default: 1, or the experiment's own]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
-    seed: Option<u64>,
-}
-
-/// How games are played, which does not change them.
-#[derive(Args, Default)]
-pub(super) struct Playing {
-    /// Add all that is said to and by outside engines to this file
-    #[arg(long, value_name = "FILE", conflicts_with = "slurm")]
-    engine_log: Option<PathBuf>,
-
-    /// Play only the Ith of N shares of the games, for `merge` to join
-    #[arg(long, value_name = "I/N", help_heading = MACHINES)]
-    shard: Option<Shard>,
-
-    /// Play the games as a Slurm job array, with --threads CPUs for each task
-    #[arg(long, help_heading = MACHINES)]
-    slurm: bool,
-
-    /// The tasks in that array
-    #[arg(long, value_name = "N", default_value_t = 8, requires = "slurm", help_heading = MACHINES)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Shard::MOST)))]
-    tasks: u32,
-
-    /// An argument for sbatch, such as --sbatch=--partition=short. May be repeated
-    #[arg(long, value_name = "ARGUMENT", allow_hyphen_values = true, requires = "slurm", help_heading = MACHINES)]
-    sbatch: Vec<String>,
-}
-
-impl Common {
-    fn run(
-        &self,
-        mut draft: Draft,
-        name: &str,
-        playing: Playing,
-        output: Output,
-    ) -> Result<(Summary, PathBuf)> {
-        draft.experiment.seed = self.seed.unwrap_or(draft.experiment.seed);
-        draft.experiment.shard = playing.shard.unwrap_or(draft.experiment.shard);
-        let means = Means {
-            announce: (!output.is_json).then_some(ui::print),
-            transcript: playing
-                .engine_log
-                .as_deref()
-                .map(Transcript::open)
-                .transpose()?
-                .map(Arc::new),
-            slurm: playing.slurm.then_some(Slurm {
-                tasks: playing.tasks,
-                threads: output.threads,
-                arguments: playing.sbatch,
-            }),
-        };
-        let name =
-            playing.shard.map_or(name.to_owned(), |shard| format!("{name}-shard-{}", shard.number));
-        let destination =
-            self.out.as_deref().map_or(Destination::Named(&name), Destination::Chosen);
-        run::run(&draft, destination, &means, &mut |step| {
-            output.remark(&(ui::describe(step) + "\n"))
-        })
-    }
-
-    pub(super) fn run_task(&self, task: Task, playing: Playing, output: Output) -> Result<()> {
-        let name = task.kind();
-        let (summary, folder) = self.run(Draft::of_one_step(task), name, playing, output)?;
-        show_saved(&summary, &folder, output);
-        Ok(())
-    }
-}
 
 /// Run an experiment, or go on with one that was stopped
 #[derive(Args)]
@@ -130,7 +39,10 @@ impl Run {
             self.common.out.get_or_insert_with(|| path.to_owned());
         }
         let name = path.file_stem().map_or("run".into(), |name| name.to_string_lossy());
-        let (mut summary, folder) = self.common.run(draft, &name, self.playing, output)?;
+        let Some((mut summary, folder)) = self.common.run(draft, &name, self.playing, output)?
+        else {
+            return Ok(());
+        };
         if !matches!(summary.findings, Findings::Steps { .. }) {
             summary = Summary::new(&name, "experiment", Findings::Steps { steps: vec![summary] });
         }
@@ -269,22 +181,16 @@ impl Tournament {
 
 /// Read games from PGN and magazine files into a run folder
 #[derive(Args)]
-#[command(after_help = "Example:\n  tuner import games.pgn more.pgn.gz --out results/imported")]
+#[command(after_help = "Example:\n  tuner import games.pgn more.pgn.gz --out results/imported", mut_args(hide(&["seed"])))]
 pub(super) struct Import {
     #[command(flatten)]
     importing: Importing,
-
-    /// Where the log goes [default: a folder under results/]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
 }
 
 impl Import {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        Common { out: self.out, seed: None }.run_task(
-            Task::Import(self.importing),
-            Playing::default(),
-            output,
-        )
+        self.common.run_task(Task::Import(self.importing), Playing::default(), output)
     }
 }

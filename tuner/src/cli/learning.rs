@@ -4,7 +4,7 @@ use clap::Args;
 use counterweight::input::Result;
 
 use super::Output;
-use super::experiments::{Common, PLAYERS, Playing, hide};
+use super::launch::{Common, PLAYERS, Playing, hide};
 use crate::experiment::{Games, Improving, PlayerSpec, Study, Task, Tuning};
 use crate::stats::{Bounds, Model};
 

@@ -6,12 +6,15 @@ mod elo;
 mod eval;
 mod experiments;
 mod export;
+mod launch;
 mod learning;
 mod play;
 mod replay;
 mod report;
 mod runs;
+mod schema;
 mod speed;
+mod start;
 mod studies;
 mod suite;
 
@@ -68,6 +71,7 @@ macro_rules! commands {
 }
 
 commands! {
+    New(start::New),
     Run(experiments::Run),
     Selfplay(experiments::Selfplay),
     Match(experiments::Match),
@@ -78,6 +82,7 @@ commands! {
     Ablate(studies::Ablate),
     Sweep(studies::Sweep),
     Elo(elo::Elo),
+    Runs(runs::Runs),
     Report(report::Report),
     Import(experiments::Import),
     Export(export::Export),
@@ -90,6 +95,8 @@ commands! {
     Replay(replay::Replay),
     Sets(catalogue::Sets),
     Terms(catalogue::Terms),
+    Schema(start::Schema),
+    Completions(start::Completions),
     Perft(speed::Perft),
     Bench(speed::Bench),
 }
@@ -138,4 +145,27 @@ fn start_threads(threads: Option<u64>) -> Result<()> {
     pool.build_global().map_err(|error| {
         Diagnostic::new(format!("cannot start threads: {error}"), "use fewer --threads")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_help_has_examples_that_parse() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let start = format!("tuner {}", command.get_name());
+            let examples: Vec<&str> =
+                help.lines().map(str::trim).filter(|line| line.starts_with(&start)).collect();
+            assert!(!examples.is_empty(), "{start} has no example");
+            for example in examples {
+                let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
 }

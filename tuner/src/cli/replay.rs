@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Output;
 use crate::experiment::{Experiment, PlayerSpec};
 use crate::keyboard::{Story, Viewer};
-use crate::{input, store, ui};
+use crate::{count, input, store, ui};
 
 /// Step forward and back through a game of a run, a PGN file or a magazine file
 #[derive(Args)]
@@ -22,7 +22,7 @@ pub(super) struct Replay {
     input: PathBuf,
 
     /// Which game: a run's count from 0, and a file's from 1 [default: the first]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
     game: Option<u32>,
 
     /// Begin after this many plies

@@ -1,56 +1,84 @@
-//! Commands on finished runs: `merge` and `reproduce`.
+//! Commands on stored runs: `runs`, `merge` and `reproduce`.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use counterweight::input::{Diagnostic, Result};
+use counterweight::input::Result;
 use serde::Serialize;
+use serde_json::json;
 
 use super::Output;
+use super::launch::{Trust, show_saved};
 use crate::experiment::Experiment;
-use crate::summary::Summary;
-use crate::{input, run, store, ui};
+use crate::store::{self, Folder};
+use crate::ui::{self, Table};
+use crate::{count, report, run};
+
+/// List the runs in a folder, each with what it found
+#[derive(Args)]
+#[command(after_help = "Examples:\n  tuner runs\n  tuner runs old-results")]
+pub(super) struct Runs {
+    /// A folder of runs [default: results]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
 
 #[derive(Serialize)]
-struct InFolder<'a> {
-    #[serde(flatten)]
-    summary: &'a Summary,
+struct Listed {
     folder: String,
+    /// Of its steps.
+    kinds: Vec<&'static str>,
+    state: &'static str,
+    /// Or what to do about it.
+    finding: String,
 }
 
-pub(super) fn show_saved(summary: &Summary, folder: &Path, output: Output) {
-    let folder = folder.display().to_string();
-    output.show(&InFolder { summary, folder: folder.clone() }, || {
-        format!("Saved in {folder}, with {} to read and share", store::REPORT)
-    });
-}
-
-/// A file may be someone else's, so what it names is started only with consent.
-#[derive(Args)]
-pub(super) struct Trust {
-    /// Start the outside engines that the experiment names, without asking
-    #[arg(long)]
-    allow_programs: bool,
-}
-
-impl Trust {
-    pub(super) fn approve(&self, experiment: &Experiment) -> Result<()> {
-        let commands: String =
-            experiment.commands().iter().map(|it| format!("\n  {}", ui::printable(it))).collect();
-        if commands.is_empty() || self.allow_programs {
-            return Ok(());
-        }
-        ui::complain(&format!("This experiment starts these programs:{commands}"));
-        if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
-            ui::complain("Start them? [y/N]");
-            if std::io::stdin().lines().next().is_some_and(|it| {
-                it.is_ok_and(|it| ["y", "yes"].contains(&it.to_lowercase().trim()))
-            }) {
-                return Ok(());
+impl Runs {
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let folder = self.folder.as_deref().unwrap_or(Path::new(store::RESULTS));
+        let is_run = |path: &Path| path.join(store::EXPERIMENT).is_file();
+        let candidates = match self.folder {
+            _ if is_run(folder) => vec![folder.to_owned()],
+            None if !folder.exists() => Vec::new(),
+            _ => store::entries(folder)?,
+        };
+        let runs: Vec<Listed> =
+            candidates.iter().filter(|path| is_run(path)).map(|path| Listed::of(path)).collect();
+        output.show(&json!({ "runs": runs }), || {
+            if runs.is_empty() {
+                return format!(
+                    "There is no run in {}. `tuner run quickstart` makes one.",
+                    folder.display()
+                );
             }
-        }
-        Err(Diagnostic::new("no program was started", "if you trust them, add --allow-programs"))
+            let mut table = Table::new(&["Run", "Steps", "State", "Finding"]);
+            for Listed { folder, kinds, state, finding } in &runs {
+                let mut kinds = kinds.clone();
+                kinds.dedup();
+                table.add([folder.clone(), kinds.join(", "), (*state).into(), finding.clone()]);
+            }
+            table.text_within(ui::width().unwrap_or(ui::USUAL_WIDTH))
+        });
+        Ok(())
+    }
+}
+
+impl Listed {
+    fn of(path: &Path) -> Self {
+        let (folder, experiment) = (path.display().to_string(), Experiment::stored_in(path));
+        let kinds =
+            experiment.iter().flat_map(|it| &it.steps).map(|step| step.task.kind()).collect();
+        let (state, finding) = match experiment {
+            Ok(_) if Folder::is_in_use(path) => ("running", String::new()),
+            Ok(_) if !path.join(store::SUMMARY).exists() => {
+                ("stopped", format!("`tuner run {folder}` goes on with it."))
+            }
+            _ => match experiment.and_then(|_| store::read_summary(path)) {
+                Ok(summary) => ("finished", report::finding_of(&summary)),
+                Err(fault) => ("unreadable", fault.to_string()),
+            },
+        };
+        Self { folder, kinds, state, finding }
     }
 }
 
@@ -84,7 +112,7 @@ pub(super) struct Reproduce {
     run: PathBuf,
 
     /// Play only this many games of each step again, and repeat no fit
-    #[arg(long, value_name = "N", value_parser = input::count::<u32>)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
     sample: Option<u32>,
 
     #[command(flatten)]

@@ -4,7 +4,7 @@ use clap::Args;
 use counterweight::input::Result;
 
 use super::Output;
-use super::experiments::{Common, PLAYERS, Playing, hide};
+use super::launch::{Common, PLAYERS, Playing, hide};
 use crate::experiment::{Ablating, FittingStudy, Games, PlayerSpec, Study, Sweeping, Task};
 
 /// Find what each of a set's terms is worth: quickly by a fit's loss, and properly by games

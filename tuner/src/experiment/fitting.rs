@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::DataSpec;
+use crate::count;
 use crate::fit::{Label, Loss};
 use crate::formats::labelled::{View, Views};
-use crate::input::count;
 
 const DEFAULT_HOLDOUT: f64 = 0.1;
 const DEFAULT_MAX_PASSES: usize = 300;
@@ -47,11 +47,13 @@ pub(crate) struct Fitting {
     pub(crate) verify: bool,
 
     /// The games of that match [default: 1000]
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) verify_games: Option<u32>,
 
     /// Its nodes for each move [default: 1000]
-    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>)]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) verify_nodes: Option<u64>,
 
     /// Also use positions that are not quiet
@@ -133,7 +135,7 @@ pub(crate) struct Fitting {
     pub(crate) scale: Option<f64>,
 
     /// Give up after this many passes over the data
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_PASSES, help_heading = METHOD)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_PASSES, value_parser = count::parse::<usize>, help_heading = METHOD)]
     #[serde(default = "default_max_passes")]
     pub(crate) max_passes: usize,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Limit, PlayerSpec};
 use crate::arena::{DrawRule, ResignRule, TimeControl};
-use crate::input::count;
+use crate::count;
 use crate::stats::{Anchor, Bounds, Model};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, clap::Args)]
@@ -14,11 +14,13 @@ pub(crate) struct Games {
     pub(crate) players: Vec<PlayerSpec>,
 
     /// How many games to play, for each pairing
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) games: Option<u32>,
 
     /// Nodes for each move
-    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>)]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) nodes: Option<u64>,
 
     /// Plies for each move

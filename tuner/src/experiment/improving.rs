@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::FittingStudy;
-use crate::input::count;
+use crate::count;
 
 const ROUNDS: &str = "Rounds";
 
@@ -15,19 +15,21 @@ pub(crate) type Improving = FittingStudy<Rounds>;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Rounds {
     /// Rounds of self-play, fit and test [default: 4]
-    #[arg(long, value_name = "N", value_parser = count::<u32>, help_heading = ROUNDS)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
     pub(crate) rounds: Option<u32>,
 
     /// Fit to the games of this many of the latest rounds [default: 4]
-    #[arg(long, value_name = "N", value_parser = count::<u32>, help_heading = ROUNDS)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
     pub(crate) window: Option<u32>,
 
     /// A challenger who has not passed after this many games is dropped [default: 4000]
-    #[arg(long, value_name = "N", value_parser = count::<u32>, help_heading = ROUNDS)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) test_games: Option<u32>,
 
     /// Nodes for each move of the tests and the last match [default: as in self-play]
-    #[arg(long, value_name = "N", value_parser = count::<u64>, help_heading = ROUNDS)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>, help_heading = ROUNDS)]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) test_nodes: Option<u64>,
 }
 

@@ -7,6 +7,8 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::{FittingStudy, Study};
+
 pub(super) struct Keys<'a, 'i> {
     source: &'a Source,
     left: Spanned<DeTable<'i>>,
@@ -43,6 +45,29 @@ impl<'a, 'i> Keys<'a, 'i> {
                 .source
                 .blame(key.span(), Diagnostic::unknown("key", key.get_ref(), &self.known)))
         })
+    }
+}
+
+/// The settings of one kind of step.
+pub(super) trait FromKeys: Sized {
+    fn from_keys(keys: &mut Keys<'_, '_>) -> Result<Self>;
+}
+
+impl<T: DeserializeOwned> FromKeys for T {
+    fn from_keys(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        keys.take()
+    }
+}
+
+impl<T: DeserializeOwned> FromKeys for Study<T> {
+    fn from_keys(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        Ok(Self { own: keys.take()?, games: keys.take()? })
+    }
+}
+
+impl<T: DeserializeOwned + clap::Args> FromKeys for Box<FittingStudy<T>> {
+    fn from_keys(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        Ok(Box::new(FittingStudy { own: keys.take()?, games: keys.take()?, fitting: keys.take()? }))
     }
 }
 

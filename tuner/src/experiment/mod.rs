@@ -102,12 +102,15 @@ impl Experiment {
         (earlier != *self).then(|| line.unwrap_or("other steps or inputs".into()))
     }
 
-    /// The commands of the outside engines that it would start.
-    pub(crate) fn commands(&self) -> BTreeSet<&str> {
+    /// The commands of the outside engines that it would start, with the options that it would set.
+    pub(crate) fn commands(&self) -> BTreeSet<String> {
         let players = self.steps.iter().flat_map(|step| step.task.players());
         players
             .filter(|player| player.command().is_some())
-            .map(|player| player.set.as_str())
+            .map(|player| {
+                PlayerSpec { options: player.options.clone(), ..PlayerSpec::of(&player.set) }
+                    .to_string()
+            })
             .collect()
     }
 

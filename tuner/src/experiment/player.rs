@@ -6,14 +6,14 @@ use counterweight::input::{Diagnostic, Result};
 
 use super::program::Command;
 use crate::arena::TimeControl;
-use crate::input::count;
+use crate::count;
 use counterweight::Set;
 
 /// What ends a player's search: the first of these to be reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args)]
 pub(crate) struct Limit {
     /// Nodes for each move
-    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>)]
     pub(crate) nodes: Option<u64>,
     /// Plies for each move
     #[arg(long, value_name = "N")]
@@ -114,8 +114,8 @@ impl FromStr for PlayerSpec {
                     return Err(Diagnostic::new("the name is empty", "leave `name=` out"));
                 }
                 ("name", name) => player.name = Some(name.to_owned()),
-                ("nodes", nodes) => player.limit.nodes = Some(count(nodes)?),
-                ("depth", depth) => player.limit.depth = Some(count(depth)?),
+                ("nodes", nodes) => player.limit.nodes = Some(count::parse(nodes)?),
+                ("depth", depth) => player.limit.depth = Some(count::parse(depth)?),
                 ("book", path) => player.book = Some(path.to_owned()),
                 ("tc", tc) => player.limit.tc = Some(tc.parse()?),
                 (key, value) if let Some(option) = key.strip_prefix("option.") => {

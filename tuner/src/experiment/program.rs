@@ -19,12 +19,18 @@ pub(crate) struct Command {
 
 const PREFIXES: [(&str, Protocol); 2] = [("uci:", Protocol::Uci), ("xboard:", Protocol::Xboard)];
 
+/// Windows takes either slash in a path, and a backslash there must not pass for an escape.
+fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 impl Command {
     /// The command in a player's first part, if it is one.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (line, protocol) = PREFIXES
             .into_iter()
             .find_map(|(prefix, it)| Some((text.strip_prefix(prefix)?.trim(), it)))?;
+        let line = &with_slashes(line);
         // A path needs no quotes, whatever spaces or backslashes it has.
         let words =
             shlex::split(line).filter(|words| !words.is_empty() && !Path::new(line).is_file());
@@ -39,12 +45,17 @@ impl Command {
             |path: &Path| std::path::absolute(folder.join(path)).ok().filter(|path| path.is_file());
         let on_path =
             || which::which(&self.program).ok().filter(|_| self.program.components().count() == 1);
-        let program = on_path().or_else(|| absolute(&self.program)).ok_or_else(|| {
-            Diagnostic::new(
-                format!("there is no program {}", self.program.display()),
-                "give its path, or put it on the PATH",
-            )
-        })?;
+        let with_suffix =
+            || absolute(&self.program.with_added_extension(std::env::consts::EXE_EXTENSION));
+        let program = on_path()
+            .or_else(|| absolute(&self.program))
+            .or_else(with_suffix)
+            .ok_or_else(|| {
+                Diagnostic::new(
+                    format!("there is no program {}", self.program.display()),
+                    "give its path, or put it on the PATH",
+                )
+            })?;
         let located =
             |word: String| absolute(word.as_ref()).map_or(word, |path| path.display().to_string());
         Ok(Self {
@@ -55,8 +66,10 @@ impl Command {
     }
 
     pub(super) fn text(&self) -> String {
-        let program = self.program.to_string_lossy();
-        let words = std::iter::once(&*program).chain(self.arguments.iter().map(String::as_str));
+        let words = std::iter::once(self.program.to_string_lossy().into_owned())
+            .chain(self.arguments.clone());
+        let words: Vec<String> = words.map(|word| with_slashes(&word)).collect();
+        let words = words.iter().map(String::as_str);
         PREFIXES[self.protocol as usize].0.to_owned() + &shlex::try_join(words).unwrap_or_default()
     }
 

@@ -6,17 +6,17 @@ use std::path::Path;
 use counterweight::Set;
 use counterweight::input::{Diagnostic, Result, Source};
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use toml::Spanned;
 use toml::de::DeValue;
 
 use super::keys::Keys;
 use super::program::Command;
 use super::resolve::check_step_name;
-use super::{
-    DEFAULT_SEED, Draft, Experiment, FORMAT, FittingStudy, Input, Shard, Step, Study, Task,
-};
+use super::{DEFAULT_SEED, Draft, Experiment, FORMAT, Input, Shard, Step, Task};
 use crate::{input, store};
+
+const MOST_STEPS: usize = 1000;
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -38,26 +38,12 @@ struct TopKeys {
     shard: Option<Shard>,
     #[serde(default, rename = "step")]
     _steps: IgnoredAny,
-    #[serde(default)]
-    sets: BTreeMap<String, IgnoredAny>,
+    #[serde(default, rename = "sets")]
+    _sets: IgnoredAny,
     #[serde(default)]
     inputs: BTreeMap<String, String>,
     #[serde(default)]
     programs: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Selfplay,
-    Match,
-    Tournament,
-    Fit,
-    Import,
-    Improve,
-    Spsa,
-    Ablate,
-    Sweep,
 }
 
 impl Draft {
@@ -92,6 +78,12 @@ impl Draft {
             .get("step")
             .and_then(|steps| steps.get_ref().as_array())
         {
+            Some(steps) if let Some(extra) = steps.get(MOST_STEPS) => {
+                let cause = format!("this is over the limit of {MOST_STEPS} steps");
+                return Err(
+                    source.blame(extra.span(), Diagnostic::new(cause, "split the experiment"))
+                );
+            }
             Some(steps) if !steps.is_empty() => steps,
             _ => {
                 let cure =
@@ -100,10 +92,6 @@ impl Draft {
             }
         };
         let steps = steps.iter().map(|step| read_step(&source, step)).collect::<Result<_>>()?;
-        let read_set = |name: String| {
-            let set = Set::parse(&source, &["sets", &name], &input::source)?;
-            Ok((name, set))
-        };
         let experiment = Experiment {
             description: top.description,
             seed: top.seed.unwrap_or(DEFAULT_SEED),
@@ -111,7 +99,7 @@ impl Draft {
             shard: top.shard.unwrap_or(Shard::WHOLE),
             programs: top.programs,
             steps,
-            sets: top.sets.into_keys().map(read_set).collect::<Result<_>>()?,
+            sets: Set::parse_each(&source, "sets", &input::source)?,
             inputs: BTreeMap::new(),
         };
         Ok(Self { experiment, hashes: top.inputs, folder: folder.to_owned(), source: Some(source) })
@@ -178,27 +166,13 @@ impl Experiment {
 /// By hand, because serde's tagged enums forget where in the file a value was.
 fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<Step> {
     let mut keys = Keys::of(source, step);
-    let kind = keys.take_one("kind")?.ok_or_else(|| {
+    let kind: Spanned<String> = keys.take_one("kind")?.ok_or_else(|| {
         let cure = "add `kind = \"selfplay\"`, \"match\", \"tournament\", \"fit\" or the like";
         source.blame(step.span(), Diagnostic::new("this step has no `kind`", cure))
     })?;
     let name = keys.take_one("name")?.unwrap_or_default();
-    let task = match kind {
-        Kind::Selfplay => Task::Selfplay(keys.take()?),
-        Kind::Match => Task::Match(keys.take()?),
-        Kind::Tournament => Task::Tournament(keys.take()?),
-        Kind::Import => Task::Import(keys.take()?),
-        Kind::Fit => Task::Fit(keys.take()?),
-        Kind::Improve => Task::Improve(with_fits(&mut keys)?),
-        Kind::Ablate => Task::Ablate(with_fits(&mut keys)?),
-        Kind::Spsa => Task::Spsa(Study { own: keys.take()?, games: keys.take()? }),
-        Kind::Sweep => Task::Sweep(Study { own: keys.take()?, games: keys.take()? }),
-    };
+    let task = Task::read(&kind.get_ref().to_lowercase(), &mut keys).ok_or_else(|| {
+        source.blame(kind.span(), Diagnostic::unknown("kind", kind.get_ref(), Task::KINDS))
+    })??;
     keys.finish().map(|()| Step { name, task })
-}
-
-fn with_fits<T: DeserializeOwned + clap::Args>(
-    keys: &mut Keys<'_, '_>,
-) -> Result<Box<FittingStudy<T>>> {
-    Ok(Box::new(FittingStudy { own: keys.take()?, games: keys.take()?, fitting: keys.take()? }))
 }

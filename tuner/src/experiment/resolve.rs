@@ -159,7 +159,7 @@ impl Draft {
 
 fn name(step: &Step, earlier: &Experiment) -> Result<String> {
     let is_taken = |name: &str| {
-        name == store::INPUTS
+        [store::INPUTS, store::PARTS].iter().any(|own| own.eq_ignore_ascii_case(name))
             || earlier.steps.iter().any(|step| step.name.eq_ignore_ascii_case(name))
     };
     if step.name.is_empty() {

@@ -5,7 +5,7 @@ use counterweight::Set;
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, Fitting, Games};
-use crate::input::count;
+use crate::count;
 
 const CHOICE: &str = "What to do without";
 
@@ -59,7 +59,8 @@ pub(crate) struct Ablating {
     pub(crate) group: Vec<String>,
 
     /// Quick games of self-play to measure the loss on [default: 3000, or 0 with --data]
-    #[arg(long, value_name = "N", value_parser = count::<u32>, help_heading = "Fits")]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = "Fits")]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) selfplay_games: Option<u32>,
 }
 

@@ -1,24 +1,53 @@
 //! The kinds of step, and what each reads and makes.
 
+use counterweight::input::Result;
 use serde::Serialize;
 
+use super::keys::{FromKeys, Keys};
 use super::{
     Ablating, Fitting, FittingStudy, Games, Importing, Improving, PlayerSpec, Study, Sweeping,
     Tuning,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub(crate) enum Task {
-    Selfplay(Games),
-    Match(Games),
-    Tournament(Games),
-    Fit(Fitting),
-    Import(Importing),
-    Improve(Box<Improving>),
-    Spsa(Study<Tuning>),
-    Ablate(Box<FittingStudy<Ablating>>),
-    Sweep(Study<Sweeping>),
+/// Declares the kinds, each with its settings and its name in files and on the command line.
+macro_rules! kinds {
+    ($($variant:ident($settings:ty) = $name:literal),* $(,)?) => {
+        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[serde(tag = "kind")]
+        pub(crate) enum Task {
+            $(#[serde(rename = $name)] $variant($settings),)*
+        }
+
+        impl Task {
+            pub(crate) const KINDS: &[&str] = &[$($name),*];
+
+            pub(crate) fn kind(&self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => $name,)*
+                }
+            }
+
+            /// There is none if the `kind` is unknown.
+            pub(super) fn read(kind: &str, keys: &mut Keys<'_, '_>) -> Option<Result<Self>> {
+                match kind {
+                    $($name => Some(<$settings>::from_keys(keys).map(Self::$variant)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Selfplay(Games) = "selfplay",
+    Match(Games) = "match",
+    Tournament(Games) = "tournament",
+    Fit(Fitting) = "fit",
+    Import(Importing) = "import",
+    Improve(Box<Improving>) = "improve",
+    Spsa(Study<Tuning>) = "spsa",
+    Ablate(Box<FittingStudy<Ablating>>) = "ablate",
+    Sweep(Study<Sweeping>) = "sweep",
 }
 
 /// The settings that several kinds have, borrowed as `$task` is.
@@ -39,20 +68,6 @@ macro_rules! shared_settings {
 }
 
 impl Task {
-    pub(crate) fn kind(&self) -> &'static str {
-        match self {
-            Self::Selfplay(_) => "selfplay",
-            Self::Match(_) => "match",
-            Self::Tournament(_) => "tournament",
-            Self::Fit(_) => "fit",
-            Self::Import(_) => "import",
-            Self::Improve(_) => "improve",
-            Self::Spsa(_) => "spsa",
-            Self::Ablate(_) => "ablate",
-            Self::Sweep(_) => "sweep",
-        }
-    }
-
     pub(crate) fn games(&self) -> Option<&Games> {
         shared_settings!(self,).0
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::count;
+use crate::count;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -18,13 +18,21 @@ pub(crate) struct Tuning {
     pub(crate) parameters: Option<String>,
 
     /// Pairs of games in each iteration. At most twice this many games run at once
-    #[arg(long, value_name = "N", default_value_t = Self::default().pairs, value_parser = count::<u32>)]
+    #[arg(long, value_name = "N", default_value_t = Self::default().pairs, value_parser = count::parse::<u32>)]
     pub(crate) pairs: u32,
 
     /// The games of the last match, of the result against the start; 0 for none [default: as
     /// --games, up to 1000]
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
+    #[serde(default, deserialize_with = "count::in_toml")]
     pub(crate) verify_games: Option<u32>,
+}
+
+impl Tuning {
+    /// The games of the last match, after tuning by `games`.
+    pub(crate) fn games_to_verify(&self, games: u32) -> u32 {
+        self.verify_games.unwrap_or(games.min(1000))
+    }
 }
 
 impl Default for Tuning {

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use counterweight::Score;
-use counterweight::chess::{File, Square};
 use counterweight::eval::Feature;
 use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
 use super::labelled::{self, Scale};
+use crate::cell::Cell;
 use crate::fit::Weight;
-use crate::{input, store};
+use crate::{hash, input, store};
 
 const FORMAT: u32 = 1;
 const MOST_FEATURES: usize = 30_000;
@@ -35,6 +35,16 @@ pub(crate) struct Row {
     pub(crate) offset: f64,
     /// In order of column.
     pub(crate) features: Vec<Feature>,
+}
+
+impl Row {
+    /// The same for rows that say the same of their positions.
+    pub(crate) fn key(&self) -> u64 {
+        let counts =
+            self.features.iter().flat_map(|it| [it.column.to_le_bytes(), it.count.to_le_bytes()]);
+        let counts: Vec<u8> = counts.flatten().collect();
+        hash::short(&[&self.phase.to_le_bytes(), &self.offset.to_le_bytes(), &counts])
+    }
 }
 
 /// Whether `line` belongs before the rows.
@@ -264,19 +274,11 @@ fn term_and_cell(name: &str) -> (&str, Option<&str>) {
     let split =
         name.strip_suffix(']').and_then(|name| name.rsplit_once('[')).or(name.rsplit_once('.'));
     split
-        .filter(|it| cell_index(it.1).is_some())
+        .filter(|it| Cell::labelled(it.1).is_some())
         .map_or((name, None), |(term, cell)| (term, Some(cell)))
-}
-
-/// The place of a cell in its table, if this is the label of one.
-pub(crate) fn cell_index(label: &str) -> Option<usize> {
-    let square = label.parse::<Square>().ok().map(|square| square as usize);
-    square
-        .or(label.parse::<File>().ok().map(|file| file as usize))
-        .or(label.trim_start_matches("rank").parse().ok())
 }
 
 fn sort_key(name: &str) -> (String, Option<usize>) {
     let (term, cell) = term_and_cell(name);
-    (term.to_owned(), cell.and_then(cell_index))
+    (term.to_owned(), cell.and_then(Cell::labelled).map(Cell::index))
 }

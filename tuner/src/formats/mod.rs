@@ -5,6 +5,8 @@ pub(crate) mod csv;
 pub(crate) mod epd;
 pub(crate) mod features;
 pub(crate) mod games;
+#[cfg(test)]
+mod garbled;
 pub(crate) mod labelled;
 pub(crate) mod move_book;
 pub(crate) mod parameters;

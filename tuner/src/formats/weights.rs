@@ -5,7 +5,7 @@ use std::path::Path;
 use counterweight::input::Result;
 use serde::{Deserialize, Serialize};
 
-use super::features::cell_index;
+use crate::cell::Cell;
 use crate::input;
 
 const FORMAT: u32 = 1;
@@ -110,7 +110,7 @@ impl Weights {
     fn arrays(&self) -> Vec<Array<'_>> {
         let mut arrays: Vec<Array<'_>> = Vec::new();
         for (name, value) in &self.0 {
-            let cell = name.rsplit_once('.').filter(|it| cell_index(it.1).is_some());
+            let cell = name.rsplit_once('.').filter(|it| Cell::labelled(it.1).is_some());
             let (name, label) =
                 cell.map_or((&name[..], None), |(table, label)| (table, Some(label)));
             match arrays

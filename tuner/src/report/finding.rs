@@ -20,7 +20,7 @@ pub(super) fn of_steps(steps: &[&Step]) -> Vec<String> {
     last.iter().map(|step| format!("{}: {}", step.label, of(&step.summary))).collect()
 }
 
-pub(super) fn of(summary: &Summary) -> String {
+pub(crate) fn of(summary: &Summary) -> String {
     let own = match &summary.findings {
         Findings::Games(games) => of_games(games),
         Findings::Fit(fit) => of_fit(fit),

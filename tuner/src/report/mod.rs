@@ -21,6 +21,7 @@ use std::path::Path;
 use counterweight::input::Result;
 
 use crate::summary::{Findings, Summary};
+pub(crate) use finding::of as finding_of;
 use run::{Run, Step};
 use section::Section;
 

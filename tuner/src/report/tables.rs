@@ -6,6 +6,7 @@ use counterweight::chess::Square;
 use maud::{Markup, html};
 
 use super::chart::{Figure, Line, Mark, Plot, Series};
+use crate::cell::Cell;
 use crate::fit::{Estimate, is_impossible};
 use crate::stats::Z_95;
 
@@ -15,30 +16,13 @@ const FEWEST_CELLS: usize = 3;
 /// With more tables than this, they start folded away.
 const MOST_UNFOLDED: usize = 16;
 
-/// Where a weight is in its table, by the last part of its name.
-#[derive(Clone, Copy)]
-enum Place {
-    Square(Square),
-    /// A number, or a file counted from 1.
-    Index(f64),
-}
-
-type Cells<'a> = Vec<(Place, &'a Estimate)>;
-
-fn place_of(weight: &Estimate) -> Option<(&str, Place)> {
-    let (table, cell) = weight.name.rsplit_once('.')?;
-    let place = match cell.as_bytes() {
-        &[file @ b'a'..=b'h'] => Place::Index(f64::from(file - b'a') + 1.0),
-        [b'a'..=b'h', _] => Place::Square(cell.parse().ok()?),
-        _ => Place::Index(cell.parse::<i16>().ok()?.into()),
-    };
-    Some((table, place))
-}
+type Cells<'a> = Vec<(Cell, &'a Estimate)>;
 
 /// The tables that are worth a picture, in the order in which they come.
 fn tables(weights: &[Estimate]) -> Vec<(&str, Cells<'_>)> {
     let (mut numbers, mut tables) = (BTreeMap::new(), Vec::new());
-    for (weight, (table, place)) in weights.iter().filter_map(|it| Some((it, place_of(it)?))) {
+    for (weight, (table, place)) in weights.iter().filter_map(|it| Some((it, Cell::of(&it.name)?)))
+    {
         let number = *numbers.entry(table).or_insert_with(|| {
             tables.push((table, Cells::new()));
             tables.len() - 1
@@ -52,7 +36,8 @@ fn tables(weights: &[Estimate]) -> Vec<(&str, Cells<'_>)> {
 /// The weights that are in none of the tables.
 pub(super) fn singles(weights: &[Estimate]) -> Vec<&Estimate> {
     let tables: BTreeMap<&str, Cells<'_>> = tables(weights).into_iter().collect();
-    let is_cell = |it: &Estimate| place_of(it).is_some_and(|(name, _)| tables.contains_key(name));
+    let is_cell =
+        |it: &Estimate| Cell::of(&it.name).is_some_and(|(name, _)| tables.contains_key(name));
     weights.iter().filter(|weight| !is_cell(weight)).collect()
 }
 
@@ -65,7 +50,7 @@ pub(super) fn draw(weights: &[Estimate]) -> Markup {
     });
     let left_out = all - tables.len();
     let (boards, others): (Vec<_>, Vec<_>) =
-        tables.into_iter().partition(|(_, cells)| matches!(cells[0].0, Place::Square(_)));
+        tables.into_iter().partition(|(_, cells)| matches!(cells[0].0, Cell::Square(_)));
     html! {
         @if !boards.is_empty() {
             details open[boards.len() <= MOST_UNFOLDED] {
@@ -97,14 +82,14 @@ fn before(weight: &Estimate) -> Mark {
 }
 
 fn curve(name: &str, cells: &Cells<'_>) -> Figure {
+    let is_by_file = matches!(cells[0].0, Cell::File(_));
     let series = |line, mark: fn(&Estimate) -> Mark| {
-        let points = cells.iter().filter_map(|&(place, weight)| match place {
-            Place::Index(index) if weight.games > 0 => Some((index, mark(weight))),
-            _ => None,
-        });
+        let seen = cells.iter().filter(|it| it.1.games > 0);
+        let points = seen
+            .map(|(cell, weight)| ((cell.index() + usize::from(is_by_file)) as f64, mark(weight)));
         Series::of(line, points)
     };
-    let is_by_file = cells[0].1.name.ends_with(char::is_alphabetic);
+
     let mut plot =
         Plot::of(if is_by_file { "File, from a" } else { "" }, "", series(Line::Whiskers, after));
     plot.series.push(series(Line::Band, before));
@@ -114,7 +99,7 @@ fn curve(name: &str, cells: &Cells<'_>) -> Figure {
 fn before_and_after(name: &str, cells: &Cells<'_>) -> Markup {
     let mut squares: [Option<&Estimate>; 64] = [None; 64];
     for &(place, weight) in cells.iter().filter(|it| !is_impossible(&it.1.name)) {
-        if let Place::Square(square) = place {
+        if let Cell::Square(square) = place {
             squares[square as usize] = Some(weight);
         }
     }

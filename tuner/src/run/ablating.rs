@@ -22,10 +22,13 @@ type Settings = FittingStudy<Ablating>;
 pub(super) fn rehearsal(study: &Settings, set: Option<&Set>) -> Result<Rehearsal, Fault> {
     let set = study.one_set(set)?;
     let candidates = candidates(&study.own, set)?;
-    let tasks: Vec<Task> = [selfplay(study), fit(study, set, &candidates), duel(study)]
-        .into_iter()
-        .flatten()
-        .collect();
+    let tasks = [
+        (1, selfplay(study)),
+        (1, fit(study, set, &candidates)),
+        (candidates.len() as u32, duel(study)),
+    ];
+    let tasks: Vec<_> =
+        tasks.into_iter().filter_map(|(times, task)| Some((times, task?))).collect();
     if tasks.is_empty() {
         return Err(Fault::new(
             "games",

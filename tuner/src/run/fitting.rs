@@ -52,7 +52,10 @@ pub(super) fn stored(folder: &Path, fitting: &Fitting) -> Result<(Option<Set>, F
     let (summary, weights) =
         (store::read_summary(folder)?, folder.join(store::WEIGHTS).display().to_string());
     Weights::load(&weights)?;
-    Ok((fitting.set.as_ref().map(|_| input::set(&weights)).transpose()?, summary))
+    Ok((
+        fitting.set.as_ref().map(|_| input::set(&weights)).transpose()?,
+        FitSummary { verify: None, ..summary },
+    ))
 }
 
 pub(super) fn fit(experiment: &Experiment, fitting: &Fitting, means: &Means) -> Result<Fitted> {

@@ -28,9 +28,11 @@ pub(super) fn rehearsal(improving: &Improving, set: Option<&Set>) -> Result<Rehe
         }
     }
     improving.one_set(set)?;
-    let tasks = [selfplay(improving), fit(improving, 1), test(improving)];
+    let times = rounds.rounds.unwrap_or_default();
+    let each_round = [selfplay(improving), fit(improving, times / 2 + 1), test(improving)]
+        .map(|task| (times, task));
     Ok(Rehearsal {
-        tasks: tasks.into_iter().chain(last_match(improving)).collect(),
+        tasks: each_round.into_iter().chain(last_match(improving).map(|task| (1, task))).collect(),
         set_names: &[CHAMPION, CHALLENGER, START],
     })
 }

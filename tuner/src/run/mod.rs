@@ -5,6 +5,7 @@ mod check;
 mod collector;
 mod entrants;
 mod fitting;
+mod forecast;
 mod games;
 mod importing;
 mod improving;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use counterweight::input::Result;
 pub(crate) use entrants::lone_entrant;
+pub(crate) use forecast::{Forecast, forecast};
 pub(crate) use merge::merge;
 use parts::Parts;
 use plan::Plan;
@@ -41,6 +43,15 @@ pub(crate) enum Destination<'a> {
     Named(&'a str),
 }
 
+impl Destination<'_> {
+    fn path(&self, experiment: &Experiment) -> PathBuf {
+        match *self {
+            Self::Chosen(path) => path.to_owned(),
+            Self::Named(name) => Folder::default_path(name, experiment),
+        }
+    }
+}
+
 /// How a run is carried out, which changes nothing in its results.
 #[derive(Clone, Default)]
 pub(crate) struct Means {
@@ -58,11 +69,8 @@ pub(crate) fn run(
     on_step: &mut dyn FnMut(&Summary),
 ) -> Result<(Summary, PathBuf)> {
     let experiment = draft.resolve()?;
-    check::check(draft, &experiment, means)?.iter().for_each(ui::warn);
-    let path = match destination {
-        Destination::Chosen(path) => path.to_owned(),
-        Destination::Named(name) => Folder::default_path(name, &experiment),
-    };
+    check::check(draft, &experiment, means, &mut |_| {})?.iter().for_each(ui::warn);
+    let path = destination.path(&experiment);
     let mut outputs = Outputs::default();
     if experiment.steps.len() == 1 {
         let summary = run_step(&experiment, &path, means, &mut outputs)?;
@@ -124,13 +132,6 @@ fn run_step(
             let summary = importing::import(experiment, importing, &folder)?;
             (folder, None, Findings::Games(Box::new(summary)))
         }
-        Task::Improve(_) | Task::Ablate(_) | Task::Sweep(_) => {
-            let folder = Folder::claim(path, experiment)?;
-            folder.remove(store::SUMMARY)?;
-            let (set, findings) = parts::conduct(&step.task, &mut parts, means)?;
-            set.iter().try_for_each(|set| folder.write(store::WEIGHTS, &set.to_toml(&[])))?;
-            (folder, set, findings)
-        }
         Task::Selfplay(_) | Task::Match(_) | Task::Tournament(_) | Task::Spsa(_) => {
             let plan = Plan::new(experiment, means)?;
             let folder = Folder::claim(path, experiment)?;
@@ -151,6 +152,13 @@ fn run_step(
             } else {
                 (folder, None, Findings::Games(Box::new(games)))
             }
+        }
+        _ => {
+            let folder = Folder::claim(path, experiment)?;
+            folder.remove(store::SUMMARY)?;
+            let (set, findings) = parts::conduct(&step.task, &mut parts, means)?;
+            set.iter().try_for_each(|set| folder.write(store::WEIGHTS, &set.to_toml(&[])))?;
+            (folder, set, findings)
         }
     };
     outputs.sets.extend(set.map(|set| (step.name.clone(), set)));

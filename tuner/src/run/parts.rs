@@ -7,7 +7,7 @@ use counterweight::input::Result;
 
 use super::sweeping::Course;
 use super::{Means, ablating, improving};
-use crate::experiment::{Experiment, Outputs, Task};
+use crate::experiment::{Experiment, Fault, Outputs, Task};
 use crate::summary::{Findings, Summary};
 
 /// Runs, or repeats, an experiment of one step in a folder, and adds what it makes to the outputs.
@@ -16,7 +16,8 @@ pub(super) type Perform<'a> =
 
 /// Parts that stand for all of a step's, to be checked before any is run.
 pub(super) struct Rehearsal {
-    pub(super) tasks: Vec<Task>,
+    /// Each with the number of parts that it stands for.
+    pub(super) tasks: Vec<(u32, Task)>,
     /// The names by which they know their sets. The step's own set stands in for each.
     pub(super) set_names: &'static [&'static str],
 }
@@ -41,6 +42,19 @@ impl<'a> Parts<'a> {
     pub(super) fn perform(&mut self, name: &str, task: Task) -> Result<Summary> {
         let part = self.whole.part(name, task, &self.outputs);
         (self.perform)(&part, &self.path.join(name), &mut self.outputs)
+    }
+}
+
+/// Refuses settings that make no sense for a step that is nothing but parts. `set` is its own.
+pub(super) fn rehearsal(whole: &Experiment, set: Option<&Set>) -> Result<Rehearsal, Fault> {
+    match &whole.steps[0].task {
+        Task::Improve(study) => improving::rehearsal(study, set),
+        Task::Ablate(study) => ablating::rehearsal(study, set),
+        Task::Sweep(study) => {
+            let tasks = Course::new(whole, study)?.matches().map(|(_, task)| (1, task)).collect();
+            Ok(Rehearsal { tasks, set_names: &[] })
+        }
+        _ => unreachable!("other steps have work of their own"),
     }
 }
 

@@ -9,8 +9,9 @@ use counterweight::input::{Diagnostic, Result};
 use super::Means;
 use super::entrants::entrants;
 use super::spsa::{self, Spsa};
-use crate::arena::{self, Book, Fixture, Openings, Rules, Schedule, Source};
+use crate::arena::{self, Book, Entrant, Fixture, Openings, Rules, Schedule, Source};
 use crate::experiment::{AtKey, BookOrder, Experiment, Fault, Games, Shard, Task};
+use crate::memory;
 use crate::random::Stream;
 use crate::record::Record;
 use crate::stats::{Anchor, Bounds, Sprt};
@@ -113,13 +114,24 @@ impl Plan {
         Ok(())
     }
 
-    /// Starts each outside engine once, to see that it takes its options. Returns the warnings.
-    pub(super) fn rehearse(self) -> Result<Vec<Diagnostic>, Fault> {
+    /// Sees that the players fit in memory, and starts each outside engine once to see that it takes
+    /// its options. Returns the warnings.
+    pub(super) fn rehearse(&self) -> Result<&[Diagnostic], Fault> {
+        let tables: u64 = self.rules.entrants.iter().map(Entrant::table_bytes).sum();
+        let threads = (rayon::current_num_threads() as u64).min(self.schedule.games().into());
+        if tables * threads > memory::room() {
+            let cause = format!(
+                "the players' hash tables need {} MB on {}, which is more than is free",
+                (tables * threads) >> 20,
+                plural(threads, "thread")
+            );
+            return Err(Fault::new("players", cause, "lower `hash_mb`, or use fewer --threads"));
+        }
         for entrant in self.rules.entrants.iter().filter(|entrant| entrant.set().is_none()) {
             entrant.take_seat(self.rules.variant, &Arc::default()).at_key("players")?;
         }
         self.spsa.iter().try_for_each(|spsa| spsa.rehearse(&self.rules))?;
-        Ok(self.warnings)
+        Ok(&self.warnings)
     }
 
     pub(super) fn is_clocked(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Repeating a run from its folder alone, and comparing. Nothing is written.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -13,7 +14,7 @@ use serde_json::Value;
 use super::{Means, Parts, Plan, fitting, games, importing, parts};
 use crate::experiment::{Experiment, Input, Outputs, Task};
 use crate::formats::weights::Weights;
-use crate::input::{self, failed_to};
+use crate::input;
 use crate::record::Record;
 use crate::store::{self, Log};
 use crate::summary::{Findings, FitSummary, Summary};
@@ -112,12 +113,6 @@ impl Reproduction {
                 };
                 (Findings::Fit(Box::new(FitSummary { verify, ..summary })), difference)
             }
-            Task::Improve(_) | Task::Ablate(_) | Task::Sweep(_) => {
-                let (set, findings) = self.repeat_parts(alone, path, sample, |parts| {
-                    parts::conduct(&step.task, parts, &Means::default())
-                })?;
-                (findings, compare_sets(set.as_ref()))
-            }
             Task::Import(importing) => {
                 let (mut stored, mut difference) = (log.read()?, None);
                 let summary = importing::read(alone, importing, &mut |record| {
@@ -147,13 +142,19 @@ impl Reproduction {
                     (Findings::Games(Box::new(games)), difference)
                 }
             }
+            _ => {
+                let (set, findings) = self.repeat_parts(alone, path, sample, |parts| {
+                    parts::conduct(&step.task, parts, &Means::default())
+                })?;
+                (findings, compare_sets(set.as_ref()))
+            }
         };
         outputs.sets.extend(stored_set.map(|set| (step.name.clone(), set)));
         if step.task.makes_log() {
             outputs.logs.insert(step.name.clone(), Input::at(&path.join(store::GAMES))?);
         }
         let summary = Summary::new(&step.name, step.task.kind(), findings);
-        let difference = difference.or(compare_summaries(&path.join(store::SUMMARY), &summary)?);
+        let difference = difference.or_else(|| compare_summaries(path, &summary));
         self.differences
             .extend(difference.map(|difference| format!("{}: {difference}", step.name)));
         Ok(summary)
@@ -262,21 +263,35 @@ fn compare_weights(stored: &Weights, again: &Weights) -> Option<String> {
     Some(format!("the weight {} was {}, and is now {}", now.0, before.1, now.1))
 }
 
-/// Names the first stored figure that is now another. Keys that later versions add are no difference.
-fn compare_summaries(path: &Path, again: &Summary) -> Result<Option<String>> {
-    let text = std::fs::read_to_string(path).map_err(failed_to("read", path))?;
-    let Ok(Value::Object(stored)) = serde_json::from_str(&text) else {
-        return Ok(Some(format!("{} is damaged", store::SUMMARY)));
+/// Names the first figure stored in `run` that is now another.
+fn compare_summaries(run: &Path, again: &Summary) -> Option<String> {
+    let stored: Value = match store::read_summary(run) {
+        Ok(stored) => stored,
+        Err(fault) => return Some(fault.cause().to_owned()),
     };
     let again = serde_json::to_value(again).expect("a summary has a JSON form");
-    let is_figure = |key: &str| !["format", "signature", "notes", "note", "verify"].contains(&key);
-    let changed = stored.iter().find(|(key, value)| is_figure(key) && again[key] != **value);
-    Ok(changed.map(|(key, value)| {
-        format!(
-            "`{key}` in {} was {:.80}, and is now {:.80}",
-            store::SUMMARY,
-            value.to_string(),
-            again[key].to_string()
-        )
-    }))
+    let (key, before, now) = first_change(&stored, &again)?;
+    Some(format!(
+        "`{}` in {} was {:.80}, and is now {:.80}",
+        key.trim_start_matches('.'),
+        store::SUMMARY,
+        before.to_string(),
+        now.to_string()
+    ))
+}
+
+/// Its path, and its two values. Keys that later versions add are no change, and nor are words.
+fn first_change<'a>(before: &'a Value, now: &'a Value) -> Option<(String, &'a Value, &'a Value)> {
+    let is_figure = |key: &str| !["format", "signature", "notes", "note"].contains(&key);
+    let under = |key: &dyn Display, (path, before, now)| (format!(".{key}{path}"), before, now);
+    match (before, now) {
+        (Value::Object(keys), Value::Object(_)) => keys
+            .iter()
+            .filter(|(key, _)| is_figure(key))
+            .find_map(|(key, value)| Some(under(key, first_change(value, &now[key])?))),
+        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
+            (0..items.len()).find_map(|at| Some(under(&at, first_change(&items[at], &others[at])?)))
+        }
+        _ => (before != now).then(|| (String::new(), before, now)),
+    }
 }

@@ -93,6 +93,12 @@ impl Sprt {
         }
     }
 
+    /// The games that it needs on average if the truth lies midway, where it needs most. Logistic
+    /// bounds are taken as normalized ones, which they nearly are unless most games are drawn.
+    pub(crate) fn longest_mean(&self) -> f64 {
+        (Self::DECISIVE * NELO_SCALE / (self.bounds[1] - self.bounds[0])).powi(2)
+    }
+
     /// The games that the test can be expected to need yet, if the ratio drifts on as it has. It is
     /// taken as a Brownian motion between the two bounds.
     pub(crate) fn games_left(&self, pairs: [u64; 5]) -> Option<f64> {

@@ -15,7 +15,9 @@ pub(crate) fn create<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) 
     let failed = failed_to("write", path);
     let attempt = || {
         fs::create_dir_all(path.parent().unwrap_or(path)).map_err(&failed)?;
-        let mut file = File::create(&draft).map_err(&failed)?;
+        // A draft that was left behind may be a link to anywhere.
+        let _ = fs::remove_file(&draft);
+        let mut file = File::create_new(&draft).map_err(&failed)?;
         let filled = fill(&mut file)?;
         file.sync_all().map_err(&failed)?;
         drop(file);

@@ -1,12 +1,12 @@
 //! A run folder, and the right to write to it.
 
 use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use counterweight::bench::SIGNATURE;
 use counterweight::input::{Diagnostic, Result};
 
-use super::{EXPERIMENT, GAMES, INPUTS, PARTS, SUMMARY, WEIGHTS, atomic};
+use super::{EXPERIMENT, GAMES, INPUTS, PARTS, RESULTS, SUMMARY, WEIGHTS, atomic, entries};
 use crate::experiment::Experiment;
 use crate::input::failed_to;
 
@@ -24,6 +24,8 @@ impl Folder {
     /// Takes `path` for `experiment`, unless it belongs to another one or is in use.
     pub(crate) fn claim(path: &Path, experiment: &Experiment) -> Result<Self> {
         Self::check_owner(path, experiment)?;
+        let copies = experiment.inputs.iter().filter(|(key, _)| Path::new(key).starts_with(INPUTS));
+        copies.clone().try_for_each(|(key, _)| check_stays_inside(key))?;
         let failed = failed_to("write to", path);
         fs::create_dir_all(path).map_err(&failed)?;
         let lock = File::create(path.join(LOCK)).map_err(&failed)?;
@@ -36,9 +38,9 @@ impl Folder {
         Self::check_owner(path, experiment)?;
 
         let folder = Self { path: path.to_owned(), _lock: lock };
-        for (key, input) in &experiment.inputs {
+        for (key, input) in copies {
             let copy = path.join(key);
-            if key.starts_with(INPUTS) && !copy.exists() {
+            if !copy.exists() {
                 atomic::create(&copy, |file| {
                     let mut original =
                         File::open(&input.path).map_err(failed_to("read", &input.path))?;
@@ -54,11 +56,19 @@ impl Folder {
     /// finished run serves again only if a new one could not differ from it.
     pub(crate) fn default_path(name: &str, experiment: &Experiment) -> PathBuf {
         let numbered = |n: u32| if n == 1 { name.to_owned() } else { format!("{name}-{n}") };
-        let mut paths = (1..).map(|n| Path::new("results").join(numbered(n)));
+        let mut paths = (1..).map(|n| Path::new(RESULTS).join(numbered(n)));
         let is_stale = |path: &Path| path.join(SUMMARY).exists() && !experiment.is_repeatable();
         paths
             .find(|path| Self::check_owner(path, experiment).is_ok() && !is_stale(path))
             .expect("some number is free")
+    }
+
+    /// Whether some process has claimed `path`.
+    pub(crate) fn is_in_use(path: &Path) -> bool {
+        let lock = Some(path.join(LOCK))
+            .filter(|lock| lock.is_file())
+            .and_then(|lock| File::open(lock).ok());
+        lock.is_some_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -89,6 +99,14 @@ impl Folder {
                 None => Ok(()),
             };
         }
+        let whole = path.canonicalize().map_err(failed_to("read", path))?;
+        if let Some(link) = link_out_of(&whole, path)? {
+            let cause = format!("{} is a link that leads out of its run folder", link.display());
+            return Err(Diagnostic::new(
+                cause,
+                "put a copy in its place, or give another folder with --out",
+            ));
+        }
         match Experiment::stored_in(path) {
             Err(fault) => refuse(&format!("holds an experiment that cannot be read ({fault})")),
             Ok(stored) if stored.signature.is_none() => refuse("holds a typed experiment.toml"),
@@ -101,4 +119,30 @@ impl Folder {
             Ok(_) => Ok(()),
         }
     }
+}
+
+/// A stored experiment may be someone else's, and name any path.
+fn check_stays_inside(key: &str) -> Result<()> {
+    if Path::new(key).components().all(|part| matches!(part, Component::Normal(_))) {
+        return Ok(());
+    }
+    let cause = format!("the input {key} would be copied out of the run folder");
+    Err(Diagnostic::new(cause, "no run writes such a path: do not trust this one"))
+}
+
+/// A link under `folder` through which writing would leave `whole`.
+fn link_out_of(whole: &Path, folder: &Path) -> Result<Option<PathBuf>> {
+    for entry in entries(folder)? {
+        if entry.is_symlink() {
+            if !entry.canonicalize().is_ok_and(|target| target.starts_with(whole)) {
+                return Ok(Some(entry));
+            }
+        } else if entry.is_dir()
+            // What cannot be listed has just been removed by a task of the run.
+            && let Ok(Some(link)) = link_out_of(whole, &entry)
+        {
+            return Ok(Some(link));
+        }
+    }
+    Ok(None)
 }

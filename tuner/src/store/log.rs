@@ -34,11 +34,15 @@ impl Log {
         }
     }
 
-    /// Saves `games` as one part, named after the first of them.
+    /// Saves `games` as one part, named after the first of them and their checksum.
     pub(crate) fn append(&self, mut games: Vec<Record>) -> Result<()> {
         games.sort_by_key(|record| record.game);
         let Some(first) = games.first() else { return Ok(()) };
-        let path = self.folder.join(PARTS).join(format!("{:010}.parquet", first.game));
+        let path = self.folder.join(PARTS).join(format!(
+            "{:010}-{}.parquet",
+            first.game,
+            checksum(&games)
+        ));
         parquet::write(&path, |write| games.into_iter().try_for_each(write))
     }
 
@@ -60,8 +64,7 @@ impl Log {
     pub(crate) fn set_aside_damaged_parts(&self) -> Result<Vec<Diagnostic>> {
         let mut warnings = Vec::new();
         for (_, path) in self.parts()? {
-            let check = || parquet::read(&path)?.try_for_each(|record| record.map(drop));
-            if let Err(fault) = check() {
+            if let Err(fault) = check_part(&path) {
                 fs::rename(&path, path.with_extension("damaged"))
                     .map_err(failed_to("rename", &path))?;
                 warnings.push(Diagnostic::new(fault.cause(), "its games will be played again"));
@@ -96,10 +99,31 @@ impl Log {
     fn parts(&self) -> Result<Vec<(u32, PathBuf)>> {
         let folder = self.folder.join(PARTS);
         let paths = if folder.exists() { entries(&folder)? } else { Vec::new() };
-        let first_game =
-            |path: &Path| path.file_name()?.to_str()?.strip_suffix(".parquet")?.parse().ok();
+        let first_game = |path: &Path| {
+            path.file_name()?.to_str()?.strip_suffix(".parquet")?.split('-').next()?.parse().ok()
+        };
         Ok(paths.into_iter().filter_map(|path| Some((first_game(&path)?, path))).collect())
     }
+}
+
+/// Parquet has no checksum of its own, so a flipped bit could pass for another move.
+fn checksum(games: &[Record]) -> String {
+    let mut digest = blake3::Hasher::new();
+    for record in games {
+        let Record { pair, white, black, variant, .. } = record;
+        digest.update(format!("{pair}\n{white}\n{black}\n{}\n", *variant as u8).as_bytes());
+        record.add_to_digest(&mut digest);
+    }
+    digest.finalize().to_hex()[..8].to_owned()
+}
+
+fn check_part(path: &Path) -> Result<()> {
+    let games: Vec<Record> = parquet::read(path)?.collect::<Result<_>>()?;
+    if path.to_string_lossy().ends_with(&format!("-{}.parquet", checksum(&games))) {
+        return Ok(());
+    }
+    let cause = format!("{} is damaged: its games are not those that were saved", path.display());
+    Err(Diagnostic::new(cause, "delete it"))
 }
 
 /// Merges files that are each in order. A file is opened only when its turn may have come, so few
@@ -186,10 +210,16 @@ mod tests {
         let log = Log::in_folder(folder.path());
         log.append(part(&[0, 1])).unwrap();
         log.append(part(&[2, 3])).unwrap();
-        let (_, first) = log.parts().unwrap().remove(0);
-        fs::write(&first, &fs::read(&first).unwrap()[..100]).unwrap();
+        log.append(part(&[4, 5])).unwrap();
+        let parts = log.parts().unwrap();
+        fs::write(&parts[0].1, &fs::read(&parts[0].1).unwrap()[..100]).unwrap();
+        // Sound Parquet, but of other games.
+        fs::copy(&parts[1].1, &parts[2].1).unwrap();
         let warnings = log.set_aside_damaged_parts().unwrap();
-        assert!(warnings[0].cause().contains("0000000000.parquet"));
+        assert!(
+            warnings[0].cause().contains("0000000000-")
+                && warnings[1].cause().contains("0000000004-")
+        );
         assert_eq!(all(&log), part(&[2, 3]));
     }
 }

@@ -18,7 +18,10 @@ pub(crate) use parquet::{has_column, is_parquet, read_cells, write as write_game
 pub(crate) use path_file::PathFile;
 
 use crate::record::Record;
+use crate::summary;
 
+/// Where runs go unless they are told.
+pub(crate) const RESULTS: &str = "results";
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GAMES: &str = "games.parquet";
 pub(crate) const SUMMARY: &str = "summary.json";
@@ -65,12 +68,25 @@ pub(crate) fn folders_with_games(run: &Path) -> Result<Vec<PathBuf>> {
 pub(crate) fn read_summary<T: serde::de::DeserializeOwned>(run: &Path) -> Result<T> {
     let path = run.join(SUMMARY);
     let text = std::fs::read(&path).map_err(crate::input::failed_to("read", &path))?;
-    serde_json::from_slice(&text).map_err(|error| {
-        Diagnostic::new(
-            format!("{} is damaged ({error})", path.display()),
-            format!("`tuner run {}` writes it again", run.display()),
-        )
-    })
+    let damaged = |error: serde_json::Error| {
+        let cure = format!("`tuner run {}` writes it again", run.display());
+        Diagnostic::new(format!("{} is damaged ({error})", path.display()), cure)
+    };
+    let summary: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
+    summary["format"]
+        .as_u64()
+        .map_or(Ok(()), |format| check_format(&path, format, summary::FORMAT))?;
+    serde_json::from_value(summary).map_err(damaged)
+}
+
+/// Refuses a file whose format is newer than the one that is `known`.
+fn check_format(path: &Path, format: u64, known: u32) -> Result<()> {
+    if format <= known.into() {
+        return Ok(());
+    }
+    let cause =
+        format!("{} has format {format}, and this version reads up to {known}", path.display());
+    Err(Diagnostic::new(cause, "use a newer Counterweight"))
 }
 
 /// The weights of a run's last fit.
@@ -91,7 +107,7 @@ pub(crate) fn last_weights(run: &Path) -> Result<PathBuf> {
 }
 
 /// What a folder holds, by name.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let list = || folder.read_dir()?.map(|entry| Ok(entry?.path())).collect();
     let listed: std::io::Result<Vec<PathBuf>> = list();
     let mut paths = listed.map_err(crate::input::failed_to("read", folder))?;

@@ -18,7 +18,7 @@ pub(crate) use standings::{Standings, find_anchors};
 pub(crate) use studies::{Ablated, Ablation, Played, Sweep, SweepPoint};
 
 /// The version of the format that this release writes.
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(try_from = "Envelope")]
@@ -92,11 +92,6 @@ impl TryFrom<Envelope> for Summary {
         Envelope { format, signature, name, kind, mut rest }: Envelope,
     ) -> serde_json::Result<Self> {
         use serde_json::from_value;
-        if format > FORMAT {
-            return Err(serde::de::Error::custom(format!(
-                "its format, {format}, is of a newer version"
-            )));
-        }
         let findings = match kind.as_str() {
             "fit" => Findings::Fit(from_value(rest)?),
             "improve" => Findings::Improvement(from_value(rest)?),

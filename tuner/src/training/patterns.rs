@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use counterweight::chess::{File, Square};
 use counterweight::input::{Diagnostic, Result};
 
+use crate::cell::Cell;
 use crate::fit::Weight;
 use crate::pattern::matching;
 
@@ -26,14 +26,13 @@ impl Table {
         let mut tables = BTreeMap::new();
         for at in select(pattern, weights)? {
             let Some((name, cell)) = weights[at].table_and_cell() else { continue };
-            let file = cell.parse::<File>().ok().map(|file| (file as usize, 0));
-            let square =
-                cell.parse::<Square>().ok().map(|it| (it.rank() as usize, it.file() as usize));
-            let number = cell.trim_start_matches("rank").parse().ok().map(|number| (number, 0));
-            if let Some(place) = file.or(square).or(number) {
-                let blank = Self { cells: BTreeMap::new(), is_by_file: file.is_some() };
-                tables.entry(name).or_insert(blank).cells.insert(place, at);
-            }
+            let Some(cell) = Cell::labelled(cell) else { continue };
+            let place = match cell {
+                Cell::Square(square) => (square.rank() as usize, square.file() as usize),
+                _ => (cell.index(), 0),
+            };
+            let blank = Self { cells: BTreeMap::new(), is_by_file: matches!(cell, Cell::File(_)) };
+            tables.entry(name).or_insert(blank).cells.insert(place, at);
         }
         if tables.is_empty() {
             let cure = "name a table, such as `knight.square` or `*.mobility`";

@@ -1,7 +1,6 @@
 //! Reading each kind of training file, in batches that are sifted in parallel.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use counterweight::input::{Diagnostic, Line, Result};
@@ -137,9 +136,6 @@ impl Source<'_> {
             .is_some_and(|line| line.as_ref().is_ok_and(|line| line.1.contains("game=")));
         let add = |sieve: &mut Sieve<'_>, text: &str| {
             let mut row = schema.parse(text)?;
-            let mut key = DefaultHasher::new();
-            row.features.iter().for_each(|feature| (feature.column, feature.count).hash(&mut key));
-            (row.phase.to_bits(), row.offset.to_bits()).hash(&mut key);
             if row.game.is_some() && !has_ids {
                 return Err(Diagnostic::new(
                     "this row has a game, and the first has none",
@@ -147,7 +143,7 @@ impl Source<'_> {
                 ));
             }
             row.game = has_ids.then(|| row.game.unwrap_or_else(|| labelled::identity(text)));
-            sieve.add_features(&row, key.finish());
+            sieve.add_features(&row, row.key());
             Ok(())
         };
         self.sift_lines(lines, add, gather)

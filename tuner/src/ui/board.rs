@@ -63,10 +63,7 @@ pub(crate) fn breakdown_table(title: &str, breakdown: &Breakdown, most_rows: usi
 pub(crate) fn side_by_side(left: &str, right: &str) -> String {
     let [width, other] =
         [left, right].map(|block| block.lines().map(measure_text_width).max().unwrap_or(0));
-    if console::Term::stdout()
-        .size_checked()
-        .is_some_and(|(_, columns)| usize::from(columns) < width + other + 2)
-    {
+    if super::width().is_some_and(|room| room < width + other + 2) {
         return format!("{left}\n{right}");
     }
     let (mut left, mut right) = (left.lines(), right.lines());

@@ -2,6 +2,7 @@
 
 mod board;
 mod fit;
+mod forecast;
 mod games;
 mod learning;
 mod progress;
@@ -14,6 +15,7 @@ use std::io::{self, Write};
 pub(crate) use board::{breakdown_table, diagram, side_by_side};
 use counterweight::input::Diagnostic;
 pub(crate) use fit::{describe_audit, doubtful_weights, fit_method};
+pub(crate) use forecast::describe_forecast;
 pub(crate) use games::{describe_rating, short_elo};
 pub(crate) use learning::{describe_round, parameters_table, rounds_table};
 pub(crate) use progress::Progress;
@@ -22,6 +24,16 @@ pub(crate) use studies::{best_value, describe_played, sweep_table};
 pub(crate) use table::Table;
 
 use crate::summary::{Findings, Summary};
+
+/// What prose is folded to where there is room.
+pub(crate) const USUAL_WIDTH: usize = 100;
+
+/// The terminal's columns, if there is one or `COLUMNS` names them.
+pub(crate) fn width() -> Option<usize> {
+    let named = std::env::var("COLUMNS").ok().and_then(|it| it.parse().ok());
+    let measured = || console::Term::stdout().size_checked().map(|(_, columns)| columns.into());
+    named.or_else(measured).map(|columns: usize| columns.max(30))
+}
 
 /// Writes `text` to standard output, with a line ending if it has none.
 pub(crate) fn print(text: &str) {
@@ -82,11 +94,9 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// A line under a heading, with a label at its left and folded to the terminal's width.
 pub(crate) fn item(label: &str, text: &str) -> String {
-    let width =
-        console::Term::stdout().size_checked().map_or(100, |(_, columns)| columns.clamp(40, 100));
+    let width = width().map_or(USUAL_WIDTH, |width| width.min(USUAL_WIDTH));
     let (first, rest) = (format!("  {label:<12} "), " ".repeat(15));
-    let options =
-        textwrap::Options::new(width.into()).initial_indent(&first).subsequent_indent(&rest);
+    let options = textwrap::Options::new(width).initial_indent(&first).subsequent_indent(&rest);
     textwrap::fill(&printable(text), options.break_words(false)) + "\n"
 }
 

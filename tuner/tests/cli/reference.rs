@@ -149,7 +149,5 @@ fn other_programs_read_our_games_and_agree_on_polyglot_moves() {
     for run in ["frc", "booked", "annotated"] {
         sandbox.json(&format!("export {run} --to {run}.pgn"));
     }
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/read_back.py");
-    let mut python = std::process::Command::new("python3");
-    assert!(python.args([script, &book]).current_dir(sandbox.path("")).status().unwrap().success());
+    sandbox.python("read_back.py", &[&book]);
 }

@@ -1,7 +1,7 @@
 //! An empty folder to run commands in.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
@@ -31,6 +31,23 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tuner"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         command
+    }
+
+    /// Runs one of the Python scripts beside these tests, and returns what it prints.
+    pub(crate) fn python(&self, script: &str, arguments: &[&str]) -> String {
+        let mut python = Command::new("python3");
+        python.arg(in_project(&format!("tuner/tests/cli/{script}"))).args(arguments);
+        printed_by(python.current_dir(self.path("")))
+    }
+
+    /// A shell that finds both our programs.
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let ours = Path::new(env!("CARGO_BIN_EXE_tuner")).parent().unwrap().to_owned();
+        let usual = std::env::var_os("PATH").unwrap();
+        let path = std::env::join_paths([ours].into_iter().chain(std::env::split_paths(&usual)));
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).env("PATH", path.unwrap()).current_dir(self.path(""));
+        shell
     }
 
     /// Starts a command, whose warnings go to the file `stderr`.
@@ -79,6 +96,18 @@ impl Sandbox {
         assert_eq!(output.status.code(), Some(2), "{line}: {message}");
         assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
     }
+}
+
+/// The output of a command that must succeed.
+#[track_caller]
+pub(crate) fn printed_by(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub(crate) fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
 }
 
 /// Does what Ctrl-C does.

@@ -174,7 +174,8 @@ fn read_limits(words: &str, position: &Position) -> Result<(Limits, bool)> {
             "movetime" => limits.move_time = Some(Duration::from_millis(number()?)),
             "movestogo" => clock.moves_to_go = small(number()?).filter(|&moves| moves > 0),
             _ if word == increment => clock.increment = Duration::from_millis(number()?),
-            _ if word == time => {
+            // With just the opponent's clock, that is a better guide than none.
+            "wtime" | "btime" if word == time || !has_clock => {
                 clock.remaining = Duration::from_millis(number()?);
                 has_clock = true;
             }

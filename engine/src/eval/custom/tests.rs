@@ -8,7 +8,7 @@ use crate::input::{Result, Source};
 use crate::testing::{positions, seeded};
 
 fn parse(text: &str) -> Result<Set> {
-    Set::parse(&Source::new("my.toml", text), &[], &|_| unreachable!())
+    Set::parse(&Source::new("my.toml", text), &|_| unreachable!())
 }
 
 fn counting(squares: &str) -> Result<Set> {

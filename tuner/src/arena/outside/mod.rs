@@ -2,6 +2,9 @@
 
 mod options;
 mod process;
+mod system;
+#[cfg(all(test, unix))]
+mod tests;
 mod uci;
 mod xboard;
 

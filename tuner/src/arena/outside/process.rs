@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use counterweight::input::{Diagnostic, Result};
 
-use super::{Forfeit, Program};
+use super::{Forfeit, Program, system};
 use crate::input::failed_to;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
@@ -179,40 +179,5 @@ impl Drop for Process {
         let child = &mut lock(&self.watched).child;
         system::kill(child);
         let _ = child.wait();
-    }
-}
-
-#[cfg(unix)]
-mod system {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
-
-    /// Gives it a process group, which Ctrl-C does not reach and which can be killed as a whole.
-    pub(super) fn isolate(command: &mut Command) {
-        command.process_group(0);
-        #[cfg(target_os = "linux")]
-        // SAFETY: `prctl` is one system call, which is safe between fork and exec.
-        unsafe {
-            command.pre_exec(|| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-                Ok(())
-            });
-        }
-    }
-
-    pub(super) fn kill(child: &mut Child) {
-        // SAFETY: it takes no pointers. The child has not been waited for, so the group is still its.
-        unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    use std::process::{Child, Command};
-
-    pub(super) fn isolate(_: &mut Command) {}
-
-    pub(super) fn kill(child: &mut Child) {
-        let _ = child.kill();
     }
 }

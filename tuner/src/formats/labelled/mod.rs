@@ -59,9 +59,7 @@ impl Labelled {
 
 /// A number that stands for any text, such as a game's id.
 pub(crate) fn identity(text: &str) -> u64 {
-    u64::from_le_bytes(
-        *blake3::hash(text.as_bytes()).as_bytes().first_chunk().expect("a hash has 32 bytes"),
-    )
+    crate::hash::short(&[text.as_bytes()])
 }
 
 #[cfg(test)]

@@ -96,7 +96,7 @@ impl Spsa {
         let note = |leads: &mut [i8], record: &Record| {
             let for_white = record.result.half_points().map_or(0, |halves| halves as i8 - 1);
             if let Some(lead) = leads.get_mut(record.game as usize) {
-                *lead = if record.game % 2 == 0 { for_white } else { -for_white };
+                *lead = if record.game.is_multiple_of(2) { for_white } else { -for_white };
             }
         };
         log.read()?.try_for_each(|record| record.map(|record| note(&mut leads, &record)))?;
@@ -184,7 +184,7 @@ impl Spsa {
         };
         let verification = Games {
             players: vec![player("tuned", &result), player("start", &start)],
-            games: study.own.verify_games.or(Some(plan.schedule.games().min(1000))),
+            games: Some(study.own.games_to_verify(plan.schedule.games())),
             ..study.games.clone()
         };
         let verify = (verification.games != Some(0))

@@ -11,7 +11,7 @@ use polars::prelude::*;
 use super::Opened;
 use crate::input::failed_to;
 use crate::record::{Outcome, Record};
-use crate::store::{Games, atomic};
+use crate::store::{self, Games, atomic};
 
 const FORMAT_KEY: &str = "counterweight.format";
 const FORMAT: u32 = 1;
@@ -106,16 +106,8 @@ pub(in crate::store) fn read(path: &Path) -> Result<Games> {
 
 fn check_format(path: &Path, metadata: &FileMetadata) -> Result<()> {
     let entry = metadata.key_value_metadata.iter().flatten().find(|entry| entry.key == FORMAT_KEY);
-    match entry.and_then(|entry| entry.value.as_deref()) {
-        Some(format) if !format.parse().is_ok_and(|format: u32| format <= FORMAT) => {
-            let cause = format!(
-                "{} has format {format}, and this version reads up to {FORMAT}",
-                path.display()
-            );
-            Err(Diagnostic::new(cause, "use a newer Counterweight"))
-        }
-        _ => Ok(()),
-    }
+    let format = entry.and_then(|entry| entry.value.as_deref()?.parse().ok());
+    format.map_or(Ok(()), |format| store::check_format(path, format, FORMAT))
 }
 
 type Field<T> = fn(&mut Record) -> &mut T;

@@ -1,0 +1,77 @@
+//! `report.html`, and `report`.
+
+use crate::sandbox::{Sandbox, number};
+use crate::stored::finished_runs;
+
+const HOSTILE: &str = "</script><img src=x onerror=alert(1)>&amp;";
+
+fn hostile_match(sandbox: &Sandbox) {
+    sandbox.json(&format!(
+        "match 'gnu1987,name={HOSTILE}' pst --games 60 --nodes 100 --sprt 0,5 --out run"
+    ));
+}
+
+#[test]
+fn every_run_has_a_page_that_can_be_made_again_and_keeps_names_text() {
+    let sandbox = Sandbox::new();
+    hostile_match(&sandbox);
+    let page = sandbox.read("run/report.html");
+    for part in [
+        "Elo over time",
+        "The sequential test",
+        "Pairs of games",
+        "How the games ended",
+        "tuner reproduce",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+    assert!(!page.contains("<img") && page.contains("&lt;img"));
+    std::fs::remove_file(sandbox.path("run/report.html")).unwrap();
+    let written = sandbox.json("report run --chart chart.svg");
+    assert!(written["findings"][0].as_str().unwrap().starts_with(HOSTILE));
+    assert_eq!(sandbox.read("run/report.html"), page);
+    assert!(sandbox.read("chart.svg").starts_with("<svg"));
+    sandbox.refuses("report run --out run/summary.json", &["in the way"]);
+}
+
+#[test]
+fn a_page_does_not_grow_with_its_games() {
+    let sandbox = Sandbox::new();
+    let [few, many] = [300, 3000].map(|games| {
+        sandbox.json(&format!("match rival pst --games {games} --nodes 1 --out {games}"));
+        sandbox.read(&format!("{games}/report.html")).len()
+    });
+    assert!(many < few + few / 10, "{few} {many}");
+}
+
+#[test]
+fn runs_are_compared_side_by_side_and_a_fit_is_calibrated() {
+    let sandbox = Sandbox::new();
+    sandbox.json("selfplay rogers --games 300 --nodes 50 --out games");
+    for label in ["result", "td"] {
+        let fit = sandbox
+            .json(&format!("fit rogers --data games --label {label} --holdout 0 --out {label}"));
+        let bins = fit["calibration"].as_array().unwrap();
+        assert_eq!(
+            bins.iter().map(|bin| number(&bin["positions"])).sum::<f64>(),
+            number(&fit["positions"])
+        );
+        let miss = |bin: &serde_json::Value| {
+            number(&bin["positions"]) * (number(&bin["observed"]) - number(&bin["predicted"])).abs()
+        };
+        assert!(bins.iter().map(miss).sum::<f64>() < 0.1 * number(&fit["positions"]), "{bins:?}");
+    }
+    assert_eq!(sandbox.json("report result td")["findings"].as_array().unwrap().len(), 2);
+    assert!(sandbox.read("comparison.html").contains("Side by side"));
+}
+
+#[test]
+#[ignore = "needs Chromium and Python's playwright"]
+fn pages_work_in_a_browser() {
+    let sandbox = Sandbox::new();
+    hostile_match(&sandbox);
+    for (number, run) in finished_runs().iter().enumerate() {
+        sandbox.json(&format!("report '{run}' --out {number}.html"));
+    }
+    sandbox.python("browse.py", &[HOSTILE]);
+}
