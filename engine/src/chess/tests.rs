@@ -130,7 +130,7 @@ proptest! {
 const FENS: &[&str] = &[
     "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
     "rk5r/8/8/8/3Pp3/8/1P6/RK5R b HAha d3 99 250",
-    "8/P6k/8/8/8/8/1q6/4K2R w K -",
+    "8/P5k1/8/8/8/8/1q6/4K2R w K -",
 ];
 const MOVES: &[&str] =
     &["O-O-O+", "0-0", "Nxf7!?", "dxe6", "ed e.p.", "a8=Q#", "E1G1", "Qf3-f5", "a7a8n", "N5d3"];

@@ -7,6 +7,7 @@ use toml::de::DeTable;
 
 use super::Set;
 use super::read::as_table;
+use super::write::quote_key;
 use crate::input::{Diagnostic, Result, Source};
 
 /// How the library gets at a file, since it opens none itself.
@@ -73,6 +74,7 @@ impl Set {
             _ if key.contains('.') || key == "mating_routine" => key.to_owned(),
             _ => format!("search.{key}"),
         };
+        let key = key.split('.').map(|part| quote_key(part.trim())).collect::<Vec<_>>().join(".");
         let value = value.parse().unwrap_or_else(|_| toml::Value::from(value));
         let source = Source::new("option", &format!("{key} = {value}"));
         self.overlay(&source, source.parse()?.get_ref())

@@ -59,7 +59,7 @@ impl Set {
     }
 }
 
-fn quote_key(key: &str) -> String {
+pub(super) fn quote_key(key: &str) -> String {
     let is_bare = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
     if is_bare && !key.is_empty() { key.to_owned() } else { toml::Value::from(key).to_string() }
 }

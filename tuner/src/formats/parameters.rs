@@ -21,10 +21,9 @@ pub(crate) fn read(
         let span = offset..offset + line.trim_end().len();
         offset += line.len();
         let text = line.split('#').next().unwrap_or_default().trim();
-        let is_title = parameters.is_empty()
-            && text.to_lowercase().starts_with("name")
-            && !text.contains(|c: char| c.is_ascii_digit());
-        if !text.is_empty() && !is_title {
+        // Before the first parameter, a line without a number is a title.
+        let is_title = parameters.is_empty() && !text.contains(|c: char| c.is_ascii_digit());
+        if text.contains(char::is_alphanumeric) && !is_title {
             let parameter = parse(text).and_then(|it| check(&it).map(|()| it));
             parameters.push(parameter.map_err(|fault| source.blame(span, fault))?);
         }

@@ -46,7 +46,7 @@ pub(super) fn section(summary: &GamesSummary, kind: &str, folder: &Path) -> Resu
                 .push(format!("The first {MOST_PLAYERS} are shown; summary.json has all."));
         }
     }
-    section.facts.push(("Digest", summary.digest.chars().take(8).collect()));
+
     section.draw(endings(summary));
     Ok(section)
 }

@@ -18,6 +18,7 @@ pub(super) fn render(report: &Report) -> Markup {
         [run] => run.experiment.description.clone(),
         _ => format!("{} runs compared", runs.len()),
     };
+    let said = [std::slice::from_ref(&title), findings].concat();
     let anchor = |at: usize| format!("part-{}", at + 1);
     html! {
         (DOCTYPE)
@@ -45,7 +46,7 @@ pub(super) fn render(report: &Report) -> Markup {
                 }
                 main {
                     @for (at, section) in sections.iter().enumerate() {
-                        (section.render(&anchor(at), findings))
+                        (section.render(&anchor(at), &said))
                     }
                     section { h2 { "To repeat this" } @for run in runs { (recipe(run)) } }
                 }

@@ -45,7 +45,7 @@ impl Section {
     pub(super) fn render(&self, anchor: &str, said: &[String]) -> Markup {
         html! {
             section id=(anchor) {
-                h2 { (self.title) }
+                @if !said.contains(&self.title) { h2 { (self.title) } }
                 @if !self.finding.is_empty() && !said.contains(&self.finding) { p { (self.finding) } }
                 @if !self.facts.is_empty() {
                     dl.facts {

@@ -70,7 +70,7 @@ impl Table {
             .map(|at| match self.alignments[at] {
                 Alignment::Left => widest(&mut cells(at).flat_map(|cell| cell.split(' ')))
                     .max(NARROWEST_FOLD)
-                    .min(room / 2),
+                    .min(room / 2 - GAP),
                 _ => widths[at],
             })
             .collect();

@@ -20,11 +20,11 @@ mistakes = {
     "set": ["material.knigt = 300", "pawn.doubled = [1, 2]", "search.hash_mb = 0"],
     "experiment": ["[[step]]\nkind = 'match'\ngmes = 5", "[[step]]\nkind = 'fit'\nlabel = 'x'"],
 }
-for kind in patterns:
+for kind, places in patterns.items():
     schema = json.loads(Path(f".schemas/{kind}.json").read_text())
     Draft7Validator.check_schema(schema)
     validator = Draft7Validator(schema)
-    for pattern in patterns[kind]:
+    for pattern in places:
         files = list(project.glob(pattern))
         assert files, pattern
         for file in files:

@@ -7,7 +7,7 @@ const HOSTILE: &str = "</script><img src=x onerror=alert(1)>&amp;";
 
 fn hostile_match(sandbox: &Sandbox) {
     sandbox.json(&format!(
-        "match 'gnu1987,name={HOSTILE}' pst --games 60 --nodes 100 --sprt 0,5 --out run"
+        "match 'gnu1987,name={HOSTILE}' textbook --games 60 --nodes 100 --sprt 0,5 --out run"
     ));
 }
 
