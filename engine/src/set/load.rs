@@ -22,8 +22,17 @@ macro_rules! built_in {
     };
 }
 
-const BUILT_IN: &[(&str, &str)] =
-    built_in!["gnu1987", "chessmate", "chessmate-printed", "rogers", "rival", "textbook", "pst"];
+const BUILT_IN: &[(&str, &str)] = built_in![
+    "gnu1987",
+    "chessmate",
+    "chessmate-printed",
+    "rogers",
+    "rival",
+    "textbook",
+    "pst",
+    "gnu1987-tuned",
+    "modern"
+];
 
 fn no_files(path: &Path) -> Result<Source> {
     Err(Diagnostic::new(format!("cannot read {} here", path.display()), "name a built-in set"))

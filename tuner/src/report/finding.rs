@@ -3,12 +3,14 @@
 use super::run::Step;
 use crate::stats::{Estimate, Verdict};
 use crate::summary::{
-    Ablated, Ablation, Duel, Findings, FitSummary, GamesSummary, Standings, Summary, Sweep,
+    Ablated, Ablation, Duel, Findings, FitSummary, GamesSummary, PieceValue, Standings, Summary,
+    Sweep,
 };
 use crate::ui::{self, percent, plural};
 
 const MOST_SENTENCES: usize = 4;
 const MOST_NAMES: usize = 3;
+const FEW_WEIGHTS: usize = 20;
 
 /// The sentences that a report leads with.
 pub(super) fn of_steps(steps: &[&Step]) -> Vec<String> {
@@ -114,8 +116,19 @@ fn of_fit(summary: &FitSummary) -> String {
         Some(losses) => ("held-out loss", losses),
         None => ("loss", (fit.loss_before, fit.loss_after)),
     };
+    let in_pawns =
+        |it: &PieceValue<'_>| format!("a {} is {:.2} ± {:.2}", it.piece, it.pawns, it.margin);
+    // Among many weights, or tapered, they are not what was asked.
+    let values = match &summary.piece_values()[..] {
+        values @ [_, ..]
+            if fit.weights.len() <= FEW_WEIGHTS && values.iter().all(|it| it.phase.is_none()) =>
+        {
+            format!("In pawns, {}. ", values.iter().map(in_pawns).collect::<Vec<_>>().join(", "))
+        }
+        _ => String::new(),
+    };
     format!(
-        "Fitting {} of {} to {} {} the {which} by {:.1}%.",
+        "{values}Fitting {} of {} to {} {} the {which} by {:.1}%.",
         plural(fit.weights.len() as u64, "weight"),
         summary.set,
         plural(summary.audit.positions, "position"),
