@@ -2,10 +2,10 @@
 # Stores a tiny run of every kind, which the tests of every later version must open.
 # Run it once for a release that changes a format. NAME is a new folder, such as format-2.
 set -euo pipefail
-project=$(cd "$(dirname "$0")/.." && pwd)
-PATH="$project/target/release:$PATH"
-mkdir -p "$project/tuner/tests/stored"
-cd "$project/tuner/tests/stored"
+cd "$(dirname "$0")/.."
+cargo build --release --locked
+PATH="$(cd "${CARGO_TARGET_DIR:-target}/release" && pwd):$PATH"
+cd tuner/tests/stored
 mkdir "${1:?usage: store-fixtures.sh NAME}"
 cd "$1"
 

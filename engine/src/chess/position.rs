@@ -1,4 +1,4 @@
-use cozy_chess::{Board, BoardBuilder, get_pawn_attacks};
+use cozy_chess::{Board, get_pawn_attacks};
 
 use super::{Color, Move, Piece, Rank, Square};
 
@@ -160,9 +160,9 @@ impl Position {
     }
 
     /// The same position with the colours swapped and the board upside down.
-    #[must_use]
-    pub fn mirrored(&self) -> Self {
-        let mut mirror = BoardBuilder::from_board(&self.board);
+    #[cfg(test)]
+    pub(crate) fn mirrored(&self) -> Self {
+        let mut mirror = cozy_chess::BoardBuilder::from_board(&self.board);
         mirror.board =
             Square::ALL.map(|at| self.man_on(at.flip_rank()).map(|(side, kind)| (kind, !side)));
         mirror.side_to_move = !mirror.side_to_move;

@@ -110,7 +110,8 @@ impl Breakdown {
     }
 
     /// The score for White, before rounding.
-    pub fn total(&self) -> f64 {
+    #[cfg(test)]
+    pub(crate) fn total(&self) -> f64 {
         self.terms.iter().map(TermScore::net).sum()
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn run(mut self, output: Output) -> Result<()> {
         let (draft, path) = (Draft::load(&self.experiment)?, Path::new(&self.experiment));
-        self.trust.approve(&draft.experiment)?;
+        self.trust.approve(&draft.commands())?;
         let is_changed = self.common.seed.is_some() || self.playing.shard.is_some();
         if path.is_dir() && draft.experiment.signature.is_some() && !is_changed {
             self.common.out.get_or_insert_with(|| path.to_owned());

@@ -1,5 +1,6 @@
 //! What the commands that run an experiment share: their flags, the start, and the last word.
 
+use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use serde::Serialize;
 
 use super::Output;
 use crate::arena::Transcript;
-use crate::experiment::{Draft, Experiment, Shard, Task};
+use crate::experiment::{Draft, Shard, Task};
 use crate::run::{self, Destination, Means, Slurm};
 use crate::summary::Summary;
 use crate::{count, store, ui};
@@ -137,9 +138,9 @@ pub(super) struct Trust {
 }
 
 impl Trust {
-    pub(super) fn approve(&self, experiment: &Experiment) -> Result<()> {
+    pub(super) fn approve(&self, commands: &BTreeSet<String>) -> Result<()> {
         let commands: String =
-            experiment.commands().iter().map(|it| format!("\n  {}", ui::printable(it))).collect();
+            commands.iter().map(|it| format!("\n  {}", ui::printable(it))).collect();
         if commands.is_empty() || self.allow_programs {
             return Ok(());
         }

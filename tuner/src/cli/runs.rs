@@ -71,7 +71,7 @@ impl Listed {
         let (state, finding) = match experiment {
             Ok(_) if Folder::is_in_use(path) => ("running", String::new()),
             Ok(_) if !path.join(store::SUMMARY).exists() => {
-                ("stopped", format!("`tuner run {folder}` goes on with it."))
+                ("stopped", format!("`{}` goes on with it.", store::command_to_finish(path)))
             }
             _ => match experiment.and_then(|_| store::read_summary(path)) {
                 Ok(summary) => ("finished", report::finding_of(&summary)),
@@ -122,7 +122,7 @@ pub(super) struct Reproduce {
 impl Reproduce {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let experiment = Experiment::stored_in(&self.run)?;
-        self.trust.approve(&experiment)?;
+        self.trust.approve(&experiment.commands())?;
         let found = run::reproduce(&self.run, &experiment, self.sample.map(|games| games.max(1)))?;
         output.show(&found, || {
             let steps: String = found.steps.iter().map(|step| ui::describe(step) + "\n").collect();

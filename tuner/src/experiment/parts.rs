@@ -31,6 +31,11 @@ impl Experiment {
         self.alone(Step { name: name.to_owned(), task }, seed, outputs)
     }
 
+    /// The first set that its one step names.
+    pub(crate) fn own_set(&self) -> Option<&Set> {
+        self.sets.get(*self.steps[0].task.sets().first()?)
+    }
+
     fn seed_for(&self, purpose: &str, number: u64) -> u64 {
         Stream::new(self.seed, purpose, number).below(u32::MAX as usize) as u64
     }

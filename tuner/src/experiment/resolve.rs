@@ -1,6 +1,6 @@
 //! From an experiment as it was typed to one that names nothing outside itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use counterweight::Set;
@@ -56,6 +56,18 @@ impl Draft {
             resolved.steps.push(step);
         }
         Ok(resolved)
+    }
+
+    /// As [`Experiment::commands`], with each program named as it will be found.
+    pub(crate) fn commands(&self) -> BTreeSet<String> {
+        let mut located = self.experiment.clone();
+        let games = located.steps.iter_mut().filter_map(|step| step.task.games_mut());
+        for player in games.flat_map(|games| &mut games.players) {
+            if let Some(Ok(command)) = player.command().map(|it| it.located(&self.folder)) {
+                player.set = command.text();
+            }
+        }
+        located.commands()
     }
 
     /// Places `fault` at `key` of the step with this `index`, or else at the step.
@@ -144,11 +156,7 @@ impl Draft {
         }
         let log_of = |folder: PathBuf| {
             if folder.join(store::PARTS).exists() {
-                let cause = format!("the run in {} has not finished", folder.display());
-                return Err(Diagnostic::new(
-                    cause,
-                    format!("finish it with `tuner run {}`", folder.display()),
-                ));
+                return Err(store::unfinished(&folder));
             }
             let log = folder.strip_prefix(&self.folder).unwrap_or(&folder).join(store::GAMES);
             Ok(log.display().to_string())

@@ -37,6 +37,11 @@ const MEASURES: [Measure; 5] = [
 /// One section, or none if no two steps are alike.
 pub(super) fn sections(steps: &[&Step]) -> Vec<Section> {
     let mut section = Section::new("Side by side");
+    if steps.len() > MOST_SERIES {
+        section
+            .notes
+            .push(format!("A chart with colours shows the first {MOST_SERIES} steps of its kind."));
+    }
     let figures = [matches(steps), sweeps(steps)].into_iter();
     let figures = figures.chain(MEASURES.iter().map(|measure| shared_rows(steps, measure)));
     figures.flatten().for_each(|figure| section.draw(figure));
@@ -97,6 +102,12 @@ fn shared_rows(steps: &[&Step], &(title, unit, measure): &Measure) -> Option<Fig
             rows.push(Row { label: label.clone(), marks, ..Row::default() });
         }
     }
+    let caption =
+        (rows.len() > MOST_ROWS).then(|| format!("The first {MOST_ROWS} of {}.", rows.len()));
     rows.truncate(MOST_ROWS);
-    Some(Figure::new(title, "", Forest { series, ..Forest::of(unit, rows) }))
+    Some(Figure::new(
+        title,
+        caption.unwrap_or_default(),
+        Forest { series, ..Forest::of(unit, rows) },
+    ))
 }

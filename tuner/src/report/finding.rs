@@ -1,6 +1,6 @@
 //! What a step found, in a sentence.
 
-use super::run::Step;
+use super::run::{Step, answer_among};
 use crate::stats::{Estimate, Verdict};
 use crate::summary::{
     Ablated, Ablation, Duel, Findings, FitSummary, GamesSummary, PieceValue, Standings, Summary,
@@ -40,7 +40,7 @@ pub(crate) fn of(summary: &Summary) -> String {
         }
         Findings::Ablation(ablation) => of_ablation(ablation),
         Findings::Sweep(sweep) => of_sweep(sweep),
-        Findings::Steps { steps } => steps.last().map(of).unwrap_or_default(),
+        Findings::Steps { steps } => answer_among(steps).map(of).unwrap_or_default(),
     };
     match summary.verify().and_then(Summary::games) {
         Some(games @ GamesSummary { duel: Some(duel), .. }) => {

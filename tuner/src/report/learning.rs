@@ -41,6 +41,9 @@ pub(super) fn tuning(tuned: &Tuned) -> Section {
     section.facts.push(("Games", count(tuned.games)));
     section.facts.push(("Iterations", count(tuned.iterations.into())));
     section.notes.clone_from(&tuned.notes);
+    if tuned.parameters.len() > MOST_PATHS {
+        section.notes.push(format!("The first {MOST_PATHS} are shown; summary.json has all."));
+    }
     let path = |parameter: &TunedParameter| {
         let points = tuned.path_games.iter().zip(&parameter.path);
         let points = points.map(|(&games, &value)| (games.into(), Mark::exact(value)));

@@ -38,7 +38,7 @@ impl Report {
         let mut steps: Vec<&Step> = runs.iter().flat_map(|run| &run.steps).collect();
         let mut sections = comparison::sections(&steps);
         // The answer comes first, and the work that led to it after.
-        steps.sort_by_key(|step| (!step.is_answer, step.is_preparation()));
+        steps.sort_by_key(|step| (!step.is_answer, run::is_preparation(&step.summary)));
         for step in &steps {
             let mut own = sections_of(&step.summary, &step.folder)?;
             if steps.len() > 1 {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use counterweight::input::{Diagnostic, Result};
+use counterweight::input::Result;
 
 use crate::experiment::Experiment;
 use crate::store;
@@ -24,10 +24,15 @@ pub(super) struct Step {
     pub(super) is_answer: bool,
 }
 
-impl Step {
-    pub(super) fn is_preparation(&self) -> bool {
-        ["selfplay", "import"].contains(&self.summary.kind.as_str())
-    }
+pub(super) fn is_preparation(step: &Summary) -> bool {
+    ["selfplay", "import"].contains(&step.kind.as_str())
+}
+
+/// The last step that does more than make games, or else the last.
+pub(super) fn answer_among<'a>(
+    steps: impl IntoIterator<Item = &'a Summary>,
+) -> Option<&'a Summary> {
+    steps.into_iter().max_by_key(|step| !is_preparation(step))
 }
 
 impl Run {
@@ -48,8 +53,7 @@ impl Run {
     fn read(folder: &Path, name: Option<String>) -> Result<Self> {
         let experiment = Experiment::stored_in(folder)?;
         if !folder.join(store::SUMMARY).exists() {
-            let cure = format!("`tuner run {}` goes on with it", folder.display());
-            return Err(Diagnostic::new(format!("{} is not finished", folder.display()), cure));
+            return Err(store::unfinished(folder));
         }
         let step = |label, summary, folder| Step { label, summary, folder, is_answer: false };
         let mut steps = match store::read_summary(folder)? {
@@ -63,8 +67,7 @@ impl Run {
             }
             only => vec![step(name.clone().unwrap_or(only.name.clone()), only, folder.to_owned())],
         };
-        let last = steps.iter().rfind(|step| !step.is_preparation()).or(steps.last());
-        let kind = last.map(|step| step.summary.kind.clone());
+        let kind = answer_among(steps.iter().map(|step| &step.summary)).map(|it| it.kind.clone());
         for step in &mut steps {
             step.is_answer = Some(&step.summary.kind) == kind.as_ref();
         }

@@ -55,7 +55,7 @@ pub(super) fn check(
 impl Checker<'_> {
     fn check(&mut self, alone: &Experiment, times: u32) -> Result<(), Fault> {
         let task = &alone.steps[0].task;
-        let start = task.sets().first().map(|&name| &alone.sets[name]);
+        let start = alone.own_set();
         let piece = Piece { step: self.step, times, alone, plan: None };
         match task {
             Task::Import(_) => (self.on_piece)(piece),
@@ -83,7 +83,7 @@ impl Checker<'_> {
                 (self.on_piece)(Piece { plan: Some(&plan), ..piece });
             }
             _ => {
-                let rehearsal = parts::rehearsal(alone, start)?;
+                let rehearsal = parts::rehearsal(alone)?;
                 let stand_in = |&name: &&str| Some((name.to_owned(), start?.clone()));
                 let sets = rehearsal.set_names.iter().filter_map(stand_in).collect();
                 let stand_ins = Outputs { sets, ..Outputs::default() };

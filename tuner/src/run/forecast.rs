@@ -38,7 +38,7 @@ pub(crate) struct Forecast {
     pub(crate) games: u64,
     pub(crate) seconds: f64,
     pub(crate) folder: String,
-    pub(crate) notes: Vec<&'static str>,
+    pub(crate) notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -96,7 +96,7 @@ pub(crate) fn forecast(
         seconds: steps.iter().map(|step| step.seconds).sum(),
         steps,
         folder: path.display().to_string(),
-        notes: notes.into_iter().filter(|note| note.0).map(|note| note.1).collect(),
+        notes: notes.into_iter().filter(|note| note.0).map(|note| note.1.into()).collect(),
     })
 }
 

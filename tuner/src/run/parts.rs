@@ -45,8 +45,9 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// Refuses settings that make no sense for a step that is nothing but parts. `set` is its own.
-pub(super) fn rehearsal(whole: &Experiment, set: Option<&Set>) -> Result<Rehearsal, Fault> {
+/// Refuses settings that make no sense for a step that is nothing but parts.
+pub(super) fn rehearsal(whole: &Experiment) -> Result<Rehearsal, Fault> {
+    let set = whole.own_set();
     match &whole.steps[0].task {
         Task::Improve(study) => improving::rehearsal(study, set),
         Task::Ablate(study) => ablating::rehearsal(study, set),

@@ -117,6 +117,15 @@ impl Plan {
     /// Sees that the players fit in memory, and starts each outside engine once to see that it takes
     /// its options. Returns the warnings.
     pub(super) fn rehearse(&self) -> Result<&[Diagnostic], Fault> {
+        self.check_memory()?;
+        for entrant in self.rules.entrants.iter().filter(|entrant| entrant.set().is_none()) {
+            entrant.take_seat(self.rules.variant, &Arc::default()).at_key("players")?;
+        }
+        self.spsa.iter().try_for_each(|spsa| spsa.rehearse(&self.rules))?;
+        Ok(&self.warnings)
+    }
+
+    pub(super) fn check_memory(&self) -> Result<(), Fault> {
         let tables: u64 = self.rules.entrants.iter().map(Entrant::table_bytes).sum();
         let threads = (rayon::current_num_threads() as u64).min(self.schedule.games().into());
         if tables * threads > memory::room() {
@@ -127,11 +136,7 @@ impl Plan {
             );
             return Err(Fault::new("players", cause, "lower `hash_mb`, or use fewer --threads"));
         }
-        for entrant in self.rules.entrants.iter().filter(|entrant| entrant.set().is_none()) {
-            entrant.take_seat(self.rules.variant, &Arc::default()).at_key("players")?;
-        }
-        self.spsa.iter().try_for_each(|spsa| spsa.rehearse(&self.rules))?;
-        Ok(&self.warnings)
+        Ok(())
     }
 
     pub(super) fn is_clocked(&self) -> bool {

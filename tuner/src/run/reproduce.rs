@@ -7,7 +7,7 @@ use std::path::Path;
 
 use counterweight::Set;
 use counterweight::bench::SIGNATURE;
-use counterweight::input::{Diagnostic, Result};
+use counterweight::input::Result;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -62,11 +62,7 @@ pub(crate) fn reproduce(
             _ => (experiment.step_alone(index, &outputs), run.join(&step.name)),
         };
         if !path.join(store::SUMMARY).exists() {
-            let cause = format!("the run in {} has not finished", path.display());
-            return Err(Diagnostic::new(
-                cause,
-                format!("finish it with `tuner run {}`", run.display()),
-            ));
+            return Err(store::unfinished(&path));
         }
         let summary = found.repeat_step(&alone, &path, sample, &mut outputs)?;
         found.steps.push(summary);
@@ -128,6 +124,7 @@ impl Reproduction {
             }
             Task::Selfplay(_) | Task::Match(_) | Task::Tournament(_) | Task::Spsa(_) => {
                 let plan = Plan::new(alone, &Means::default())?;
+                plan.check_memory()?;
                 let games = games::summarise(&plan, &log)?;
                 let difference = self.play_again(&plan, &log, games.games, sample)?;
                 if let (Task::Spsa(study), Some(spsa)) = (&step.task, &plan.spsa) {
@@ -143,6 +140,7 @@ impl Reproduction {
                 }
             }
             _ => {
+                parts::rehearsal(alone)?;
                 let (set, findings) = self.repeat_parts(alone, path, sample, |parts| {
                     parts::conduct(&step.task, parts, &Means::default())
                 })?;

@@ -57,7 +57,7 @@ impl Slurm {
         run: &Path,
         collector: &mut Collector<'_>,
     ) -> Result<()> {
-        let path = std::path::absolute(run.join("slurm")).map_err(failed_to("find", run))?;
+        let path = std::path::absolute(run.join(store::SLURM)).map_err(failed_to("find", run))?;
         let count = self.tasks.min(plan.schedule.rounds);
         let job = experiment.for_subfolder().with_games_if_unsaid(plan.schedule.games());
         let folder = Folder::claim(&path, &job)?;

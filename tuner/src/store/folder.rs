@@ -6,7 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use counterweight::bench::SIGNATURE;
 use counterweight::input::{Diagnostic, Result};
 
-use super::{EXPERIMENT, GAMES, INPUTS, PARTS, RESULTS, SUMMARY, WEIGHTS, atomic, entries};
+use super::{
+    EXPERIMENT, GAMES, INPUTS, PARTS, PATH, RESULTS, SLURM, SUMMARY, VERIFY, WEIGHTS, atomic,
+    entries,
+};
 use crate::experiment::Experiment;
 use crate::input::failed_to;
 
@@ -30,7 +33,13 @@ impl Folder {
         fs::create_dir_all(path).map_err(&failed)?;
         let lock = File::create(path.join(LOCK)).map_err(&failed)?;
         // Some network file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        let is_held = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        // `is_in_use` holds it for an instant.
+        let is_still_held = || {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            is_held()
+        };
+        if is_held() && is_still_held() {
             let cause = format!("another process is writing to {}", path.display());
             return Err(Diagnostic::new(cause, "wait for it, or give another folder with --out"));
         }
@@ -59,7 +68,9 @@ impl Folder {
         let mut paths = (1..).map(|n| Path::new(RESULTS).join(numbered(n)));
         let is_stale = |path: &Path| path.join(SUMMARY).exists() && !experiment.is_repeatable();
         paths
-            .find(|path| Self::check_owner(path, experiment).is_ok() && !is_stale(path))
+            .find(|path| {
+                !path.is_symlink() && Self::check_owner(path, experiment).is_ok() && !is_stale(path)
+            })
             .expect("some number is free")
     }
 
@@ -92,20 +103,13 @@ impl Folder {
     pub(crate) fn check_owner(path: &Path, experiment: &Experiment) -> Result<()> {
         let refuse =
             |reason: &str| Err(Diagnostic::new(format!("{} {reason}", path.display()), ELSEWHERE));
+        check_links(path, experiment)?;
         if !path.join(EXPERIMENT).exists() {
             let mut ours = [GAMES, PARTS, SUMMARY, WEIGHTS].into_iter();
             return match ours.find(|name| path.join(name).exists()) {
                 Some(name) => refuse(&format!("is not a run folder, and its {name} is in the way")),
                 None => Ok(()),
             };
-        }
-        let whole = path.canonicalize().map_err(failed_to("read", path))?;
-        if let Some(link) = link_out_of(&whole, path)? {
-            let cause = format!("{} is a link that leads out of its run folder", link.display());
-            return Err(Diagnostic::new(
-                cause,
-                "put a copy in its place, or give another folder with --out",
-            ));
         }
         match Experiment::stored_in(path) {
             Err(fault) => refuse(&format!("holds an experiment that cannot be read ({fault})")),
@@ -130,19 +134,37 @@ fn check_stays_inside(key: &str) -> Result<()> {
     Err(Diagnostic::new(cause, "no run writes such a path: do not trust this one"))
 }
 
-/// A link under `folder` through which writing would leave `whole`.
-fn link_out_of(whole: &Path, folder: &Path) -> Result<Option<PathBuf>> {
-    for entry in entries(folder)? {
+/// Refuses a link, among what a run of `experiment` writes in `folder`, that leads out of it.
+fn check_links(folder: &Path, experiment: &Experiment) -> Result<()> {
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let whole = folder.canonicalize().map_err(failed_to("read", folder))?;
+    let is_ours = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let steps = experiment.steps.iter().map(|step| &step.name[..]);
+        let mut names = [LOCK, INPUTS, PARTS, PATH, SLURM, VERIFY].into_iter().chain(steps);
+        folder.join(EXPERIMENT).exists()
+            || names.any(|own| own.to_lowercase() == name.to_lowercase())
+            || matches!(name.as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'-', ..])
+    };
+    let mut unseen: Vec<PathBuf> = entries(folder)?.into_iter().filter(is_ours).collect();
+    while let Some(entry) = unseen.pop() {
         if entry.is_symlink() {
-            if !entry.canonicalize().is_ok_and(|target| target.starts_with(whole)) {
-                return Ok(Some(entry));
+            if !entry.canonicalize().is_ok_and(|target| target.starts_with(&whole)) {
+                let cause =
+                    format!("{} is a link that leads out of its run folder", entry.display());
+                let cure = "put a copy in its place, or give another folder with --out";
+                return Err(Diagnostic::new(cause, cure));
             }
-        } else if entry.is_dir()
-            // What cannot be listed has just been removed by a task of the run.
-            && let Ok(Some(link)) = link_out_of(whole, &entry)
-        {
-            return Ok(Some(link));
+        } else if entry.is_dir() {
+            match entries(&entry) {
+                Ok(inner) => unseen.extend(inner),
+                // A task of the run may just have removed it.
+                Err(_) if !entry.exists() => {}
+                Err(fault) => return Err(fault),
+            }
         }
     }
-    Ok(None)
+    Ok(())
 }

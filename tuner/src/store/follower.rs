@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Log, parquet};
+use super::log::check_part;
+use super::{GAMES, Log, parquet};
 use crate::record::Record;
 
 pub(crate) struct Follower {
@@ -23,7 +24,8 @@ impl Follower {
         for (_, path) in self.log.files().unwrap_or_default() {
             let file = (path.clone(), path.metadata().map_or(0, |metadata| metadata.len()));
             let mut read = || parquet::read(&path)?.try_for_each(|record| record.map(&mut visit));
-            if !self.read.contains(&file) && read().is_ok() {
+            let is_sound = || path.ends_with(GAMES) || check_part(&path).is_ok();
+            if !self.read.contains(&file) && is_sound() && read().is_ok() {
                 self.read.insert(file);
             }
         }

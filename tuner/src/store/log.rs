@@ -53,11 +53,12 @@ impl Log {
 
     /// The games of the logs in `folders`, as if they were one.
     pub(crate) fn read_together(folders: &[PathBuf]) -> Result<Games> {
-        let files = folders
-            .iter()
-            .map(|folder| Self::in_folder(folder).files())
-            .collect::<Result<Vec<_>>>()?;
-        Ok(Box::new(InOrder::new(files.concat())))
+        let mut files = Vec::new();
+        for log in folders.iter().map(|folder| Self::in_folder(folder)) {
+            log.parts()?.iter().try_for_each(|(_, part)| check_part(part))?;
+            files.extend(log.files()?);
+        }
+        Ok(Box::new(InOrder::new(files)))
     }
 
     /// Renames each part that cannot be read, so that its games count as missing, and says so.
@@ -117,13 +118,13 @@ fn checksum(games: &[Record]) -> String {
     digest.finalize().to_hex()[..8].to_owned()
 }
 
-fn check_part(path: &Path) -> Result<()> {
+pub(super) fn check_part(path: &Path) -> Result<()> {
     let games: Vec<Record> = parquet::read(path)?.collect::<Result<_>>()?;
     if path.to_string_lossy().ends_with(&format!("-{}.parquet", checksum(&games))) {
         return Ok(());
     }
     let cause = format!("{} is damaged: its games are not those that were saved", path.display());
-    Err(Diagnostic::new(cause, "delete it"))
+    Err(Diagnostic::new(cause, "run its command again, which plays them again"))
 }
 
 /// Merges files that are each in order. A file is opened only when its turn may have come, so few

@@ -17,6 +17,7 @@ pub(crate) use log::Log;
 pub(crate) use parquet::{has_column, is_parquet, read_cells, write as write_games};
 pub(crate) use path_file::PathFile;
 
+use crate::experiment::Experiment;
 use crate::record::Record;
 use crate::summary;
 
@@ -28,6 +29,8 @@ pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const REPORT: &str = "report.html";
 pub(crate) const WEIGHTS: &str = "weights.toml";
 pub(crate) const PARAMETERS: &str = "parameters.txt";
+pub(crate) const PATH: &str = "path.csv";
+pub(crate) const SLURM: &str = "slurm";
 pub(crate) const PARTS: &str = "parts";
 pub(crate) const VERIFY: &str = "verify";
 pub(crate) const INPUTS: &str = "inputs";
@@ -69,7 +72,7 @@ pub(crate) fn read_summary<T: serde::de::DeserializeOwned>(run: &Path) -> Result
     let path = run.join(SUMMARY);
     let text = std::fs::read(&path).map_err(crate::input::failed_to("read", &path))?;
     let damaged = |error: serde_json::Error| {
-        let cure = format!("`tuner run {}` writes it again", run.display());
+        let cure = format!("`{}` writes it again", command_to_finish(run));
         Diagnostic::new(format!("{} is damaged ({error})", path.display()), cure)
     };
     let summary: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
@@ -77,6 +80,23 @@ pub(crate) fn read_summary<T: serde::de::DeserializeOwned>(run: &Path) -> Result
         .as_u64()
         .map_or(Ok(()), |format| check_format(&path, format, summary::FORMAT))?;
     serde_json::from_value(summary).map_err(damaged)
+}
+
+/// The fault of a `folder` that has no summary yet.
+pub(crate) fn unfinished(folder: &Path) -> Diagnostic {
+    let cause = format!("the run in {} has not finished", folder.display());
+    Diagnostic::new(cause, format!("finish it with `{}`", command_to_finish(folder)))
+}
+
+/// A step goes on only with the run that it is part of.
+pub(crate) fn command_to_finish(folder: &Path) -> String {
+    let is_run = |path: &&Path| {
+        let path = Path::new(".").join(path);
+        Experiment::stored_in(&path).is_ok_and(|it| it.signature.is_some())
+    };
+    let whole = folder.ancestors().skip(1).take_while(is_run).last().unwrap_or(folder);
+    let whole = Some(whole.to_string_lossy()).filter(|it| !it.is_empty()).unwrap_or(".".into());
+    format!("tuner run {}", shlex::try_quote(&whole).unwrap_or_default())
 }
 
 /// Refuses a file whose format is newer than the one that is `known`.
@@ -91,7 +111,7 @@ fn check_format(path: &Path, format: u64, known: u32) -> Result<()> {
 
 /// The weights of a run's last fit.
 pub(crate) fn last_weights(run: &Path) -> Result<PathBuf> {
-    let steps = crate::experiment::Experiment::stored_in(run)?.steps;
+    let steps = Experiment::stored_in(run)?.steps;
     let mut files = steps
         .iter()
         .rev()

@@ -17,7 +17,7 @@ pub(crate) struct PathFile {
 
 impl PathFile {
     pub(crate) fn create(folder: &Path, titles: &[String]) -> Result<Self> {
-        let path = folder.join("path.csv");
+        let path = folder.join(super::PATH);
         let file = File::create(&path).map_err(failed_to("write to", &path))?;
         let mut file = Self { path, writer: csv::Writer::from_writer(file) };
         file.write(titles.iter().map(|title| as_text(title))).map(|()| file)

@@ -98,6 +98,9 @@ impl TryFrom<Envelope> for Summary {
             "spsa" => Findings::Tuned(from_value(rest)?),
             "ablate" => Findings::Ablation(from_value(rest)?),
             "sweep" => Findings::Sweep(from_value(rest)?),
+            "experiment" if rest["steps"][0].is_null() => {
+                return Err(serde::de::Error::custom("it has no steps"));
+            }
             "experiment" => Findings::Steps { steps: from_value(rest["steps"].take())? },
             _ => Findings::Games(from_value(rest)?),
         };

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 
-use super::{Table, count, heading, item};
+use super::{Table, count, heading, item, notes};
 use crate::run::Forecast;
 
 fn roughly(seconds: f64) -> String {
@@ -17,9 +17,9 @@ pub(crate) fn describe_forecast(forecast: &Forecast) -> String {
     for step in &forecast.steps {
         table.add([step.name.clone(), step.kind.into(), count(step.games), roughly(step.seconds)]);
     }
-    let notes: String = forecast.notes.iter().map(|note| item("Note", note)).collect();
+
     heading(&format!("Ready to run, in about {}", roughly(forecast.seconds)))
         + &table.text()
         + &item("Folder", &format!("{}; nothing has been written", forecast.folder))
-        + &notes
+        + &notes(&forecast.notes)
 }

@@ -105,5 +105,5 @@ fn sparkline(path: &[f64], least_span: f64) -> String {
         BARS[(3.5 + 7.0 * (value - (low + high) / 2.0) / (high - low).max(least_span)).round()
             as usize]
     };
-    (0..WIDTH).map(bar).collect()
+    (0..WIDTH).filter(|_| !path.is_empty()).map(bar).collect()
 }

@@ -22,6 +22,31 @@ fn no_link_in_a_run_folder_is_written_through() {
 
 #[test]
 #[cfg(unix)]
+fn a_link_in_a_folder_that_holds_no_run_yet_is_avoided() {
+    let sandbox = Sandbox::new();
+    sandbox.write("diary", "dear");
+    std::fs::create_dir_all(sandbox.path("results/match")).unwrap();
+    std::os::unix::fs::symlink("../../diary", sandbox.path("results/match/.lock")).unwrap();
+    assert_eq!(sandbox.json(MATCH)["folder"], "results/match-2");
+    assert_eq!(sandbox.read("diary"), "dear");
+}
+
+#[test]
+fn an_edited_run_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.json("ablate rival --group pawn --selfplay-games 0 --games 2 --nodes 9 --out run");
+    sandbox.write(
+        "run/experiment.toml",
+        sandbox.read("run/experiment.toml").replace("set = \"rival\"", ""),
+    );
+    sandbox.refuses("reproduce run", &["one set"]);
+    let empty = r#"{ "format": 1, "signature": 1, "name": "", "kind": "experiment", "steps": [] }"#;
+    sandbox.write("run/summary.json", empty);
+    sandbox.refuses("report run", &["summary.json", "no steps"]);
+}
+
+#[test]
+#[cfg(unix)]
 fn a_report_replaces_a_link_and_spares_its_target() {
     let sandbox = Sandbox::new();
     sandbox.json(&format!("{MATCH} --out theirs"));
