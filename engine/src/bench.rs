@@ -40,6 +40,8 @@ pub fn positions() -> impl Iterator<Item = Position> {
 /// Searches each of the [`positions`] afresh.
 pub fn run(set: &Set, depth: u32) -> Speed {
     let mut searcher = Searcher::new(set);
+    // Untimed, so that the system has handed over the tables' memory before the clock starts.
+    searcher.search(&Game::new(Position::start()), &Limits::default().with_depth(depth.min(8)));
     let mut speed = Speed::default();
     for position in positions() {
         searcher.new_game();

@@ -1,7 +1,7 @@
 //! The sink that people read: centipawns by term and side.
 
 use super::catalogue::SLOT_COUNT;
-use super::custom::{Program, Registers};
+use super::custom::Program;
 use super::facts::Facts;
 use super::mating::{self, Hunt};
 use super::parts::Whole;
@@ -59,7 +59,7 @@ impl Counts {
         program: &Program,
         board: &Board,
     ) -> (Self, Vec<[BitBoard; 2]>) {
-        let (mut facts, mut registers) = (Facts::default(), Registers::default());
+        let (mut facts, mut registers) = (Facts::default(), program.registers());
         let mut counts = Self(vec![[0; 2]; SLOT_COUNT]);
         facts.gather(board, terms.needs() | program.needs());
         rows::report::<Whole>(terms, board, &facts, &mut counts);

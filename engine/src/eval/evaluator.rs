@@ -79,7 +79,7 @@ impl Evaluator {
                 | set.program.needs()
                 | if has_trouble { Needs::TROUBLE } else { Needs::MEN },
             program: set.program.clone(),
-            registers: Registers::default(),
+            registers: set.program.registers(),
             shares: Shares::new(set.stage),
             has_mating_routine: set.has_mating_routine,
             by_pawns: PawnTable::default(),

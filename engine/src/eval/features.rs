@@ -93,7 +93,7 @@ impl Extractor {
         Self {
             terms,
             program: set.program.clone(),
-            registers: Registers::default(),
+            registers: set.program.registers(),
             needs: terms.needs() | set.program.needs(),
             stage: set.stage,
             has_mating_routine: set.has_mating_routine,

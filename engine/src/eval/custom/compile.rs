@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use super::names::{self, Meaning};
-use super::program::{Binary, Fact, MOST_REGISTERS, Operation, Output, Program, Register, Unary};
+use super::operation::{Fact, MOST_REGISTERS, Operation, Operator, Register};
+use super::program::{Output, Program};
 use super::syntax::{self, DEEPEST, Expression, Form, too_deep};
 use super::{Checked, Flaw, Origin, Rule};
 use crate::chess::BitBoard;
@@ -26,7 +27,7 @@ pub(crate) fn compile(definitions: &BTreeMap<String, String>, rules: &[&Rule]) -
     for name in definitions.keys() {
         Compiler::new(definitions).name(name, &(0..0))?;
     }
-    let mut compiler = Compiler::new(definitions);
+    let (mut compiler, mut outputs) = (Compiler::new(definitions), Vec::new());
     for (index, rule) in rules.iter().enumerate() {
         let squares = compiler.text(&rule.squares, Origin::Squares(index), |it, whole| {
             it.expect(whole, Kind::Squares)
@@ -36,8 +37,8 @@ pub(crate) fn compile(definitions: &BTreeMap<String, String>, rules: &[&Rule]) -
                 .text(when, Origin::When(index), |it, whole| it.expect(whole, Kind::Condition))?,
             None => compiler.emit(Operation::Constant(u64::MAX)),
         };
-        let squares = compiler.binary(Binary::And, squares, condition);
-        compiler.program.outputs.push(Output { squares, condition, shape: rule.shape });
+        let squares = compiler.binary(Operator::And, squares, condition);
+        outputs.push(Output { squares, condition, shape: rule.shape });
         if compiler.is_full {
             let cause =
                 format!("the custom terms need more than {MOST_REGISTERS} operations in all");
@@ -45,12 +46,13 @@ pub(crate) fn compile(definitions: &BTreeMap<String, String>, rules: &[&Rule]) -
             return Err(Box::new(Flaw { origin: Some(Origin::Squares(index)), ..*flaw }));
         }
     }
-    Ok(compiler.program)
+    Ok(Program::new(&compiler.operations, outputs))
 }
 
 pub(super) struct Compiler<'a> {
     definitions: &'a BTreeMap<String, String>,
-    program: Program,
+    /// Each writes the register of its own index.
+    operations: Vec<Operation>,
     registers: HashMap<Operation, Register>,
     /// The names met so far. One that is still being worked out has no value yet.
     values: HashMap<String, Option<Value>>,
@@ -62,7 +64,7 @@ impl<'a> Compiler<'a> {
     fn new(definitions: &'a BTreeMap<String, String>) -> Self {
         Self {
             definitions,
-            program: Program::default(),
+            operations: Vec::new(),
             registers: HashMap::new(),
             values: HashMap::new(),
             depth: 0,
@@ -100,7 +102,7 @@ impl<'a> Compiler<'a> {
     ) -> Checked<Register> {
         let cure = match (kind, wanted) {
             _ if kind == wanted => return Ok(register),
-            (Kind::Squares, Kind::Condition) => return Ok(self.unary(Unary::Any, register)),
+            (Kind::Squares, Kind::Condition) => return Ok(self.unary(Operator::Any, register)),
             (Kind::Squares, _) => "count(…) gives their number",
             (Kind::Number, Kind::Condition) => "compare it, as in `count(own.pawns) > 4`",
             (Kind::Number, _) => {
@@ -149,17 +151,17 @@ impl<'a> Compiler<'a> {
         };
         let (left, right) = (self.convert(left, takes, span)?, self.expect(right, takes)?);
         let joined = match operator {
-            "&" | "and" => self.binary(Binary::And, left, right),
-            "|" | "or" => self.binary(Binary::Or, left, right),
-            "^" => self.binary(Binary::Xor, left, right),
-            "-" => self.binary(Binary::Without, left, right),
-            "+" => self.binary(Binary::Add, left, right),
-            "<" | ">=" => self.binary(Binary::Less, left, right),
-            ">" | "<=" => self.binary(Binary::Less, right, left),
-            _ => self.binary(Binary::Equal, left, right),
+            "&" | "and" => self.binary(Operator::And, left, right),
+            "|" | "or" => self.binary(Operator::Or, left, right),
+            "^" => self.binary(Operator::Xor, left, right),
+            "-" => self.binary(Operator::Without, left, right),
+            "+" => self.binary(Operator::Add, left, right),
+            "<" | ">=" => self.binary(Operator::Less, left, right),
+            ">" | "<=" => self.binary(Operator::Less, right, left),
+            _ => self.binary(Operator::Equal, left, right),
         };
         let is_negated = ["<=", ">=", "!="].contains(&operator);
-        Ok(Value(if is_negated { self.unary(Unary::Not, joined) } else { joined }, gives))
+        Ok(Value(if is_negated { self.unary(Operator::Not, joined) } else { joined }, gives))
     }
 
     pub(super) fn name(&mut self, name: &str, span: &Range<usize>) -> Checked<Value> {
@@ -179,7 +181,7 @@ impl<'a> Compiler<'a> {
             }
             (None, Some((_, true))) => {
                 let Value(own, kind) = self.name(&name.replacen("enemy", "own", 1), span)?;
-                Value(self.emit(Operation::Opposite(own)), kind)
+                Value(self.unary(Operator::Opposite, own), kind)
             }
             (None, Some((Meaning::Fact(fact), _))) => Value(
                 self.emit(Operation::Own(fact)),
@@ -205,38 +207,40 @@ impl<'a> Compiler<'a> {
         Ok(value)
     }
 
-    pub(super) fn unary(&mut self, operator: Unary, of: Register) -> Register {
-        let folded = self.constant(of).map(|of| Operation::Constant(operator.apply(of)[0].0));
-        self.emit(folded.unwrap_or(Operation::Unary(operator, of)))
+    pub(super) fn unary(&mut self, operator: Operator, of: Register) -> Register {
+        self.binary(operator, of, of)
     }
 
-    pub(super) fn binary(&mut self, operator: Binary, left: Register, right: Register) -> Register {
-        match (self.constant(left), self.constant(right)) {
-            (Some(left), Some(right)) => {
-                self.emit(Operation::Constant(operator.apply(left, right)[0].0))
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: Register,
+        right: Register,
+    ) -> Register {
+        use Operation::{Apply, Constant};
+        match (operator, [left, right].map(|it| self.operations[usize::from(it)])) {
+            (_, [Constant(left), Constant(right)]) => {
+                let [left, right] = [left, right].map(|bits| [BitBoard(bits); 2]);
+                self.emit(Constant(operator.apply(left, right)[0].0))
             }
-            (_, Some([BitBoard::FULL, _])) if operator == Binary::And => left,
-            _ => self.emit(Operation::Binary(operator, left, right)),
-        }
-    }
-
-    fn constant(&self, register: Register) -> Option<[BitBoard; 2]> {
-        match self.program.operations[usize::from(register)] {
-            Operation::Constant(bits) => Some([BitBoard(bits); 2]),
-            _ => None,
+            (Operator::And, [_, Constant(u64::MAX)]) => left,
+            (Operator::And, [_, Apply(Operator::Not, [unwanted, _])]) => {
+                self.binary(Operator::Without, left, unwanted)
+            }
+            _ => self.emit(Apply(operator, [left, right])),
         }
     }
 
     /// Once the registers are used up, it only notes that.
-    pub(super) fn emit(&mut self, operation: Operation) -> Register {
+    fn emit(&mut self, operation: Operation) -> Register {
         if let Some(&register) = self.registers.get(&operation) {
             return register;
         }
-        let Ok(register) = Register::try_from(self.program.operations.len()) else {
+        let Ok(register) = Register::try_from(self.operations.len()) else {
             self.is_full = true;
             return 0;
         };
-        self.program.operations.push(operation);
+        self.operations.push(operation);
         self.registers.insert(operation, register);
         register
     }

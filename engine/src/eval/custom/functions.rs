@@ -3,28 +3,29 @@
 use std::ops::Range;
 
 use super::compile::{Compiler, Kind, Value};
-use super::program::{Binary, Operation, Register, Unary};
+use super::operation::{Operator, Register};
 use super::syntax::{Expression, Form};
 use super::{Checked, Flaw};
 use crate::input::Diagnostic;
 
 /// Those of these that come first may be repeated: `forward(own.pawns, 2)`.
-const SIMPLE: [(&str, Unary); 12] = [
-    ("forward", Unary::Forward),
-    ("backward", Unary::Backward),
-    ("west", Unary::West),
-    ("east", Unary::East),
-    ("beside", Unary::Beside),
-    ("ahead", Unary::Ahead),
-    ("behind", Unary::Behind),
-    ("files", Unary::Files),
-    ("ranks", Unary::Ranks),
-    ("knight_moves", Unary::KnightMoves),
-    ("count", Unary::Count),
-    ("any", Unary::Any),
+const SIMPLE: [(&str, Operator); 13] = [
+    ("forward", Operator::Forward),
+    ("backward", Operator::Backward),
+    ("west", Operator::West),
+    ("east", Operator::East),
+    ("beside", Operator::Beside),
+    ("ahead", Operator::Ahead),
+    ("behind", Operator::Behind),
+    ("files", Operator::Files),
+    ("ranks", Operator::Ranks),
+    ("same_colour", Operator::SameColour),
+    ("knight_moves", Operator::KnightMoves),
+    ("count", Operator::Count),
+    ("any", Operator::Any),
 ];
 const SHIFTS: usize = 4;
-const COMPOUND: [&str; 5] = ["around", "same_colour", "bishop_moves", "rook_moves", "queen_moves"];
+const COMPOUND: [&str; 4] = ["around", "bishop_moves", "rook_moves", "queen_moves"];
 
 impl Compiler<'_> {
     pub(super) fn call(
@@ -37,7 +38,7 @@ impl Compiler<'_> {
             (name.to_lowercase().replace("color", "colour"), span.start..span.start + name.len());
         if name == "not" {
             let condition = self.expect(&arguments[0], Kind::Condition)?;
-            return Ok(Value(self.unary(Unary::Not, condition), Kind::Condition));
+            return Ok(Value(self.unary(Operator::Not, condition), Kind::Condition));
         }
         let simple = SIMPLE.iter().position(|it| it.0 == name);
         if simple.is_none() && !COMPOUND.contains(&&name[..]) && name != "~" {
@@ -85,35 +86,24 @@ impl Compiler<'_> {
         span: &Range<usize>,
     ) -> Checked<Register> {
         Ok(match name {
-            "~" => self.unary(Unary::Not, squares),
+            "~" => self.unary(Operator::Not, squares),
             "around" => {
-                let beside = self.unary(Unary::Beside, squares);
-                let row = self.binary(Binary::Or, squares, beside);
+                let beside = self.unary(Operator::Beside, squares);
+                let row = self.binary(Operator::Or, squares, beside);
                 let [above, below] =
-                    [Unary::Forward, Unary::Backward].map(|step| self.unary(step, row));
-                let rows = self.binary(Binary::Or, above, below);
-                self.binary(Binary::Or, rows, beside)
-            }
-            "same_colour" => {
-                let [dark, light] =
-                    [crate::chess::BitBoard::DARK_SQUARES, crate::chess::BitBoard::LIGHT_SQUARES]
-                        .map(|colour| {
-                            let colour = self.emit(Operation::Constant(colour.0));
-                            let on_it = self.binary(Binary::And, squares, colour);
-                            let is_used = self.unary(Unary::Any, on_it);
-                            self.binary(Binary::And, is_used, colour)
-                        });
-                self.binary(Binary::Or, dark, light)
+                    [Operator::Forward, Operator::Backward].map(|step| self.unary(step, row));
+                let rows = self.binary(Operator::Or, above, below);
+                self.binary(Operator::Or, rows, beside)
             }
             "queen_moves" => {
                 let diagonals = self.compound("bishop_moves", squares, span)?;
                 let lines = self.compound("rook_moves", squares, span)?;
-                self.binary(Binary::Or, diagonals, lines)
+                self.binary(Operator::Or, diagonals, lines)
             }
             _ => {
                 let Value(occupied, _) = self.name("occupied", span)?;
                 self.binary(
-                    if name == "rook_moves" { Binary::RookMoves } else { Binary::BishopMoves },
+                    if name == "rook_moves" { Operator::RookMoves } else { Operator::BishopMoves },
                     squares,
                     occupied,
                 )

@@ -6,6 +6,7 @@
 mod compile;
 mod functions;
 mod names;
+mod operation;
 mod program;
 mod syntax;
 

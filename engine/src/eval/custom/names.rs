@@ -1,6 +1,6 @@
 //! The names that the language knows. Most are written in the language itself.
 
-use super::program::Fact;
+use super::operation::Fact;
 use crate::chess::geometry::{CENTRE, QUEENSIDE, WIDE_CENTRE};
 use crate::chess::{BitBoard, File, Rank, Square};
 

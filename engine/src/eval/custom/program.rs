@@ -1,85 +1,15 @@
 //! A set's custom terms as flat operations on bitboards.
-//!
-//! Each register holds a value for White and one for Black. Black's board is turned upside down, so
-//! that one operation serves both, and both fit in one vector.
 
-use cozy_chess::{get_bishop_moves, get_knight_moves, get_rook_moves};
+use std::collections::HashSet;
 
 use super::MOST_SLOTS;
-use crate::chess::geometry::{Geometry, king_zone};
-use crate::chess::{BitBoard, Color, Square};
+use super::operation::{Fact, MOST_REGISTERS, Operation, Operator, Pair, Register};
+use crate::chess::geometry::Geometry;
+use crate::chess::{BitBoard, Color};
 use crate::eval::Shape;
 use crate::eval::catalogue::CATALOGUE_SLOTS;
 use crate::eval::facts::{Army, Needs};
 use crate::eval::sink::Sink;
-
-pub(super) type Register = u8;
-pub(super) const MOST_REGISTERS: usize = 1 << Register::BITS;
-
-/// What is read from a side's facts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Fact {
-    Men,
-    Pawns,
-    Knights,
-    Bishops,
-    Rooks,
-    Queens,
-    King,
-    KingZone,
-    /// Every square if it is to move, and else none.
-    Turn,
-    Passed,
-    Backward,
-    Attacks,
-    DoubleAttacks,
-    KnightAttacks,
-    BishopAttacks,
-    RookAttacks,
-    QueenAttacks,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Unary {
-    Not,
-    Forward,
-    Backward,
-    West,
-    East,
-    Beside,
-    Ahead,
-    Behind,
-    Files,
-    Ranks,
-    KnightMoves,
-    Count,
-    /// Every square if there is any, and else none. That is how a condition is held.
-    Any,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Binary {
-    And,
-    Or,
-    Xor,
-    Without,
-    /// From the first squares, with the second in the way.
-    BishopMoves,
-    RookMoves,
-    Add,
-    Less,
-    Equal,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Operation {
-    Constant(u64),
-    Own(Fact),
-    /// One side's value as the other sees it.
-    Opposite(Register),
-    Unary(Unary, Register),
-    Binary(Binary, Register, Register),
-}
 
 /// One term.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,23 +20,49 @@ pub(super) struct Output {
     pub(super) shape: Shape,
 }
 
+/// Its operations are sorted by when they run, and each names the register that it writes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Program {
-    /// Each writes the register of its own index.
-    pub(super) operations: Vec<Operation>,
-    pub(super) outputs: Vec<Output>,
+    constants: Vec<(Register, u64)>,
+    facts: Vec<(Register, Fact)>,
+    steps: Vec<(Register, Operator, [Register; 2])>,
+    outputs: Vec<Output>,
 }
 
 #[derive(Clone)]
-pub(in crate::eval) struct Registers(Box<[[BitBoard; 2]; MOST_REGISTERS]>);
-
-impl Default for Registers {
-    fn default() -> Self {
-        Self(Box::new([[BitBoard::EMPTY; 2]; _]))
-    }
-}
+pub(in crate::eval) struct Registers(Box<[Pair; MOST_REGISTERS]>);
 
 impl Program {
+    /// Each of `operations` writes the register of its own index. Those that lead to no output are
+    /// left out.
+    pub(super) fn new(operations: &[Operation], outputs: Vec<Output>) -> Self {
+        let mut used: HashSet<Register> =
+            outputs.iter().flat_map(|output| [output.squares, output.condition]).collect();
+        let mut program = Self { outputs, ..Self::default() };
+        for (to, &operation) in (0..=Register::MAX).zip(operations).rev() {
+            match operation {
+                _ if !used.contains(&to) => {}
+                Operation::Constant(bits) => program.constants.push((to, bits)),
+                Operation::Own(fact) => program.facts.push((to, fact)),
+                Operation::Apply(operator, operands) => {
+                    used.extend(operands);
+                    program.steps.push((to, operator, operands));
+                }
+            }
+        }
+        program.steps.reverse();
+        program
+    }
+
+    /// What it runs on, with its constants in place.
+    pub(in crate::eval) fn registers(&self) -> Registers {
+        let mut registers = Box::new([[BitBoard::EMPTY; 2]; _]);
+        for &(to, bits) in &self.constants {
+            registers[usize::from(to)] = [BitBoard(bits); 2];
+        }
+        Registers(registers)
+    }
+
     #[inline(always)]
     pub(in crate::eval) fn is_empty(&self) -> bool {
         self.outputs.is_empty()
@@ -119,12 +75,7 @@ impl Program {
     }
 
     pub(in crate::eval) fn needs(&self) -> Needs {
-        let needs = |operation: &Operation| match operation {
-            Operation::Own(Fact::Passed | Fact::Backward) => Needs::STRUCTURE,
-            Operation::Own(fact) if *fact as u8 >= Fact::Attacks as u8 => Needs::ATTACKS,
-            _ => Needs::MEN,
-        };
-        self.operations.iter().map(needs).collect()
+        self.facts.iter().map(|(_, fact)| fact.needs()).collect()
     }
 
     /// Has each term report to `sink`, for both sides.
@@ -135,15 +86,12 @@ impl Program {
         Registers(registers): &mut Registers,
         sink: &mut impl Sink,
     ) {
-        for (at, operation) in self.operations.iter().enumerate() {
-            let read = |register: Register| registers[usize::from(register)];
-            registers[at % MOST_REGISTERS] = match *operation {
-                Operation::Constant(bits) => [BitBoard(bits); 2],
-                Operation::Own(fact) => fact.of(armies),
-                Operation::Opposite(of) => [read(of)[1].flip_ranks(), read(of)[0].flip_ranks()],
-                Operation::Unary(operator, of) => operator.apply(read(of)),
-                Operation::Binary(operator, left, right) => operator.apply(read(left), read(right)),
-            };
+        for &(to, fact) in &self.facts {
+            registers[usize::from(to)] = fact.of(armies);
+        }
+        for &(to, operator, [of, other]) in &self.steps {
+            registers[usize::from(to)] =
+                operator.apply(registers[usize::from(of)], registers[usize::from(other)]);
         }
         for (index, output) in self.outputs.iter().enumerate() {
             let (squares, holds) =
@@ -185,97 +133,6 @@ impl Output {
         };
         for square in squares.squares() {
             sink.add(side, first + ((square as usize >> shift) & (cells - 1)), 1);
-        }
-    }
-}
-
-/// Works out an expression for each side.
-macro_rules! both {
-    (|$($name:ident),*| $value:expr) => {
-        [{ $(let $name = &$name[0];)* $value }, { $(let $name = &$name[1];)* $value }]
-    };
-}
-
-#[inline(always)]
-fn truth(holds: bool) -> BitBoard {
-    BitBoard(u64::from(holds).wrapping_neg())
-}
-
-#[inline(always)]
-fn from_each(squares: BitBoard, moves: impl Fn(Square) -> BitBoard) -> BitBoard {
-    let mut all = BitBoard::EMPTY;
-    for square in squares.squares() {
-        all |= moves(square);
-    }
-    all
-}
-
-impl Fact {
-    #[inline(always)]
-    fn of(self, army: &[Army<'_>; 2]) -> [BitBoard; 2] {
-        let [white, black] = match self {
-            Self::Men => both!(|army| army.men),
-            Self::Pawns => both!(|army| army.pawns),
-            Self::Knights => both!(|army| army.knights),
-            Self::Bishops => both!(|army| army.bishops),
-            Self::Rooks => both!(|army| army.rooks),
-            Self::Queens => both!(|army| army.queens),
-            Self::King => both!(|army| army.king.bitboard()),
-            Self::KingZone => both!(|army| king_zone(army.king)),
-            Self::Turn => both!(|army| truth(army.board.side_to_move() == army.side)),
-            Self::Passed => both!(|army| army.structure.passed),
-            Self::Backward => both!(|army| army.structure.backward),
-            Self::Attacks => both!(|army| army.attacks.all),
-            Self::DoubleAttacks => both!(|army| army.attacks.twice),
-            Self::KnightAttacks => both!(|army| army.attacks.knights),
-            Self::BishopAttacks => both!(|army| army.attacks.bishops),
-            Self::RookAttacks => both!(|army| army.attacks.rooks),
-            Self::QueenAttacks => both!(|army| army.attacks.queens),
-        };
-        [white, black.flip_ranks()]
-    }
-}
-
-impl Unary {
-    #[inline(always)]
-    pub(super) fn apply(self, of: [BitBoard; 2]) -> [BitBoard; 2] {
-        match self {
-            Self::Not => both!(|of| !*of),
-            Self::Forward => both!(|of| of.forward(Color::White)),
-            Self::Backward => both!(|of| of.forward(Color::Black)),
-            Self::West => both!(|of| of.west()),
-            Self::East => both!(|of| of.east()),
-            Self::Beside => both!(|of| of.beside()),
-            Self::Ahead => both!(|of| of.ahead(Color::White)),
-            Self::Behind => both!(|of| of.ahead(Color::Black)),
-            Self::Files => both!(|of| of.files()),
-            Self::Ranks => both!(|of| BitBoard(u64::from_le_bytes(
-                of.0.to_le_bytes().map(|rank| u8::from(rank != 0).wrapping_neg())
-            ))),
-            Self::KnightMoves => both!(|of| from_each(*of, get_knight_moves)),
-            Self::Count => both!(|of| BitBoard(of.len().into())),
-            Self::Any => both!(|of| truth(!of.is_empty())),
-        }
-    }
-}
-
-impl Binary {
-    #[inline(always)]
-    pub(super) fn apply(self, left: [BitBoard; 2], right: [BitBoard; 2]) -> [BitBoard; 2] {
-        match self {
-            Self::And => both!(|left, right| *left & *right),
-            Self::Or => both!(|left, right| *left | *right),
-            Self::Xor => both!(|left, right| *left ^ *right),
-            Self::Without => both!(|left, right| *left - *right),
-            Self::BishopMoves => {
-                both!(|left, right| from_each(*left, |from| get_bishop_moves(from, *right)))
-            }
-            Self::RookMoves => {
-                both!(|left, right| from_each(*left, |from| get_rook_moves(from, *right)))
-            }
-            Self::Add => both!(|left, right| BitBoard(left.0.saturating_add(right.0))),
-            Self::Less => both!(|left, right| truth(left.0 < right.0)),
-            Self::Equal => both!(|left, right| truth(left == right)),
         }
     }
 }
