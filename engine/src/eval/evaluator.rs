@@ -106,7 +106,7 @@ impl Evaluator {
             let mut worth = self.weigher.for_white::<Uncached>(board);
             worth += self.look_up_pawns(board, key);
             if !self.program.is_empty() {
-                worth += compiled_for!(cpu, self.sum_customs(board));
+                worth += self.sum_customs(cpu, board);
             }
             self.finish(worth, board, share)
         })
@@ -119,11 +119,14 @@ impl Evaluator {
         self.weigher.facts.trouble(side) > 1
     }
 
-    #[inline(always)]
-    fn sum_customs(&mut self, board: &Board) -> Tapered {
-        let mut sum = Sum { weights: &self.weigher.weights, by_side: [Tapered::default(); 2] };
-        self.program.report(&self.weigher.facts.armies(board), &mut self.registers, &mut sum);
-        sum.by_side[0] - sum.by_side[1]
+    /// A call of its own, so that sets without custom terms do not pay for its registers.
+    #[inline(never)]
+    fn sum_customs(&mut self, cpu: impl Cpu, board: &Board) -> Tapered {
+        compiled_for!(cpu, {
+            let mut sum = Sum { weights: &self.weigher.weights, by_side: [Tapered::default(); 2] };
+            self.program.report(&self.weigher.facts.armies(board), &mut self.registers, &mut sum);
+            sum.by_side[0] - sum.by_side[1]
+        })
     }
 
     /// Tapers the `worth` of the linear terms, and applies the others.

@@ -62,10 +62,11 @@ pub(super) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     fn new(definitions: &'a BTreeMap<String, String>) -> Self {
+        let operations: Vec<_> = Fact::ALL.iter().copied().map(Operation::Own).collect();
         Self {
             definitions,
-            operations: Vec::new(),
-            registers: HashMap::new(),
+            registers: operations.iter().copied().zip(0..).collect(),
+            operations,
             values: HashMap::new(),
             depth: 0,
             is_full: false,

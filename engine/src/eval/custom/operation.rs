@@ -21,27 +21,53 @@ pub(super) enum Operation {
     Apply(Operator, [Register; 2]),
 }
 
-/// What is read from a side's facts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Fact {
-    Men,
-    Pawns,
-    Knights,
-    Bishops,
-    Rooks,
-    Queens,
-    King,
-    KingZone,
+macro_rules! facts {
+    (|$army:ident| $($(#[$doc:meta])* $name:ident, $needs:ident: $value:expr;)*) => {
+        /// What is read from a side's facts. Each has the register of its own number.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(super) enum Fact {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Fact {
+            pub(super) const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub(super) fn needs(self) -> Needs {
+                [$(Needs::$needs),*][self as usize]
+            }
+
+            /// Copying them all is quicker than choosing. One that was not needed is stale.
+            #[inline(always)]
+            pub(super) fn load(armies: &[Army<'_>; 2], registers: &mut [Pair; MOST_REGISTERS]) {
+                $(registers[Self::$name as usize] = [
+                    { let $army = &armies[0]; $value },
+                    { let $army = &armies[1]; $value }.flip_ranks(),
+                ];)*
+            }
+        }
+    };
+}
+
+facts! {
+    |army|
+    Men, MEN: army.men;
+    Pawns, MEN: army.pawns;
+    Knights, MEN: army.knights;
+    Bishops, MEN: army.bishops;
+    Rooks, MEN: army.rooks;
+    Queens, MEN: army.queens;
+    King, MEN: army.king.bitboard();
+    KingZone, MEN: king_zone(army.king);
     /// Every square if it is to move, and else none.
-    Turn,
-    Passed,
-    Backward,
-    Attacks,
-    DoubleAttacks,
-    KnightAttacks,
-    BishopAttacks,
-    RookAttacks,
-    QueenAttacks,
+    Turn, MEN: truth(army.board.side_to_move() == army.side);
+    Passed, STRUCTURE: army.structure.passed;
+    Backward, STRUCTURE: army.structure.backward;
+    Attacks, ATTACKS: army.attacks.all;
+    DoubleAttacks, ATTACKS: army.attacks.twice;
+    KnightAttacks, ATTACKS: army.attacks.knights;
+    BishopAttacks, ATTACKS: army.attacks.bishops;
+    RookAttacks, ATTACKS: army.attacks.rooks;
+    QueenAttacks, ATTACKS: army.attacks.queens;
 }
 
 /// Those of one operand and of two are one list, so that each costs a single jump.
@@ -95,40 +121,6 @@ fn from_each(squares: BitBoard, moves: impl Fn(Square) -> BitBoard) -> BitBoard 
         all |= moves(square);
     }
     all
-}
-
-impl Fact {
-    pub(super) fn needs(self) -> Needs {
-        match self {
-            Self::Passed | Self::Backward => Needs::STRUCTURE,
-            _ if self as u8 >= Self::Attacks as u8 => Needs::ATTACKS,
-            _ => Needs::MEN,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn of(self, army: &[Army<'_>; 2]) -> Pair {
-        let [white, black] = match self {
-            Self::Men => both!(|army| army.men),
-            Self::Pawns => both!(|army| army.pawns),
-            Self::Knights => both!(|army| army.knights),
-            Self::Bishops => both!(|army| army.bishops),
-            Self::Rooks => both!(|army| army.rooks),
-            Self::Queens => both!(|army| army.queens),
-            Self::King => both!(|army| army.king.bitboard()),
-            Self::KingZone => both!(|army| king_zone(army.king)),
-            Self::Turn => both!(|army| truth(army.board.side_to_move() == army.side)),
-            Self::Passed => both!(|army| army.structure.passed),
-            Self::Backward => both!(|army| army.structure.backward),
-            Self::Attacks => both!(|army| army.attacks.all),
-            Self::DoubleAttacks => both!(|army| army.attacks.twice),
-            Self::KnightAttacks => both!(|army| army.attacks.knights),
-            Self::BishopAttacks => both!(|army| army.attacks.bishops),
-            Self::RookAttacks => both!(|army| army.attacks.rooks),
-            Self::QueenAttacks => both!(|army| army.attacks.queens),
-        };
-        [white, black.flip_ranks()]
-    }
 }
 
 impl Operator {

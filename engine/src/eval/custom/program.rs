@@ -20,11 +20,11 @@ pub(super) struct Output {
     pub(super) shape: Shape,
 }
 
-/// Its operations are sorted by when they run, and each names the register that it writes.
+/// A constant or a step begins with the register that it writes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Program {
     constants: Vec<(Register, u64)>,
-    facts: Vec<(Register, Fact)>,
+    facts: Vec<Fact>,
     steps: Vec<(Register, Operator, [Register; 2])>,
     outputs: Vec<Output>,
 }
@@ -43,7 +43,7 @@ impl Program {
             match operation {
                 _ if !used.contains(&to) => {}
                 Operation::Constant(bits) => program.constants.push((to, bits)),
-                Operation::Own(fact) => program.facts.push((to, fact)),
+                Operation::Own(fact) => program.facts.push(fact),
                 Operation::Apply(operator, operands) => {
                     used.extend(operands);
                     program.steps.push((to, operator, operands));
@@ -75,7 +75,7 @@ impl Program {
     }
 
     pub(in crate::eval) fn needs(&self) -> Needs {
-        self.facts.iter().map(|(_, fact)| fact.needs()).collect()
+        self.facts.iter().map(|fact| fact.needs()).collect()
     }
 
     /// Has each term report to `sink`, for both sides.
@@ -86,9 +86,7 @@ impl Program {
         Registers(registers): &mut Registers,
         sink: &mut impl Sink,
     ) {
-        for &(to, fact) in &self.facts {
-            registers[usize::from(to)] = fact.of(armies);
-        }
+        Fact::load(armies, registers);
         for &(to, operator, [of, other]) in &self.steps {
             registers[usize::from(to)] =
                 operator.apply(registers[usize::from(of)], registers[usize::from(other)]);
