@@ -70,6 +70,9 @@ fn of_duel([a, b]: [&str; 2], duel: &Duel, summary: &GamesSummary) -> String {
     let (estimate, effort) = (&duel.rating.estimate, effort(summary));
     let Estimate { elo, elo_low, elo_high, .. } = *estimate;
     let interval = |sign: f64| match elo_low.zip(elo_high).map(|it| (sign * it.0, sign * it.1)) {
+        Some((x, y)) if x * y > 0.0 => {
+            format!(" (95% interval {:.0} to {:.0})", x.min(y), x.max(y))
+        }
         Some((x, y)) => format!(" (95% interval {:+.0} to {:+.0})", x.min(y), x.max(y)),
         None => String::new(),
     };
