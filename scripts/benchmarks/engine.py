@@ -1,6 +1,7 @@
 """The speed of the search."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from .measure import Bench, Figure
@@ -36,8 +37,12 @@ pressure = { squares = "own.attacks & enemy.king_zone", by = "count", weight = 0
 
 
 def custom_terms(bench: Bench) -> Iterator[Figure]:
-    """With weights of 0, both sides search the same tree."""
+    """With weights of 0, both sides search the same tree.
+
+    The difference is less than a machine's swings, so the turns are short and many.
+    """
     file = bench.folder / "five.toml"
     file.write_text(FIVE_TERMS)
-    with_terms, without = partial(speed, bench, str(file)), partial(speed, bench, "gnu1987")
-    yield bench.ratio("gnu1987 with five custom terms, over without", with_terms, without, 0.85)
+    with_terms, without = (partial(speed, bench, f"{it} --depth 11") for it in (file, "gnu1987"))
+    title = "gnu1987 with five custom terms, over without"
+    yield replace(bench, rounds=8 * bench.rounds).ratio(title, with_terms, without, 0.85)
