@@ -37,7 +37,7 @@ impl<const N: usize> FromStr for Rule<N> {
             return Ok(Self(None));
         }
         let numbers: Option<Vec<u16>> =
-            text.split(',').map(|part| part.trim().parse().ok()).collect();
+            text.split(',').map(|part| part.trim().parse::<u16>().ok()).collect();
         match numbers.and_then(|numbers| <[u16; N]>::try_from(numbers).ok()) {
             Some(numbers) if numbers[1] > 0 => Ok(Self(Some(numbers))),
             _ => {
