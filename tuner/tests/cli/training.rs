@@ -1,5 +1,6 @@
 //! The data of a fit: every format, the faults in it, and other engines' features.
 
+#[cfg(unix)]
 use std::process::Command;
 
 use serde_json::Value;
@@ -137,6 +138,7 @@ fn data_that_outgrows_the_memory_gets_a_message() {
     );
 }
 
+#[cfg(unix)]
 fn compile(sandbox: &Sandbox, arguments: &[&str]) {
     assert!(
         Command::new("cc")
