@@ -6,7 +6,7 @@ use super::objective::Objective;
 use super::penalty::Spring;
 use super::solver::Solver;
 use super::uncertainty::Noise;
-use super::{Settings, prior};
+use super::{Settings, blind_spots, prior};
 
 /// Steps end when the next would gain less than the mean loss of this many positions. A gain of one
 /// moves the weights by about a standard error.
@@ -53,10 +53,8 @@ impl<'a> Descent<'a> {
             let stride = (rows / LEAST_SAMPLE).clamp(1, LONGEST_STRIDE);
             let mut solver =
                 Solver::new(Objective { chunks, ..objective }, point, stride, most_passes);
-            solver.minimise(
-                &springs.with_prior(settings.prior.unwrap_or(prior::ROUGH)),
-                gain(ROUGH_GAIN),
-            );
+            let pulled = springs.with_prior(settings.prior.unwrap_or(prior::ROUGH));
+            solver.minimise(&steadied(&pulled, &solver, settings), gain(ROUGH_GAIN));
             solver
         };
         let mut point = objective.parameters.start.clone();
@@ -69,12 +67,28 @@ impl<'a> Descent<'a> {
         let named = settings.prior.map(|prior| (prior, springs.with_prior(prior)));
         let (prior, pulled) =
             named.unwrap_or_else(|| prior::choose(&solver, springs, &noise, held_out));
-        let converged = solver.minimise(&pulled, gain(FINE_GAIN));
+        let converged = solver.minimise(&steadied(&pulled, &solver, settings), gain(FINE_GAIN));
         if total < MUCH_DATA || (solver.slope.loss - rough_loss).abs() > SMALL_CHANGE * rough_loss {
             noise = measure(&mut solver);
         }
         Self { solver, noise, prior, pulled, converged }
     }
+}
+
+/// `pulled`, and if the user named a weak prior, what keeps inseparable weights from drifting.
+fn steadied(pulled: &[Spring], solver: &Solver<'_>, settings: &Settings) -> Vec<Spring> {
+    let mut steadied = pulled.to_vec();
+    if settings.prior.is_some_and(|prior| prior < prior::ROUGH) {
+        let start = &solver.objective.parameters.start;
+        // Bounds and smoothness have their own say in the split, and must not be fought.
+        let mut is_shaped = vec![false; start.len()];
+        for spring in pulled.iter().filter(|spring| spring.is_shaping()) {
+            spring.form.iter().for_each(|&(at, _)| is_shaped[at] = true);
+        }
+        let holds = blind_spots::hold(&solver.curvature, pulled, start).into_iter();
+        steadied.extend(holds.filter(|hold| hold.form.iter().all(|&(at, _)| !is_shaped[at])));
+    }
+    steadied
 }
 
 /// Works out both matrices where the solver stands.

@@ -2,6 +2,7 @@
 //!
 //! Pure functions, which know nothing of chess, files or the command line.
 
+mod blind_spots;
 mod calibration;
 mod canonical;
 mod census;

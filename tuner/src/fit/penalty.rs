@@ -31,6 +31,11 @@ impl Spring {
             .fold(-self.target, |sum, &(parameter, factor)| sum + factor * point[parameter])
     }
 
+    /// Whether it stands for a bound, monotony or smoothness.
+    pub(super) fn is_shaping(&self) -> bool {
+        self.kind == Kind::AtMost || self.kind == Kind::Belief && self.form.len() > 1
+    }
+
     pub(super) fn pulls_at(&self, point: &[f64]) -> bool {
         self.kind != Kind::AtMost || self.stretch(point) > 0.0
     }

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::blind_spots;
 use super::census::Sightings;
 use super::penalty::{Kind, Spring};
 use super::solver::Solver;
@@ -63,8 +64,10 @@ pub(super) fn assess(
     seen: &[Sightings],
     games: f64,
 ) -> Vec<Certainty> {
-    let (curvature, size, forecast) =
-        (&solver.curvature, solver.point.len(), solver.forecast(springs));
+    let size = solver.point.len();
+    let blind_spots = blind_spots::hold(&solver.curvature, springs, &solver.point);
+    let springs = [springs, &blind_spots].concat();
+    let forecast = solver.forecast(&springs);
     let few_games = games / (games - 1.0).max(1.0);
     let of_block = |first: usize| {
         let mut inverse = vec![[0.0; LANES]; size];
@@ -101,7 +104,7 @@ pub(super) fn assess(
             _ => {}
         }
     }
-    for at in inseparable(curvature, springs) {
+    for &(at, _) in blind_spots.iter().flat_map(|spring| &spring.form) {
         if statuses[at] == Status::Fitted {
             statuses[at] = Status::Inseparable;
         }
@@ -117,25 +120,4 @@ pub(super) fn assess(
         Certainty { stderr: variance.map(f64::sqrt).filter(|it| it.is_finite()), status }
     };
     statuses.into_iter().zip(variances).map(certainty).collect()
-}
-
-/// The parameters that take part in some change which no position would notice.
-fn inseparable(curvature: &Symmetric, springs: &[Spring]) -> Vec<usize> {
-    let mut matrix = curvature.clone();
-    for spring in springs.iter().filter(|spring| spring.kind == Kind::Equal) {
-        // Holding one cell fixes the same direction as holding the mean, and does not spread another
-        // direction over the whole table.
-        let cells = spring.form.iter().map(|&(at, _)| at);
-        let commonest =
-            cells.max_by(|&a, &b| curvature.diagonal(a).total_cmp(&curvature.diagonal(b)));
-        commonest.inspect(|&at| matrix.add(at, at, curvature.diagonal(at)));
-    }
-    let factor = matrix.factor(|at| 1e-9 * curvature.diagonal(at));
-    let involved = |vector: Vec<f64>| {
-        let effects: Vec<f64> =
-            vector.iter().enumerate().map(|(at, x)| x * x * curvature.diagonal(at)).collect();
-        let largest = effects.iter().copied().fold(0.0, f64::max);
-        (0..effects.len()).filter(move |&at| effects[at] > 1e-4 * largest)
-    };
-    factor.null_vectors().flat_map(involved).collect()
 }

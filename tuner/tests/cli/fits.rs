@@ -34,6 +34,24 @@ fn fitted_weights_load_with_the_same_loss_and_play_at_once() {
 }
 
 #[test]
+fn inseparable_pawn_weights_leave_the_unit_alone() {
+    let sandbox = with_games("gnu1987", 1500);
+    for prior in ["", "--prior 0"] {
+        let line = format!("fit gnu1987 --data games --only material --only pawn {prior}");
+        let loose = sandbox.json(&line);
+        let held = sandbox.json(&format!("{line} --fix pawn.centre_unmoved"));
+        let unmoved = weight(&loose, "pawn.centre_unmoved");
+        assert!(
+            unmoved["status"] == "inseparable" && number(&unmoved["value"]).abs() < 50.0,
+            "{unmoved}"
+        );
+        let [loose, held] = [loose, held].map(|fit| weight(&fit, "material.knight").clone());
+        let ratio = |key: &str| number(&loose[key]) / number(&held[key]);
+        assert!((ratio("value") - 1.0).abs() < 0.02 && ratio("stderr") < 1.25, "{loose} {held}");
+    }
+}
+
+#[test]
 fn only_the_chosen_weights_move() {
     let sandbox = with_games("gnu1987", 300);
     sandbox.write(
