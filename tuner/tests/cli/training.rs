@@ -1,6 +1,5 @@
 //! The data of a fit: every format, the faults in it, and other engines' features.
 
-#[cfg(unix)]
 use std::process::Command;
 
 use serde_json::Value;
