@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Stores a tiny run of every kind, which the tests of every later version must open.
-# Run it once for a release that changes a format. NAME is a new folder, such as format-2.
+# Stores a tiny run of every kind and some deep ones, which every later version must repeat move
+# for move. Run it once for each release. NAME is a new folder, such as edition-2.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release --locked
@@ -52,5 +52,46 @@ run spsa spsa rival --tune material.knight --games 8 --pairs 2 --nodes 40 --veri
 run ablate ablate rival --group pawn --selfplay-games 40 --games 4 --nodes 40
 run sweep sweep rival material.knight --values 100,500 --games 4 --nodes 40
 timeout --signal INT 2 tuner match rival rogers --games 1M --nodes 3000 --threads 1 --out stopped || true
-rm games.pgn features.txt
+
+# Searches deep enough to reach every part of the search, and every term and built-in set.
+run deep match modern gnu1987-tuned --games 2 --nodes 40k
+run chess960 match modern gnu1987 --games 4 --nodes 3000 --chess960 --resign off --draw off
+run plain match modern,option.plain=true gnu1987,option.plain=true --games 2 --depth 4
+run search spsa modern --tune 'search.*' --games 16 --pairs 2 --nodes 2000 --verify-games 2
+run built-in tournament modern gnu1987 chessmate chessmate-printed rogers rival textbook pst \
+    gnu1987-tuned --gauntlet --games 2 --nodes 1000
+{
+    echo 'extends = "modern"'
+    tuner terms --json | awk -F '"' '$2 == "name" { term = $4 }
+        $2 == "takes" && term !~ /^material/ {
+            print term " = { opening = 0, ending = 0" ($4 == "one number" ? "" : ", cells = \"each\"") " }" }'
+} >zeros.toml
+{
+    echo 'extends = "zeros.toml"'
+    tuner sets zeros.toml --json | awk -F '"' '$2 == "name" && $4 ~ /\./ && $4 !~ /^(material|zeros)/ {
+        size = (NR * NR * 31 + NR) % 19 - 9; print $4 " = " (size ? size : 10) }'
+} >every-term.toml
+run every-term match every-term.toml pst --games 6 --nodes 2000 --resign off
+cat >book.bas <<'END'
+10 DATA "*rnbqkbnrpppppppp32PPPPPPPPRNBQKBNR*1","C2C4","60","G1F3"
+20 DATA "END"
+END
+run walks match gnu1987 pst --games 12 --nodes 200 --book book.bas
+
+# Stopped in its last step. One copy is resumed now, and the other by each later version.
+cat >steps.toml <<'END'
+step = [
+    { kind = "selfplay", players = ["rival"], games = 60, nodes = 100 },
+    { kind = "fit", name = "fitted", set = "rival", data = ["selfplay"] },
+    { kind = "match", players = ["fitted", "modern"], games = 24, nodes = 2500 },
+]
+END
+tuner run steps.toml --threads 1 --out stopped-steps >/dev/null &
+until [ -d stopped-steps/match/parts ]; do sleep 0.01; done
+kill -TERM $!
+wait $! || true
+cp -r stopped-steps runs/resumed
+tuner run runs/resumed >/dev/null
+
+rm games.pgn features.txt zeros.toml every-term.toml book.bas steps.toml
 find . \( -name .lock -o -name report.html \) -delete

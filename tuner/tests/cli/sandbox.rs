@@ -22,6 +22,13 @@ impl Sandbox {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Copies a folder to `name`.
+    pub(crate) fn copy(&self, folder: &Path, name: &str) {
+        for file in files_under(folder) {
+            self.write(&format!("{name}/{file}"), std::fs::read(folder.join(&file)).unwrap());
+        }
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -96,6 +103,21 @@ impl Sandbox {
         assert_eq!(output.status.code(), Some(2), "{line}: {message}");
         assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
     }
+}
+
+/// The path of each, from `folder`.
+pub(crate) fn files_under(folder: &Path) -> Vec<String> {
+    let mut files = Vec::new();
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            files.extend(files_under(&entry.path()).iter().map(|file| format!("{name}/{file}")));
+        } else {
+            files.push(name);
+        }
+    }
+    files.sort();
+    files
 }
 
 /// The output of a command that must succeed.

@@ -1,7 +1,7 @@
-//! What each release stored, which every later version must open. `scripts/store-fixtures.sh` adds
+//! What each release stored, which every later version must repeat. `scripts/store-fixtures.sh` adds
 //! a release's folder, and nothing may ever change one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -21,25 +21,35 @@ pub(crate) fn finished_runs() -> Vec<String> {
         .collect()
 }
 
+fn summary_in(run: &Path) -> Value {
+    serde_json::from_slice(&std::fs::read(run.join("summary.json")).unwrap()).unwrap()
+}
+
+/// Of each step's games.
+fn digests(summary: &Value) -> Vec<Value> {
+    summary["steps"].as_array().unwrap().iter().map(|step| step["digest"].clone()).collect()
+}
+
 #[test]
-fn every_stored_run_gives_its_figures_again() {
+fn every_stored_run_repeats_move_for_move() {
     let sandbox = Sandbox::new();
     for run in finished_runs() {
-        let output = sandbox.command(&format!("reproduce '{run}' --json")).output().unwrap();
-        let found: Value =
-            serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{run}: {output:?}"));
-        // Another search plays other moves, but the stored games must still give the stored figures.
-        let is_of_play = |difference: &Value| {
-            found["signature_changed"] == true && difference.as_str().unwrap().contains(": game ")
-        };
-        assert!(
-            found["differences"].as_array().unwrap().iter().all(is_of_play),
-            "{run}: {}",
-            found["differences"]
-        );
+        let found = sandbox.json(&format!("reproduce '{run}'"));
+        assert!(found["identical"] == true && found["signature_changed"] == false, "{run}");
         assert!(
             sandbox.json(&format!("report '{run}' --out page.html"))["findings"][0].is_string()
         );
+    }
+}
+
+#[test]
+fn every_stopped_run_goes_on_to_the_games_of_its_own_release() {
+    for release in folders_in(in_project("tuner/tests/stored")) {
+        let sandbox = Sandbox::new();
+        sandbox.copy(&release.join("stopped-steps"), "run");
+        let expected = digests(&summary_in(&release.join("runs/resumed")));
+        assert_eq!(digests(&sandbox.json("run run")), expected);
+        assert_eq!(sandbox.json("reproduce run --sample 2")["identical"], true);
     }
 }
 
@@ -48,6 +58,7 @@ fn every_stored_set_experiment_and_stopped_run_opens() {
     let sandbox = Sandbox::new();
     for release in folders_in(in_project("tuner/tests/stored")) {
         let stored = |name: &str| std::fs::read_to_string(release.join(name)).unwrap();
+        let expected = digests(&summary_in(&release.join("runs/steps")));
         let release = release.display();
         let weights = |set: &Value| set["weights"].clone();
         let before: Value = serde_json::from_str(&stored("set.json")).unwrap();
@@ -57,13 +68,7 @@ fn every_stored_set_experiment_and_stopped_run_opens() {
                 weights(&before)
             );
         }
-        assert_eq!(
-            sandbox.json(&format!("run '{release}/experiment.toml'"))["steps"]
-                .as_array()
-                .unwrap()
-                .len(),
-            3
-        );
+        assert_eq!(digests(&sandbox.json(&format!("run '{release}/experiment.toml'"))), expected);
         assert!(sandbox.json(&format!("elo '{release}/stopped'"))["games"].as_u64() > Some(0));
     }
 }
