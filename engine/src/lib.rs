@@ -19,14 +19,17 @@ pub mod bench;
 mod board;
 pub mod chess;
 mod cpu;
+mod edition;
 pub mod eval;
 pub mod input;
 mod score;
 pub mod search;
 mod set;
+mod settings;
 mod tables;
 
 pub use cpu::code_path;
+pub use edition::Edition;
 pub use score::Score;
 pub use set::{ReadFile, Set, Setting, Weight};
 

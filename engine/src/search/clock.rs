@@ -2,21 +2,10 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::Settings;
+use crate::settings::{Policy, Settings};
 
 /// ChessMate expects a control after each this many moves.
 const CHESSMATE_PERIOD: u32 = 40;
-
-/// How a player shares out its time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Policy {
-    Even,
-    /// Twice the even share at first, falling to it by move 40.
-    Chessmate,
-}
 
 /// One player's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -120,6 +109,7 @@ fn overhead(settings: &Settings) -> Duration {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::edition::Edition;
 
     #[test]
     fn no_clock_is_overspent() {
@@ -127,7 +117,7 @@ mod tests {
             for increment in [0, 10, 60_000, u64::MAX].map(Duration::from_millis) {
                 for moves_to_go in [None, Some(0), Some(1), Some(40)] {
                     let clock = Clock { remaining, increment, moves_to_go };
-                    for settings in [Settings::default(), chessmate()] {
+                    for settings in [Settings::of(Edition::NEWEST), chessmate()] {
                         let allowance = Allowance::for_clock(&clock, 0, &settings);
                         assert!(allowance.soft <= allowance.hard, "{clock:?}");
                         assert!(allowance.hard <= remaining / 4 * 3, "{clock:?}");
@@ -141,7 +131,7 @@ mod tests {
     }
 
     fn chessmate() -> Settings {
-        Settings { clock: Policy::Chessmate, ..Settings::default() }
+        Settings { clock: Policy::Chessmate, ..Settings::of(Edition::NEWEST) }
     }
 
     #[test]

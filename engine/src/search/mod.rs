@@ -22,7 +22,6 @@ mod pruning;
 mod quiescence;
 mod ranking;
 mod root;
-mod settings;
 mod shortcuts;
 mod stack;
 mod table;
@@ -35,11 +34,11 @@ use std::time::Duration;
 pub use clock::Clock;
 pub use exchange::is_quiet;
 pub use limits::Limits;
-pub(crate) use settings::{Field, Settings};
 
 use crate::chess::{Game, Move};
 use crate::cpu::on_best_cpu;
 use crate::eval::Evaluator;
+use crate::settings::Settings;
 use crate::{Score, Set};
 
 /// What a search has found.

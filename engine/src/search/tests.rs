@@ -82,7 +82,7 @@ proptest! {
 
     #[test]
     fn the_picker_hands_out_each_legal_move_once(position in positions(), other in positions()) {
-        let (mut legal, history) = (position.legal_moves(), history::History::new(&Settings::default()));
+        let (mut legal, history) = (position.legal_moves(), history::History::new(&gnu1987().search));
         legal.sort_by_key(ToString::to_string);
         let board = Board::from(&position);
 let step = |position: &Position, mv: Option<&Move>| mv.map_or(Step::NONE, |&mv| Step::of(&Board::from(position), mv));

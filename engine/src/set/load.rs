@@ -5,9 +5,10 @@ use std::path::Path;
 
 use toml::de::DeTable;
 
-use super::Set;
 use super::read::as_table;
 use super::write::quote_key;
+use super::{Set, built_in};
+use crate::edition::Edition;
 use crate::input::{Diagnostic, Result, Source};
 
 /// How the library gets at a file, since it opens none itself.
@@ -16,24 +17,6 @@ pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Result<Source>;
 /// The longest chain of `extends`.
 const DEEPEST_EXTENDS: usize = 32;
 
-macro_rules! built_in {
-    ($($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../../configs/sets/", $name, ".toml")))),*]
-    };
-}
-
-const BUILT_IN: &[(&str, &str)] = built_in![
-    "gnu1987",
-    "chessmate",
-    "chessmate-printed",
-    "rogers",
-    "rival",
-    "textbook",
-    "pst",
-    "gnu1987-tuned",
-    "modern"
-];
-
 fn no_files(path: &Path) -> Result<Source> {
     Err(Diagnostic::new(format!("cannot read {} here", path.display()), "name a built-in set"))
 }
@@ -41,33 +24,57 @@ fn no_files(path: &Path) -> Result<Source> {
 impl Set {
     /// The names of the sets that are compiled in.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|&(name, _)| name)
+        built_in::names(Edition::NEWEST)
     }
 
-    /// The built-in set of this name.
+    /// The built-in set of this name. `modern@1` is `modern` as edition 1 had it.
     pub fn built_in(name: &str) -> Result<Self> {
         Self::load(name, Path::new(""), &no_files)
     }
 
-    /// The set that `reference` names: a built-in one, or a file whose path starts from `folder`.
+    /// [`load_in`](Self::load_in) the newest edition.
     pub fn load(reference: &str, folder: &Path, read: ReadFile<'_>) -> Result<Self> {
-        Loader { read, depth: 0 }.load(reference, folder)
+        Self::load_in(Edition::NEWEST, reference, folder, read)
     }
 
-    /// The set that is the whole of `source`.
+    /// The set that `reference` names: a built-in one, as `NAME` or `NAME@EDITION`, or a file whose
+    /// path starts from `folder`.
+    ///
+    /// `edition` applies to a bare name, and to a file that has neither `edition` nor `format`.
+    pub fn load_in(
+        edition: Edition,
+        reference: &str,
+        folder: &Path,
+        read: ReadFile<'_>,
+    ) -> Result<Self> {
+        Loader { edition, read, depth: 0 }.load(reference, folder)
+    }
+
+    /// The set that is the whole of `source`, in the newest edition unless it has its own.
     pub fn parse(source: &Source, read: ReadFile<'_>) -> Result<Self> {
-        Loader { read, depth: 0 }.parse(source, source.parse()?.get_ref())
+        Loader { edition: Edition::NEWEST, read, depth: 0 }.parse(source, source.parse()?.get_ref())
     }
 
-    /// The sets in the tables `[key.NAME]` of `source`, by name.
+    /// [`parse_each_in`](Self::parse_each_in) the newest edition.
     pub fn parse_each(
+        source: &Source,
+        key: &str,
+        read: ReadFile<'_>,
+    ) -> Result<BTreeMap<String, Self>> {
+        Self::parse_each_in(Edition::NEWEST, source, key, read)
+    }
+
+    /// The sets in the tables `[key.NAME]` of `source`, by name. `edition` applies to each table
+    /// that has neither `edition` nor `format`.
+    pub fn parse_each_in(
+        edition: Edition,
         source: &Source,
         key: &str,
         read: ReadFile<'_>,
     ) -> Result<BTreeMap<String, Self>> {
         let document = source.parse()?;
         let Some(sets) = document.get_ref().get(key) else { return Ok(BTreeMap::new()) };
-        let (loader, mut parsed) = (Loader { read, depth: 0 }, BTreeMap::new());
+        let (loader, mut parsed) = (Loader { edition, read, depth: 0 }, BTreeMap::new());
         for (name, set) in as_table(source, &format!("{key}.NAME"), sets)? {
             let table = as_table(source, &format!("{key}.{}", name.get_ref()), set)?;
             parsed.insert(name.get_ref().to_string(), loader.parse(source, table)?);
@@ -91,20 +98,17 @@ impl Set {
 }
 
 struct Loader<'a> {
+    /// The edition of a set that does not have its own.
+    edition: Edition,
     read: ReadFile<'a>,
     depth: usize,
 }
 
 impl Loader<'_> {
     fn load(&self, reference: &str, folder: &Path) -> Result<Set> {
-        let built_in = BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(reference));
-        let source = match built_in {
-            Some((name, text)) => Source::new(name, text),
-            None if reference.contains(['.', '/', '\\']) => (self.read)(&folder.join(reference))?,
-            None => {
-                let fault = Diagnostic::unknown("set", reference, Set::built_in_names());
-                return Err(fault.advise("(a set of your own is a path that ends in .toml)"));
-            }
+        let source = match reference.contains(['.', '/', '\\']) {
+            true => (self.read)(&folder.join(reference))?,
+            false => built_in::source(self.edition, reference)?,
         };
         let document = source.parse()?;
         if document.get_ref().is_empty() {
@@ -118,11 +122,17 @@ impl Loader<'_> {
         if let Some(format) = table.get("format") {
             source.check_format(format, super::FORMAT)?;
         }
+        let edition = match table.get("edition") {
+            Some(edition) => source.get(edition)?,
+            // Release 1 wrote `format`, and knew no editions.
+            None if table.contains_key("format") => Edition::FIRST,
+            None => self.edition,
+        };
         let mut set = match table.get("extends") {
-            Some(base) => self
+            Some(base) => Self { edition, ..*self }
                 .load_base(&source.get::<String>(base)?, source)
                 .map_err(|fault| source.blame(base.span(), fault))?,
-            None => Set::default(),
+            None => Set::empty(edition),
         };
         set.overlay(source, table)?;
         Ok(set)

@@ -1,5 +1,6 @@
 //! Heuristic sets: a choice of terms, their weights, and the settings of the search.
 
+mod built_in;
 mod load;
 mod read;
 mod read_custom;
@@ -11,11 +12,12 @@ use std::ops::RangeInclusive;
 
 pub use load::ReadFile;
 
+use crate::edition::Edition;
 use crate::eval::custom::{Program, Rule};
 use crate::eval::{
     Effect, Entry, LARGEST_WEIGHT, Layout, Shape, StageFormula, TERM_COUNT, Term, TermSet,
 };
-use crate::search::{Field, Settings};
+use crate::settings::{Field, Settings};
 
 /// The version of the file format that this release writes.
 const FORMAT: u32 = 1;
@@ -24,6 +26,7 @@ const PHASES: [&str; 2] = ["opening", "ending"];
 /// All that makes one player differ from another. The default has no terms at all.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Set {
+    origin: Origin,
     description: String,
     points_per_pawn: f64,
     pub(crate) has_mating_routine: bool,
@@ -36,6 +39,17 @@ pub struct Set {
     definitions: BTreeMap<String, String>,
     /// The custom terms, compiled.
     pub(crate) program: Program,
+}
+
+/// The edition whose defaults a set started from. The set holds every value itself, so this takes
+/// no part in comparisons.
+#[derive(Clone, Copy, Debug)]
+struct Origin(Edition);
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A term that the set defines.
@@ -94,17 +108,7 @@ pub(crate) struct Slot {
 
 impl Default for Set {
     fn default() -> Self {
-        Self {
-            description: String::new(),
-            points_per_pawn: 100.0,
-            has_mating_routine: false,
-            stage: StageFormula::default(),
-            search: Settings::default(),
-            choices: vec![None; TERM_COUNT],
-            customs: Vec::new(),
-            definitions: BTreeMap::new(),
-            program: Program::default(),
-        }
+        Self::empty(Edition::NEWEST)
     }
 }
 
@@ -113,6 +117,22 @@ fn layout(shape: Shape, table: &[f64]) -> Layout {
 }
 
 impl Set {
+    /// No terms, and the defaults of `edition`.
+    pub(crate) fn empty(edition: Edition) -> Self {
+        Self {
+            origin: Origin(edition),
+            description: String::new(),
+            points_per_pawn: 100.0,
+            has_mating_routine: false,
+            stage: StageFormula::default(),
+            search: Settings::of(edition),
+            choices: vec![None; TERM_COUNT],
+            customs: Vec::new(),
+            definitions: BTreeMap::new(),
+            program: Program::default(),
+        }
+    }
+
     /// What the set is, in a line.
     pub fn description(&self) -> &str {
         &self.description
@@ -179,6 +199,12 @@ impl Set {
             Some(Setting { name, description: setting.description.trim(), value, range })
         });
         settings.collect()
+    }
+
+    /// The search settings in which this set and `other` differ, by their keys in `[search]`, such
+    /// as `null_move` or `clock`. A setting that `plain` overrules counts as off.
+    pub fn search_differences(&self, other: &Self) -> Vec<String> {
+        self.search.differences(&other.search).into_iter().map(str::to_owned).collect()
     }
 
     /// What each cell of the term of this `name` is worth in the opening and in the ending, under its

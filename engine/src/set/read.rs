@@ -7,14 +7,15 @@ use super::Set;
 use super::read_term::TermReader;
 use crate::eval::{Entry, StageFormula};
 use crate::input::{Diagnostic, Result, Source};
-use crate::search::Field;
+use crate::settings::Field;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
-const TOP_KEYS: [&str; 9] = [
+const TOP_KEYS: [&str; 10] = [
     "custom",
     "define",
     "format",
+    "edition",
     "extends",
     "description",
     "points_per_pawn",
@@ -35,7 +36,7 @@ impl Set {
         }
         for (key, value) in table {
             match key.get_ref().as_ref() {
-                "format" | "extends" | "points_per_pawn" => {}
+                "format" | "edition" | "extends" | "points_per_pawn" => {}
                 "description" => self.description = source.get(value)?,
                 "mating_routine" => self.has_mating_routine = source.get(value)?,
                 "stage" => self.stage = read_stage(source, value, self.stage)?,

@@ -3,11 +3,13 @@
 use super::{Choice, Custom, FORMAT, PHASES, Set};
 use crate::eval::custom::Index;
 use crate::eval::{Shape, Term};
-use crate::search::Field;
+use crate::settings::Field;
 
 impl Set {
     /// The whole set as TOML, with nothing left to `extends` or to defaults. With `keys`, it is
     /// the table at that path in a larger file.
+    ///
+    /// It names its edition, so that a setting which a later edition adds stays off.
     pub fn to_toml(&self, keys: &[&str]) -> String {
         let path: Vec<String> = keys.iter().map(|key| quote_key(key)).collect();
         let header =
@@ -17,6 +19,7 @@ impl Set {
             [] => format!("format = {FORMAT}\n"),
             _ => format!("[{}]\n", path.join(".")),
         };
+        text += &format!("edition = {}\n", self.origin.0);
         if !self.description.is_empty() {
             text += &format!("description = {}\n", toml::Value::from(self.description.as_str()));
         }

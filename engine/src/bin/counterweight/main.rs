@@ -17,7 +17,8 @@ const USAGE: &str = "\
 Usage: counterweight [SET]         speak UCI or XBoard, playing SET (default gnu1987)
        counterweight bench [SET]   print the bench signature and the speed
 
-SET is a built-in name or the path of a .toml file.";
+SET is a built-in name or the path of a .toml file. NAME@N, such as modern@1, is a built-in
+set as edition N had it.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> =

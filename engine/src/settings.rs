@@ -1,8 +1,22 @@
-//! The `[search]` table of a set. A setting is one line here; reading, checking and writing follow.
+//! The `[search]` table of a set. A setting is one row here; reading, checking and writing follow.
+//!
+//! A row's first value is its default in edition 1, and never changes. A later edition's default
+//! goes at the end of the row, so a new search idea is `idea: bool = false, Switch, edition 2: true;`
 
 use std::ops::RangeInclusive;
 
-use super::clock::Policy;
+use serde::{Deserialize, Serialize};
+
+use crate::edition::Edition;
+
+/// How a player shares out its time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Policy {
+    Even,
+    /// Twice the even share at first, falling to it by move 40.
+    Chessmate,
+}
 
 /// A setting as the reader and writer of sets see it.
 pub(crate) struct Setting<'a> {
@@ -11,6 +25,7 @@ pub(crate) struct Setting<'a> {
     pub(crate) field: Field<'a>,
 }
 
+#[derive(PartialEq)]
 pub(crate) enum Field<'a> {
     Switch(&'a mut bool),
     Clock(&'a mut Policy),
@@ -18,20 +33,23 @@ pub(crate) enum Field<'a> {
 }
 
 macro_rules! settings {
-    ($(#[doc = $doc:literal] $name:ident: $type:ty = $default:expr, $kind:ident $(($range:expr))?;)*) => {
+    ($(
+        #[doc = $doc:literal]
+        $name:ident: $type:ty = $first:expr, $kind:ident $(($range:expr))?
+        $(, edition $since:literal: $later:expr)*;
+    )*) => {
         /// Margins are in centipawns, whatever the set's unit.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub(crate) struct Settings {
             $(#[doc = $doc] pub(crate) $name: $type,)*
         }
 
-        impl Default for Settings {
-            fn default() -> Self {
-                Self { $($name: $default,)* }
-            }
-        }
-
         impl Settings {
+            /// The defaults of `edition`.
+            pub(crate) fn of(edition: Edition) -> Self {
+                Self { $($name: default_in(edition, $first, &[$(($since, $later)),*]),)* }
+            }
+
             pub(crate) fn fields(&mut self) -> Vec<Setting<'_>> {
                 vec![$(Setting {
                     name: stringify!($name),
@@ -41,6 +59,12 @@ macro_rules! settings {
             }
         }
     };
+}
+
+/// `changes` holds each later default, after the number of the edition that brought it.
+fn default_in<T: Copy>(edition: Edition, first: T, changes: &[(u32, T)]) -> T {
+    let in_force = changes.iter().filter(|(since, _)| *since <= edition.number());
+    in_force.max_by_key(|(since, _)| since).map_or(first, |&(_, value)| value)
 }
 
 settings! {
@@ -159,7 +183,7 @@ settings! {
 
 impl Settings {
     /// These settings, with all that `plain` overrules.
-    pub(super) fn in_effect(&self) -> Self {
+    pub(crate) fn in_effect(&self) -> Self {
         let mut settings = self.clone();
         if self.plain {
             for setting in settings.fields() {
@@ -170,17 +194,58 @@ impl Settings {
         }
         settings
     }
+
+    /// The names of the settings whose values in effect differ from those of `other`.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let matters = |name| !(self.plain && other.plain) || KEPT_WHEN_PLAIN.contains(&name);
+        let (mut ours, mut theirs) = (self.in_effect(), other.in_effect());
+        let pairs = ours.fields().into_iter().zip(theirs.fields());
+        pairs
+            .filter(|(ours, theirs)| ours.field != theirs.field && matters(ours.name))
+            .map(|(ours, _)| ours.name)
+            .collect()
+    }
 }
 
-/// The switches that change only the order of moves or the use of time, and the horizon itself.
+/// The settings that plain search still obeys: the table's size, quiescence search, the aspiration
+/// window, move ordering and time management.
 const KEPT_WHEN_PLAIN: &[&str] = &[
-    "pawn_history",
+    "hash_mb",
     "plain",
     "quiescence",
+    "aspiration_window",
     "continuation_history",
     "capture_history",
     "gain_history",
+    "gain_bonus",
     "refutation_history",
+    "history_bonus",
     "threat_ordering",
+    "pawn_history",
+    "clock",
+    "time_percent",
     "adaptive_time",
+    "move_overhead_ms",
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    settings! {
+        /// The same in every edition
+        steady: i32 = 7, Number(0..=9);
+        /// New in edition 2
+        idea: bool = false, Switch, edition 2: true;
+        /// Changed twice, the second time in an edition to come
+        margin: i32 = 10, Number(0..=99), edition 2: 20, edition 99: 30;
+    }
+
+    #[test]
+    fn a_row_gives_each_edition_its_own_default() {
+        assert_eq!(Settings::of(Edition::FIRST), Settings { steady: 7, idea: false, margin: 10 });
+        let mut second = Settings::of("2".parse().unwrap());
+        assert_eq!(second, Settings { steady: 7, idea: true, margin: 20 });
+        assert!(second.fields()[2].field == Field::Number(&mut 20, 0..=99));
+    }
+}
