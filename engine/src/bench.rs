@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::Set;
 use crate::chess::{Game, Position};
 use crate::search::{Limits, Searcher};
+use crate::set::Set;
 
 /// The nodes that [`run`] takes with `gnu1987` at [`DEPTH`]. Runs record it, since games repeat
 /// exactly only while it stays the same. A test keeps it current.

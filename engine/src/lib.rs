@@ -17,6 +17,7 @@
 
 pub mod bench;
 mod board;
+mod catalogue;
 pub mod chess;
 mod cpu;
 mod edition;

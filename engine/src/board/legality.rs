@@ -8,7 +8,7 @@ use cozy_chess::{
 use super::play::castling_ends;
 use super::{Board, Step};
 use crate::chess::geometry::{Geometry, queen_attacks};
-use crate::chess::{BitBoard, Piece, Rank, Square};
+use crate::chess::{BitBoard, Piece, Placement, Rank, Square};
 
 impl Board {
     /// Whether `step` can be played, if it is [`Step::of`] this board and any move at all.

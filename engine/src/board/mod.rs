@@ -16,7 +16,7 @@ use cozy_chess::{
 };
 pub(crate) use step::Step;
 
-use crate::chess::{BitBoard, Color, Piece, Position, Rank, Square};
+use crate::chess::{BitBoard, Color, Piece, Placement, Position, Rank, Square};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
@@ -111,18 +111,6 @@ impl Board {
         !self.castling_rooks.is_disjoint(self.colors(side))
     }
 
-    /// The kind of man on `square`, found without a branch. An empty square reads as a pawn.
-    #[inline(always)]
-    pub(crate) fn kind_on(&self, square: Square) -> Piece {
-        use Piece::*;
-        const KINDS: [Piece; 8] = [Pawn, Knight, Bishop, Rook, Queen, King, King, King];
-        let men = |kind| self.pieces(kind);
-        let bit = |men: BitBoard| usize::from(men.has(square));
-        KINDS[bit(men(Knight) | men(Rook) | men(King))
-            | bit(men(Bishop) | men(Rook)) << 1
-            | bit(men(Queen) | men(King)) << 2]
-    }
-
     /// The men of both sides that attack `square`, if just the `occupied` squares block.
     #[inline(always)]
     pub(crate) fn attackers(&self, square: Square, occupied: BitBoard) -> BitBoard {
@@ -135,37 +123,17 @@ impl Board {
             | get_bishop_moves(square, occupied) & (men(Piece::Bishop) | men(Piece::Queen))
             | get_rook_moves(square, occupied) & (men(Piece::Rook) | men(Piece::Queen))
     }
+}
 
-    /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
+impl Placement for Board {
     #[inline(always)]
-    pub(crate) fn has_insufficient_material(&self) -> bool {
-        let men = |kind| self.pieces(kind);
-        if !(men(Piece::Pawn) | men(Piece::Rook) | men(Piece::Queen)).is_empty() {
-            return false;
-        }
-        let bishops = men(Piece::Bishop);
-        let on_one_colour =
-            bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-        (men(Piece::Knight) | bishops).len() <= 1 || men(Piece::Knight).is_empty() && on_one_colour
+    fn pieces(&self, kind: Piece) -> BitBoard {
+        self.pieces(kind)
     }
 
-    /// White's material less Black's, in pawns, with pieces at 3, 3, 5 and 9.
     #[inline(always)]
-    pub(crate) fn material_lead(&self) -> i32 {
-        let lead = |kind| {
-            self.colored_pieces(Color::White, kind).len() as i32
-                - self.colored_pieces(Color::Black, kind).len() as i32
-        };
-        lead(Piece::Pawn)
-            + 3 * (lead(Piece::Knight) + lead(Piece::Bishop))
-            + 5 * lead(Piece::Rook)
-            + 9 * lead(Piece::Queen)
-    }
-
-    /// Whether `side` has nothing but its king.
-    #[inline(always)]
-    pub(crate) fn has_bare_king(&self, side: Color) -> bool {
-        self.colors(side).is_subset(self.pieces(Piece::King))
+    fn colors(&self, side: Color) -> BitBoard {
+        self.colors(side)
     }
 }
 

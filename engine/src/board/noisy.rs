@@ -7,7 +7,7 @@ use cozy_chess::{
 
 use super::{Board, Step};
 use crate::chess::geometry::{Geometry, queen_attacks};
-use crate::chess::{BitBoard, Piece, Rank, Square};
+use crate::chess::{BitBoard, Piece, Placement, Rank, Square};
 
 impl Board {
     /// Visits every capture and promotion, including any that leave the king in check.

@@ -1,7 +1,7 @@
 //! A move with all that the search asks about it, in one word.
 
 use super::Board;
-use crate::chess::{Color, Move, Piece, Square};
+use crate::chess::{Color, Move, Piece, Placement, Square};
 
 /// From the lowest bit: origin (6), destination (6), side (1), kind (3), promotion (3), victim (3)
 /// and whether it is noisy (1). A pawn stands for no promotion, and a king for no victim.

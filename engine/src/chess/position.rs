@@ -1,6 +1,6 @@
 use cozy_chess::{Board, get_pawn_attacks};
 
-use super::{Color, Move, Piece, Rank, Square};
+use super::{Color, Move, Piece, Placement, Rank, Square};
 
 /// A legal position. Parse one from FEN; `Display` writes FEN.
 ///
@@ -30,11 +30,6 @@ impl Position {
     #[inline(always)]
     pub(crate) fn board(&self) -> &Board {
         &self.board
-    }
-
-    #[inline(always)]
-    fn lean(&self) -> crate::board::Board {
-        self.into()
     }
 
     /// Who moves next.
@@ -68,7 +63,7 @@ impl Position {
     /// The kind of man on `square`, found without a branch. An empty square reads as a pawn.
     #[inline(always)]
     pub(crate) fn kind_on(&self, square: Square) -> Piece {
-        self.lean().kind_on(square)
+        self.board.kind_on(square)
     }
 
     /// A hash that is equal for positions that count as a repetition.
@@ -144,19 +139,19 @@ impl Position {
     /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
     #[inline(always)]
     pub(crate) fn has_insufficient_material(&self) -> bool {
-        self.lean().has_insufficient_material()
+        self.board.has_insufficient_material()
     }
 
     /// White's material less Black's, in pawns, with pieces at 3, 3, 5 and 9.
     #[inline(always)]
     pub fn material_lead(&self) -> i32 {
-        self.lean().material_lead()
+        self.board.material_lead()
     }
 
     /// Whether `side` has nothing but its king.
     #[inline(always)]
     pub fn has_bare_king(&self, side: Color) -> bool {
-        self.lean().has_bare_king(side)
+        self.board.has_bare_king(side)
     }
 
     /// The same position with the colours swapped and the board upside down.

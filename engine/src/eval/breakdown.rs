@@ -1,16 +1,13 @@
 //! The sink that people read: centipawns by term and side.
 
-use super::catalogue::SLOT_COUNT;
-use super::custom::Program;
-use super::facts::Facts;
 use super::mating::{self, Hunt};
-use super::parts::Whole;
-use super::sink::Sink;
-use super::{Role, Sums, Term, TermSet, rows};
-use crate::Set;
+use super::{Role, Sums};
 use crate::board::Board;
-use crate::chess::Position;
-use crate::chess::{BitBoard, Color};
+use crate::catalogue::custom::Program;
+use crate::catalogue::parts::Whole;
+use crate::catalogue::{self, Facts, SLOT_COUNT, Sink, Term, TermSet};
+use crate::chess::{BitBoard, Color, Position};
+use crate::set::Set;
 
 /// A static score, taken apart.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +59,7 @@ impl Counts {
         let (mut facts, mut registers) = (Facts::default(), program.registers());
         let mut counts = Self(vec![[0; 2]; SLOT_COUNT]);
         facts.gather(board, terms.needs() | program.needs());
-        rows::report::<Whole>(terms, board, &facts, &mut counts);
+        catalogue::report::<Whole>(terms, board, &facts, &mut counts);
         program.report(&facts.armies(board), &mut registers, &mut counts);
         (counts, program.squares(&registers))
     }

@@ -5,6 +5,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::tapered::BLENDED_CENTIPAWN as UNIT;
+use crate::catalogue::Effect;
 use crate::chess::Color;
 
 /// A side's danger is 0 up to minus this many centipawns, and then grows with the square.
@@ -16,24 +17,6 @@ const DIREST: i64 = 1600;
 const VANISHING: i64 = 200;
 /// A scale counts up to this, where it more than doubles the score.
 const LARGEST_SCALE: i64 = 100;
-
-/// What a term's weights do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effect {
-    Worth,
-    Danger,
-    Scale,
-}
-
-impl Effect {
-    pub(super) const fn of_group(group: &str) -> Self {
-        match group.as_bytes() {
-            b"danger" => Self::Danger,
-            b"scale" => Self::Scale,
-            _ => Self::Worth,
-        }
-    }
-}
 
 /// The sum that a feature goes into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,21 +1,18 @@
 //! The sink that the search uses: integer weights, and tables of pawn structures.
 
-use super::catalogue::SLOT_COUNT;
-use super::custom::{Program, Registers};
-use super::facts::{Facts, Needs};
+use super::curve;
 use super::mating::Hunt;
-use super::parts::{Danger, Kings, Material, Part, Pawns, Scale, Uncached};
 use super::pawn_table::{Key, PawnTable};
-use super::sink::Sink;
-use super::stage::Shares;
 use super::tapered::{BLENDED_CENTIPAWN, Tapered};
-use super::{TermSet, curve, rows};
 use crate::board::Board;
-use crate::chess::Color;
-use crate::chess::Position;
+use crate::catalogue::custom::{Program, Registers};
+use crate::catalogue::parts::{Danger, Kings, Material, Part, Pawns, Scale, Uncached};
+use crate::catalogue::{self, Facts, Needs, SLOT_COUNT, Shares, Sink, TermSet};
+use crate::chess::{Color, Position};
 use crate::cpu::{Cpu, compiled_for, on_best_cpu};
+use crate::score::Score;
+use crate::set::Set;
 use crate::tables::filled;
-use crate::{Score, Set};
 
 struct Sum<'a> {
     weights: &'a [Tapered; SLOT_COUNT],
@@ -41,7 +38,7 @@ impl Weigher {
     #[inline(always)]
     fn by_side<P: Part>(&self, board: &Board) -> [Tapered; 2] {
         let mut sum = Sum { weights: &self.weights, by_side: [Tapered::default(); 2] };
-        rows::report::<P>(self.terms, board, &self.facts, &mut sum);
+        catalogue::report::<P>(self.terms, board, &self.facts, &mut sum);
         sum.by_side
     }
 

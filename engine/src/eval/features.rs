@@ -1,17 +1,14 @@
 //! The sink that a fit uses: the counts themselves.
 
-use super::catalogue::SLOT_COUNT;
-use super::custom::{Program, Registers};
-use super::facts::{Facts, Needs};
+use super::Role;
 use super::mating::Hunt;
-use super::parts::Whole;
-use super::sink::Sink;
-use super::{Effect, Role, StageFormula, TermSet, rows};
-use crate::Set;
 use crate::board::Board;
-use crate::chess::Color;
-use crate::chess::Position;
+use crate::catalogue::custom::{Program, Registers};
+use crate::catalogue::parts::Whole;
+use crate::catalogue::{self, Effect, Facts, Needs, SLOT_COUNT, Sink, StageFormula, TermSet};
+use crate::chess::{Color, Position};
 use crate::cpu::{compiled_for, on_best_cpu};
+use crate::set::Set;
 use crate::tables::filled;
 
 /// White's count of something, less Black's; or one side's alone, if its [`Role`] is that side's.
@@ -127,7 +124,7 @@ impl Extractor {
         let board = &Board::from(position);
         on_best_cpu!(|cpu| compiled_for!(cpu, {
             self.facts.gather(board, self.needs);
-            rows::report::<Whole>(self.terms, board, &self.facts, &mut self.counter);
+            catalogue::report::<Whole>(self.terms, board, &self.facts, &mut self.counter);
             self.program.report(&self.facts.armies(board), &mut self.registers, &mut self.counter);
             self.features.ending_share = self.stage.ending_share(board);
         }));

@@ -1,10 +1,10 @@
 //! GNU Chess's mating routine, which replaces the terms when pieces alone face a bare king.
 
-use super::TermSet;
-use super::parts::{Material, Part};
 use crate::board::Board;
+use crate::catalogue::TermSet;
+use crate::catalogue::parts::{Material, Part};
 use crate::chess::geometry::distance;
-use crate::chess::{BitBoard, Color, Piece, Square};
+use crate::chess::{BitBoard, Color, Piece, Placement, Square};
 
 /// The routine's name among the terms of a breakdown.
 pub(super) const NAME: &str = "mating_routine";

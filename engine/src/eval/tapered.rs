@@ -2,7 +2,7 @@
 
 use std::ops::{AddAssign, Mul, Sub};
 
-use super::stage::Shares;
+use crate::catalogue::Shares;
 
 /// Weights are held in these parts of a centipawn, so that fractions survive until the one
 /// rounding at the end.
@@ -10,9 +10,6 @@ pub(super) const UNITS_PER_CENTIPAWN: i64 = 128;
 
 /// And in these parts once the phases are blended.
 pub(super) const BLENDED_CENTIPAWN: i64 = 1 << 15;
-
-/// The largest weight, in centipawns. A sum has room for over 1,600 counts of it.
-pub(crate) const LARGEST_WEIGHT: f64 = 10_000.0;
 
 /// An opening and an ending value in one integer, so that one addition serves both.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

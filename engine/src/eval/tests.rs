@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use super::breakdown::Counts;
 use super::tapered::UNITS_PER_CENTIPAWN;
 use super::*;
-use crate::Set;
+use crate::catalogue::{Entry, TermSet, custom};
 use crate::chess::Position;
 use crate::cpu::Baseline;
+use crate::set::{LARGEST_WEIGHT, Set};
 use crate::testing::{games, positions, seeded};
 
 /// The whole catalogue, or a built-in choice from it, under weights that the search holds exactly.

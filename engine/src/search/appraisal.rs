@@ -3,9 +3,9 @@
 use super::correction::Likeness;
 use super::entry::Evaluation;
 use super::tree::Tree;
-use crate::Score;
 use crate::board::Board;
 use crate::cpu::Cpu;
+use crate::score::Score;
 
 /// For the side to move.
 #[derive(Clone, Copy, Default)]

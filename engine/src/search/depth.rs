@@ -5,9 +5,9 @@ use super::entry::Bound;
 use super::moves::Candidate;
 use super::node::Node;
 use super::tree::{Outcome, Query, Tree};
-use crate::Score;
 use crate::board::{Board, Step};
 use crate::cpu::Cpu;
+use crate::score::Score;
 
 /// Reductions are summed in these parts of a ply.
 pub(super) const PLY: i32 = 100;

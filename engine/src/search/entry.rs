@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Score;
+use crate::score::Score;
 
 /// Searches are told apart modulo this.
 pub(super) const AGES: u8 = 16;

@@ -38,8 +38,9 @@ pub use limits::Limits;
 use crate::chess::{Game, Move};
 use crate::cpu::on_best_cpu;
 use crate::eval::Evaluator;
+use crate::score::Score;
+use crate::set::Set;
 use crate::settings::Settings;
-use crate::{Score, Set};
 
 /// What a search has found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,9 +6,9 @@ use super::history::Trace;
 use super::node::Node;
 use super::picker::Picker;
 use super::tree::{Outcome, Query, Searched, Tree, without_moves};
-use crate::Score;
 use crate::board::{Board, Step};
 use crate::cpu::{Cpu, compiled_for};
+use crate::score::Score;
 
 /// The best score among a node's moves, and its move if that beat alpha.
 #[derive(Clone, Copy)]

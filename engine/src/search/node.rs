@@ -6,10 +6,9 @@ use super::correction::Likeness;
 use super::entry::{Bound, Entry};
 use super::table::Address;
 use super::tree::{Query, Searched, Tree};
-use crate::Score;
 use crate::board::{Board, Step};
 use crate::cpu::{Cpu, compiled_for};
-use crate::score::MAX_PLY;
+use crate::score::{MAX_PLY, Score};
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {

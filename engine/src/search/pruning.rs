@@ -6,8 +6,8 @@ use super::moves::Candidate;
 use super::node::Node;
 use super::shortcuts::has_pieces;
 use super::tree::{Query, Tree};
-use crate::Score;
 use crate::cpu::Cpu;
+use crate::score::Score;
 
 /// Further from the horizon than these, a static score or a history says too little to prune by.
 const DEEPEST_FUTILITY: i32 = 7;

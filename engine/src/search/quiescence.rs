@@ -7,11 +7,10 @@ use super::history::Trace;
 use super::picker::{Picker, Wanted};
 use super::table::Address;
 use super::tree::{Outcome, Query, Searched, Tree, without_moves};
-use crate::Score;
 use crate::board::{Board, Step};
-use crate::chess::BitBoard;
+use crate::chess::{BitBoard, Placement};
 use crate::cpu::{Cpu, compiled_for};
-use crate::score::MAX_PLY;
+use crate::score::{MAX_PLY, Score};
 
 /// Past this many plies beyond the horizon, only the likeliest capture is tried. No game needs
 /// more, and a board full of queens would otherwise never finish its first ply.

@@ -3,11 +3,10 @@
 use super::Finding;
 use super::clock::Confidence;
 use super::tree::{Query, Searched, Tree, without_moves};
-use crate::Score;
 use crate::board::Board;
 use crate::chess::Game;
 use crate::cpu::Cpu;
-use crate::score::MAX_PLY;
+use crate::score::{MAX_PLY, Score};
 
 /// Scores of shallower searches swing too much for a window to pay.
 const FIRST_ASPIRATION_DEPTH: i32 = 4;

@@ -3,10 +3,10 @@
 use super::history::Trace;
 use super::node::Node;
 use super::tree::{Outcome, Query, Tree};
-use crate::Score;
 use crate::board::{Board, Step};
 use crate::chess::Piece;
 use crate::cpu::Cpu;
+use crate::score::Score;
 
 /// Further from the horizon than these, a static score says too little to cut by.
 const DEEPEST_REVERSE_FUTILITY: i32 = 8;

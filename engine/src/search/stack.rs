@@ -3,10 +3,9 @@
 use std::ops::{Index, IndexMut};
 
 use super::history::{Context, Trace};
-use crate::Score;
 use crate::board::{Board, Step};
 use crate::chess::Piece;
-use crate::score::MAX_PLY;
+use crate::score::{MAX_PLY, Score};
 
 /// The stack is a ring, so that no index needs a test. Those before the root find blank frames.
 const FRAMES: usize = 2 * MAX_PLY;

@@ -160,7 +160,7 @@ impl Bucket {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Score;
+    use crate::score::Score;
     use crate::search::entry::{Bound, Evaluation};
 
     #[test]

@@ -8,10 +8,10 @@ use super::picker::Clues;
 use super::stack::Stack;
 use super::threats::Threats;
 use super::{Limits, Searcher};
-use crate::Score;
 use crate::board::Board;
-use crate::chess::Game;
+use crate::chess::{Game, Placement};
 use crate::cpu::Cpu;
+use crate::score::Score;
 
 /// What was asked for, unless the search ran into a limit.
 pub(super) type Outcome<T> = Result<T, Spent>;

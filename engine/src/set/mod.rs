@@ -12,15 +12,15 @@ use std::ops::RangeInclusive;
 
 pub use load::ReadFile;
 
+use crate::catalogue::custom::{Program, Rule};
+use crate::catalogue::{Effect, Entry, Layout, Shape, StageFormula, TERM_COUNT, Term, TermSet};
 use crate::edition::Edition;
-use crate::eval::custom::{Program, Rule};
-use crate::eval::{
-    Effect, Entry, LARGEST_WEIGHT, Layout, Shape, StageFormula, TERM_COUNT, Term, TermSet,
-};
 use crate::settings::{Field, Settings};
 
 /// The version of the file format that this release writes.
 const FORMAT: u32 = 1;
+/// The largest weight, in centipawns. The evaluator's sums have room for over 1,600 counts of it.
+pub(crate) const LARGEST_WEIGHT: f64 = 10_000.0;
 const PHASES: [&str; 2] = ["opening", "ending"];
 
 /// All that makes one player differ from another. The default has no terms at all.

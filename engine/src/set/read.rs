@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::Set;
 use super::read_term::TermReader;
-use crate::eval::{Entry, StageFormula};
+use crate::catalogue::{Entry, StageFormula};
 use crate::input::{Diagnostic, Result, Source};
 use crate::settings::Field;
 

@@ -5,8 +5,8 @@ use toml::de::{DeTable, DeValue};
 use super::read::Value;
 use super::read_term::TermReader;
 use super::{Custom, Set};
-use crate::eval::custom::{self, Flaw, Index, MOST_TERMS, Origin, Rule};
-use crate::eval::{Shape, Term};
+use crate::catalogue::custom::{self, Flaw, Index, MOST_TERMS, Origin, Rule};
+use crate::catalogue::{Shape, Term};
 use crate::input::{Diagnostic, Result, Source};
 
 /// The keys that say what a custom term counts. The others give its weights, as for any term.

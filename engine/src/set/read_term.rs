@@ -4,7 +4,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::read::Value;
 use super::{Choice, PHASES, layout};
-use crate::eval::{Layout, Shape, Term};
+use crate::catalogue::{Layout, Shape, Term};
 use crate::input::{Diagnostic, Result, Source};
 
 pub(super) struct TermReader<'a> {

@@ -1,8 +1,8 @@
 //! Writing a set so that it is as readable as a typed one, and reads back the same.
 
 use super::{Choice, Custom, FORMAT, PHASES, Set};
-use crate::eval::custom::Index;
-use crate::eval::{Shape, Term};
+use crate::catalogue::custom::Index;
+use crate::catalogue::{Shape, Term};
 use crate::settings::Field;
 
 impl Set {

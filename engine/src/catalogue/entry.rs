@@ -1,0 +1,169 @@
+//! The catalogue's entries, and choices of them.
+
+use super::facts::Needs;
+use super::rows::ROWS;
+use super::{Effect, Shape, Term, custom};
+
+/// Turns the rows into the table `ROWS`, and into one function that calls every chosen term
+/// directly, so that all of them inline and a term that is off costs one predictable branch at most.
+macro_rules! catalogue {
+    ($({$($group:ident.$term:ident: $shape:expr, $($needs:ident)|+, $description:literal;)*})*) => {
+        pub(super) const ROWS: &[Row] = &[$($(Row {
+            name: concat!(stringify!($group), ".", stringify!($term)),
+            shape: $shape,
+            needs: Needs::empty()$(.union(Needs::$needs))+,
+            effect: super::Effect::of_group(stringify!($group)),
+            description: $description,
+        },)*)*];
+
+        /// Has each of the `chosen` terms that is in the [`Part`] report to `sink`, for both sides.
+        #[inline(always)]
+        pub(crate) fn report<P: Part>(chosen: TermSet, board: &Board, facts: &Facts, sink: &mut impl Sink) {
+            let [white, black] = &facts.armies(board);
+            $({
+                const BLOCK: TermSet =
+                    TermSet::NONE$(.with(Entry::at(concat!(stringify!($group), ".", stringify!($term)))))*;
+                if const { P::TERMS.meets(BLOCK) } {
+                    let wanted = const { P::TERMS.among(BLOCK) };
+                    if P::IS_HOT && chosen.among(wanted) == wanted {
+                        catalogue!(@block BLOCK, wanted, white, black, sink, $($group.$term)*);
+                    } else if chosen.meets(wanted) {
+                        catalogue!(@block BLOCK, chosen, white, black, sink, $($group.$term)*);
+                    }
+                }
+            })*
+        }
+    };
+    (@block $block:ident, $chosen:ident, $white:ident, $black:ident, $sink:ident, $($group:ident.$term:ident)*) => {
+        if const { Danger::TERMS.meets($block) } {
+            if $white.can_attack() {
+                $(catalogue!(@term $group.$term, $chosen, $sink, [$white $black]);)*
+            }
+            if $black.can_attack() {
+                $(catalogue!(@term $group.$term, $chosen, $sink, [$black $white]);)*
+            }
+        } else {
+            $(catalogue!(@term $group.$term, $chosen, $sink, [$white $black] [$black $white]);)*
+        }
+    };
+    (@term $group:ident.$term:ident, $chosen:ident, $sink:ident, $([$own:ident $enemy:ident])*) => {{
+        const TERM: Entry = Entry::at(concat!(stringify!($group), ".", stringify!($term)));
+        if const { P::TERMS.has(TERM) } && $chosen.has(TERM) {
+            $(terms::$group::$term($own, $enemy, &mut Relay { sink: $sink, side: $own.side, term: TERM });)*
+        }
+    }};
+}
+pub(super) use catalogue;
+
+pub(super) struct Row {
+    pub(super) name: &'static str,
+    pub(super) shape: Shape,
+    pub(super) needs: Needs,
+    pub(super) effect: Effect,
+    pub(super) description: &'static str,
+}
+
+pub(crate) const TERM_COUNT: usize = ROWS.len();
+
+/// The slots of all terms are numbered in one run, in the order of the rows.
+const FIRST_SLOTS: [usize; TERM_COUNT + 1] = {
+    let mut first = [0; TERM_COUNT + 1];
+    let mut row = 0;
+    while row < TERM_COUNT {
+        first[row + 1] = first[row] + ROWS[row].shape.slots();
+        row += 1;
+    }
+    first
+};
+
+pub(super) const CATALOGUE_SLOTS: usize = FIRST_SLOTS[TERM_COUNT];
+/// With those of custom terms, which come last.
+pub(crate) const SLOT_COUNT: usize = CATALOGUE_SLOTS + custom::MOST_TERMS * custom::MOST_SLOTS;
+
+/// A row, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry(usize);
+
+impl Entry {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..TERM_COUNT).map(Self)
+    }
+
+    pub(crate) const fn named(name: &str) -> Option<Self> {
+        let mut row = 0;
+        while row < TERM_COUNT {
+            if ROWS[row].name.eq_ignore_ascii_case(name) {
+                return Some(Self(row));
+            }
+            row += 1;
+        }
+        None
+    }
+
+    pub(super) const fn at(name: &str) -> Self {
+        Self::named(name).expect("the name comes from a row")
+    }
+
+    pub(crate) fn term(self) -> Term {
+        let Row { name, shape, effect, description, .. } = ROWS[self.0];
+        Term {
+            name: name.into(),
+            description: description.into(),
+            shape,
+            effect,
+            first_slot: self.first_slot(),
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ROWS[self.0].name
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn first_slot(self) -> usize {
+        FIRST_SLOTS[self.0]
+    }
+}
+
+/// A choice of terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TermSet([u64; TERM_COUNT.div_ceil(64)]);
+
+impl TermSet {
+    pub(crate) const NONE: Self = Self([0; _]);
+
+    pub(super) const fn with(mut self, term: Entry) -> Self {
+        self.0[term.0 / 64] |= 1 << (term.0 % 64);
+        self
+    }
+
+    #[inline(always)]
+    pub(super) const fn has(self, term: Entry) -> bool {
+        self.0[term.0 / 64] >> (term.0 % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn among(self, others: Self) -> Self {
+        Self([self.0[0] & others.0[0], self.0[1] & others.0[1]])
+    }
+
+    #[inline(always)]
+    pub(crate) const fn meets(self, others: Self) -> bool {
+        let Self([first, second]) = self.among(others);
+        first | second != 0
+    }
+
+    pub(crate) fn needs(self) -> Needs {
+        Entry::all().filter(|&term| self.has(term)).map(|term| ROWS[term.0].needs).collect()
+    }
+}
+
+impl FromIterator<Entry> for TermSet {
+    fn from_iter<I: IntoIterator<Item = Entry>>(terms: I) -> Self {
+        terms.into_iter().fold(Self::NONE, Self::with)
+    }
+}

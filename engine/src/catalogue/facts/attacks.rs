@@ -1,0 +1,55 @@
+use cozy_chess::{get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves};
+
+use super::BySquare;
+use crate::board::Board;
+use crate::chess::geometry::Geometry;
+use crate::chess::{BitBoard, Color, Piece, Square};
+
+/// What one side attacks. A slider attacks up to and including the first man in its way; pins are
+/// ignored and batteries do not add.
+#[derive(Clone, Default)]
+pub(in crate::catalogue) struct Attacks {
+    pub(in crate::catalogue) pawns: BitBoard,
+    pub(in crate::catalogue) knights: BitBoard,
+    pub(in crate::catalogue) bishops: BitBoard,
+    pub(in crate::catalogue) rooks: BitBoard,
+    pub(in crate::catalogue) queens: BitBoard,
+    /// By any man, the king included.
+    pub(in crate::catalogue) all: BitBoard,
+    /// By two men or more.
+    pub(in crate::catalogue) twice: BitBoard,
+    /// By the piece on each square.
+    pub(in crate::catalogue) from: BySquare,
+}
+
+impl Attacks {
+    #[inline(always)]
+    pub(super) fn gather(&mut self, board: &Board, side: Color) {
+        let men = |kind| board.colored_pieces(side, kind);
+        let diagonals = |from| get_bishop_moves(from, board.occupied());
+        let lines = |from| get_rook_moves(from, board.occupied());
+
+        let advanced = men(Piece::Pawn).forward(side);
+        let king = get_king_moves(board.king(side));
+        self.pawns = advanced.beside();
+        self.all = self.pawns | king;
+        self.twice = advanced.west() & advanced.east() | self.pawns & king;
+        self.knights = self.add(men(Piece::Knight), get_knight_moves);
+        self.bishops = self.add(men(Piece::Bishop), diagonals);
+        self.rooks = self.add(men(Piece::Rook), lines);
+        self.queens = self.add(men(Piece::Queen), |from| diagonals(from) | lines(from));
+    }
+
+    #[inline(always)]
+    fn add(&mut self, pieces: BitBoard, attacks_from: impl Fn(Square) -> BitBoard) -> BitBoard {
+        let mut together = BitBoard::EMPTY;
+        for piece in pieces.squares() {
+            let attacks = attacks_from(piece);
+            self.from[piece] = attacks;
+            self.twice |= self.all & attacks;
+            self.all |= attacks;
+            together |= attacks;
+        }
+        together
+    }
+}

@@ -1,0 +1,90 @@
+use cozy_chess::get_king_moves;
+
+use super::{Army, CENTRE, Geometry, Tally, centre_pawn_homes, pieces, sliders};
+use crate::chess::BitBoard;
+
+/// Each bishop, by the square that it stands on.
+#[inline(always)]
+pub(in crate::catalogue) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(own.bishops);
+}
+
+/// Each bishop, on top of its material value.
+#[inline(always)]
+pub(in crate::catalogue) fn bonus(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.bishops);
+}
+
+/// Each bishop, by how far it sees along its diagonals.
+#[inline(always)]
+pub(in crate::catalogue) fn mobility(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    sliders::by_mobility(own.bishops, own, enemy, tally);
+}
+
+/// Each x-ray attack by a bishop.
+#[inline(always)]
+pub(in crate::catalogue) fn xray(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.xrays.attacks_by_bishops);
+}
+
+/// Each square next to the enemy king that a bishop attacks, for each bishop.
+#[inline(always)]
+pub(in crate::catalogue) fn king_pressure(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for bishop in own.bishops.squares() {
+        tally.each(own.attacks.from[bishop] & get_king_moves(enemy.king));
+    }
+}
+
+/// Each square that a bishop attacks and no own man stands on, for each bishop.
+#[inline(always)]
+pub(in crate::catalogue) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.moves_of(own.bishops));
+}
+
+/// Each bishop that stands directly in front of an own d- or e-pawn on its second rank.
+#[inline(always)]
+pub(in crate::catalogue) fn blocking(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.bishops & (own.pawns & centre_pawn_homes(own.side)).forward(own.side));
+}
+
+/// Each bishop, by the useful squares that it attacks.
+#[inline(always)]
+pub(in crate::catalogue) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_safe_moves(own.bishops, own, enemy, tally);
+}
+
+/// Each bishop on a post.
+#[inline(always)]
+pub(in crate::catalogue) fn post(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.bishops & pieces::posts(own, enemy));
+}
+
+/// Bishops on both colours.
+#[inline(always)]
+pub(in crate::catalogue) fn pair(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.once_if(own.bishop_colours() == BitBoard::FULL);
+}
+
+/// A bishop is bad behind pawns of its own colour: each such pawn.
+#[inline(always)]
+pub(in crate::catalogue) fn own_pawns(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns & own.bishop_colours());
+}
+
+/// It is worse if they cannot move: each such pawn that is rammed.
+#[inline(always)]
+pub(in crate::catalogue) fn rammed_pawns(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.rammed_pawns(enemy) & own.bishop_colours());
+}
+
+/// Each enemy pawn on a bishop's colour.
+#[inline(always)]
+pub(in crate::catalogue) fn enemy_pawns(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(enemy.pawns & own.bishop_colours());
+}
+
+/// Each of the four centre squares that a bishop attacks.
+#[inline(always)]
+pub(in crate::catalogue) fn centre(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.attacks.bishops & CENTRE);
+}

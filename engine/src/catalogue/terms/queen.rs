@@ -1,0 +1,34 @@
+use super::{Army, Geometry, Tally, pieces, sliders};
+
+/// Each queen, by the square that it stands on.
+#[inline(always)]
+pub(in crate::catalogue) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(own.queens);
+}
+
+/// Each taxicab step from a queen to the enemy king, once the opening is over.
+#[inline(always)]
+pub(in crate::catalogue) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    sliders::steps_to_king(own.queens, enemy, tally);
+}
+
+/// Each square that a queen attacks and no own man stands on, for each queen.
+#[inline(always)]
+pub(in crate::catalogue) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.count(own.moves_of(own.queens));
+}
+
+/// Each queen, by the useful squares that it attacks.
+#[inline(always)]
+pub(in crate::catalogue) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_safe_moves(own.queens, own, enemy, tally);
+}
+
+/// Each man who alone stands between a queen and an enemy bishop or rook: a pin, or a discovered
+/// attack to come.
+#[inline(always)]
+pub(in crate::catalogue) fn screened(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for queen in own.queens.squares() {
+        tally.each(pieces::screens(queen, enemy.bishops, enemy.rooks, own.men | enemy.men));
+    }
+}
