@@ -1,5 +1,6 @@
 //! The one door for what people write: decoding text, and saying what is wrong with it.
 
+mod decode;
 mod diagnostic;
 mod source;
 mod text;

@@ -1,16 +1,13 @@
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::{Diagnostic, Result};
+use super::{Diagnostic, Result, decode};
 
 /// The most bytes in a line.
 const LONGEST_LINE: usize = 1 << 20;
 
 /// The lines of a text, however it was saved: UTF-8 or UTF-16 with or without a byte order mark,
-/// or Latin-1, and with any line ending.
+/// or Windows-1252, and with any line ending.
 pub struct Lines<'a> {
     name: String,
     bytes: Box<dyn BufRead + Send + 'a>,
@@ -40,20 +37,9 @@ impl Line<'_> {
 
 impl<'a> Lines<'a> {
     /// Starts to read `bytes`, which messages will call `name`.
-    pub fn new(name: &str, mut bytes: impl Read + Send + 'a) -> Result<Self> {
-        let mut head = Vec::new();
-        let peeked = bytes.by_ref().take(4).read_to_end(&mut head);
-        peeked.map_err(|error| Diagnostic::io("read", name, &error))?;
-        let unmarked_utf16 = match head[..] {
-            [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
-            [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
-            _ => None,
-        };
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(unmarked_utf16)
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(Cursor::new(head).chain(bytes));
+    pub fn new(name: &str, bytes: impl Read + Send + 'a) -> Result<Self> {
+        let decoded =
+            decode::stream(bytes).map_err(|error| Diagnostic::io("read", name, &error))?;
         Ok(Self {
             name: name.to_owned(),
             bytes: Box::new(BufReader::with_capacity(1 << 16, decoded)),
@@ -84,11 +70,7 @@ impl<'a> Lines<'a> {
         if self.raw.len() > LONGEST_LINE {
             return refuse("the line is over the limit of 1 MiB", "break it into shorter lines");
         }
-        // Line by line, since files are often joined from parts that were saved in different ways.
-        let text = match str::from_utf8(&self.raw) {
-            Ok(text) => Cow::Borrowed(text),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(&self.raw).0,
-        };
+        let text = decode::line(&self.raw);
         // DOS editors end a file with Ctrl-Z.
         text.trim_start_matches('\u{feff}').trim_end_matches('\x1a').clone_into(&mut self.text);
         Ok(Some(Line { file: &self.name, number: self.number, text: &self.text }))
@@ -163,6 +145,12 @@ mod tests {
         for bytes in saved {
             assert_eq!(read(&bytes).unwrap(), ["Réti", "", "b"], "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn a_line_that_is_not_utf8_is_windows_1252_whatever_its_neighbours_are() {
+        let mixed = b"R\xc3\xa9ti\nTroms\xf8\nNf3\xd7e5 \xb1\nWhite\x92s\xa0\nM\xc3\xbcller";
+        assert_eq!(read(mixed).unwrap(), ["Réti", "Tromsø", "Nf3×e5 ±", "White’s\u{a0}", "Müller"]);
     }
 
     #[test]
