@@ -1,7 +1,11 @@
 //! The `[search]` table of a set. A setting is one row here; reading, checking and writing follow.
 //!
 //! A row's first value is its default in edition 1, and never changes. A later edition's default
-//! goes at the end of the row, so a new search idea is `idea: bool = false, Switch, edition 2: true;`
+//! goes at the end of the row. A new search idea is thus:
+//!
+//! ```text
+//! idea: bool = false, Switch, edition 2: true;
+//! ```
 
 use std::ops::RangeInclusive;
 
@@ -68,116 +72,116 @@ fn default_in<T: Copy>(edition: Edition, first: T, changes: &[(u32, T)]) -> T {
 }
 
 settings! {
-    /// Megabytes for the transposition table, at most
+    /// The largest size of the transposition table, in megabytes
     hash_mb: i32 = 16, Number(1..=4096);
-    /// Plain alpha-beta: prune, reduce, extend and correct nothing, whatever follows
+    /// Plain alpha-beta: no pruning, reductions, extensions or correction history
     plain: bool = false, Switch;
-    /// Play out captures at the horizon
+    /// Quiescence search: play out captures at the leaves
     quiescence: bool = true, Switch;
-    /// There, skip captures that lose material
+    /// SEE pruning in quiescence search: skip captures that lose material
     exchange_pruning: bool = true, Switch;
-    /// There, try two moves at most, and no even trade when far below alpha
+    /// In quiescence search, try two moves at most, and no even trade when far below alpha
     horizon_pruning: bool = true, Switch;
-    /// How far, in centipawns
+    /// How far below alpha that is, in centipawns: a delta pruning margin
     horizon_margin: i32 = 90, Number(0..=2000);
-    /// Centipawns around the last score to search first; 0 for no window
+    /// Half the width of the first aspiration window, in centipawns; 0 for none
     aspiration_window: i32 = 14, Number(0..=1000);
 
-    /// Order quiet moves by how they did after the last few moves
+    /// Continuation history: order quiet moves by how they did after the last two moves
     continuation_history: bool = true, Switch;
-    /// Order captures by how they did before
+    /// Capture history: order captures by how they did before
     capture_history: bool = true, Switch;
-    /// Reward a quiet move for what it adds to the static score
+    /// Update a quiet move's history by what it adds to the static evaluation
     gain_history: bool = true, Switch;
-    /// By this much for each centipawn
+    /// The size of that update, per centipawn gained
     gain_bonus: i32 = 12, Number(0..=100);
-    /// Reward a quiet move that left the opponent without an answer
+    /// Give a history bonus to a quiet move after which the opponent fails low
     refutation_history: bool = true, Switch;
-    /// What a history learns from a cutoff, for each ply
+    /// The history bonus for a beta cutoff, per ply of depth
     history_bonus: i32 = 220, Number(0..=1000);
-    /// Try escapes and safe checks early, and moves into an attack late
+    /// Order escapes and safe checks early, and moves into an attack late
     threat_ordering: bool = true, Switch;
-    /// Order quiet moves by how they did with the same pawns on the board
+    /// Pawn history: order quiet moves by how they did in the same pawn structure
     pawn_history: bool = true, Switch;
-    /// Mend the static score by its past errors in positions like this one
+    /// Correction history: adjust the static evaluation by its errors in similar positions
     correction_history: bool = true, Switch;
-    /// By at most this many centipawns for each of five kinds of likeness
+    /// The most that each of the five correction tables adds, in centipawns
     correction_limit: i32 = 40, Number(0..=500);
 
-    /// Search one more ply after a check
+    /// Check extension: search one more ply after a check
     check_extension: bool = true, Switch;
-    /// Search one more ply at the horizon when two men are hung, pinned or trapped
+    /// Threat extension: one more ply at a leaf if the mover has two hanging, pinned or trapped pieces
     trouble_extension: bool = false, Switch;
-    /// Search one more ply after a move that no other comes near
+    /// Singular extension: one more ply for a hash move that no other move comes near
     singular_extension: bool = true, Switch;
-    /// From this depth on
+    /// The least depth for a singular extension
     singular_depth: i32 = 6, Number(3..=32);
-    /// How near, in eighths of a centipawn for each ply
+    /// The singular margin, in eighths of a centipawn per ply of depth
     singular_margin: i32 = 8, Number(0..=200);
-    /// Two more plies, if the others are this many centipawns further off
+    /// Extend by two plies if the other moves fall this many centipawns further short
     double_extension_margin: i32 = 16, Number(0..=2000);
 
-    /// Cut off when even passing is good enough
+    /// Null move pruning
     null_move: bool = true, Switch;
-    /// Plies by which a pass is searched less deeply, at least
+    /// The null move's least reduction, in plies
     null_move_reduction: i32 = 3, Number(1..=8);
-    /// Near the horizon, trust a static score far outside the window
+    /// Futility pruning and reverse futility pruning
     futility_pruning: bool = true, Switch;
-    /// How far below alpha, in centipawns
+    /// The constant part of the futility margin, in centipawns
     futility_base: i32 = 90, Number(0..=2000);
-    /// And in centipawns a ply
+    /// The rest of the futility margin, in centipawns per ply of depth
     futility_margin: i32 = 70, Number(0..=2000);
-    /// How far above beta, in centipawns a ply
+    /// The reverse futility margin, in centipawns per ply of depth
     reverse_futility_margin: i32 = 65, Number(0..=2000);
-    /// Near the horizon and far below alpha, try only captures
+    /// Razoring: at low depth and far below alpha, try quiescence search alone
     razoring: bool = true, Switch;
-    /// How far, in centipawns a ply
+    /// The razoring margin, in centipawns per ply of depth
     razoring_margin: i32 = 220, Number(0..=2000);
-    /// Skip quiet moves that come late in the order
+    /// Late move pruning: skip quiet moves that come late in the order
     move_count_pruning: bool = true, Switch;
-    /// After this many and the depth squared, or half as many if the score is not improving
+    /// It starts after this many moves plus depth squared, or half as many if not improving
     move_count_base: i32 = 4, Number(0..=200);
-    /// Skip quiet moves that have a bad history
+    /// History pruning: skip quiet moves that have a bad history score
     history_pruning: bool = true, Switch;
-    /// How bad, for each ply
+    /// How far below 0 that score must be, per ply of depth
     history_pruning_margin: i32 = 3500, Number(0..=60_000);
-    /// Skip moves that lose material in the exchange
+    /// SEE pruning in the main search: skip moves that lose material
     exchange_move_pruning: bool = true, Switch;
-    /// How much for a quiet move, in centipawns times the depth squared
+    /// The SEE margin for a quiet move, in centipawns times depth squared
     quiet_exchange_margin: i32 = 20, Number(0..=1000);
-    /// How much for a capture, in centipawns a ply
+    /// The SEE margin for a capture or promotion, in centipawns per ply of depth
     noisy_exchange_margin: i32 = 90, Number(0..=1000);
 
-    /// Search a ply less where the table has no move
+    /// Internal iterative reductions: search a ply less where there is no hash move
     internal_reductions: bool = true, Switch;
-    /// From this depth on
+    /// The least depth for an internal iterative reduction
     internal_reduction_depth: i32 = 4, Number(2..=32);
-    /// Search late moves less deeply
+    /// Late move reductions (LMR)
     late_move_reductions: bool = true, Switch;
-    /// The size of those reductions, in percent
+    /// The size of the base reduction, in percent
     late_move_percent: i32 = 100, Number(10..=400);
-    /// Hundredths of a ply more where a cutoff is expected
+    /// More reduction at an expected cut node, in hundredths of a ply
     reduction_at_cut_nodes: i32 = 130, Number(0..=400);
-    /// More where the score is not improving
+    /// More reduction when not improving, in hundredths of a ply
     reduction_unless_improving: i32 = 60, Number(0..=400);
-    /// More where the table's move is a capture
+    /// More reduction of a quiet move when the hash move is a capture, in hundredths of a ply
     reduction_after_capture: i32 = 80, Number(0..=400);
-    /// More where the moves before were cut off at once
+    /// More reduction after three cutoffs at the next ply, in hundredths of a ply
     reduction_after_cutoffs: i32 = 70, Number(0..=400);
-    /// More for a bad history, and less for a good one
+    /// Less reduction per 16,384 of history score, in hundredths of a ply
     reduction_by_history: i32 = 150, Number(0..=1000);
-    /// Less on a line that has been the best
+    /// Less reduction at a node that is or was a PV node, in hundredths of a ply
     relief_on_best_line: i32 = 100, Number(0..=400);
-    /// Less for a check
+    /// Less reduction of a move that gives check, in hundredths of a ply
     relief_for_checks: i32 = 80, Number(0..=400);
 
-    /// How to spend the clock: "even" or "chessmate"
+    /// The time management policy: "even" or "chessmate"
     clock: Policy = Policy::Even, Clock;
-    /// The percentage of a move's even share after which no new depth is begun
+    /// The soft time limit, after which no iteration starts, in percent of a move's share
     time_percent: i32 = 70, Number(10..=300);
-    /// Think longer when the best move changes, its score falls or its rivals are hard to refute
+    /// Think longer when the best move changes, its score falls or other moves take many nodes
     adaptive_time: bool = true, Switch;
-    /// Milliseconds of the clock never to spend
+    /// Move overhead: milliseconds of the clock never to spend
     move_overhead_ms: i32 = 20, Number(0..=10_000);
 }
 

@@ -53,7 +53,9 @@ fn the_set_comes_from_a_name_or_a_file() {
     std::fs::write(&file, "material.pawn = 777").unwrap();
     let mut engine = Client::start();
     engine.send("position fen 4k3/p7/8/8/8/8/PP6/4K3 w - -\nsetoption name Hash value 1");
-    for (set, score) in [("pst", " cp 100 "), (file.to_str().unwrap(), " cp 777 ")] {
+    for (set, score) in
+        [("pst", " cp 100 "), ("pst@1", " cp 100 "), (file.to_str().unwrap(), " cp 777 ")]
+    {
         let info =
             engine.last(&format!("setoption name Heuristics value {set}\ngo depth 1"), "info");
         assert!(info.contains(score), "{info}");
@@ -65,6 +67,7 @@ fn bad_input_is_explained_and_survived() {
     let mut engine = Client::start();
     for (command, reason) in [
         ("setoption name Heuristics value nowhere.toml", "nowhere.toml"),
+        ("setoption name Heuristics value modern@99", "edition 99 is newer"),
         ("setoption name Hash value lots", "whole number"),
         ("setoption name Hsah value 1", "did you mean `Hash`"),
         ("go depth x", "lacks its number"),

@@ -4,7 +4,7 @@ use super::Board;
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, Piece, Square};
 
-/// By side and kind, and then by square. Rows past the kinds of man have other uses.
+/// By side and kind, and then by square. Rows past the kinds of piece have other uses.
 static KEYS: [[[u64; 64]; 8]; 2] = {
     let (mut keys, mut index) = ([[[0; 64]; 8]; 2], 0);
     while index < 2 * 8 * 64 {
@@ -21,7 +21,7 @@ static KEYS: [[[u64; 64]; 8]; 2] = {
 pub(super) const BLACK_TO_MOVE: u64 = 0xd1b5_4a32_d192_ed03;
 
 #[inline(always)]
-pub(super) fn of_man(side: Color, kind: usize, square: Square) -> u64 {
+pub(super) fn of_piece(side: Color, kind: usize, square: Square) -> u64 {
     KEYS[side as usize][kind % 8][square as usize]
 }
 
@@ -38,8 +38,8 @@ impl Board {
         for (side, kind) in
             Color::ALL.into_iter().flat_map(|side| Piece::ALL.map(|kind| (side, kind)))
         {
-            let men = self.colored_pieces(side, kind).squares();
-            key = men.fold(key, |key, square| key ^ of_man(side, kind as usize, square));
+            let pieces = self.colored_pieces(side, kind).squares();
+            key = pieces.fold(key, |key, square| key ^ of_piece(side, kind as usize, square));
         }
         Self { key: if self.side == Color::Black { key ^ BLACK_TO_MOVE } else { key }, ..self }
     }

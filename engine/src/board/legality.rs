@@ -6,21 +6,21 @@ use cozy_chess::{
 };
 
 use super::play::castling_ends;
-use super::{Board, Step};
+use super::{Board, BoardMove};
 use crate::chess::geometry::{Geometry, queen_attacks};
 use crate::chess::{BitBoard, Piece, Placement, Rank, Square};
 
 impl Board {
-    /// Whether `step` can be played, if it is [`Step::of`] this board and any move at all.
+    /// Whether `mv` can be played, if it is [`BoardMove::of`] this board and any move at all.
     #[inline(always)]
-    pub(super) fn is_legal(&self, step: Step) -> bool {
-        let (side, from, to, occupied) = (self.side, step.from(), step.to(), self.occupied());
+    pub(super) fn is_legal(&self, mv: BoardMove) -> bool {
+        let (side, from, to, occupied) = (self.side, mv.from(), mv.to(), self.occupied());
         let promotes =
-            step.kind() == Piece::Pawn as usize && to.rank() == Rank::Eighth.relative_to(side);
-        if !self.colors(side).has(from) || promotes != (step.promotion() != 0) {
+            mv.kind() == Piece::Pawn as usize && to.rank() == Rank::Eighth.relative_to(side);
+        if !self.colors(side).has(from) || promotes != (mv.promotion() != 0) {
             return false;
         }
-        if self.is_castling(step) {
+        if self.is_castling(mv) {
             return from == self.king(side) && self.castlings().has(to);
         }
         let reach = match self.kind_on(from) {
@@ -34,27 +34,27 @@ impl Board {
             Piece::Queen => queen_attacks(from, occupied),
             Piece::King => get_king_moves(from),
         };
-        reach.has(to) && self.is_safe(step)
+        reach.has(to) && self.is_safe(mv)
     }
 
-    /// Whether a step that a man can make, and that does not castle, leaves its king out of check.
+    /// Whether a pseudo-legal move other than castling leaves its king out of check.
     #[inline(always)]
-    pub(crate) fn is_safe(&self, step: Step) -> bool {
-        let is_en_passant = step.is_capture() & self.en_passant.has(step.to());
+    pub(crate) fn is_safe(&self, mv: BoardMove) -> bool {
+        let is_en_passant = mv.is_capture() & self.en_passant.has(mv.to());
         let may_expose_king = self.in_check()
-            | (self.pinned | self.pieces(Piece::King)).has(step.from())
+            | (self.pinned | self.pieces(Piece::King)).has(mv.from())
             | is_en_passant;
         if !may_expose_king {
             return true;
         }
-        let (from, to, king) = (step.from(), step.to(), self.king(self.side));
+        let (from, to, king) = (mv.from(), mv.to(), self.king(self.side));
         let taken = if is_en_passant { Square::new(to.file(), from.rank()) } else { to }.bitboard();
         let occupied = (self.occupied() - from.bitboard() - taken) | to.bitboard();
         self.attackers(if from == king { to } else { king }, occupied)
             .is_disjoint(self.colors(!self.side) - taken)
     }
 
-    /// The empty squares that a man other than the king can go to without ignoring a check.
+    /// The empty squares that a piece other than the king can go to without ignoring a check.
     #[inline(always)]
     pub(super) fn open_squares(&self, king: Square) -> BitBoard {
         match self.checkers.next_square() {
@@ -64,7 +64,7 @@ impl Board {
         }
     }
 
-    /// The squares that a pin leaves to the man on `from`.
+    /// The squares that a pin leaves to the piece on `from`.
     #[inline(always)]
     pub(super) fn leeway(&self, king: Square, from: Square) -> BitBoard {
         if self.pinned.has(from) { get_line_rays(king, from) } else { BitBoard::FULL }
@@ -95,11 +95,11 @@ impl Board {
     pub(crate) fn has_legal_move(&self) -> bool {
         let mut can_move = false;
         self.for_each_quiet(BitBoard::EMPTY, |kind, from, targets| {
-            let is_legal = |to| self.is_legal(Step::quiet(self.side, kind, from, to));
+            let is_legal = |to| self.is_legal(BoardMove::quiet(self.side, kind, from, to));
             can_move = can_move || targets.squares().any(is_legal);
         });
         if !can_move {
-            self.for_each_noisy(false, |step| can_move |= self.is_safe(step));
+            self.for_each_noisy(false, |mv| can_move |= self.is_safe(mv));
         }
         can_move
     }

@@ -1,20 +1,20 @@
 //! The position as the search and the evaluation hold it.
 //!
-//! A [`Position`] rests on cozy-chess, and checks what it is given. A [`Board`] is made from one, and
-//! trusts its moves to say what they move and take, which halves the cost of making one. Tests play
-//! the two against each other.
+//! A [`Position`] rests on cozy-chess, and checks what it is given. A [`Board`] is made from one,
+//! and trusts its moves to say what they move and take, which halves the cost of making one. Tests
+//! play the two against each other.
 
+mod board_move;
 mod key;
 mod legality;
 mod noisy;
 mod play;
 mod quiet;
-mod step;
 
+pub(crate) use board_move::BoardMove;
 use cozy_chess::{
     get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
-pub(crate) use step::Step;
 
 use crate::chess::{BitBoard, Color, Piece, Placement, Position, Rank, Square};
 
@@ -22,7 +22,7 @@ use crate::chess::{BitBoard, Color, Piece, Placement, Position, Rank, Square};
 pub(crate) struct Board {
     pieces: [BitBoard; Piece::NUM],
     colors: [BitBoard; Color::NUM],
-    /// The men who check the mover, and those of either side who alone screen its king.
+    /// The pieces that check the mover, and those of either side that alone screen its king.
     checkers: BitBoard,
     pinned: BitBoard,
     /// The rooks that may still castle.
@@ -111,17 +111,17 @@ impl Board {
         !self.castling_rooks.is_disjoint(self.colors(side))
     }
 
-    /// The men of both sides that attack `square`, if just the `occupied` squares block.
+    /// The pieces of both sides that attack `square`, if just the `occupied` squares block.
     #[inline(always)]
     pub(crate) fn attackers(&self, square: Square, occupied: BitBoard) -> BitBoard {
-        let men = |kind| self.pieces(kind);
+        let pieces = |kind| self.pieces(kind);
         let pawns = |side| self.colored_pieces(side, Piece::Pawn);
         get_pawn_attacks(square, Color::White) & pawns(Color::Black)
             | get_pawn_attacks(square, Color::Black) & pawns(Color::White)
-            | get_knight_moves(square) & men(Piece::Knight)
-            | get_king_moves(square) & men(Piece::King)
-            | get_bishop_moves(square, occupied) & (men(Piece::Bishop) | men(Piece::Queen))
-            | get_rook_moves(square, occupied) & (men(Piece::Rook) | men(Piece::Queen))
+            | get_knight_moves(square) & pieces(Piece::Knight)
+            | get_king_moves(square) & pieces(Piece::King)
+            | get_bishop_moves(square, occupied) & (pieces(Piece::Bishop) | pieces(Piece::Queen))
+            | get_rook_moves(square, occupied) & (pieces(Piece::Rook) | pieces(Piece::Queen))
     }
 }
 

@@ -5,7 +5,7 @@ use cozy_chess::{
     get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 
-use super::{Board, Step};
+use super::{Board, BoardMove};
 use crate::chess::geometry::{Geometry, queen_attacks};
 use crate::chess::{BitBoard, Piece, Placement, Rank, Square};
 
@@ -13,36 +13,36 @@ impl Board {
     /// Visits every capture and promotion, including any that leave the king in check.
     /// [`is_safe`](Self::is_safe) tells those apart.
     #[inline(always)]
-    pub(crate) fn for_each_noisy(&self, underpromotes: bool, mut visit: impl FnMut(Step)) {
+    pub(crate) fn for_each_noisy(&self, underpromotes: bool, mut visit: impl FnMut(BoardMove)) {
         let side = self.side_to_move();
         let (occupied, enemies) = (self.occupied(), self.colors(!side));
-        let men = |kind| self.colored_pieces(side, kind);
+        let pieces = |kind| self.colored_pieces(side, kind);
 
-        let promoting = men(Piece::Pawn) & Rank::Seventh.relative_to(side).bitboard();
+        let promoting = pieces(Piece::Pawn) & Rank::Seventh.relative_to(side).bitboard();
         for from in promoting.squares() {
             for to in (get_pawn_attacks(from, side) & enemies
                 | (from.bitboard().forward(side) - occupied))
                 .squares()
             {
-                let step = Step::quiet(side, Piece::Pawn, from, to);
-                let step = if enemies.has(to) { step.taking(self.kind_on(to)) } else { step };
+                let mv = BoardMove::quiet(side, Piece::Pawn, from, to);
+                let mv = if enemies.has(to) { mv.taking(self.kind_on(to)) } else { mv };
                 let kinds = [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
                 for &kind in &kinds[..if underpromotes { 4 } else { 1 }] {
-                    visit(step.promoting_to(kind));
+                    visit(mv.promoting_to(kind));
                 }
             }
         }
-        let pawns = men(Piece::Pawn) - promoting;
+        let pawns = pieces(Piece::Pawn) - promoting;
         for to in (pawns.forward(side).beside() & (enemies | self.en_passant)).squares() {
             for from in (get_pawn_attacks(to, !side) & pawns).squares() {
-                visit(Step::quiet(side, Piece::Pawn, from, to).taking(self.kind_on(to)));
+                visit(BoardMove::quiet(side, Piece::Pawn, from, to).taking(self.kind_on(to)));
             }
         }
 
-        for from in men(Piece::Knight).squares() {
+        for from in pieces(Piece::Knight).squares() {
             self.visit_captures(Piece::Knight, from, get_knight_moves(from) & enemies, &mut visit);
         }
-        for from in men(Piece::Bishop).squares() {
+        for from in pieces(Piece::Bishop).squares() {
             self.visit_captures(
                 Piece::Bishop,
                 from,
@@ -50,7 +50,7 @@ impl Board {
                 &mut visit,
             );
         }
-        for from in men(Piece::Rook).squares() {
+        for from in pieces(Piece::Rook).squares() {
             self.visit_captures(
                 Piece::Rook,
                 from,
@@ -58,7 +58,7 @@ impl Board {
                 &mut visit,
             );
         }
-        for from in men(Piece::Queen).squares() {
+        for from in pieces(Piece::Queen).squares() {
             self.visit_captures(
                 Piece::Queen,
                 from,
@@ -76,10 +76,10 @@ impl Board {
         kind: Piece,
         from: Square,
         targets: BitBoard,
-        visit: &mut impl FnMut(Step),
+        visit: &mut impl FnMut(BoardMove),
     ) {
         for to in targets.squares() {
-            visit(Step::quiet(self.side_to_move(), kind, from, to).taking(self.kind_on(to)));
+            visit(BoardMove::quiet(self.side_to_move(), kind, from, to).taking(self.kind_on(to)));
         }
     }
 }

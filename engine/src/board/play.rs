@@ -4,7 +4,7 @@ use cozy_chess::{
     get_between_rays, get_bishop_rays, get_knight_moves, get_pawn_attacks, get_rook_rays,
 };
 
-use super::{Board, Step, key};
+use super::{Board, BoardMove, key};
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, File, Piece, Rank, Square};
 
@@ -16,12 +16,12 @@ pub(super) fn castling_ends(king: Square, rook: Square) -> [Square; 2] {
 }
 
 impl Board {
-    /// Makes `step`, which must be legal. Castling is the king taking its own rook.
+    /// Makes `mv`, which must be legal. Castling is the king taking its own rook.
     #[inline(always)]
-    pub(crate) fn play(&mut self, step: Step) {
-        let (side, from, to, kind) = (self.side, step.from(), step.to(), step.kind());
+    pub(crate) fn play(&mut self, mv: BoardMove) {
+        let (side, from, to, kind) = (self.side, mv.from(), mv.to(), mv.kind());
         let is_pawn = kind == Piece::Pawn as usize;
-        let is_castling = self.is_castling(step);
+        let is_castling = self.is_castling(mv);
         self.toggle(side, kind, from);
         if is_castling {
             let [king, rook] = castling_ends(from, to);
@@ -29,30 +29,30 @@ impl Board {
             self.toggle(side, Piece::King as usize, king);
             self.toggle(side, Piece::Rook as usize, rook);
         } else {
-            if step.is_capture() {
+            if mv.is_capture() {
                 let is_en_passant = self.en_passant.has(to);
                 self.toggle(
                     !side,
-                    step.victim(),
+                    mv.victim(),
                     if is_en_passant { Square::new(to.file(), from.rank()) } else { to },
                 );
             }
-            self.toggle(side, kind | step.promotion(), to);
+            self.toggle(side, kind | mv.promotion(), to);
         }
 
-        let is_double_step = is_pawn & ((from as u8) ^ (to as u8) == 16);
-        if is_double_step | !(self.castling_rooks | self.en_passant).is_empty() {
-            self.update_rights(step, is_double_step);
+        let is_double_push = is_pawn & ((from as u8) ^ (to as u8) == 16);
+        if is_double_push | !(self.castling_rooks | self.en_passant).is_empty() {
+            self.update_rights(mv, is_double_push);
         }
         self.halfmove_clock =
-            if is_pawn | step.is_capture() { 0 } else { self.halfmove_clock.saturating_add(1) };
+            if is_pawn | mv.is_capture() { 0 } else { self.halfmove_clock.saturating_add(1) };
         self.hand_over();
     }
 
     /// The board after a null move, which must not be made in check. No repetition reaches across
     /// one.
     #[inline(always)]
-    pub(crate) fn after_pass(&self) -> Self {
+    pub(crate) fn after_null_move(&self) -> Self {
         let key = self.key ^ key::of_rights(self.en_passant);
         let mut next = Self { key, en_passant: BitBoard::EMPTY, halfmove_clock: 0, ..self.clone() };
         next.hand_over();
@@ -60,23 +60,23 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(crate) fn is_castling(&self, step: Step) -> bool {
-        self.colors(self.side).has(step.to())
+    pub(crate) fn is_castling(&self, mv: BoardMove) -> bool {
+        self.colors(self.side).has(mv.to())
     }
 
-    /// After `step`, and before the turn passes.
+    /// After `mv`, and before the turn passes.
     #[inline(always)]
-    fn update_rights(&mut self, step: Step, is_double_step: bool) {
-        let (side, from, to) = (self.side, step.from().bitboard(), step.to().bitboard());
+    fn update_rights(&mut self, mv: BoardMove, is_double_push: bool) {
+        let (side, from, to) = (self.side, mv.from().bitboard(), mv.to().bitboard());
         let before = self.castling_rooks | self.en_passant;
-        let home = if step.kind() == Piece::King as usize {
+        let home = if mv.kind() == Piece::King as usize {
             Rank::First.relative_to(side).bitboard()
         } else {
             BitBoard::EMPTY
         };
         self.castling_rooks -= from | to | home;
         let can_be_taken =
-            is_double_step & !to.beside().is_disjoint(self.colored_pieces(!side, Piece::Pawn));
+            is_double_push & !to.beside().is_disjoint(self.colored_pieces(!side, Piece::Pawn));
         self.en_passant = if can_be_taken { from.forward(side) } else { BitBoard::EMPTY };
         self.key ^= key::of_rights(before ^ (self.castling_rooks | self.en_passant));
     }
@@ -85,20 +85,20 @@ impl Board {
     fn toggle(&mut self, side: Color, kind: usize, square: Square) {
         self.pieces[kind] ^= square.bitboard();
         self.colors[side as usize] ^= square.bitboard();
-        self.key ^= key::of_man(side, kind, square);
+        self.key ^= key::of_piece(side, kind, square);
     }
 
     /// Gives the turn to the other side, and finds what checks and pins it.
     #[inline(always)]
     fn hand_over(&mut self) {
         let (enemies, side) = (self.colors(self.side), !self.side);
-        let (king, men) = (self.king(side), |kind| self.pieces(kind));
+        let (king, pieces) = (self.king(side), |kind| self.pieces(kind));
         let mut checkers = enemies
-            & (get_knight_moves(king) & men(Piece::Knight)
-                | get_pawn_attacks(king, side) & men(Piece::Pawn));
+            & (get_knight_moves(king) & pieces(Piece::Knight)
+                | get_pawn_attacks(king, side) & pieces(Piece::Pawn));
         let mut pinned = BitBoard::EMPTY;
-        let sliders = get_bishop_rays(king) & (men(Piece::Bishop) | men(Piece::Queen))
-            | get_rook_rays(king) & (men(Piece::Rook) | men(Piece::Queen));
+        let sliders = get_bishop_rays(king) & (pieces(Piece::Bishop) | pieces(Piece::Queen))
+            | get_rook_rays(king) & (pieces(Piece::Rook) | pieces(Piece::Queen));
         for slider in (sliders & enemies).squares() {
             let between = get_between_rays(slider, king) & self.occupied();
             checkers |= BitBoard(u64::from(between.is_empty()) << slider as u32);

@@ -10,16 +10,17 @@ fn assert_agrees(position: &Position) {
     let (board, legal) = (Board::from(position).keyed(), position.legal_moves());
     assert_eq!(board.has_legal_move(), !legal.is_empty(), "{position}");
     for &mv in &legal {
-        let step = Step::of(&board, mv);
+        let full = BoardMove::of(&board, mv);
         let mut after = board.clone();
-        after.play(step);
+        after.play(full);
         assert_eq!(after, Board::from(&position.after(mv)).keyed(), "{position} {mv}");
-        assert_eq!(Step::unpack(&board, step.packed()).mv(), mv, "{position}");
+        assert_eq!(BoardMove::unpack(&board, full.packed()).into_move(), mv, "{position}");
     }
-    let accepted = (0..5 << 12).filter(|&packed| Step::unpack(&board, packed) != Step::NONE);
+    let accepted =
+        (0..5 << 12).filter(|&packed| BoardMove::unpack(&board, packed) != BoardMove::NONE);
     assert_eq!(accepted.count(), legal.len(), "{position}");
-    if let Some(passed) = position.after_pass() {
-        assert_eq!(board.after_pass(), Board::from(&passed).keyed(), "{position}");
+    if let Some(passed) = position.after_null_move() {
+        assert_eq!(board.after_null_move(), Board::from(&passed).keyed(), "{position}");
     }
 }
 

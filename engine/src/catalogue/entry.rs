@@ -5,7 +5,8 @@ use super::rows::ROWS;
 use super::{Effect, Shape, Term, custom};
 
 /// Turns the rows into the table `ROWS`, and into one function that calls every chosen term
-/// directly, so that all of them inline and a term that is off costs one predictable branch at most.
+/// directly, so that all of them inline and a term that is off costs one predictable branch at
+/// most.
 macro_rules! catalogue {
     ($({$($group:ident.$term:ident: $shape:expr, $($needs:ident)|+, $description:literal;)*})*) => {
         pub(super) const ROWS: &[Row] = &[$($(Row {

@@ -16,7 +16,7 @@ mod terms;
 pub(crate) use effect::Effect;
 pub(crate) use entry::{Entry, SLOT_COUNT, TERM_COUNT, TermSet};
 pub(crate) use facts::{Facts, Needs};
-pub(crate) use phase::{Shares, StageFormula};
+pub(crate) use phase::{PhaseFormula, Shares};
 pub(crate) use rows::report;
 pub(crate) use shape::{Layout, Shape};
 pub(crate) use sink::Sink;

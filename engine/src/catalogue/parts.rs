@@ -8,8 +8,8 @@ use super::rows::ROWS;
 
 pub(crate) trait Part {
     const TERMS: TermSet;
-    /// Whether it is summed at most nodes. A block of rows that are all on then has code of its own,
-    /// without tests, in which the compiler can share work between terms.
+    /// Whether it is summed at most nodes. A block of rows that are all on then has code of its
+    /// own, without tests, in which the compiler can share work between terms.
     const IS_HOT: bool;
 }
 

@@ -3,27 +3,27 @@ use serde::Serialize;
 use crate::board::Board;
 use crate::chess::Piece;
 
-/// How a set tells the opening from the ending: by the pieces of both sides, at fixed values.
+/// How a set works out the game phase, from both sides' pieces. This is its `[stage]` table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct StageFormula {
+pub(crate) struct PhaseFormula {
     pub(crate) knight: u16,
     pub(crate) bishop: u16,
     pub(crate) rook: u16,
     pub(crate) queen: u16,
-    /// The total at and above which the stage is 0.
+    /// The total at and above which the phase is 0.
     pub(crate) opening: u16,
-    /// The total at and below which the stage is `steps`.
+    /// The total at and below which the phase is `steps`.
     pub(crate) ending: u16,
     pub(crate) steps: u16,
 }
 
-impl Default for StageFormula {
+impl Default for PhaseFormula {
     fn default() -> Self {
         Self { knight: 1, bishop: 1, rook: 2, queen: 4, opening: 24, ending: 0, steps: 24 }
     }
 }
 
-impl StageFormula {
+impl PhaseFormula {
     pub(crate) const GNU_1987: Self = Self {
         knight: 330,
         bishop: 330,
@@ -36,12 +36,12 @@ impl StageFormula {
 
     /// From 0 in the opening to `steps` in the ending.
     #[inline(always)]
-    pub(crate) fn stage(&self, board: &Board) -> u32 {
-        self.stage_with(self.gone(board))
+    pub(crate) fn phase(&self, board: &Board) -> u32 {
+        self.phase_with(self.gone(board))
     }
 
     #[inline(always)]
-    fn stage_with(&self, gone: u32) -> u32 {
+    fn phase_with(&self, gone: u32) -> u32 {
         gone * u32::from(self.steps) / u32::from(self.opening - self.ending)
     }
 
@@ -59,13 +59,13 @@ impl StageFormula {
     /// The share that ending weights have in the score, from 0 to 1.
     #[inline(always)]
     pub(crate) fn ending_share(&self, board: &Board) -> f64 {
-        f64::from(self.stage(board)) / f64::from(self.steps)
+        f64::from(self.phase(board)) / f64::from(self.steps)
     }
 }
 
 /// The ending's share for every total of the pieces, which spares each evaluation two divisions.
 pub(crate) struct Shares {
-    formula: StageFormula,
+    formula: PhaseFormula,
     by_gone: Box<[u32]>,
 }
 
@@ -73,10 +73,10 @@ impl Shares {
     /// A share is in these parts.
     pub(crate) const WHOLE: i64 = 1 << 24;
 
-    pub(crate) fn new(formula: StageFormula) -> Self {
+    pub(crate) fn new(formula: PhaseFormula) -> Self {
         let steps = i64::from(formula.steps);
         let share =
-            |gone| ((i64::from(formula.stage_with(gone)) * Self::WHOLE + steps / 2) / steps) as u32;
+            |gone| ((i64::from(formula.phase_with(gone)) * Self::WHOLE + steps / 2) / steps) as u32;
         Self {
             formula,
             by_gone: (0..=u32::from(formula.opening - formula.ending)).map(share).collect(),

@@ -14,11 +14,11 @@ use crate::board::Board;
 
 catalogue! {
     {
-        material.pawn:   Single, MEN, "Each pawn";
-        material.knight: Single, MEN, "Each knight";
-        material.bishop: Single, MEN, "Each bishop";
-        material.rook:   Single, MEN, "Each rook";
-        material.queen:  Single, MEN, "Each queen";
+        material.pawn:   Single, PLACEMENT, "Each pawn";
+        material.knight: Single, PLACEMENT, "Each knight";
+        material.bishop: Single, PLACEMENT, "Each bishop";
+        material.rook:   Single, PLACEMENT, "Each rook";
+        material.queen:  Single, PLACEMENT, "Each queen";
     }
     {
         pawn.square:            Squares,   ONLY_PAWNS,          "Each pawn, by square";
@@ -32,15 +32,15 @@ catalogue! {
         pawn.covering:          Single,    ONLY_PAWNS,          "Each own pawn that a pawn defends, per defender";
         pawn.defended:          PawnRanks, ONLY_PAWNS,          "Each pawn that an own pawn defends, by rank";
         pawn.unmoved:           Single,    ONLY_PAWNS,          "Each pawn on rank 2";
-        pawn.blocked:           Single,    MEN,                 "Each pawn with any man in front of it";
+        pawn.blocked:           Single,    PLACEMENT,           "Each pawn whose next square is occupied";
         pawn.centre_control:    Single,    ONLY_PAWNS,          "Each attack by a pawn on d4, e4, d5 or e5";
         pawn.backward:          Single,    ONLY_PAWNS,          "Each pawn with no own pawn attacking its square or the one in front";
-        pawn.backward_attacked: Single,    STRUCTURE | ATTACKS, "Each attack by an enemy man on a backward pawn";
+        pawn.backward_attacked: Single,    STRUCTURE | ATTACKS, "Each attack by an enemy piece or pawn on a backward pawn";
         pawn.backward_exposed:  Single,    ONLY_PAWNS,          "Each backward pawn on a file without enemy pawns";
         pawn.centre_unmoved:    Single,    ONLY_PAWNS,          "Each d- or e-pawn on rank 2";
-        pawn.centre_blocked:    Single,    MEN,                 "Each d- or e-pawn on rank 2 with any man in front of it";
-        pawn.near_king:         Single,    MEN,                 "Each pawn within two steps of its own king";
-        pawn.passed_hindered:   PawnRanks, STRUCTURE | ATTACKS, "Each passed pawn whose path the enemy holds, attacks or reaches by king, by rank";
+        pawn.centre_blocked:    Single,    PLACEMENT,           "Each d- or e-pawn on rank 2 whose next square is occupied";
+        pawn.near_king:         Single,    PLACEMENT,           "Each pawn within distance 2 of its own king";
+        pawn.passed_hindered:   PawnRanks, STRUCTURE | ATTACKS, "Each passed pawn whose path the enemy occupies or attacks, or whose promotion its king can reach in time, by rank";
         pawn.passed_free:       PawnRanks, STRUCTURE | ATTACKS, "Each passed pawn that is not hindered, by rank";
     }
     {
@@ -49,138 +49,138 @@ catalogue! {
         pawn.isolated_exposed: Single,    ONLY_PAWNS,      "Each isolated pawn on a file without enemy pawns";
         pawn.stuck:            Single,    ONLY_PAWNS,      "Each pawn behind its neighbours, with an enemy pawn on or attacking the square in front";
         pawn.rammed:           PawnRanks, ONLY_PAWNS,      "Each pawn with an enemy pawn in front of it, by rank";
-        pawn.candidate:        PawnRanks, ONLY_PAWNS,      "Each pawn on a file without enemy pawns that has as many helpers as guards against it, by rank";
+        pawn.candidate:        PawnRanks, ONLY_PAWNS,      "Each pawn on a file without enemy pawns that has as many helpers as sentries, by rank";
     }
     {
         passer.rank:        PawnRanks,    ONLY_PAWNS,          "Each passed pawn, by rank";
         passer.file:        Files,        ONLY_PAWNS,          "Each passed pawn, by file";
         passer.linked:      PawnRanks,    ONLY_PAWNS,          "Each passed pawn that an own pawn defends or stands beside, by rank";
-        passer.own_king:    Counts(0, 7), KINGS_AND_PAWNS,     "Each rank past the third of a passed pawn, by the steps from its king to the square in front";
-        passer.enemy_king:  Counts(0, 7), KINGS_AND_PAWNS,     "Each rank past the third of a passed pawn, by the steps from the enemy king to the square in front";
-        passer.blocked:     LateRanks,    STRUCTURE,           "Each passed pawn past rank 3 with any man in front of it, by rank";
+        passer.own_king:    Counts(0, 7), KINGS_AND_PAWNS,     "Each passed pawn past rank 3, counted (rank - 3) times, by its king's distance from its stop square";
+        passer.enemy_king:  Counts(0, 7), KINGS_AND_PAWNS,     "Each passed pawn past rank 3, counted (rank - 3) times, by the enemy king's distance from its stop square";
+        passer.blocked:     LateRanks,    STRUCTURE,           "Each passed pawn past rank 3 whose next square is occupied, by rank";
         passer.clear_path:  LateRanks,    STRUCTURE | ATTACKS, "Each passed pawn past rank 3 whose whole path is empty and not attacked, by rank";
         passer.escorted:    LateRanks,    STRUCTURE | ATTACKS, "Each passed pawn past rank 3 whose next square is empty and defended, by rank";
         passer.unstoppable: Single,       STRUCTURE,           "A passed pawn that the enemy, who has no pieces, cannot catch";
     }
     {
-        knight.square:        Squares, MEN,       "Each knight, by square";
+        knight.square: Squares, PLACEMENT, "Each knight, by square";
     }
     {
-        knight.near_enemies:  Single,  MEN,       "Each enemy man within two steps of a knight, per knight";
-        knight.king_distance: Single,  MEN,       "Each step from a knight to each of the two kings";
-        knight.outpost:       Single,  STRUCTURE, "Each knight with no enemy pawn on a higher rank of a neighbouring file";
-        knight.central:       Single,  MEN,       "Each knight on the sixteen squares from c3 to f6";
-        knight.moves:         Single,  ATTACKS,   "Each square that a knight attacks and no own man stands on, per knight";
+        knight.near_enemies:  Single, PLACEMENT, "Each enemy piece or pawn within distance 2 of a knight, per knight";
+        knight.king_distance: Single, PLACEMENT, "The distance from each knight to each of the two kings";
+        knight.outpost:       Single, STRUCTURE, "Each knight with no enemy pawn on a higher rank of a neighbouring file";
+        knight.central:       Single, PLACEMENT, "Each knight on the sixteen squares from c3 to f6";
+        knight.moves:         Single, ATTACKS,   "Each square that a knight attacks and its own side does not occupy, per knight";
     }
     {
-        knight.safe_moves:        Counts(0, 8), ATTACKS,             "Each knight, by the useful squares that it attacks";
-        knight.post:              Single,       STRUCTURE | ATTACKS, "Each knight on a post";
-        knight.post_in_reach:     Single,       STRUCTURE | ATTACKS, "Each empty post that a knight attacks";
+        knight.safe_moves:    Counts(0, 8), ATTACKS,             "Safe mobility: each knight, by the squares that it attacks in the mobility area";
+        knight.post:          Single,       STRUCTURE | ATTACKS, "Each knight on an outpost";
+        knight.post_in_reach: Single,       STRUCTURE | ATTACKS, "Each empty outpost that a knight attacks";
     }
     {
-        bishop.square:        Squares,       MEN,     "Each bishop, by square";
+        bishop.square: Squares, PLACEMENT, "Each bishop, by square";
     }
     {
-        bishop.bonus:         Single,        MEN,     "Each bishop, on top of its material value";
-        bishop.mobility:      Counts(0, 24), XRAYS,   "Each bishop, by twice the empty squares it attacks plus those it sees through one man who is no pawn";
-        bishop.xray:          Single,        XRAYS,   "Each x-ray by a bishop on an enemy rook, queen, king or undefended minor piece";
-        bishop.king_pressure: Single,        ATTACKS, "Each square next to the enemy king that a bishop attacks, per bishop";
-        bishop.blocking:      Single,        MEN,     "Each bishop directly in front of an own d- or e-pawn on rank 2";
-        bishop.moves:         Single,        ATTACKS, "Each square that a bishop attacks and no own man stands on, per bishop";
+        bishop.bonus:         Single,        PLACEMENT, "Each bishop, on top of its material value";
+        bishop.mobility:      Counts(0, 24), XRAYS,     "Each bishop, by its mobility: 2 for each empty square that it attacks, and 1 for each that it would attack but for one piece or king";
+        bishop.xray:          Single,        XRAYS,     "Each x-ray by a bishop on an enemy rook, queen, king or undefended minor piece";
+        bishop.king_pressure: Single,        ATTACKS,   "Each square next to the enemy king that a bishop attacks, per bishop";
+        bishop.blocking:      Single,        PLACEMENT, "Each bishop directly in front of an own d- or e-pawn on rank 2";
+        bishop.moves:         Single,        ATTACKS,   "Each square that a bishop attacks and its own side does not occupy, per bishop";
     }
     {
-        bishop.safe_moves:        Counts(0, 13), ATTACKS,             "Each bishop, by the useful squares that it attacks";
-        bishop.post:              Single,        STRUCTURE | ATTACKS, "Each bishop on a post";
-        bishop.pair:              Single,        MEN,                 "Bishops on both colours";
-        bishop.own_pawns:         Single,        MEN,                 "Each own pawn on the colour of a bishop";
-        bishop.rammed_pawns:      Single,        MEN,                 "Each own pawn on the colour of a bishop, with an enemy pawn in front of it";
-        bishop.enemy_pawns:       Single,        MEN,                 "Each enemy pawn on the colour of a bishop";
-        bishop.centre:            Single,        ATTACKS,             "Each of d4, e4, d5 and e5 that a bishop attacks";
+        bishop.safe_moves:   Counts(0, 13), ATTACKS,             "Safe mobility: each bishop, by the squares that it attacks in the mobility area";
+        bishop.post:         Single,        STRUCTURE | ATTACKS, "Each bishop on an outpost";
+        bishop.pair:         Single,        PLACEMENT,           "Bishops on both colours";
+        bishop.own_pawns:    Single,        PLACEMENT,           "Each own pawn on the colour of a bishop";
+        bishop.rammed_pawns: Single,        PLACEMENT,           "Each own pawn on the colour of a bishop, with an enemy pawn in front of it";
+        bishop.enemy_pawns:  Single,        PLACEMENT,           "Each enemy pawn on the colour of a bishop";
+        bishop.centre:       Single,        ATTACKS,             "Each of d4, e4, d5 and e5 that a bishop attacks";
     }
     {
-        rook.square:        Squares,       MEN,       "Each rook, by square";
-        rook.no_own_pawn:   Single,        STRUCTURE, "Each rook on a file without own pawns";
+        rook.square:      Squares, PLACEMENT, "Each rook, by square";
+        rook.no_own_pawn: Single,  STRUCTURE, "Each rook on a file without own pawns";
     }
     {
-        rook.mobility:      Counts(0, 24), XRAYS,     "Each rook, by twice the empty squares it attacks plus those it sees through one man who is no pawn";
+        rook.mobility:      Counts(0, 24), XRAYS,     "Each rook, by its mobility: 2 for each empty square that it attacks, and 1 for each that it would attack but for one piece or king";
         rook.xray:          Single,        XRAYS,     "Each x-ray by a rook on an enemy rook, queen, king or undefended minor piece";
         rook.no_enemy_pawn: Single,        STRUCTURE, "Each rook on a file without enemy pawns";
-        rook.king_distance: Single,        MEN,       "Each file and rank from a rook to the enemy king, after the opening";
+        rook.king_distance: Single,        PLACEMENT, "The Manhattan distance from each rook to the enemy king, after the opening";
         rook.behind_passer: Single,        STRUCTURE, "Each rook behind a passed pawn of either colour";
-        rook.moves:         Single,        ATTACKS,   "Each square that a rook attacks and no own man stands on, per rook";
+        rook.moves:         Single,        ATTACKS,   "Each square that a rook attacks and its own side does not occupy, per rook";
     }
     {
-        rook.safe_moves:  Counts(0, 14), ATTACKS,   "Each rook, by the useful squares that it attacks";
-        rook.open_file:   Single,        STRUCTURE, "Each rook on a file without pawns";
-        rook.pawns_gone:  Single,        MEN,       "Each own pawn that is gone, per rook";
+        rook.safe_moves: Counts(0, 14), ATTACKS,   "Safe mobility: each rook, by the squares that it attacks in the mobility area";
+        rook.open_file:  Single,        STRUCTURE, "Each rook on a file without pawns";
+        rook.pawns_gone: Single,        PLACEMENT, "Eight less the number of own pawns, per rook";
     }
     {
-        queen.square:        Squares, MEN,     "Each queen, by square";
+        queen.square: Squares, PLACEMENT, "Each queen, by square";
     }
     {
-        queen.king_distance: Single,  MEN,     "Each file and rank from a queen to the enemy king, after the opening";
-        queen.moves:         Single,  ATTACKS, "Each square that a queen attacks and no own man stands on, per queen";
+        queen.king_distance: Single, PLACEMENT, "The Manhattan distance from each queen to the enemy king, after the opening";
+        queen.moves:         Single, ATTACKS,   "Each square that a queen attacks and its own side does not occupy, per queen";
     }
     {
-        queen.safe_moves:   Counts(0, 27), ATTACKS, "Each queen, by the useful squares that it attacks";
-        queen.screened:     Single,        MEN,     "Each enemy bishop or rook that would attack a queen but for one man";
+        queen.safe_moves: Counts(0, 27), ATTACKS,   "Safe mobility: each queen, by the squares that it attacks in the mobility area";
+        queen.screened:   Single,        PLACEMENT, "Each enemy bishop or rook that would attack a queen but for one piece or pawn";
     }
     {
-        king.square:        Squares,      MEN,       "The king, by square";
+        king.square: Squares, PLACEMENT, "The king, by square";
     }
     {
         king.no_own_pawn:   Single,       STRUCTURE, "Each of the king's two files without own pawns";
         king.no_enemy_pawn: Single,       STRUCTURE, "Each of the king's two files without enemy pawns";
-        king.no_pawn_near:  Single,       MEN,       "No pawn of either colour next to the king";
+        king.no_pawn_near:  Single,       PLACEMENT, "No pawn of either colour next to the king";
         king.safe_checks:   Counts(1, 4), ATTACKS,   "The king, by the number of squares from which it can be checked safely";
-        king.castled:       Single,       MEN,       "No castling right, and the king on rank 1 or 2 of file a, b, c, g or h";
-        king.uncastled:     Single,       MEN,       "No castling right, and the king anywhere else";
+        king.castled:       Single,       PLACEMENT, "No castling right, and the king on rank 1 or 2 of file a, b, c, g or h";
+        king.uncastled:     Single,       PLACEMENT, "No castling right, and the king anywhere else";
     }
     {
         king.shelter:       Squares,      KINGS_AND_PAWNS, "On each of the three files at the king: the nearest own pawn not behind it, by square; rank 1 for none";
-        king.shelter_ahead: Counts(0, 4), KINGS_AND_PAWNS, "The king, by the steps to the nearest own pawn ahead on its file; 0 for none";
+        king.shelter_ahead: Counts(0, 4), KINGS_AND_PAWNS, "The king, by the distance to the nearest own pawn ahead on its file; 0 for none";
         king.storm:         Squares,      KINGS_AND_PAWNS, "On each of the three files at the king: the nearest enemy pawn not behind it, by square; rank 1 for none";
-        king.storm_rammed:  PawnRanks,    KINGS_AND_PAWNS, "Each such enemy pawn that an own pawn has stopped, by rank";
-        king.pawn_distance: Counts(1, 4), KINGS_AND_PAWNS, "The king, by the steps to the nearest pawn of either colour";
-        king.may_castle:    Single,       MEN,             "A castling right";
+        king.storm_rammed:  PawnRanks,    KINGS_AND_PAWNS, "Each pawn of `king.storm` that an own pawn blocks, by rank";
+        king.pawn_distance: Counts(1, 4), KINGS_AND_PAWNS, "The king, by the distance to the nearest pawn of either colour";
+        king.may_castle:    Single,       PLACEMENT,       "A castling right";
     }
     {
-        men.square:   Squares, MEN,     "Each man, king and pawns included, by square";
-        men.exchange: Single,  MEN,     "For the side that leads at 1, 3, 3, 5 and 9: each piece that the enemy lacks of seven";
-        men.trouble:  Single,  TROUBLE, "More than one case of a hung, pinned or trapped man";
+        men.square:   Squares, PLACEMENT,  "Each piece, pawn and king, by square";
+        men.exchange: Single,  PLACEMENT,  "For the side ahead in material (at 1, 3, 3, 5 and 9): seven less the number of enemy pieces";
+        men.trouble:  Single,  THREATENED, "More than one case of a hanging, pinned or trapped piece or pawn";
     }
     {
-        men.tempo:     Single, MEN,     "The side to move";
+        men.tempo:     Single, PLACEMENT,           "The side to move";
         men.space:     Single, STRUCTURE | ATTACKS, "Each safe square behind the pawns on files c to f, per own piece past the third";
-        men.pinned:    Single, MEN,     "Each man other than a pawn that is pinned to its king";
-        men.contested: Single, ATTACKS, "Each square that both sides attack and the enemy does not hold firmly";
+        men.pinned:    Single, PLACEMENT,           "Each piece that is pinned to its king";
+        men.contested: Single, ATTACKS,             "Each square that both sides attack and the enemy does not strongly protect";
     }
     {
-        threat.by_pawn:         Victims, ATTACKS, "Each enemy man that a pawn attacks, by kind";
-        threat.by_knight:       Victims, ATTACKS, "Each enemy man that a knight attacks, unless it is a pawn held firmly, by kind";
-        threat.by_bishop:       Victims, ATTACKS, "Each enemy man that a bishop attacks, unless it is a pawn held firmly, by kind";
-        threat.by_rook:         Victims, ATTACKS, "Each enemy man that a rook attacks, unless it is a pawn or minor piece held firmly, by kind";
-        threat.by_king:         Single,  ATTACKS, "Each undefended enemy man that the king attacks";
-        threat.hanging_pawn:    Single,  ATTACKS, "Each undefended enemy pawn that is attacked";
-        threat.pawn_push:       Single,  ATTACKS, "Each enemy piece that a pawn could attack with one safe move";
+        threat.by_pawn:      Victims, ATTACKS, "Each enemy piece or pawn that a pawn attacks, by kind";
+        threat.by_knight:    Victims, ATTACKS, "Each enemy piece or pawn that a knight attacks, unless it is a strongly protected pawn, by kind";
+        threat.by_bishop:    Victims, ATTACKS, "Each enemy piece or pawn that a bishop attacks, unless it is a strongly protected pawn, by kind";
+        threat.by_rook:      Victims, ATTACKS, "Each enemy piece or pawn that a rook attacks, unless it is a strongly protected pawn or minor piece, by kind";
+        threat.by_king:      Single,  ATTACKS, "Each undefended enemy piece or pawn that the king attacks";
+        threat.hanging_pawn: Single,  ATTACKS, "Each undefended enemy pawn that is attacked";
+        threat.pawn_push:    Single,  ATTACKS, "Each enemy piece that a pawn could attack with one safe move";
     }
     {
-        danger.base:          Single, SIEGE, "Each side that has the force for an attack: a queen, or three pieces";
-        danger.attacks:       Pieces, SIEGE, "Each square of the enemy king's zone that a kind of piece attacks";
-        danger.safe_checks:   Pieces, SIEGE, "Each safe square from which a kind of piece could give check";
-        danger.other_checks:  Single, SIEGE, "Each other square from which a knight, bishop or rook could give check";
-        danger.weak_squares:  Single, SIEGE, "Each square of the zone that is attacked, and defended by king or queen alone if at all";
-        danger.no_queen:      Single, SIEGE, "No queen to attack with";
-        danger.flank_defence: Single, SIEGE, "Each square on the zone's files and the enemy's first five ranks that the enemy attacks";
-        danger.shield:        Single, SIEGE, "Each enemy pawn in the zone";
+        danger.base:          Single, KING_ATTACK, "Each side that has the material to attack a king: a queen, or three pieces";
+        danger.attacks:       Pieces, KING_ATTACK, "Each square of the enemy king's zone that a kind of piece attacks";
+        danger.safe_checks:   Pieces, KING_ATTACK, "Each safe square from which a kind of piece could give check";
+        danger.other_checks:  Single, KING_ATTACK, "Each other square from which a knight, bishop or rook could give check";
+        danger.weak_squares:  Single, KING_ATTACK, "Each square of the enemy king's zone that is attacked, and defended by king or queen alone if at all";
+        danger.no_queen:      Single, KING_ATTACK, "No queen to attack with";
+        danger.flank_defence: Single, KING_ATTACK, "Each square that the enemy attacks on the files of its king's zone, within its first five ranks";
+        danger.shield:        Single, KING_ATTACK, "Each enemy pawn in the enemy king's zone";
     }
     {
-        scale.few_pawns:                 Counts(0, 3), MEN,       "At most three own pawns, by their number";
-        scale.small_lead:                Single,       MEN,       "No own pawn, and pieces worth at most a minor piece more than the enemy's";
-        scale.no_mate:                   Single,       MEN,       "No own pawn, and only one minor piece or two knights";
-        scale.opposite_bishops:          Single,       MEN,       "One bishop each, on opposite colours, and no other pieces";
-        scale.one_flank:                 Single,       MEN,       "All pawns on one half of the board";
-        scale.pawn_ending:               Single,       MEN,       "No pieces on either side";
-        scale.rook_ending:               Single,       MEN,       "One rook each and no other pieces, and at most one pawn more";
+        scale.few_pawns:        Counts(0, 3), PLACEMENT, "At most three own pawns, by their number";
+        scale.small_lead:       Single,       PLACEMENT, "No own pawn, and pieces worth at most a minor piece more than the enemy's";
+        scale.no_mate:          Single,       PLACEMENT, "No own pawn, and only one minor piece or two knights";
+        scale.opposite_bishops: Single,       PLACEMENT, "One bishop each, on opposite colours, and no other pieces";
+        scale.one_flank:        Single,       PLACEMENT, "All pawns on one half of the board";
+        scale.pawn_ending:      Single,       PLACEMENT, "No pieces on either side";
+        scale.rook_ending:      Single,       PLACEMENT, "One rook each and no other pieces, and at most one pawn more";
     }
 }

@@ -49,11 +49,11 @@ pub(super) trait Tally {
         self.add(square.relative_to(self.side()) as usize, 1);
     }
 
-    /// Reports each of `men` in the slot for its square.
+    /// Reports each of `pieces` in the slot for its square.
     #[inline(always)]
-    fn by_square(&mut self, men: BitBoard) {
-        for man in men.squares() {
-            self.on_square(man);
+    fn by_square(&mut self, pieces: BitBoard) {
+        for piece in pieces.squares() {
+            self.on_square(piece);
         }
     }
 

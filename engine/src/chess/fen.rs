@@ -66,18 +66,18 @@ fn take_field<'a>(rest: &mut &'a str) -> &'a str {
 }
 
 fn build(
-    [men, side, castling, en_passant]: [&str; 4],
+    [pieces, side, castling, en_passant]: [&str; 4],
     clock: u16,
     number: u16,
 ) -> Result<Position> {
     let mut setup = BoardBuilder::empty();
-    place_men(&mut setup, men)?;
+    place_pieces(&mut setup, pieces)?;
     setup.side_to_move = match side {
         "w" | "W" => Color::White,
         "b" | "B" => Color::Black,
         _ => return Err(Diagnostic::new(format!("`{side}` is no side to move"), "write w or b")),
     };
-    let kings = check_men(&setup)?;
+    let kings = check_pieces(&setup)?;
     for right in castling.chars().filter(|_| castling != "-") {
         grant_castling(&mut setup, kings, right)?;
     }
@@ -101,13 +101,16 @@ fn build(
         ),
     })?;
     if board.checkers().len() > 2 {
-        return Err(Diagnostic::new("more than two men give check", "no move does that: move one"));
+        return Err(Diagnostic::new(
+            "more than two pieces give check",
+            "no move does that: move one",
+        ));
     }
     Ok(Position::new(board, clock))
 }
 
-/// What each byte of a rank stands for: a man or none, and its width, which is 0 for a stray byte.
-/// A table, like the branchless counting below, because a fit reads millions of positions.
+/// What each byte of a rank stands for: a piece or none, and its width, which is 0 for a stray
+/// byte. A table, like the branchless counting below, because a fit reads millions of positions.
 const MEANINGS: [(Option<(Piece, Color)>, u8); 256] = {
     let (mut meanings, mut index) = ([(None, 0); 256], 0);
     while index < 8 {
@@ -121,29 +124,29 @@ const MEANINGS: [(Option<(Piece, Color)>, u8); 256] = {
     meanings
 };
 
-fn place_men(setup: &mut BoardBuilder, men: &str) -> Result<()> {
-    let ranks = men.bytes().filter(|&byte| byte == b'/').count() + 1;
+fn place_pieces(setup: &mut BoardBuilder, pieces: &str) -> Result<()> {
+    let ranks = pieces.bytes().filter(|&byte| byte == b'/').count() + 1;
     if ranks != 8 {
         let cure = "a FEN starts with eight ranks, from the eighth down, with `/` between them";
-        return Err(Diagnostic::new(format!("the board `{men}` has {ranks} of 8 ranks"), cure));
+        return Err(Diagnostic::new(format!("the board `{pieces}` has {ranks} of 8 ranks"), cure));
     }
-    let mut rest = men;
+    let mut rest = pieces;
     for rank in Rank::ALL.into_iter().rev() {
         let (mut length, mut width) = (0, 0);
-        for (man, squares) in
+        for (piece, squares) in
             rest.bytes().map(|byte| MEANINGS[usize::from(byte)]).take_while(|it| it.1 > 0)
         {
-            setup.board[rank as usize * 8 + width % 8] = man;
+            setup.board[rank as usize * 8 + width % 8] = piece;
             (length, width) = (length + 1, width + usize::from(squares));
         }
         let (row, mut after) = (&rest[..length], rest[length..].chars());
         if let Some(letter) = after.next().filter(|&letter| letter != '/') {
             let cure = "use PNBRQK for White, pnbrqk for Black and 1 to 8 for empty squares";
-            return Err(Diagnostic::new(format!("`{letter}` on rank {rank} is no chessman"), cure));
+            return Err(Diagnostic::new(format!("`{letter}` on rank {rank} is not a piece"), cure));
         }
         if width != 8 {
             let cause = format!("rank {rank}, `{row}`, has {width} squares");
-            return Err(Diagnostic::new(cause, "make its men and numbers add up to 8"));
+            return Err(Diagnostic::new(cause, "make its letters and numbers add up to 8"));
         }
         rest = after.as_str();
     }
@@ -154,34 +157,39 @@ fn owner(letter: char) -> Color {
     if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
 }
 
-/// Checks that a game could have these men, and returns the kings' squares.
-pub(super) fn check_men(setup: &BoardBuilder) -> Result<[Square; 2]> {
-    let occupied =
-        setup.board.iter().zip(0..).fold(0, |all, (man, at)| all | u64::from(man.is_some()) << at);
-    let mut men = [[BitBoard::EMPTY; Piece::NUM]; Color::NUM];
+/// Checks that a game could have these pieces, and returns the kings' squares.
+pub(super) fn check_pieces(setup: &BoardBuilder) -> Result<[Square; 2]> {
+    let occupied = setup
+        .board
+        .iter()
+        .zip(0..)
+        .fold(0, |all, (piece, at)| all | u64::from(piece.is_some()) << at);
+    let mut pieces = [[BitBoard::EMPTY; Piece::NUM]; Color::NUM];
     for (square, (kind, side)) in
         BitBoard(occupied).iter().filter_map(|it| Some((it, setup.square(it)?)))
     {
-        men[side as usize][kind as usize] |= square.bitboard();
+        pieces[side as usize][kind as usize] |= square.bitboard();
     }
     let edges = Rank::First.bitboard() | Rank::Eighth.bitboard();
-    if let Some(square) = ((men[0][0] | men[1][0]) & edges).next_square() {
+    if let Some(square) = ((pieces[0][0] | pieces[1][0]) & edges).next_square() {
         return Err(Diagnostic::new(
             format!("a pawn stands on {square}"),
             "keep pawns on ranks 2 to 7",
         ));
     }
-    for (side, [pawns, knights, bishops, rooks, queens, kings]) in Color::ALL.into_iter().zip(men) {
+    for (side, [pawns, knights, bishops, rooks, queens, kings]) in
+        Color::ALL.into_iter().zip(pieces)
+    {
         let all = pawns | knights | bishops | rooks | queens | kings;
         let (count, what, cure) = match [kings, pawns, all].map(BitBoard::len) {
             [kings @ (0 | 2..), ..] => (kings, "kings", "give each side one king"),
             [_, pawns @ (9..), _] => (pawns, "pawns", "give a side eight pawns at most"),
-            [.., men @ (17..)] => (men, "men", "give a side sixteen men at most"),
+            [.., pieces @ (17..)] => (pieces, "pieces and pawns", "give a side sixteen at most"),
             _ => continue,
         };
         return Err(Diagnostic::new(format!("{} has {count} {what}", side_name(side)), cure));
     }
-    let kings = men.map(|[.., kings]| kings.next_square().expect("each side has one king"));
+    let kings = pieces.map(|[.., kings]| kings.next_square().expect("each side has one king"));
     if get_king_moves(kings[0]).has(kings[1]) {
         return Err(Diagnostic::new("the kings stand next to each other", "move them apart"));
     }
@@ -221,11 +229,11 @@ impl fmt::Display for Position {
     /// Writes X-FEN, with an en passant square only where the capture is legal.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cozy = self.board().to_string();
-        let men = cozy.split(' ').next().unwrap_or_default();
+        let pieces = cozy.split(' ').next().unwrap_or_default();
         let castling: String = Color::ALL.into_iter().flat_map(|side| rights(self, side)).collect();
         write!(
             f,
-            "{men} {} {} {} {} {}",
+            "{pieces} {} {} {} {} {}",
             self.side_to_move(),
             if castling.is_empty() { "-" } else { &castling },
             self.en_passant().map_or("-".to_owned(), |square| square.to_string()),

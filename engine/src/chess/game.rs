@@ -14,7 +14,7 @@ pub enum Ending {
     Repetition,
     /// Fifty moves have passed without a capture or a pawn move.
     FiftyMoves,
-    /// Neither side has the men to mate.
+    /// Neither side has the material to mate.
     InsufficientMaterial,
 }
 
@@ -90,7 +90,7 @@ impl Game {
 
     /// Plays a null move, unless the side to move is in check, and says whether it did.
     pub fn pass(&mut self) -> bool {
-        let Some(next) = self.position().after_pass() else { return false };
+        let Some(next) = self.position().after_null_move() else { return false };
         self.positions.push(Position::new(
             next.board().clone(),
             self.position().halfmove_clock().saturating_add(1),

@@ -11,7 +11,7 @@ use super::written::{Written, readings};
 use super::{BitBoard, Color, File, Move, Piece, Position, Rank, Square, piece_name, side_name};
 use crate::input::{Diagnostic, Result};
 
-/// Men on squares, whether or not chess could have put them there.
+/// Pieces on squares, whether or not chess could have put them there.
 #[derive(Clone, Debug)]
 pub struct LooseBoard(BoardBuilder);
 
@@ -45,22 +45,22 @@ impl From<&Position> for LooseBoard {
 }
 
 impl fmt::Display for LooseBoard {
-    /// Writes the men as the first field of a FEN does.
+    /// Writes the pieces as the first field of a FEN does.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let run = |men: &[Option<(Piece, Color)>]| match men[0] {
-            None => men.len().to_string(),
+        let run = |pieces: &[Option<(Piece, Color)>]| match pieces[0] {
+            None => pieces.len().to_string(),
             Some((kind, Color::White)) => kind.to_string().to_uppercase(),
             Some((kind, Color::Black)) => kind.to_string(),
         };
-        let rank = |men: &[Option<(Piece, Color)>]| {
-            men.chunk_by(|a, b| a.or(*b).is_none()).map(run).collect::<String>()
+        let rank = |pieces: &[Option<(Piece, Color)>]| {
+            pieces.chunk_by(|a, b| a.or(*b).is_none()).map(run).collect::<String>()
         };
         f.write_str(&self.0.board.rchunks(8).map(rank).collect::<Vec<_>>().join("/"))
     }
 }
 
 impl LooseBoard {
-    /// The man on `square`.
+    /// The piece on `square`.
     pub fn man_on(&self, square: Square) -> Option<(Color, Piece)> {
         self.0.square(square).map(|(kind, side)| (side, kind))
     }
@@ -75,14 +75,15 @@ impl LooseBoard {
         let turned =
             BoardBuilder { side_to_move: !self.0.side_to_move, en_passant: None, ..self.0.clone() };
         let build =
-            |setup: &BoardBuilder| super::fen::check_men(setup).ok().and(setup.build().ok());
+            |setup: &BoardBuilder| super::fen::check_pieces(setup).ok().and(setup.build().ok());
         build(&self.0)
             .or_else(|| build(&turned))
             .map(|board| Position::new(board, self.0.halfmove_clock.into()))
     }
 
-    /// Makes the move `text`. Of several men that could be meant, the one with a clear path moves,
-    /// and a side's only man of a kind goes where it is told. It is an error if that leaves a doubt.
+    /// Makes the move `text`. Of several pieces that could be meant, the one with a clear path
+    /// moves, and a side's only piece of a kind goes where it is told. It is an error if that
+    /// leaves a doubt.
     pub fn obey(&mut self, text: &str) -> Result<Obeyed> {
         let attempts = readings(text).into_iter().map(|written| self.attempt(written));
         let badness = |attempt: &Result<Attempt, String>| {
@@ -121,12 +122,12 @@ impl LooseBoard {
             Written::Castle { is_short } => return self.castle(is_short),
             Written::Step { mover, from, to, promotion } => (mover, from, to, promotion),
         };
-        let men = from
+        let pieces = from
             & self.squares(|owner, kind| owner == side && mover.is_none_or(|mover| mover == kind));
         let step =
             |(from, to): (Square, Square)| self.step(Move { from, to, promotion }, mover.is_none());
         let mut attempts: Vec<Attempt> =
-            men.iter().flat_map(|from| to.iter().map(move |to| (from, to))).map(step).collect();
+            pieces.iter().flat_map(|from| to.iter().map(move |to| (from, to))).map(step).collect();
         let flaw = |attempt: &Attempt| attempt.flaw.as_ref().map(|flaw| flaw.0);
         let least =
             attempts.iter().map(flaw).min().ok_or_else(|| match (mover, from.next_square()) {
@@ -134,7 +135,7 @@ impl LooseBoard {
                 _ => format!(
                     "{} has no {} to move there",
                     side_name(side),
-                    mover.map_or("man", piece_name)
+                    mover.map_or("piece", piece_name)
                 ),
             })?;
         attempts.retain(|attempt| flaw(attempt) == least);
@@ -151,7 +152,7 @@ impl LooseBoard {
                     several.iter().map(|attempt| attempt.mv.from.to_string()).collect();
                 Err(format!(
                     "it could mean the {} on {}",
-                    mover.map_or("man", piece_name),
+                    mover.map_or("piece", piece_name),
                     origins.join(" or ")
                 ))
             }
@@ -242,10 +243,10 @@ impl LooseBoard {
         let broken = |reason: String| Some((Flaw::BreaksRule, reason));
         let flaw = if right.is_none() {
             broken(lost)
-        } else if let Some(man) =
+        } else if let Some(piece) =
             ((way(mv.from, king_to) | way(rook, rook_to)) & others).next_square()
         {
-            broken(format!("the {} stands between king and rook", self.describe(man)))
+            broken(format!("the {} stands between king and rook", self.describe(piece)))
         } else if let Some(square) =
             way(mv.from, king_to).iter().find(|&it| self.attacker(it, !side).is_some())
         {
@@ -320,7 +321,7 @@ fn landing(castling: Move) -> [Square; 2] {
     files.map(|file| Square::new(file, castling.from.rank()))
 }
 
-/// What a man attacks on an empty board.
+/// What a piece attacks on an empty board.
 fn reach(kind: Piece, side: Color, from: Square) -> BitBoard {
     match kind {
         Piece::Pawn => get_pawn_attacks(from, side),

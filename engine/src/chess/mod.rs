@@ -20,7 +20,7 @@ pub use position::Position;
 pub use uci::Variant;
 pub use written::looks_like_move;
 
-/// The kind of man, in words.
+/// The kind of piece, in words.
 pub(crate) fn piece_name(piece: Piece) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
 }

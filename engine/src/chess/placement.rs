@@ -9,29 +9,30 @@ pub(crate) trait Placement {
     /// All that one side has on the board.
     fn colors(&self, side: Color) -> BitBoard;
 
-    /// The kind of man on `square`, found without a branch. An empty square reads as a pawn.
+    /// The kind of piece on `square`, found without a branch. An empty square reads as a pawn.
     #[inline(always)]
     fn kind_on(&self, square: Square) -> Piece {
         use Piece::*;
         const KINDS: [Piece; 8] = [Pawn, Knight, Bishop, Rook, Queen, King, King, King];
-        let men = |kind| self.pieces(kind);
-        let bit = |men: BitBoard| usize::from(men.has(square));
-        KINDS[bit(men(Knight) | men(Rook) | men(King))
-            | bit(men(Bishop) | men(Rook)) << 1
-            | bit(men(Queen) | men(King)) << 2]
+        let pieces = |kind| self.pieces(kind);
+        let bit = |pieces: BitBoard| usize::from(pieces.has(square));
+        KINDS[bit(pieces(Knight) | pieces(Rook) | pieces(King))
+            | bit(pieces(Bishop) | pieces(Rook)) << 1
+            | bit(pieces(Queen) | pieces(King)) << 2]
     }
 
-    /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
+    /// Whether neither side has the material to mate: one knight at most, or bishops of one colour.
     #[inline(always)]
     fn has_insufficient_material(&self) -> bool {
-        let men = |kind| self.pieces(kind);
-        if !(men(Piece::Pawn) | men(Piece::Rook) | men(Piece::Queen)).is_empty() {
+        let pieces = |kind| self.pieces(kind);
+        if !(pieces(Piece::Pawn) | pieces(Piece::Rook) | pieces(Piece::Queen)).is_empty() {
             return false;
         }
-        let bishops = men(Piece::Bishop);
+        let bishops = pieces(Piece::Bishop);
         let on_one_colour =
             bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-        (men(Piece::Knight) | bishops).len() <= 1 || men(Piece::Knight).is_empty() && on_one_colour
+        (pieces(Piece::Knight) | bishops).len() <= 1
+            || pieces(Piece::Knight).is_empty() && on_one_colour
     }
 
     /// White's material less Black's, in pawns, with pieces at 3, 3, 5 and 9.

@@ -55,12 +55,12 @@ impl Position {
         self.board.fullmove_number()
     }
 
-    /// The man on `square`.
+    /// The piece or pawn on `square`.
     pub fn man_on(&self, square: Square) -> Option<(Color, Piece)> {
         self.board.color_on(square).map(|side| (side, self.kind_on(square)))
     }
 
-    /// The kind of man on `square`, found without a branch. An empty square reads as a pawn.
+    /// The kind of piece on `square`, found without a branch. An empty square reads as a pawn.
     #[inline(always)]
     pub(crate) fn kind_on(&self, square: Square) -> Piece {
         self.board.kind_on(square)
@@ -88,8 +88,8 @@ impl Position {
     /// Every legal move, in a fixed order.
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
-        self.board.generate_moves(|of_one_man| {
-            moves.extend(of_one_man);
+        self.board.generate_moves(|of_one_piece| {
+            moves.extend(of_one_piece);
             false
         });
         moves
@@ -112,7 +112,7 @@ impl Position {
         self.board.colors(self.side_to_move()).has(mv.to)
     }
 
-    /// Whether the legal move `mv` takes a man.
+    /// Whether the legal move `mv` captures.
     #[inline(always)]
     pub(crate) fn is_capture(&self, mv: Move) -> bool {
         self.board.colors(!self.side_to_move()).has(mv.to)
@@ -132,11 +132,11 @@ impl Position {
 
     /// The position after a null move, unless in check. No repetition reaches across one.
     #[inline(always)]
-    pub(crate) fn after_pass(&self) -> Option<Self> {
+    pub(crate) fn after_null_move(&self) -> Option<Self> {
         self.board.null_move().map(|board| Self::new(board, 0))
     }
 
-    /// Whether neither side has the men to mate: one knight at most, or bishops of one colour.
+    /// Whether neither side has the material to mate: one knight at most, or bishops of one colour.
     #[inline(always)]
     pub(crate) fn has_insufficient_material(&self) -> bool {
         self.board.has_insufficient_material()

@@ -58,8 +58,8 @@ impl Position {
     }
 
     /// Reads a legal move in SAN or coordinates, in any letter case that leaves no doubt. Captures
-    /// need no mark, `ab` is a pawn's capture, and a pawn promotes to a queen unless told otherwise.
-    /// The error says why a move is illegal.
+    /// need no mark, `ab` is a pawn's capture, and a pawn promotes to a queen unless told
+    /// otherwise. The error says why a move is illegal.
     pub fn parse_move(&self, text: &str) -> Result<Move> {
         for written in readings(text) {
             match self.matches(written) {

@@ -11,7 +11,7 @@ pub(super) enum Written {
         is_short: bool,
     },
     Step {
-        /// `None` for coordinates, which name no man.
+        /// `None` for coordinates, which name no piece.
         mover: Option<Piece>,
         from: BitBoard,
         to: BitBoard,

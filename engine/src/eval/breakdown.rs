@@ -1,6 +1,6 @@
 //! The sink that people read: centipawns by term and side.
 
-use super::mating::{self, Hunt};
+use super::mating::{self, MopUp};
 use super::{Role, Sums};
 use crate::board::Board;
 use crate::catalogue::custom::Program;
@@ -9,11 +9,11 @@ use crate::catalogue::{self, Facts, SLOT_COUNT, Sink, Term, TermSet};
 use crate::chess::{BitBoard, Color, Position};
 use crate::set::Set;
 
-/// A static score, taken apart.
+/// A static evaluation, taken apart.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Breakdown {
-    /// From 0 in the opening to 1 in the ending.
+    /// The game phase, from 0 in the opening to 1 in the ending.
     pub ending_share: f64,
     /// Each term that is on, in the catalogue's order, and then the mating routine if it applies.
     pub terms: Vec<TermScore>,
@@ -41,7 +41,7 @@ impl TermScore {
 }
 
 /// Each side's count in each slot.
-pub(super) struct Counts(pub(super) Vec<[u32; 2]>);
+pub(crate) struct Counts(pub(crate) Vec<[u32; 2]>);
 
 impl Sink for Counts {
     fn add(&mut self, side: Color, slot: usize, count: u32) {
@@ -51,7 +51,7 @@ impl Sink for Counts {
 
 impl Counts {
     /// With the squares that each term of the `program` counted.
-    pub(super) fn of(
+    pub(crate) fn of(
         terms: TermSet,
         program: &Program,
         board: &Board,
@@ -69,12 +69,12 @@ impl Breakdown {
     /// Explains the score that `set` gives `position`.
     pub fn new(set: &Set, position: &Position) -> Self {
         let board = &Board::from(position);
-        let ending_share = set.stage.ending_share(board);
+        let ending_share = set.phase.ending_share(board);
         let (entries, terms) = (set.entries(), set.terms());
-        let hunt =
-            (set.has_mating_routine && Hunt::applies(board)).then(|| Hunt::new(board, entries));
-        let (Counts(counts), squares) = match &hunt {
-            Some(hunt) => Counts::of(hunt.terms, &Program::default(), board),
+        let mop_up =
+            (set.has_mating_routine && MopUp::applies(board)).then(|| MopUp::new(board, entries));
+        let (Counts(counts), squares) = match &mop_up {
+            Some(mop_up) => Counts::of(mop_up.terms, &Program::default(), board),
             None => Counts::of(entries, &set.program, board),
         };
         let mut worth = vec![0.0; SLOT_COUNT];
@@ -98,9 +98,10 @@ impl Breakdown {
                 customs.find(|it| Program::first_slot(it.0) == term.first_slot).map(|it| *it.1);
             TermScore { name: term.name().to_owned(), white, black, squares }
         };
-        let routine = hunt.map(|hunt| {
-            let [white, black] = Color::ALL
-                .map(|side| if side == hunt.hunter { hunt.centipawns.into() } else { 0.0 });
+        let routine = mop_up.map(|mop_up| {
+            let [white, black] = Color::ALL.map(|side| {
+                if side == mop_up.strong_side { mop_up.centipawns.into() } else { 0.0 }
+            });
             TermScore { name: mating::NAME.to_owned(), white, black, squares: None }
         });
         Self { ending_share, terms: terms.iter().map(score).chain(routine).collect() }

@@ -9,12 +9,12 @@ use crate::catalogue::Effect;
 use crate::chess::Color;
 
 /// A side's danger is 0 up to minus this many centipawns, and then grows with the square.
-const CALM: i64 = 100;
+const DANGER_OFFSET: i64 = 100;
 const DANGER_DIVISOR: i64 = 400;
-/// It grows no further than this many centipawns past calm.
-const DIREST: i64 = 1600;
+/// It grows no further than this many centipawns past that point.
+const LARGEST_DANGER: i64 = 1600;
 /// A scale of minus this leaves nothing of the score. Near 0, a centipawn is one percent.
-const VANISHING: i64 = 200;
+const DEAD_DRAW: i64 = 200;
 /// A scale counts up to this, where it more than doubles the score.
 const LARGEST_SCALE: i64 = 100;
 
@@ -115,15 +115,15 @@ impl Sums {
 /// The value and the derivative.
 #[inline]
 fn danger(sum: f64) -> (f64, f64) {
-    parabola(sum + CALM as f64, DIREST as f64, DANGER_DIVISOR as f64)
+    parabola(sum + DANGER_OFFSET as f64, LARGEST_DANGER as f64, DANGER_DIVISOR as f64)
 }
 
 #[inline]
 fn factor(scale: f64) -> (f64, f64) {
     parabola(
-        scale + VANISHING as f64,
-        (VANISHING + LARGEST_SCALE) as f64,
-        (VANISHING * VANISHING) as f64,
+        scale + DEAD_DRAW as f64,
+        (DEAD_DRAW + LARGEST_SCALE) as f64,
+        (DEAD_DRAW * DEAD_DRAW) as f64,
     )
 }
 
@@ -138,14 +138,14 @@ fn parabola(x: f64, most: f64, divisor: f64) -> (f64, f64) {
 /// White's danger less Black's, in blended integers.
 #[inline(always)]
 pub(super) fn net_danger([white, black]: [i64; 2]) -> i64 {
-    let square = |sum: i64| (sum + CALM * UNIT).clamp(0, DIREST * UNIT).pow(2);
+    let square = |sum: i64| (sum + DANGER_OFFSET * UNIT).clamp(0, LARGEST_DANGER * UNIT).pow(2);
     (square(white) - square(black)) / (DANGER_DIVISOR * UNIT)
 }
 
 /// `lead` times the factor for `scale`, in such integers.
 #[inline(always)]
 pub(super) fn scaled(lead: i64, scale: i64) -> i64 {
-    let whole = VANISHING * UNIT;
+    let whole = DEAD_DRAW * UNIT;
     let root = (scale + whole).max(0).min(whole + LARGEST_SCALE * UNIT);
     lead * root / whole * root / whole
 }

@@ -1,7 +1,7 @@
 //! The sink that the search uses: integer weights, and tables of pawn structures.
 
 use super::curve;
-use super::mating::Hunt;
+use super::mating::MopUp;
 use super::pawn_table::{Key, PawnTable};
 use super::tapered::{BLENDED_CENTIPAWN, Tapered};
 use crate::board::Board;
@@ -69,22 +69,22 @@ impl Evaluator {
             weights[slot] = Tapered::new(centipawns);
         }
         let terms = set.entries();
-        let has_trouble = set.search.trouble_extension;
+        let counts_threats = set.search.trouble_extension;
         Self {
             weigher: Weigher { terms, weights, facts: Facts::default() },
             needs: terms.needs()
                 | set.program.needs()
-                | if has_trouble { Needs::TROUBLE } else { Needs::MEN },
+                | if counts_threats { Needs::THREATENED } else { Needs::PLACEMENT },
             program: set.program.clone(),
             registers: set.program.registers(),
-            shares: Shares::new(set.stage),
+            shares: Shares::new(set.phase),
             has_mating_routine: set.has_mating_routine,
             by_pawns: PawnTable::default(),
             by_kings_and_pawns: PawnTable::default(),
         }
     }
 
-    /// The static score for White.
+    /// The static evaluation for White.
     pub fn evaluate(&mut self, position: &Position) -> Score {
         let board = &Board::from(position);
         on_best_cpu!(|cpu| self.evaluate_on(cpu, board))
@@ -97,8 +97,8 @@ impl Evaluator {
             self.by_kings_and_pawns.prefetch(key);
             self.weigher.facts.gather(board, self.needs);
             let share = self.shares.of(board);
-            if self.has_mating_routine && Hunt::applies(board) {
-                return self.evaluate_hunt(board, share);
+            if self.has_mating_routine && MopUp::applies(board) {
+                return self.evaluate_mop_up(board, share);
             }
             let mut worth = self.weigher.for_white::<Uncached>(board);
             worth += self.look_up_pawns(board, key);
@@ -109,11 +109,11 @@ impl Evaluator {
         })
     }
 
-    /// Whether `side` had more than one hung, pinned or trapped man in the position last evaluated.
-    /// It is known only for a set that has the trouble extension.
+    /// Whether `side` had more than one hanging, pinned or trapped piece in the position last
+    /// evaluated. It is known only for a set that has `trouble_extension`.
     #[inline(always)]
-    pub(crate) fn saw_trouble(&self, side: Color) -> bool {
-        self.weigher.facts.trouble(side) > 1
+    pub(crate) fn is_threatened(&self, side: Color) -> bool {
+        self.weigher.facts.threatened(side) > 1
     }
 
     /// A call of its own, so that sets without custom terms do not pay for its registers.
@@ -149,15 +149,17 @@ impl Evaluator {
     }
 
     #[cold]
-    fn evaluate_hunt(&self, board: &Board, share: i64) -> Score {
-        let hunt = Hunt::new(board, self.weigher.terms);
-        let material = match hunt.terms {
+    fn evaluate_mop_up(&self, board: &Board, share: i64) -> Score {
+        let mop_up = MopUp::new(board, self.weigher.terms);
+        let material = match mop_up.terms {
             TermSet::NONE => Tapered::default(),
             _ => self.weigher.for_white::<Material>(board),
         };
         let material = rounded(material.blend(share));
-        Score::from_centipawns(i32::from(material.relative_to(hunt.hunter).raw()) + hunt.centipawns)
-            .relative_to(hunt.hunter)
+        Score::from_centipawns(
+            i32::from(material.relative_to(mop_up.strong_side).raw()) + mop_up.centipawns,
+        )
+        .relative_to(mop_up.strong_side)
     }
 
     /// The score of the terms that read only pawns and kings.

@@ -1,11 +1,11 @@
 //! The sink that a fit uses: the counts themselves.
 
 use super::Role;
-use super::mating::Hunt;
+use super::mating::MopUp;
 use crate::board::Board;
 use crate::catalogue::custom::{Program, Registers};
 use crate::catalogue::parts::Whole;
-use crate::catalogue::{self, Effect, Facts, Needs, SLOT_COUNT, Sink, StageFormula, TermSet};
+use crate::catalogue::{self, Effect, Facts, Needs, PhaseFormula, SLOT_COUNT, Sink, TermSet};
 use crate::chess::{Color, Position};
 use crate::cpu::{compiled_for, on_best_cpu};
 use crate::set::Set;
@@ -26,7 +26,7 @@ pub struct Feature {
 /// e * ending_share)` to the sum for the column's [`Role`]. [`Sums`](super::Sums) gives the score.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Features {
-    /// From 0 in the opening to 1 in the ending.
+    /// The game phase, from 0 in the opening to 1 in the ending.
     pub ending_share: f64,
     /// In order of column.
     pub counts: Vec<Feature>,
@@ -39,7 +39,7 @@ pub struct Extractor {
     program: Program,
     registers: Registers,
     needs: Needs,
-    stage: StageFormula,
+    phase: PhaseFormula,
     has_mating_routine: bool,
     columns: Vec<[usize; 2]>,
     roles: Vec<Role>,
@@ -92,7 +92,7 @@ impl Extractor {
             program: set.program.clone(),
             registers: set.program.registers(),
             needs: terms.needs() | set.program.needs(),
-            stage: set.stage,
+            phase: set.phase,
             has_mating_routine: set.has_mating_routine,
             columns,
             roles,
@@ -116,7 +116,7 @@ impl Extractor {
     /// Whether the features give the score of `position`. They do not under the mating routine.
     pub fn explains(&self, position: &Position) -> bool {
         let board = &Board::from(position);
-        !(self.has_mating_routine && Hunt::applies(board))
+        !(self.has_mating_routine && MopUp::applies(board))
     }
 
     /// The features of `position`.
@@ -126,7 +126,7 @@ impl Extractor {
             self.facts.gather(board, self.needs);
             catalogue::report::<Whole>(self.terms, board, &self.facts, &mut self.counter);
             self.program.report(&self.facts.armies(board), &mut self.registers, &mut self.counter);
-            self.features.ending_share = self.stage.ending_share(board);
+            self.features.ending_share = self.phase.ending_share(board);
         }));
         self.features.counts.clear();
         for (word, bits) in self.counter.touched.iter_mut().enumerate() {

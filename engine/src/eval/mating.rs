@@ -1,4 +1,5 @@
-//! GNU Chess's mating routine, which replaces the terms when pieces alone face a bare king.
+//! GNU Chess's mating routine, a mop-up evaluation, which replaces the terms when pieces alone face
+//! a bare king.
 
 use crate::board::Board;
 use crate::catalogue::TermSet;
@@ -19,15 +20,15 @@ const LONE_KING: [[i32; 4]; 4] =
 const PER_DIAGONAL_TO_CORNER: i32 = 40;
 
 /// A position for the routine.
-pub(super) struct Hunt {
-    pub(super) hunter: Color,
+pub(super) struct MopUp {
+    pub(super) strong_side: Color,
     /// The terms that still count.
     pub(super) terms: TermSet,
-    /// What the hunter gets on top of those.
+    /// What the strong side gets on top of those.
     pub(super) centipawns: i32,
 }
 
-impl Hunt {
+impl MopUp {
     #[inline(always)]
     pub(super) fn applies(board: &Board) -> bool {
         board.pieces(Piece::Pawn).is_empty()
@@ -36,24 +37,25 @@ impl Hunt {
 
     /// For a position in which the routine [`applies`](Self::applies), and a set of these `terms`.
     pub(super) fn new(board: &Board, terms: TermSet) -> Self {
-        let hunter = if board.has_bare_king(Color::White) { Color::Black } else { Color::White };
+        let strong_side =
+            if board.has_bare_king(Color::White) { Color::Black } else { Color::White };
         let (knights, bishops) = (board.pieces(Piece::Knight).len(), board.pieces(Piece::Bishop));
         let has_major = !(board.pieces(Piece::Rook) | board.pieces(Piece::Queen)).is_empty();
         let [dark, light] =
             [BitBoard::DARK_SQUARES, BitBoard::LIGHT_SQUARES].map(|it| !bishops.is_disjoint(it));
-        let prey = board.king(!hunter);
+        let bare_king = board.king(!strong_side);
         let to_corner = match () {
             () if has_major || dark && light || knights >= 3 => 0,
-            () if knights >= 1 && dark => diagonals_to_a1_or_h8(prey),
-            () if knights >= 1 && light => diagonals_to_a1_or_h8(prey.flip_file()),
-            () => return Self { hunter, terms: TermSet::NONE, centipawns: 0 },
+            () if knights >= 1 && dark => diagonals_to_a1_or_h8(bare_king),
+            () if knights >= 1 && light => diagonals_to_a1_or_h8(bare_king.flip_file()),
+            () => return Self { strong_side, terms: TermSet::NONE, centipawns: 0 },
         };
         let folded = |line: usize| line.min(7 - line);
         let centipawns = WON
-            - LONE_KING[folded(prey.rank() as usize)][folded(prey.file() as usize)]
-            - PER_STEP_BETWEEN_KINGS * distance(prey, board.king(hunter)) as i32
+            - LONE_KING[folded(bare_king.rank() as usize)][folded(bare_king.file() as usize)]
+            - PER_STEP_BETWEEN_KINGS * distance(bare_king, board.king(strong_side)) as i32
             - PER_DIAGONAL_TO_CORNER * to_corner;
-        Self { hunter, terms: terms.among(Material::TERMS), centipawns }
+        Self { strong_side, terms: terms.among(Material::TERMS), centipawns }
     }
 }
 

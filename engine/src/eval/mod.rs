@@ -12,6 +12,7 @@ mod mating;
 mod pawn_table;
 mod tapered;
 
+pub(crate) use breakdown::Counts;
 pub use breakdown::{Breakdown, TermScore};
 pub use curve::{Role, Sums};
 pub use evaluator::Evaluator;

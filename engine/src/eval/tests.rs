@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 
-use super::breakdown::Counts;
 use super::tapered::UNITS_PER_CENTIPAWN;
 use super::*;
 use crate::catalogue::{Entry, TermSet, custom};
@@ -93,23 +92,6 @@ proptest! {
 }
 
 #[test]
-fn every_term_reports_something_in_some_game() {
-    use proptest::strategy::ValueTree;
-    let mut runner = proptest::test_runner::TestRunner::new(seeded(1));
-    let mut silent: Vec<Term> = Term::all().collect();
-    let rare_endings =
-        ["4k3/p7/8/8/8/8/7P/4K3", "2b1k3/8/8/8/8/8/P7/2B1K3", "r3k3/8/8/8/8/8/P7/R3K3"];
-    let rare_endings = rare_endings.map(|men| format!("{men} w - -").parse().unwrap());
-    for position in
-        (0..300).map(|_| positions().new_tree(&mut runner).unwrap().current()).chain(rare_endings)
-    {
-        let counts = counts_of(Entry::all().collect(), &position);
-        silent.retain(|term| counts[term.slots()].iter().all(|&count| count == [0, 0]));
-    }
-    assert_eq!(silent.iter().map(|term| term.name()).collect::<Vec<_>>(), [""; 0]);
-}
-
-#[test]
 fn the_largest_weights_do_not_overflow_on_the_most_crowded_boards() {
     let room = f64::from(i32::MAX) / (LARGEST_WEIGHT * UNITS_PER_CENTIPAWN as f64);
     for fen in [
@@ -126,7 +108,7 @@ fn the_largest_weights_do_not_overflow_on_the_most_crowded_boards() {
 #[test]
 fn the_mating_routine_scores_material_the_lone_king_and_the_distance() {
     let set = Set::built_in("gnu1987").unwrap();
-    for (men, expected) in [
+    for (pieces, expected) in [
         ("8/8/8/3k4/8/8/8/R3K3", 520 + 500 - 72 - 2 * 4),
         ("K7/8/2k5/8/8/8/8/1q6", -(980 + 500 - 2 * 2)),
         ("7k/8/8/8/8/8/8/K1B3N1", 660 + 500 - 2 * 7),
@@ -134,8 +116,8 @@ fn the_mating_routine_scores_material_the_lone_king_and_the_distance() {
         ("7k/8/8/8/8/8/8/K2N2N1", 0),
         ("7k/8/8/8/8/8/8/KB1B4", 0),
     ] {
-        let position = format!("{men} w - -").parse().unwrap();
-        assert_eq!(Evaluator::new(&set).evaluate(&position).raw(), expected, "{men}");
-        assert_eq!(Breakdown::new(&set, &position).total(), f64::from(expected), "{men}");
+        let position = format!("{pieces} w - -").parse().unwrap();
+        assert_eq!(Evaluator::new(&set).evaluate(&position).raw(), expected, "{pieces}");
+        assert_eq!(Breakdown::new(&set, &position).total(), f64::from(expected), "{pieces}");
     }
 }

@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::clock::{Allowance, Confidence};
-use super::{Finding, Limits, Settings};
+use super::clock::{Stability, TimeLimits};
+use super::{Finding, Limits};
+use crate::chess::Position;
+use crate::settings::Settings;
 
 /// Nodes between two looks at the clock and the stop flag: a fraction of a millisecond.
 const NODES_PER_CHECK: u64 = 1024;
@@ -16,7 +18,7 @@ pub(super) struct Budget<'a> {
     pub(super) nodes: u64,
     pub(super) limits: &'a Limits,
     next_check: u64,
-    allowance: Option<Allowance>,
+    time_limits: Option<TimeLimits>,
     started: Instant,
     stop: &'a AtomicBool,
 }
@@ -25,14 +27,12 @@ impl<'a> Budget<'a> {
     /// A budget that cannot run out until [`allows_more`](Self::allows_more) has been asked.
     pub(super) fn new(
         limits: &'a Limits,
-        played: u32,
+        position: &Position,
         settings: &Settings,
         stop: &'a AtomicBool,
     ) -> Self {
-        let by_clock = limits.clock.map(|clock| Allowance::for_clock(&clock, played, settings));
-        let by_move = limits.move_time.map(|time| Allowance::for_move_time(time, played, settings));
-        let allowance = by_clock.into_iter().chain(by_move).min_by_key(|allowance| allowance.hard);
-        Self { nodes: 0, limits, next_check: u64::MAX, allowance, started: Instant::now(), stop }
+        let time_limits = TimeLimits::of(limits, position, settings);
+        Self { nodes: 0, limits, next_check: u64::MAX, time_limits, started: Instant::now(), stop }
     }
 
     pub(super) fn elapsed(&self) -> Duration {
@@ -55,19 +55,19 @@ impl<'a> Budget<'a> {
         self.next_check = most_nodes.min(self.nodes + NODES_PER_CHECK);
         let is_spent = self.nodes >= most_nodes
             || self.stop.load(Ordering::Relaxed)
-            || self.allowance.is_some_and(|allowance| self.elapsed() >= allowance.hard);
+            || self.time_limits.is_some_and(|time_limits| self.elapsed() >= time_limits.hard);
         if is_spent { Err(Spent) } else { Ok(()) }
     }
 
     /// Whether to begin another depth after `found`.
-    pub(super) fn allows_more(&mut self, found: &Finding, confidence: &Confidence) -> bool {
+    pub(super) fn allows_more(&mut self, found: &Finding, stability: &Stability) -> bool {
         let mate = found.score.mate_in().and_then(|moves| u32::try_from(moves).ok());
         let is_mate_enough = mate.zip(self.limits.mate_in).is_some_and(|(has, asked)| has <= asked);
         self.check().is_ok()
             && !is_mate_enough
             && self.limits.depth.is_none_or(|depth| found.depth < depth)
             && self
-                .allowance
-                .is_none_or(|allowance| self.elapsed() < allowance.soft_given(confidence))
+                .time_limits
+                .is_none_or(|time_limits| self.elapsed() < time_limits.soft_given(stability))
     }
 }

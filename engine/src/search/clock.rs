@@ -1,7 +1,9 @@
-//! How much of the clock to spend on a move.
+//! Time management: how much of the clock to spend on a move.
 
 use std::time::Duration;
 
+use super::Limits;
+use crate::chess::Position;
 use crate::settings::{Policy, Settings};
 
 /// ChessMate expects a control after each this many moves.
@@ -21,18 +23,18 @@ pub struct Clock {
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Allowance {
-    /// No new depth is begun after this.
-    pub(super) soft: Duration,
+pub(crate) struct TimeLimits {
+    /// No new iteration is begun after this.
+    soft: Duration,
     /// The search breaks off at this.
-    pub(super) hard: Duration,
-    /// Whether the soft limit follows the search's [`Confidence`].
+    pub(crate) hard: Duration,
+    /// Whether the soft limit follows the search's [`Stability`].
     adapts: bool,
 }
 
-/// How sure the search is of its move.
+/// How stable the best move and its score are from one iteration to the next.
 #[derive(Default)]
-pub(super) struct Confidence {
+pub(crate) struct Stability {
     /// The depths in a row that chose it.
     steady_depths: i32,
     /// The centipawns that its score has lost over the last few depths.
@@ -42,16 +44,16 @@ pub(super) struct Confidence {
     share_of_nodes: i32,
 }
 
-impl Confidence {
+impl Stability {
     /// Takes in one finished depth.
-    pub(super) fn observe(&mut self, is_same_move: bool, fall: i32, share_of_nodes: i32) {
+    pub(crate) fn observe(&mut self, is_same_move: bool, fall: i32, share_of_nodes: i32) {
         self.steady_depths = if is_same_move { self.steady_depths + 1 } else { 0 };
         self.fall = self.fall / 2 + fall.clamp(-100, 100);
         self.share_of_nodes = (self.share_of_nodes + share_of_nodes) / 2;
     }
 
     /// The percentage of the usual time that the move deserves.
-    fn percent(&self) -> u32 {
+    pub(crate) fn percent(&self) -> u32 {
         let by_move = 135 - 7 * self.steady_depths.min(7);
         let by_score = 100 + self.fall.clamp(-15, 50);
         let by_nodes = 190 - self.share_of_nodes * 13 / 10;
@@ -59,13 +61,20 @@ impl Confidence {
     }
 }
 
-impl Allowance {
-    pub(super) fn soft_given(&self, confidence: &Confidence) -> Duration {
-        if self.adapts { (self.soft / 100).saturating_mul(confidence.percent()) } else { self.soft }
+impl TimeLimits {
+    /// For a move in `position`, if the limits have a clock or a time.
+    pub(crate) fn of(limits: &Limits, position: &Position, settings: &Settings) -> Option<Self> {
+        let played = u32::from(position.move_number()) - 1;
+        let by_clock = limits.clock.map(|clock| Self::for_clock(&clock, played, settings));
+        let by_move = limits.move_time.map(|time| Self::for_move_time(time, played, settings));
+        by_clock.into_iter().chain(by_move).min_by_key(|time_limits| time_limits.hard)
     }
 
-    /// `played` is the number of moves that the mover has made.
-    pub(super) fn for_move_time(time: Duration, played: u32, settings: &Settings) -> Self {
+    pub(crate) fn soft_given(&self, stability: &Stability) -> Duration {
+        if self.adapts { (self.soft / 100).saturating_mul(stability.percent()) } else { self.soft }
+    }
+
+    fn for_move_time(time: Duration, played: u32, settings: &Settings) -> Self {
         let mut hard = time - overhead(settings).min(time / 4);
         if settings.clock == Policy::Chessmate {
             // As if it had had this time for each move of the period, but never more on one move.
@@ -79,15 +88,15 @@ impl Allowance {
         Self { soft: hard, hard, adapts: false }
     }
 
-    pub(super) fn for_clock(clock: &Clock, played: u32, settings: &Settings) -> Self {
+    fn for_clock(clock: &Clock, played: u32, settings: &Settings) -> Self {
         /// A game without a next control is planned as if one were always this far away.
-        const HORIZON: u32 = 20;
+        const MOVES_AHEAD: u32 = 20;
         let usable = clock.remaining.saturating_sub(overhead(settings));
         if settings.clock == Policy::Chessmate {
             let hard = chessmate_share(clock, played).min(usable / 4 * 3);
             return Self { soft: hard, hard, adapts: false };
         }
-        let moves = clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
+        let moves = clock.moves_to_go.map_or(MOVES_AHEAD, |moves| moves.clamp(1, MOVES_AHEAD));
         let share = (usable / moves).saturating_add(clock.increment / 4 * 3);
         let hard = share.saturating_mul(4).min(usable / 4 * 3);
         let soft = (share / 100).saturating_mul(settings.time_percent as u32).min(hard);
@@ -118,11 +127,11 @@ mod tests {
                 for moves_to_go in [None, Some(0), Some(1), Some(40)] {
                     let clock = Clock { remaining, increment, moves_to_go };
                     for settings in [Settings::of(Edition::NEWEST), chessmate()] {
-                        let allowance = Allowance::for_clock(&clock, 0, &settings);
-                        assert!(allowance.soft <= allowance.hard, "{clock:?}");
-                        assert!(allowance.hard <= remaining / 4 * 3, "{clock:?}");
+                        let time_limits = TimeLimits::for_clock(&clock, 0, &settings);
+                        assert!(time_limits.soft <= time_limits.hard, "{clock:?}");
+                        assert!(time_limits.hard <= remaining / 4 * 3, "{clock:?}");
                         assert!(
-                            Allowance::for_move_time(remaining, 39, &settings).hard <= remaining
+                            TimeLimits::for_move_time(remaining, 39, &settings).hard <= remaining
                         );
                     }
                 }
@@ -141,7 +150,7 @@ mod tests {
             [(0, None, 0, 4000), (20, None, 0, 5500), (76, None, 0, 11_000), (60, Some(7), 1, 9000)]
         {
             let clock = Clock { remaining, increment: Duration::from_secs(increment), moves_to_go };
-            let spent = Allowance::for_clock(&clock, played, &chessmate()).hard;
+            let spent = TimeLimits::for_clock(&clock, played, &chessmate()).hard;
             assert_eq!((spent.as_secs_f64() * 1e3).round(), f64::from(millis), "after {played}");
         }
     }

@@ -1,24 +1,25 @@
-//! Correction history: how far the static score has lately been from the search's, in positions
-//! that share their pawns, their pieces or their last moves.
+//! Correction history: how far the static evaluation has lately been from the search's, in
+//! positions that share their pawns, their pieces or their last moves.
 
-use super::history::nudge;
-use crate::board::{Board, Step};
+use super::history::apply_bonus;
+use crate::board::{Board, BoardMove};
 use crate::chess::{Color, Piece};
 use crate::cpu::prefetch;
 use crate::tables::filled;
 
 const BITS: u32 = 14;
-const LIKENESSES: usize = 5;
+const TABLES: usize = 5;
 /// An entry stays within this, either way.
 const LIMIT: i32 = 1 << 13;
 
-/// Where a position's errors are kept: an index for each way of being like another.
+/// A position's index in each table: by pawns, White's pieces, Black's pieces, minor pieces and
+/// kings, and the last two moves.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Likeness([u16; LIKENESSES]);
+pub(super) struct CorrectionKeys([u16; TABLES]);
 
-impl Likeness {
+impl CorrectionKeys {
     #[inline(always)]
-    pub(super) fn of(board: &Board, last_moves: [Step; 2]) -> Self {
+    pub(super) fn of(board: &Board, last_moves: [BoardMove; 2]) -> Self {
         let (pawns, white, black) =
             (board.pieces(Piece::Pawn), board.colors(Color::White), board.colors(Color::Black));
         let minors =
@@ -33,12 +34,15 @@ impl Likeness {
             index((white - pawns).0),
             index((black - pawns).0.swap_bytes()),
             index(minors.0),
-            index((last_moves[0].landing() * Step::LANDINGS + last_moves[1].landing()) as u64),
+            index(
+                (last_moves[0].piece_to() * BoardMove::PIECE_TO_INDICES + last_moves[1].piece_to())
+                    as u64,
+            ),
         ])
     }
 }
 
-pub(super) struct Corrections(Box<[[i16; 1 << BITS]; LIKENESSES]>);
+pub(super) struct Corrections(Box<[[i16; 1 << BITS]; TABLES]>);
 
 impl Default for Corrections {
     fn default() -> Self {
@@ -52,27 +56,27 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, likeness: Likeness) {
-        for (table, index) in self.0.iter().zip(likeness.0) {
+    pub(super) fn prefetch(&self, keys: CorrectionKeys) {
+        for (table, index) in self.0.iter().zip(keys.0) {
             prefetch(&table[usize::from(index) % (1 << BITS)]);
         }
     }
 
-    /// The centipawns to add to the static score, if each table may add up to `most`.
+    /// The centipawns to add to the static evaluation, if each table may add up to `most`.
     #[inline(always)]
-    pub(super) fn centipawns(&self, likeness: Likeness, most: i32) -> i32 {
+    pub(super) fn centipawns(&self, keys: CorrectionKeys, most: i32) -> i32 {
         let mut sum = 0;
-        for (table, index) in self.0.iter().zip(likeness.0) {
+        for (table, index) in self.0.iter().zip(keys.0) {
             sum += i32::from(table[usize::from(index) % (1 << BITS)]);
         }
         sum * most / LIMIT
     }
 
-    /// A search of `depth` plies came out `error` centipawns above the corrected static score.
+    /// A search of `depth` plies came out `error` centipawns above the corrected static evaluation.
     #[inline(always)]
-    pub(super) fn learn(&mut self, likeness: Likeness, error: i32, depth: i32) {
-        for (table, index) in self.0.iter_mut().zip(likeness.0) {
-            nudge(
+    pub(super) fn update(&mut self, keys: CorrectionKeys, error: i32, depth: i32) {
+        for (table, index) in self.0.iter_mut().zip(keys.0) {
+            apply_bonus(
                 &mut table[usize::from(index) % (1 << BITS)],
                 (error * depth * 2).clamp(-LIMIT / 4, LIMIT / 4),
                 LIMIT,

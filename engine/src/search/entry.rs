@@ -1,4 +1,4 @@
-//! What the transposition table knows of a position.
+//! An entry of the transposition table.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -10,8 +10,8 @@ pub(super) const AGES: u8 = 16;
 /// What a stored score says of the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    AtLeast = 1,
-    AtMost = 2,
+    Lower = 1,
+    Upper = 2,
     Exact = 3,
 }
 
@@ -20,22 +20,22 @@ impl Bound {
     #[inline(always)]
     pub(super) fn of(score: Score, alpha: Score, beta: Score) -> Self {
         match () {
-            () if score >= beta => Self::AtLeast,
+            () if score >= beta => Self::Lower,
             () if score > alpha => Self::Exact,
-            () => Self::AtMost,
+            () => Self::Upper,
         }
     }
 }
 
-/// What the set says of a position, for the side to move.
+/// The raw static evaluation, for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Evaluation {
     pub(super) score: Score,
-    /// Whether it calls for the trouble extension.
-    pub(super) is_troubled: bool,
+    /// Whether it calls for the `trouble_extension`.
+    pub(super) is_threatened: bool,
 }
 
-/// What is known of one position.
+/// An entry, unpacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     /// The best move, or 0. Another position with the same tag may have left it.
@@ -45,25 +45,25 @@ pub(super) struct Entry {
     pub(super) evaluation: Evaluation,
     pub(super) bound: Bound,
     pub(super) depth: i32,
-    pub(super) was_principal: bool,
+    pub(super) was_pv: bool,
 }
 
 impl Entry {
-    /// Whether the score settles a search of this window.
+    /// Whether the stored bound gives a cutoff for this window.
     #[inline(always)]
-    pub(super) fn settles(&self, alpha: Score, beta: Score) -> bool {
+    pub(super) fn cuts_off(&self, alpha: Score, beta: Score) -> bool {
         match self.bound {
-            Bound::AtLeast => self.score >= beta,
-            Bound::AtMost => self.score <= alpha,
+            Bound::Lower => self.score >= beta,
+            Bound::Upper => self.score <= alpha,
             Bound::Exact => true,
         }
     }
 
-    /// The better guess at the position's worth: the stored score, if it contradicts `static_score`.
+    /// The stored score if its bound contradicts `static_eval`, and else `static_eval`.
     #[inline(always)]
-    pub(super) fn refine(&self, static_score: Score) -> Score {
-        let is_better = self.settles(static_score, static_score) && !self.score.is_mate();
-        if is_better { self.score } else { static_score }
+    pub(super) fn refine_eval(&self, static_eval: Score) -> Score {
+        let is_better = self.cuts_off(static_eval, static_eval) && !self.score.is_mate();
+        if is_better { self.score } else { static_eval }
     }
 }
 
@@ -74,7 +74,7 @@ pub(super) struct Packed {
     score: i16,
     evaluation: i16,
     depth: u8,
-    /// From the top: four bits of age, one for trouble, one for the best line, and two of bound.
+    /// From the top: four bits of age, `is_threatened`, `was_pv`, and two bits of bound.
     flags: u8,
 }
 
@@ -88,8 +88,8 @@ impl Packed {
             evaluation: entry.evaluation.score.raw(),
             depth: entry.depth as u8,
             flags: age << 4
-                | u8::from(entry.evaluation.is_troubled) << 3
-                | u8::from(entry.was_principal) << 2
+                | u8::from(entry.evaluation.is_threatened) << 3
+                | u8::from(entry.was_pv) << 2
                 | entry.bound as u8,
         }
     }
@@ -123,15 +123,15 @@ impl Packed {
             score: Score::from_raw(self.score).delayed(ply as i32),
             evaluation: Evaluation {
                 score: Score::from_raw(self.evaluation),
-                is_troubled: self.flags & 8 != 0,
+                is_threatened: self.flags & 8 != 0,
             },
             bound: match self.flags & 3 {
-                1 => Bound::AtLeast,
-                2 => Bound::AtMost,
+                1 => Bound::Lower,
+                2 => Bound::Upper,
                 _ => Bound::Exact,
             },
             depth: self.depth(),
-            was_principal: self.flags & 4 != 0,
+            was_pv: self.flags & 4 != 0,
         }
     }
 }

@@ -1,24 +1,24 @@
-//! Which moves have been good lately: by themselves, after certain others, and as captures.
+//! The history tables: butterfly, continuation, pawn and capture history.
 
-use super::Settings;
 use super::pages::Pages;
-use crate::board::Step;
+use crate::board::BoardMove;
 use crate::chess::BitBoard;
+use crate::settings::Settings;
 use crate::tables::filled;
 
 /// Each table's entries stay within this, either way.
-const MOST_MERIT: i32 = 1 << 14;
+const MAX_HISTORY: i32 = 1 << 14;
 
-/// The last rows of the continuations would follow moves by kinds of man that do not exist, so they
-/// are given to this many pawn structures.
+/// The last rows of the continuations would follow moves by kinds of piece that do not exist, so
+/// they are given to this many pawn structures.
 const STRUCTURES: usize = 255;
-const ROWS: usize = Step::LANDINGS;
+const ROWS: usize = BoardMove::PIECE_TO_INDICES;
 
-/// What a quiet move's merit depends on.
+/// What a quiet move's history score depends on.
 #[derive(Clone, Copy)]
 pub(super) struct Context {
     /// The last two moves, the opponent's first.
-    pub(super) last: [Step; 2],
+    pub(super) last: [BoardMove; 2],
     pub(super) pawns: BitBoard,
 }
 
@@ -28,66 +28,66 @@ impl Context {
     fn rows(self) -> [usize; 3] {
         let hash = self.pawns.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         let structure = ((hash * STRUCTURES as u64) >> 32) as usize;
-        [self.last[0].landing(), self.last[1].landing(), ROWS - 1 - structure]
+        [self.last[0].piece_to(), self.last[1].piece_to(), ROWS - 1 - structure]
     }
 }
 
 /// A move, and whether the opponent attacks the squares that it leaves and enters.
 #[derive(Clone, Copy)]
-pub(super) struct Trace {
-    pub(super) step: Step,
-    peril: u8,
+pub(super) struct HistoryMove {
+    pub(super) mv: BoardMove,
+    threatened: u8,
 }
 
-impl Trace {
-    pub(super) const PASS: Self = Self { step: Step::NONE, peril: 0 };
+impl HistoryMove {
+    pub(super) const NULL: Self = Self { mv: BoardMove::NONE, threatened: 0 };
 
     #[inline(always)]
-    pub(super) fn of(step: Step, attacked: BitBoard) -> Self {
+    pub(super) fn of(mv: BoardMove, attacked: BitBoard) -> Self {
         Self {
-            step,
-            peril: u8::from(attacked.has(step.from())) << 1 | u8::from(attacked.has(step.to())),
+            mv,
+            threatened: u8::from(attacked.has(mv.from())) << 1 | u8::from(attacked.has(mv.to())),
         }
     }
 
     /// Whether it is a move, and neither captures nor promotes.
     #[inline(always)]
     pub(super) fn is_quiet(self) -> bool {
-        !self.step.is_noisy() && self.step != Step::NONE
+        !self.mv.is_noisy() && self.mv != BoardMove::NONE
     }
 
-    /// Whether the man may be lost where it lands. If neither square is attacked, it cannot be.
+    /// Whether the piece may be lost where it lands. If neither square is attacked, it cannot be.
     #[inline(always)]
     pub(super) fn is_risky(self) -> bool {
-        self.peril != 0
+        self.threatened != 0
     }
 }
 
-type ByLanding<T> = [T; Step::LANDINGS];
+type ByPieceTo<T> = [T; BoardMove::PIECE_TO_INDICES];
 
 pub(super) struct History {
-    /// By peril and route.
-    quiets: Box<[[i16; Step::ROUTES]; 4]>,
+    /// Butterfly history: by whether the two squares are attacked, and then by side and squares.
+    quiets: Box<[[i16; BoardMove::BUTTERFLY_INDICES]; 4]>,
     /// By an earlier move, and then by this one.
-    continuations: Pages<ByLanding<i16>>,
-    /// Then by victim.
-    captures: Box<ByLanding<[i16; 8]>>,
-    learns_rows: [bool; 3],
-    learns_captures: bool,
+    continuations: Pages<ByPieceTo<i16>>,
+    /// By piece and destination, and then by victim.
+    captures: Box<ByPieceTo<[i16; 8]>>,
+    updates_rows: [bool; 3],
+    updates_captures: bool,
 }
 
-/// The histories as they bear on the moves of one node.
+/// The tables that score the quiet moves of one node.
 #[derive(Clone, Copy)]
-pub(super) struct Merits<'a> {
-    quiets: &'a [[i16; Step::ROUTES]; 4],
-    sequels: [&'a ByLanding<i16>; 3],
+pub(super) struct QuietHistory<'a> {
+    quiets: &'a [[i16; BoardMove::BUTTERFLY_INDICES]; 4],
+    continuations: [&'a ByPieceTo<i16>; 3],
 }
 
-impl Merits<'_> {
+impl QuietHistory<'_> {
     #[inline(always)]
-    pub(super) fn of_quiet(self, trace: Trace) -> i32 {
-        let alone = self.quiets[usize::from(trace.peril) % 4][trace.step.route()];
-        let after = |ago: usize| i32::from(self.sequels[ago][trace.step.landing()]);
+    pub(super) fn of_quiet(self, tracked: HistoryMove) -> i32 {
+        let alone = self.quiets[usize::from(tracked.threatened) % 4][tracked.mv.butterfly()];
+        let after = |ago: usize| i32::from(self.continuations[ago][tracked.mv.piece_to()]);
         i32::from(alone) + after(0) + after(1) + after(2)
     }
 }
@@ -96,14 +96,14 @@ impl History {
     pub(super) fn new(settings: &Settings) -> Self {
         Self {
             quiets: filled([0; _]),
-            continuations: Pages::of_bytes((ROWS * size_of::<ByLanding<i16>>()) as u64),
+            continuations: Pages::of_bytes((ROWS * size_of::<ByPieceTo<i16>>()) as u64),
             captures: filled([0; _]),
-            learns_rows: [
+            updates_rows: [
                 settings.continuation_history,
                 settings.continuation_history,
                 settings.pawn_history,
             ],
-            learns_captures: settings.capture_history,
+            updates_captures: settings.capture_history,
         }
     }
 
@@ -114,50 +114,51 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn after(&self, context: Context) -> Merits<'_> {
+    pub(super) fn after(&self, context: Context) -> QuietHistory<'_> {
         let [last, before, pawns] = context.rows();
-        let sequels =
+        let continuations =
             [&self.continuations[last], &self.continuations[before], &self.continuations[pawns]];
-        Merits { quiets: &self.quiets, sequels }
+        QuietHistory { quiets: &self.quiets, continuations }
     }
 
     #[inline(always)]
-    pub(super) fn of_noisy(&self, step: Step) -> i32 {
-        self.captures[step.landing()][step.victim()].into()
+    pub(super) fn of_noisy(&self, mv: BoardMove) -> i32 {
+        self.captures[mv.piece_to()][mv.victim()].into()
     }
 
-    /// Adds `bonus`, which may be negative, to the merit of a move that is no pass.
+    /// Adds `bonus`, which may be negative, to the history score of a move other than the null
+    /// move.
     #[inline(always)]
-    pub(super) fn reward(&mut self, trace: Trace, context: Context, bonus: i32) {
-        let step = trace.step;
-        if !step.is_noisy() {
-            self.reward_alone(trace, bonus);
-            for (row, learns) in context.rows().into_iter().zip(self.learns_rows) {
-                nudge(
-                    &mut self.continuations[row][step.landing()],
+    pub(super) fn update(&mut self, tracked: HistoryMove, context: Context, bonus: i32) {
+        let mv = tracked.mv;
+        if !mv.is_noisy() {
+            self.update_butterfly(tracked, bonus);
+            for (row, learns) in context.rows().into_iter().zip(self.updates_rows) {
+                apply_bonus(
+                    &mut self.continuations[row][mv.piece_to()],
                     bonus * i32::from(learns),
-                    MOST_MERIT,
+                    MAX_HISTORY,
                 );
             }
-        } else if self.learns_captures {
-            nudge(&mut self.captures[step.landing()][step.victim()], bonus, MOST_MERIT);
+        } else if self.updates_captures {
+            apply_bonus(&mut self.captures[mv.piece_to()][mv.victim()], bonus, MAX_HISTORY);
         }
     }
 
-    /// Rewards a quiet move whatever came before it.
+    /// Updates only the butterfly history of a quiet move.
     #[inline(always)]
-    pub(super) fn reward_alone(&mut self, trace: Trace, bonus: i32) {
-        nudge(
-            &mut self.quiets[usize::from(trace.peril) % 4][trace.step.route()],
+    pub(super) fn update_butterfly(&mut self, tracked: HistoryMove, bonus: i32) {
+        apply_bonus(
+            &mut self.quiets[usize::from(tracked.threatened) % 4][tracked.mv.butterfly()],
             bonus,
-            MOST_MERIT,
+            MAX_HISTORY,
         );
     }
 }
 
-/// The nearer an entry is to its `limit`, the less it moves that way, so old lessons fade. `bonus`
-/// must be within the limit.
+/// History gravity: the nearer an entry is to its `limit`, the less it moves that way, so old
+/// updates fade. `bonus` must be within the limit.
 #[inline(always)]
-pub(super) fn nudge(entry: &mut i16, bonus: i32, limit: i32) {
+pub(super) fn apply_bonus(entry: &mut i16, bonus: i32, limit: i32) {
     *entry += (bonus - i32::from(*entry) * bonus.abs() / limit) as i16;
 }

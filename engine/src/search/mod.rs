@@ -1,29 +1,30 @@
 //! The search: iterative deepening over a principal variation search.
 //!
 //! It uses integers only, so under node and depth limits the same games give the same moves on
-//! every machine.
+//! every machine. `node` and `quiescence` go through a node in numbered steps.
 
-mod appraisal;
 mod budget;
 mod clock;
 mod correction;
-mod depth;
 mod entry;
-mod exchange;
+mod extensions;
+mod forward_pruning;
 mod history;
-mod lessons;
+mod history_updates;
 mod limits;
-mod line;
-mod moves;
+mod move_loop;
+mod move_pruning;
 mod node;
 mod pages;
 mod picker;
-mod pruning;
+mod pv;
 mod quiescence;
 mod ranking;
+mod reductions;
 mod root;
-mod shortcuts;
+mod see;
 mod stack;
+mod static_eval;
 mod table;
 mod threats;
 mod tree;
@@ -32,8 +33,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub use clock::Clock;
-pub use exchange::is_quiet;
+pub(crate) use clock::{Stability, TimeLimits};
 pub use limits::Limits;
+pub use see::is_quiet;
 
 use crate::chess::{Game, Move};
 use crate::cpu::on_best_cpu;
@@ -46,7 +48,7 @@ use crate::settings::Settings;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The best line. It is empty only when there is no legal move.
+    /// The principal variation. It is empty only when there is no legal move.
     pub line: Vec<Move>,
     /// For the side to move.
     pub score: Score,
@@ -74,10 +76,12 @@ pub struct Searcher {
     table: table::Table,
     history: history::History,
     corrections: correction::Corrections,
-    reductions: depth::Reductions,
-    lines: line::Lines,
+    reductions: reductions::Reductions,
+    pv: pv::PvTable,
     /// The keys of the positions that led to the one being searched, and its own.
     path: Vec<u64>,
+    /// Of the present or last search.
+    pub(crate) stability: Stability,
 }
 
 impl Searcher {
@@ -95,9 +99,10 @@ impl Searcher {
             table: table::Table::new(Self::table_bytes(set, limits)),
             history: history::History::new(&settings),
             corrections: correction::Corrections::default(),
-            reductions: depth::Reductions::new(&settings),
-            lines: line::Lines::default(),
+            reductions: reductions::Reductions::new(&settings),
+            pv: pv::PvTable::default(),
             path: Vec::with_capacity(256),
+            stability: Stability::default(),
             settings,
         }
     }
@@ -131,7 +136,8 @@ impl Searcher {
         stop: &AtomicBool,
         on_depth: &mut dyn FnMut(&Finding),
     ) -> Finding {
-        on_best_cpu!(|cpu| tree::Tree::new(cpu, self, game, limits, stop).deepen(game, on_depth))
+        on_best_cpu!(|cpu| tree::Tree::new(cpu, self, game, limits, stop)
+            .iterative_deepening(game, on_depth))
     }
 }
 

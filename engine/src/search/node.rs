@@ -1,12 +1,12 @@
-//! One node of the principal variation search: what is known before its moves are tried, and what
-//! is learned from them.
+//! One node of the principal variation search, in numbered steps. Steps 5 to 7 are in
+//! `forward_pruning`, and steps 9 to 15 in `move_loop`.
 
-use super::appraisal::Appraisal;
-use super::correction::Likeness;
+use super::correction::CorrectionKeys;
 use super::entry::{Bound, Entry};
+use super::static_eval::StaticEval;
 use super::table::Address;
 use super::tree::{Query, Searched, Tree};
-use crate::board::{Board, Step};
+use crate::board::{Board, BoardMove};
 use crate::cpu::{Cpu, compiled_for};
 use crate::score::{MAX_PLY, Score};
 
@@ -14,18 +14,18 @@ use crate::score::{MAX_PLY, Score};
 pub(super) struct Node<'a> {
     pub(super) board: &'a Board,
     pub(super) query: Query,
-    /// What the table has.
-    pub(super) known: Option<Entry>,
-    /// The evaluation, corrected. In check it means nothing.
-    pub(super) static_score: Score,
+    /// From the transposition table.
+    pub(super) tt_entry: Option<Entry>,
+    /// After correction history. In check it means nothing.
+    pub(super) static_eval: Score,
     /// Whether that is higher than at the mover's last turn.
     pub(super) is_improving: bool,
-    /// Whether the position is, or once was, on the best line.
-    pub(super) was_principal: bool,
-    /// The move to leave out, to see whether any other comes near it.
-    pub(super) excluded: Step,
-    /// The move to try first, once the moves are being tried.
-    pub(super) remembered: Step,
+    /// Whether this is a PV node, or was one in an earlier search.
+    pub(super) was_pv: bool,
+    /// The move that a singular search leaves out.
+    pub(super) excluded: BoardMove,
+    /// The move to try first. The move loop sets it.
+    pub(super) hash_move: BoardMove,
 }
 
 impl<C: Cpu> Tree<'_, C> {
@@ -39,26 +39,26 @@ impl<C: Cpu> Tree<'_, C> {
         }
     }
 
-    /// `doubted` is the appraisal of a position at the horizon that gets one more ply because it
-    /// cannot be trusted.
+    /// `extended` is the static evaluation of a leaf that `trouble_extension` gives one more ply.
     pub(super) fn search_inner(
         &mut self,
         board: &Board,
         query: Query,
-        doubted: Option<Appraisal>,
+        extended: Option<StaticEval>,
     ) -> Searched {
-        compiled_for!(self.cpu, self.visit(board, query, doubted))
+        compiled_for!(self.cpu, self.visit(board, query, extended))
     }
 
     #[inline(always)]
-    fn visit(&mut self, board: &Board, query: Query, doubted: Option<Appraisal>) -> Searched {
+    fn visit(&mut self, board: &Board, query: Query, extended: Option<StaticEval>) -> Searched {
         let Query { alpha, beta, depth, ply, .. } = query;
         if ply > 0 {
-            self.memory.lines.clear(ply);
+            self.memory.pv.clear(ply);
+            // Step 1. Draws by rule.
             if self.is_drawn(board, ply) {
                 return Ok(Score::ZERO);
             }
-            // No mate from here can beat one that is already known.
+            // Step 2. Mate distance pruning: no mate from here can beat one that is already known.
             if alpha >= -Score::mated_at(ply + 1) {
                 return Ok(alpha);
             }
@@ -67,46 +67,47 @@ impl<C: Cpu> Tree<'_, C> {
             }
         }
 
+        // Step 3. Transposition table probe and cutoff.
         let address = Address::of(board);
-        let known = self.memory.table.probe(address, ply, depth);
+        let tt_entry = self.memory.table.probe(address, ply, depth);
         // Near the fifty-move limit, a score from another path may promise a win that is not there.
-        if let Some(known) = known
-            && !query.is_principal()
-            && known.depth >= depth
-            && known.settles(alpha, beta)
+        if let Some(tt_entry) = tt_entry
+            && !query.is_pv()
+            && tt_entry.depth >= depth
+            && tt_entry.cuts_off(alpha, beta)
             && board.halfmove_clock() < 90
         {
-            return Ok(known.score);
+            return Ok(tt_entry.score);
         }
 
-        let likeness = Likeness::of(board, self.stack.last_moves(ply, 0));
-        let Appraisal { evaluation, static_score } = match doubted {
+        // Step 4. Static evaluation, and the history update that follows from it.
+        let keys = CorrectionKeys::of(board, self.stack.last_moves(ply, 0));
+        let StaticEval { raw: evaluation, corrected } = match extended {
             None if !board.in_check() => {
-                self.appraise(board, known.map(|it| it.evaluation), likeness)
+                self.static_eval(board, tt_entry.map(|it| it.evaluation), keys)
             }
-            _ => doubted.unwrap_or_default(),
+            _ => extended.unwrap_or_default(),
         };
-        let mut node = self.open(board, query, known, static_score);
-        if doubted.is_none() {
-            self.learn_from_gain(&node);
-            if let Some(score) = self.try_shortcuts(&node)? {
+        let mut node = self.open(board, query, tt_entry, corrected);
+        if extended.is_none() {
+            self.update_gain_history(&node);
+            // Steps 5 to 7. Forward pruning.
+            if let Some(score) = self.prune_forward(&node)? {
                 return Ok(score);
             }
         }
+
+        // Step 8. Internal iterative reduction.
         node.query.depth -= self.internal_reduction(&node);
 
+        // Steps 9 to 15. The move loop.
         let best = self.search_moves(&mut node)?;
+
+        // Step 16. Update the histories, and store the table entry.
         let (bound, depth) = (Bound::of(best.score, alpha, beta), node.query.depth);
-        self.learn_from_result(&node, best, bound, likeness);
-        let (score, packed_move) = (best.score, best.step.packed());
-        let entry = Entry {
-            packed_move,
-            score,
-            evaluation,
-            bound,
-            depth,
-            was_principal: node.was_principal,
-        };
+        self.update_after_search(&node, best, bound, keys);
+        let (score, packed_move) = (best.score, best.mv.packed());
+        let entry = Entry { packed_move, score, evaluation, bound, depth, was_pv: node.was_pv };
         self.memory.table.store(address, ply, entry);
         Ok(score)
     }
@@ -117,22 +118,22 @@ impl<C: Cpu> Tree<'_, C> {
         &mut self,
         board: &'p Board,
         query: Query,
-        known: Option<Entry>,
-        static_score: Score,
+        tt_entry: Option<Entry>,
+        static_eval: Score,
     ) -> Node<'p> {
         let (stack, ply) = (&mut self.stack, query.ply);
-        let earlier = stack.before(ply, 2).static_score.or(stack.before(ply, 4).static_score);
-        stack[ply].static_score = (!board.in_check()).then_some(static_score);
-        (stack[ply + 1].killer, stack[ply + 2].cutoffs) = (Step::NONE, 0);
+        let earlier = stack.before(ply, 2).static_eval.or(stack.before(ply, 4).static_eval);
+        stack[ply].static_eval = (!board.in_check()).then_some(static_eval);
+        (stack[ply + 1].killer, stack[ply + 2].cutoffs) = (BoardMove::NONE, 0);
         Node {
             board,
             query,
-            known,
-            static_score,
-            is_improving: !board.in_check() && earlier.is_none_or(|it| static_score > it),
-            was_principal: query.is_principal() || known.is_some_and(|it| it.was_principal),
-            excluded: Step::NONE,
-            remembered: Step::NONE,
+            tt_entry,
+            static_eval,
+            is_improving: !board.in_check() && earlier.is_none_or(|it| static_eval > it),
+            was_pv: query.is_pv() || tt_entry.is_some_and(|it| it.was_pv),
+            excluded: BoardMove::NONE,
+            hash_move: BoardMove::NONE,
         }
     }
 }

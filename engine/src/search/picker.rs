@@ -1,32 +1,33 @@
-//! Hands out a position's moves, likeliest cutoff first, and does no work for those never asked for.
+//! The staged move picker: hash move, good captures, killer, quiet moves, bad captures. Each stage
+//! is generated only when it is reached.
 
 use arrayvec::ArrayVec;
 
-use super::exchange::{gain, wins_at_least};
-use super::history::{Context, History, Trace};
+use super::history::{Context, History, HistoryMove};
 use super::ranking::Ranking;
+use super::see::{gain, see_at_least};
 use super::threats::{Threats, checking_squares};
-use crate::board::{Board, Step};
+use crate::board::{Board, BoardMove};
 use crate::chess::Piece;
 use crate::chess::geometry::Geometry;
 
-/// What a centipawn of booty counts for, beside a capture's merit.
+/// What a centipawn of captured material counts for, beside a capture's history score.
 const PER_CENTIPAWN: i32 = 10;
-/// What a quiet move gets for leaving the reach of a cheaper man, by the kind that moves.
+/// What a quiet move gets for leaving the reach of a cheaper piece, by the kind that moves.
 const ESCAPE: [i32; Piece::NUM] = [0, 8000, 8000, 12_000, 16_000, 0];
 /// And for giving check from a square that is not attacked.
 const SAFE_CHECK: i32 = 8000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Remembered,
+    HashMove,
     FindNoisy,
     /// Captures and promotions that win enough.
     Noisy,
     Killer,
     FindQuiet,
     Quiet,
-    Losing,
+    BadCaptures,
 }
 
 /// Which moves are wanted.
@@ -34,45 +35,49 @@ enum Stage {
 pub(super) enum Wanted {
     All,
     Noisy,
-    /// Noisy moves that win at least this many centipawns in the exchange.
+    /// Captures and promotions with a SEE of at least this many centipawns.
     Winning(i32),
 }
 
 /// What the order of quiet moves depends on.
-pub(super) struct Clues {
+pub(super) struct OrderingHints {
     pub(super) context: Context,
     pub(super) threats: Threats,
     pub(super) ranks_by_threats: bool,
-    pub(super) killer: Step,
+    pub(super) killer: BoardMove,
 }
 
 pub(super) struct Picker<'a> {
     stage: Stage,
     wanted: Wanted,
     /// It comes first, and must not come again.
-    remembered: Step,
+    hash_move: BoardMove,
     /// Needed only if all moves are wanted.
-    clues: Option<&'a Clues>,
+    hints: Option<&'a OrderingHints>,
     ranking: Ranking,
-    losing: ArrayVec<Step, 32>,
+    bad_captures: ArrayVec<BoardMove, 32>,
 }
 
 impl<'a> Picker<'a> {
-    /// `remembered` must be legal, or none.
+    /// `hash_move` must be legal, or none.
     #[inline(always)]
-    pub(super) fn of_all(remembered: Step, clues: &'a Clues) -> Self {
-        Self::new(Wanted::All, remembered, Some(clues))
+    pub(super) fn of_all(hash_move: BoardMove, hints: &'a OrderingHints) -> Self {
+        Self::new(Wanted::All, hash_move, Some(hints))
     }
 
     #[inline(always)]
-    pub(super) fn new(wanted: Wanted, remembered: Step, clues: Option<&'a Clues>) -> Self {
+    pub(super) fn new(
+        wanted: Wanted,
+        hash_move: BoardMove,
+        hints: Option<&'a OrderingHints>,
+    ) -> Self {
         Self {
-            stage: Stage::Remembered,
+            stage: Stage::HashMove,
             wanted,
-            remembered,
-            clues,
+            hash_move,
+            hints,
             ranking: Ranking::new(),
-            losing: ArrayVec::new(),
+            bad_captures: ArrayVec::new(),
         }
     }
 
@@ -82,27 +87,27 @@ impl<'a> Picker<'a> {
         self.wanted = Wanted::Noisy;
     }
 
-    /// Whether quiet moves are still to come, and the remembered move has been handed out.
+    /// Whether quiet moves are still to come, and the hash move has been handed out.
     #[inline(always)]
     pub(super) fn has_quiets_to_come(&self) -> bool {
         self.wanted == Wanted::All
-            && (self.stage != Stage::Remembered || self.remembered == Step::NONE)
+            && (self.stage != Stage::HashMove || self.hash_move == BoardMove::NONE)
     }
 
     /// Whether the last move was a capture or promotion that is known to lose nothing.
     #[inline(always)]
-    pub(super) fn is_among_winners(&self) -> bool {
+    pub(super) fn is_good_capture(&self) -> bool {
         self.stage == Stage::Noisy
     }
 
     #[inline(always)]
-    pub(super) fn next(&mut self, board: &Board, history: &History) -> Option<Step> {
-        if self.stage == Stage::Remembered {
+    pub(super) fn next(&mut self, board: &Board, history: &History) -> Option<BoardMove> {
+        if self.stage == Stage::HashMove {
             self.stage = Stage::FindNoisy;
-            if self.remembered.is_noisy()
-                || self.wanted == Wanted::All && self.remembered != Step::NONE
+            if self.hash_move.is_noisy()
+                || self.wanted == Wanted::All && self.hash_move != BoardMove::NONE
             {
-                return Some(self.remembered);
+                return Some(self.hash_move);
             }
         }
         if self.stage == Stage::FindNoisy {
@@ -110,66 +115,73 @@ impl<'a> Picker<'a> {
             self.rank_noisy(board, history);
         }
         if self.stage == Stage::Noisy {
-            if let Some(step) = self.next_winner(board) {
-                return Some(step);
+            if let Some(mv) = self.next_good_capture(board) {
+                return Some(mv);
             }
-            self.losing.reverse();
+            self.bad_captures.reverse();
             self.stage = Stage::Killer;
         }
-        if let Some(clues) = self.clues.filter(|_| self.wanted == Wanted::All)
-            && let Some(step) = self.next_quiet(board, history, clues)
+        if let Some(hints) = self.hints.filter(|_| self.wanted == Wanted::All)
+            && let Some(mv) = self.next_quiet(board, history, hints)
         {
-            return Some(step);
+            return Some(mv);
         }
-        self.stage = Stage::Losing;
-        self.losing.pop()
+        self.stage = Stage::BadCaptures;
+        self.bad_captures.pop()
     }
 
     #[inline(always)]
-    fn next_winner(&mut self, board: &Board) -> Option<Step> {
+    fn next_good_capture(&mut self, board: &Board) -> Option<BoardMove> {
         let least = if let Wanted::Winning(least) = self.wanted { Some(least) } else { None };
         loop {
-            let step = self.ranking.take_best()?;
-            if step == self.remembered {
+            let mv = self.ranking.take_best()?;
+            if mv == self.hash_move {
                 continue;
             }
             let is_unanswered = least.is_none()
-                && self.clues.is_some_and(|clues| !Trace::of(step, clues.threats.all).is_risky());
-            let wins_enough = is_unanswered || wins_at_least(board, step, least.unwrap_or(0));
-            if (wins_enough || least.is_none()) && board.is_safe(step) {
+                && self
+                    .hints
+                    .is_some_and(|hints| !HistoryMove::of(mv, hints.threats.all).is_risky());
+            let wins_enough = is_unanswered || see_at_least(board, mv, least.unwrap_or(0));
+            if (wins_enough || least.is_none()) && board.is_safe(mv) {
                 // With no room to put it off, it comes now.
-                if wins_enough || self.losing.try_push(step).is_err() {
-                    return Some(step);
+                if wins_enough || self.bad_captures.try_push(mv).is_err() {
+                    return Some(mv);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn next_quiet(&mut self, board: &Board, history: &History, clues: &Clues) -> Option<Step> {
-        let killer = clues.killer;
+    fn next_quiet(
+        &mut self,
+        board: &Board,
+        history: &History,
+        hints: &OrderingHints,
+    ) -> Option<BoardMove> {
+        let killer = hints.killer;
         if self.stage == Stage::Killer {
             self.stage = Stage::FindQuiet;
-            if killer != Step::NONE
-                && killer != self.remembered
-                && Step::unpack(board, killer.packed()) == killer
+            if killer != BoardMove::NONE
+                && killer != self.hash_move
+                && BoardMove::unpack(board, killer.packed()) == killer
             {
                 return Some(killer);
             }
         }
         if self.stage == Stage::FindQuiet {
             self.stage = Stage::Quiet;
-            self.rank_quiets(board, history, clues);
+            self.rank_quiets(board, history, hints);
         }
         loop {
-            let step = self.ranking.take_best()?;
-            if (step != self.remembered) & (step != killer) {
-                return Some(step);
+            let mv = self.ranking.take_best()?;
+            if (mv != self.hash_move) & (mv != killer) {
+                return Some(mv);
             }
         }
     }
 
-    /// The most valuable victim first, unless history says otherwise.
+    /// MVV-LVA, plus capture history.
     #[inline(always)]
     fn rank_noisy(&mut self, board: &Board, history: &History) {
         let underpromotes = self.wanted == Wanted::All;
@@ -179,11 +191,10 @@ impl<'a> Picker<'a> {
                 board.for_each_noisy(
                     underpromotes,
                     #[inline(always)]
-                    |step| {
+                    |mv| {
                         ranking.add(
-                            step,
-                            gain(step) * PER_CENTIPAWN + history.of_noisy(step)
-                                - step.kind() as i32,
+                            mv,
+                            gain(mv) * PER_CENTIPAWN + history.of_noisy(mv) - mv.kind() as i32,
                         )
                     },
                 )
@@ -192,10 +203,10 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn rank_quiets(&mut self, board: &Board, history: &History, clues: &Clues) {
-        let (side, threats, merits) =
-            (board.side_to_move(), &clues.threats, history.after(clues.context));
-        let (checks, weight) = (checking_squares(board), i32::from(clues.ranks_by_threats));
+    fn rank_quiets(&mut self, board: &Board, history: &History, hints: &OrderingHints) {
+        let (side, threats, quiet_history) =
+            (board.side_to_move(), &hints.threats, history.after(hints.context));
+        let (checks, weight) = (checking_squares(board), i32::from(hints.ranks_by_threats));
         self.ranking.fill(
             #[inline(always)]
             |ranking| {
@@ -203,19 +214,19 @@ impl<'a> Picker<'a> {
                     threats.all,
                     #[inline(always)]
                     |kind, from, targets| {
-                        let (perilous, checking) = (
+                        let (unsafe_squares, checking) = (
                             threats.by_cheaper[kind as usize],
                             checks[kind as usize] - threats.all,
                         );
                         let escape = weight * ESCAPE[kind as usize];
-                        let for_leaving = i32::from(perilous.has(from)) * escape;
+                        let for_leaving = i32::from(unsafe_squares.has(from)) * escape;
                         for to in targets.squares() {
-                            let step = Step::quiet(side, kind, from, to);
-                            let mut rank =
-                                for_leaving + merits.of_quiet(Trace::of(step, threats.all));
-                            rank -= if perilous.has(to) { escape } else { 0 };
+                            let mv = BoardMove::quiet(side, kind, from, to);
+                            let mut rank = for_leaving
+                                + quiet_history.of_quiet(HistoryMove::of(mv, threats.all));
+                            rank -= if unsafe_squares.has(to) { escape } else { 0 };
                             rank += if checking.has(to) { weight * SAFE_CHECK } else { 0 };
-                            ranking.add(step, rank);
+                            ranking.add(mv, rank);
                         }
                     },
                 )

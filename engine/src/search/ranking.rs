@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use crate::board::Step;
+use crate::board::BoardMove;
 
-/// No position of a game has more than 218. As a power of two, this makes any key's low bits a valid
-/// index.
+/// No position of a game has more than 218. As a power of two, this makes any key's low bits a
+/// valid index.
 const MOST_MOVES: usize = 256;
 /// The keys that one vector instruction compares.
 const LANES: usize = 8;
@@ -15,8 +15,8 @@ const TAKEN: i32 = i32::MIN;
 pub(super) struct Ranking {
     /// A rank above an index, so that the greatest key says where it is.
     keys: [MaybeUninit<i32>; MOST_MOVES + LANES],
-    steps: [MaybeUninit<Step>; MOST_MOVES],
-    /// This many steps are initialised, and this many keys and a vector's worth more, if any.
+    moves: [MaybeUninit<BoardMove>; MOST_MOVES],
+    /// This many moves are initialised, and this many keys and a vector's worth more, if any.
     added: usize,
     left: usize,
 }
@@ -24,17 +24,17 @@ pub(super) struct Ranking {
 /// Adds to a [`Ranking`].
 pub(super) struct Adder<'a> {
     keys: &'a mut [MaybeUninit<i32>; MOST_MOVES + LANES],
-    steps: &'a mut [MaybeUninit<Step>; MOST_MOVES],
+    moves: &'a mut [MaybeUninit<BoardMove>; MOST_MOVES],
     added: usize,
 }
 
 impl Adder<'_> {
     /// `rank` must be within four million, either way.
     #[inline(always)]
-    pub(super) fn add(&mut self, step: Step, rank: i32) {
+    pub(super) fn add(&mut self, mv: BoardMove, rank: i32) {
         let index = self.added % MOST_MOVES;
         self.keys[index].write(rank * MOST_MOVES as i32 + index as i32);
-        self.steps[index].write(step);
+        self.moves[index].write(mv);
         self.added = index + 1;
     }
 }
@@ -44,7 +44,7 @@ impl Ranking {
     pub(super) fn new() -> Self {
         Self {
             keys: [const { MaybeUninit::uninit() }; _],
-            steps: [const { MaybeUninit::uninit() }; _],
+            moves: [const { MaybeUninit::uninit() }; _],
             added: 0,
             left: 0,
         }
@@ -53,14 +53,14 @@ impl Ranking {
     /// Replaces the moves by those that `find` adds.
     #[inline(always)]
     pub(super) fn fill(&mut self, find: impl FnOnce(&mut Adder<'_>)) {
-        let mut adder = Adder { keys: &mut self.keys, steps: &mut self.steps, added: 0 };
+        let mut adder = Adder { keys: &mut self.keys, moves: &mut self.moves, added: 0 };
         find(&mut adder);
         (self.added, self.left) = (adder.added, adder.added);
         self.keys[self.added..][..LANES].fill(MaybeUninit::new(TAKEN));
     }
 
     #[inline(always)]
-    pub(super) fn take_best(&mut self) -> Option<Step> {
+    pub(super) fn take_best(&mut self) -> Option<BoardMove> {
         self.left = self.left.checked_sub(1)?;
         let mut index = 0;
         if self.added > 1 {
@@ -69,8 +69,8 @@ impl Ranking {
             index = greatest(keys.as_chunks().0) as usize % MOST_MOVES;
             self.keys[index].write(TAKEN);
         }
-        // SAFETY: a step was left, so the greatest key is one that was added, and holds its index.
-        Some(unsafe { self.steps[index].assume_init() })
+        // SAFETY: a move was left, so the greatest key is one that was added, and holds its index.
+        Some(unsafe { self.moves[index].assume_init() })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Iterative deepening, with aspiration windows.
 
 use super::Finding;
-use super::clock::Confidence;
+use super::clock::Stability;
 use super::tree::{Query, Searched, Tree, without_moves};
 use crate::board::Board;
 use crate::chess::Game;
@@ -12,31 +12,37 @@ use crate::score::{MAX_PLY, Score};
 const FIRST_ASPIRATION_DEPTH: i32 = 4;
 
 impl<C: Cpu> Tree<'_, C> {
-    pub(super) fn deepen(mut self, game: &Game, on_depth: &mut dyn FnMut(&Finding)) -> Finding {
+    pub(super) fn iterative_deepening(
+        mut self,
+        game: &Game,
+        on_depth: &mut dyn FnMut(&Finding),
+    ) -> Finding {
         let board = &Board::from(game.position()).keyed();
-        let (mut found, mut confidence) = (Finding::default(), Confidence::default());
-        self.memory.lines.clear(0);
+        let mut found = Finding::default();
+        self.memory.stability = Stability::default();
+        self.memory.pv.clear(0);
         if !board.has_legal_move() {
             return Finding { score: without_moves(board, 0), ..found };
         }
         for depth in 1..MAX_PLY as i32 {
             self.root_depth = depth;
             let (before, nodes_before) = ((found.best_move(), found.score), self.budget.nodes);
-            let is_whole = self.aspire(board, found.score).is_ok();
-            // A depth that was broken off still counts for any move that it proved better.
-            self.memory.lines.root().clone_into(&mut found.line);
+            let is_whole = self.aspiration_search(board, found.score).is_ok();
+            // An unfinished iteration still counts for any move that it proved better.
+            self.memory.pv.root().clone_into(&mut found.line);
             found.score = self.root_score;
             found.depth += u32::from(is_whole);
-            found.selective_depth = self.longest_line as u32;
+            found.selective_depth = self.selective_depth as u32;
             found.nodes = self.budget.nodes;
             found.elapsed = self.budget.elapsed();
             if !is_whole {
                 break;
             }
             on_depth(&found);
-            let share = 100 * self.effort_on_best / (found.nodes - nodes_before).max(1);
-            confidence.observe(before.0 == found.best_move(), before.1 - found.score, share as i32);
-            if !self.budget.allows_more(&found, &confidence) {
+            let share = 100 * self.best_move_nodes / (found.nodes - nodes_before).max(1);
+            let stability = &mut self.memory.stability;
+            stability.observe(before.0 == found.best_move(), before.1 - found.score, share as i32);
+            if !self.budget.allows_more(&found, stability) {
                 break;
             }
         }
@@ -44,7 +50,7 @@ impl<C: Cpu> Tree<'_, C> {
     }
 
     /// Searches a narrow window around the `expected` score, and widens it until the score fits.
-    fn aspire(&mut self, board: &Board, expected: Score) -> Searched {
+    fn aspiration_search(&mut self, board: &Board, expected: Score) -> Searched {
         let mut query = Query {
             alpha: -Score::INFINITE,
             beta: Score::INFINITE,
@@ -52,7 +58,7 @@ impl<C: Cpu> Tree<'_, C> {
             ply: 0,
             // A one-ply search stays one ply.
             may_extend: self.memory.settings.trouble_extension && self.root_depth > 1,
-            expects_cutoff: false,
+            is_cut_node: false,
         };
         let mut margin = self.memory.settings.aspiration_window;
         if margin > 0 && query.depth >= FIRST_ASPIRATION_DEPTH && !expected.is_mate() {
@@ -66,9 +72,9 @@ impl<C: Cpu> Tree<'_, C> {
                     ((score - margin).max(-Score::INFINITE), self.root_depth);
             } else if score >= query.beta {
                 query.beta = (score + margin).min(Score::INFINITE);
-                // The move is good; how good can be found more cheaply.
-                let is_hasty = self.memory.settings.late_move_reductions && !score.is_mate();
-                query.depth = (query.depth - i32::from(is_hasty)).max(self.root_depth - 3).max(1);
+                // After a fail high the move is known to be good, so search it less deeply.
+                let reduces = self.memory.settings.late_move_reductions && !score.is_mate();
+                query.depth = (query.depth - i32::from(reduces)).max(self.root_depth - 3).max(1);
             } else {
                 return Ok(score);
             }

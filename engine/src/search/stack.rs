@@ -1,9 +1,9 @@
-//! What the nodes along the present line know of each other.
+//! The search stack: what the nodes along the present line know of each other.
 
 use std::ops::{Index, IndexMut};
 
-use super::history::{Context, Trace};
-use crate::board::{Board, Step};
+use super::history::{Context, HistoryMove};
+use crate::board::{Board, BoardMove};
 use crate::chess::Piece;
 use crate::score::{MAX_PLY, Score};
 
@@ -13,18 +13,18 @@ const FRAMES: usize = 2 * MAX_PLY;
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     /// There is none in check.
-    pub(super) static_score: Option<Score>,
+    pub(super) static_eval: Option<Score>,
     /// The move being searched from here.
-    pub(super) played: Trace,
+    pub(super) played: HistoryMove,
     /// The last quiet move that caused a cutoff here, among the children of one node.
-    pub(super) killer: Step,
+    pub(super) killer: BoardMove,
     /// How many of those children had a cutoff.
     pub(super) cutoffs: u32,
 }
 
 impl Frame {
     const BLANK: Self =
-        Self { static_score: None, played: Trace::PASS, killer: Step::NONE, cutoffs: 0 };
+        Self { static_eval: None, played: HistoryMove::NULL, killer: BoardMove::NONE, cutoffs: 0 };
 }
 
 /// A frame for each ply.
@@ -45,8 +45,8 @@ impl Stack {
 
     /// The two moves that led to the node `plies` above the one at `ply`.
     #[inline(always)]
-    pub(super) fn last_moves(&self, ply: usize, plies: usize) -> [Step; 2] {
-        [self.before(ply, plies + 1).played.step, self.before(ply, plies + 2).played.step]
+    pub(super) fn last_moves(&self, ply: usize, plies: usize) -> [BoardMove; 2] {
+        [self.before(ply, plies + 1).played.mv, self.before(ply, plies + 2).played.mv]
     }
 
     /// The context of that node's moves, with the pawns of `board`.

@@ -1,6 +1,6 @@
 //! The transposition table.
 //!
-//! Most nodes are near the horizon, and what they find is soon of no use. They have a small tier of
+//! Most nodes are near the leaves, and what they find is soon of no use. They have a small tier of
 //! their own, which stays in the CPU's cache and forgets freely. Only deeper nodes wait for main
 //! memory, and choose what to replace.
 
@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::entry::{AGES, Entry, Packed};
 use super::pages::Pages;
-use crate::board::{Board, Step};
+use crate::board::{Board, BoardMove};
 use crate::chess::BitBoard;
 use crate::cpu::prefetch;
 
@@ -19,7 +19,7 @@ const FAR_DEPTH: i32 = 3;
 const ENTRIES_PER_BUCKET: usize = 5;
 
 /// Where a position's entry is. The bucket depends only on the squares that each side holds, which
-/// are known before a move is made, so its cache line can be sent for that much sooner.
+/// are known before a move is made, so its cache line can be prefetched that much sooner.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
     hash: u32,
@@ -38,8 +38,8 @@ impl Address {
 #[inline(always)]
 fn hash(movers: BitBoard, waiters: BitBoard) -> u32 {
     // Multiplying carries a bit only upward, so the halves of the product are folded.
-    let spread = |men: BitBoard, odd: u64| {
-        let product = u128::from(men.0) * u128::from(odd);
+    let spread = |pieces: BitBoard, odd: u64| {
+        let product = u128::from(pieces.0) * u128::from(odd);
         (product >> 64) as u64 ^ product as u64
     };
     ((spread(movers, 0x9e37_79b9_7f4a_7c15) ^ spread(waiters, 0xd1b5_4a32_d192_ed03)) >> 32) as u32
@@ -88,12 +88,12 @@ impl Table {
         self.age = (self.age + 1) % AGES;
     }
 
-    /// Sends for what a search of `depth` plies will probe after `step`, which may be a pass. For
+    /// Prefetches what a search of `depth` plies will probe after `mv`, which may be null. For
     /// castling and en passant it is the wrong place, which costs only time.
     #[inline(always)]
-    pub(super) fn prefetch_after(&self, board: &Board, step: Step, depth: i32) {
+    pub(super) fn prefetch_after(&self, board: &Board, mv: BoardMove, depth: i32) {
         let side = board.side_to_move();
-        let moved = board.colors(side) ^ step.from().bitboard() ^ step.to().bitboard();
+        let moved = board.colors(side) ^ mv.from().bitboard() ^ mv.to().bitboard();
         let hash = hash(board.colors(!side) - moved, moved);
         prefetch(self.near.at(hash));
         if depth >= FAR_DEPTH {
@@ -101,7 +101,7 @@ impl Table {
         }
     }
 
-    /// What is known, for a search of `depth` plies at `ply` plies from the root.
+    /// The entry for a search of `depth` plies at `ply` plies from the root.
     #[inline(always)]
     pub(super) fn probe(
         &self,
@@ -137,7 +137,7 @@ impl Table {
 impl Bucket {
     #[inline(always)]
     fn find(&self, tag: u32) -> Option<usize> {
-        self.tags.iter().position(|&known| known == tag)
+        self.tags.iter().position(|&stored| stored == tag)
     }
 
     fn store(&mut self, game: u32, tag: u32, entry: Packed) {
@@ -147,7 +147,8 @@ impl Bucket {
         if let Some(same) = self.find(tag) {
             return self.entries[same].update(entry);
         }
-        // An empty entry goes first, or else the shallowest, where each search since costs four plies.
+        // An empty entry goes first, or else the shallowest, where each search since costs four
+        // plies.
         let worth = |&at: &usize| {
             let searches_ago = entry.age().wrapping_sub(self.entries[at].age()) % AGES;
             (self.tags[at] != 0, self.entries[at].depth() - 4 * i32::from(searches_ago))
@@ -168,11 +169,11 @@ mod tests {
         let entry = Entry {
             packed_move: 0x1e31,
             score: -Score::mated_at(7),
-            bound: Bound::AtLeast,
+            bound: Bound::Lower,
             depth: 9,
-            evaluation: Evaluation { score: Score::from_centipawns(-40), is_troubled: true },
+            evaluation: Evaluation { score: Score::from_centipawns(-40), is_threatened: true },
 
-            was_principal: true,
+            was_pv: true,
         };
         for bytes in [4096, 4 << 20] {
             let mut table = Table::new(bytes);

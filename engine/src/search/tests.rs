@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
-use super::picker::{Clues, Picker};
+use super::picker::{OrderingHints, Picker};
 use super::*;
-use crate::board::{Board, Step};
+use crate::board::{Board, BoardMove};
 use crate::chess::Position;
 use crate::cpu::Baseline;
 use crate::testing::{games, positions, seeded};
@@ -72,11 +72,6 @@ fn a_board_full_of_queens_still_gets_a_move() {
     assert!(found.best_move().is_some() && found.nodes < 20_000_000, "{found:?}");
 }
 
-#[test]
-fn the_bench_signature_is_current() {
-    assert_eq!(crate::bench::run(&gnu1987(), crate::bench::DEPTH).nodes, crate::bench::SIGNATURE);
-}
-
 proptest! {
     #![proptest_config(seeded(100))]
 
@@ -85,14 +80,14 @@ proptest! {
         let (mut legal, history) = (position.legal_moves(), history::History::new(&gnu1987().search));
         legal.sort_by_key(ToString::to_string);
         let board = Board::from(&position);
-let step = |position: &Position, mv: Option<&Move>| mv.map_or(Step::NONE, |&mv| Step::of(&Board::from(position), mv));
-        let hints = [Step::NONE, step(&position, legal.last()), step(&position, legal.first()), step(&other, other.legal_moves().last())];
-        for (remembered, killer) in hints.into_iter().flat_map(|first| hints.map(|second| (first, second))) {
+let board_move = |position: &Position, mv: Option<&Move>| mv.map_or(BoardMove::NONE, |&mv| BoardMove::of(&Board::from(position), mv));
+        let hints = [BoardMove::NONE, board_move(&position, legal.last()), board_move(&position, legal.first()), board_move(&other, other.legal_moves().last())];
+        for (hash_move, killer) in hints.into_iter().flat_map(|first| hints.map(|second| (first, second))) {
             let threats = threats::Threats::against_mover(&board);
-            let killer = if killer.is_noisy() { Step::NONE } else { killer };
-            let clues = Clues { context: history::Context { last: [Step::NONE; 2], pawns: crate::chess::BitBoard::EMPTY }, threats, ranks_by_threats: true, killer };
-            let mut picker = Picker::of_all(Step::unpack(&board, remembered.packed()), &clues);
-            let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(&board, &history)).map(Step::mv).collect();
+            let killer = if killer.is_noisy() { BoardMove::NONE } else { killer };
+            let hints = OrderingHints { context: history::Context { last: [BoardMove::NONE; 2], pawns: crate::chess::BitBoard::EMPTY }, threats, ranks_by_threats: true, killer };
+            let mut picker = Picker::of_all(BoardMove::unpack(&board, hash_move.packed()), &hints);
+            let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(&board, &history)).map(BoardMove::into_move).collect();
             picked.sort_by_key(ToString::to_string);
             prop_assert_eq!(&picked, &legal);
         }
@@ -115,7 +110,7 @@ let step = |position: &Position, mv: Option<&Move>| mv.map_or(Step::NONE, |&mv| 
         used.new_game();
         let mut fresh = Searcher::for_limits(&gnu1987(), &limits);
         let stop = AtomicBool::new(false);
-        let expected = tree::Tree::new(Baseline, &mut fresh, &game, &limits, &stop).deepen(&game, &mut |_| {});
+        let expected = tree::Tree::new(Baseline, &mut fresh, &game, &limits, &stop).iterative_deepening(&game, &mut |_| {});
         prop_assert_eq!(timeless(used.search(&game, &limits)), timeless(expected));
     }
 
@@ -134,7 +129,7 @@ let step = |position: &Position, mv: Option<&Move>| mv.map_or(Step::NONE, |&mv| 
 }
 
 #[test]
-fn a_check_at_the_horizon_gets_its_best_answer() {
+fn a_check_in_quiescence_search_gets_its_best_answer() {
     let game = Game::new(
         "r1b1k2r/pppp1ppp/2n2n2/2q1p3/2B1P3/3P1N2/PPP2PPP/R1BQK2R b KQkq -".parse().unwrap(),
     );

@@ -10,7 +10,7 @@ use crate::chess::{BitBoard, Piece};
 
 pub(super) struct Threats {
     pub(super) all: BitBoard,
-    /// For each kind of man, the squares that a cheaper enemy man attacks.
+    /// For each kind of piece, the squares that a cheaper enemy piece attacks.
     pub(super) by_cheaper: [BitBoard; Piece::NUM],
 }
 
@@ -18,23 +18,23 @@ impl Threats {
     #[inline(always)]
     pub(super) fn against_mover(board: &Board) -> Self {
         let enemy = !board.side_to_move();
-        let men = |kind| board.colored_pieces(enemy, kind);
+        let pieces = |kind| board.colored_pieces(enemy, kind);
         // The king does not shield the squares behind it from a slider that checks it.
         let occupied = board.occupied() - board.colored_pieces(!enemy, Piece::King);
-        let by_pawns = men(Piece::Pawn).forward(enemy).beside();
+        let by_pawns = pieces(Piece::Pawn).forward(enemy).beside();
         let mut by_minors = by_pawns;
-        for knight in men(Piece::Knight).squares() {
+        for knight in pieces(Piece::Knight).squares() {
             by_minors |= get_knight_moves(knight);
         }
-        for bishop in men(Piece::Bishop).squares() {
+        for bishop in pieces(Piece::Bishop).squares() {
             by_minors |= get_bishop_moves(bishop, occupied);
         }
         let mut by_rooks = by_minors;
-        for rook in men(Piece::Rook).squares() {
+        for rook in pieces(Piece::Rook).squares() {
             by_rooks |= get_rook_moves(rook, occupied);
         }
         let mut all = by_rooks | get_king_moves(board.king(enemy));
-        for queen in men(Piece::Queen).squares() {
+        for queen in pieces(Piece::Queen).squares() {
             all |= queen_attacks(queen, occupied);
         }
         let none = BitBoard::EMPTY;
@@ -42,7 +42,7 @@ impl Threats {
     }
 }
 
-/// For each kind of the mover's men, the squares from which it would give check.
+/// For each kind of the mover's pieces, the squares from which it would give check.
 #[inline(always)]
 pub(super) fn checking_squares(board: &Board) -> [BitBoard; Piece::NUM] {
     let enemy = !board.side_to_move();

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::budget::{Budget, Spent};
-use super::history::Trace;
-use super::picker::Clues;
+use super::history::HistoryMove;
+use super::picker::OrderingHints;
 use super::stack::Stack;
 use super::threats::Threats;
 use super::{Limits, Searcher};
@@ -26,41 +26,34 @@ pub(super) struct Query {
     pub(super) depth: i32,
     /// The plies from the root.
     pub(super) ply: usize,
-    /// Whether this line may still be extended for trouble at the horizon.
+    /// Whether this line may still get the `trouble_extension`.
     pub(super) may_extend: bool,
-    /// Whether some move is expected to reach beta.
-    pub(super) expects_cutoff: bool,
+    /// Whether this is an expected cut node: one where some move should reach beta.
+    pub(super) is_cut_node: bool,
 }
 
 impl Query {
-    /// Whether the exact score is wanted, and not just on which side of one value it lies.
+    /// Whether this is a PV node: one whose window is wider than a null window.
     #[inline(always)]
-    pub(super) fn is_principal(self) -> bool {
+    pub(super) fn is_pv(self) -> bool {
         self.beta - self.alpha > 1
     }
 
     /// What the opponent is asked after a move.
     #[inline(always)]
     pub(super) fn reply(self, depth: i32) -> Self {
-        let expects_cutoff = !self.expects_cutoff && !self.is_principal();
-        Self {
-            alpha: -self.beta,
-            beta: -self.alpha,
-            depth,
-            ply: self.ply + 1,
-            expects_cutoff,
-            ..self
-        }
+        let is_cut_node = !self.is_cut_node && !self.is_pv();
+        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, is_cut_node, ..self }
     }
 
     #[inline(always)]
-    pub(super) fn expecting_cutoff(self, expects_cutoff: bool) -> Self {
-        Self { expects_cutoff, ..self }
+    pub(super) fn with_cut_node(self, is_cut_node: bool) -> Self {
+        Self { is_cut_node, ..self }
     }
 
-    /// Only whether the score is above `floor`.
+    /// The null window that asks only whether the score is above `floor`.
     #[inline(always)]
-    pub(super) fn above(self, floor: Score) -> Self {
+    pub(super) fn null_window_at(self, floor: Score) -> Self {
         Self { alpha: floor, beta: floor + 1, ..self }
     }
 }
@@ -71,11 +64,11 @@ pub(super) struct Tree<'a, C> {
     pub(super) budget: Budget<'a>,
     pub(super) stack: Stack,
     pub(super) root_depth: i32,
-    /// The score of the root's best line, which may be from a depth that was broken off.
+    /// The score of the PV, which may be from an unfinished iteration.
     pub(super) root_score: Score,
     /// The nodes that its first move took, the last time that it was searched.
-    pub(super) effort_on_best: u64,
-    pub(super) longest_line: usize,
+    pub(super) best_move_nodes: u64,
+    pub(super) selective_depth: usize,
 }
 
 impl<'a, C: Cpu> Tree<'a, C> {
@@ -91,24 +84,23 @@ impl<'a, C: Cpu> Tree<'a, C> {
         memory
             .path
             .extend(game.repeatable().iter().map(|position| Board::from(position).keyed().key()));
-        let played = u32::from(game.position().move_number()) - 1;
-        let budget = Budget::new(limits, played, &memory.settings, stop);
+        let budget = Budget::new(limits, game.position(), &memory.settings, stop);
         Self {
             cpu,
             memory,
             budget,
             stack: Stack::default(),
-            effort_on_best: 0,
+            best_move_nodes: 0,
             root_depth: 0,
             root_score: Score::ZERO,
-            longest_line: 0,
+            selective_depth: 0,
         }
     }
 
     /// Counts the move from `ply` that led to `child`, and puts it on the path until
     /// [`leave`](Self::leave).
     #[inline(always)]
-    pub(super) fn enter(&mut self, child: &Board, ply: usize, played: Trace) -> Outcome<()> {
+    pub(super) fn enter(&mut self, child: &Board, ply: usize, played: HistoryMove) -> Outcome<()> {
         self.budget.spend_node()?;
         self.memory.path.push(child.key());
         self.stack[ply].played = played;
@@ -121,8 +113,8 @@ impl<'a, C: Cpu> Tree<'a, C> {
     }
 
     #[inline(always)]
-    pub(super) fn clues(&self, board: &Board, ply: usize) -> Clues {
-        Clues {
+    pub(super) fn hints(&self, board: &Board, ply: usize) -> OrderingHints {
+        OrderingHints {
             context: self.stack.context(board, ply, 0),
             threats: Threats::against_mover(board),
             ranks_by_threats: self.memory.settings.threat_ordering,

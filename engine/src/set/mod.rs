@@ -1,6 +1,6 @@
 //! Heuristic sets: a choice of terms, their weights, and the settings of the search.
 
-mod built_in;
+pub(crate) mod built_in;
 mod load;
 mod read;
 mod read_custom;
@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 pub use load::ReadFile;
 
 use crate::catalogue::custom::{Program, Rule};
-use crate::catalogue::{Effect, Entry, Layout, Shape, StageFormula, TERM_COUNT, Term, TermSet};
+use crate::catalogue::{Effect, Entry, Layout, PhaseFormula, Shape, TERM_COUNT, Term, TermSet};
 use crate::edition::Edition;
 use crate::settings::{Field, Settings};
 
@@ -30,7 +30,7 @@ pub struct Set {
     description: String,
     points_per_pawn: f64,
     pub(crate) has_mating_routine: bool,
-    pub(crate) stage: StageFormula,
+    pub(crate) phase: PhaseFormula,
     pub(crate) search: Settings,
     /// By the term's index; `None` for a term that is off.
     choices: Vec<Option<Choice>>,
@@ -124,7 +124,7 @@ impl Set {
             description: String::new(),
             points_per_pawn: 100.0,
             has_mating_routine: false,
-            stage: StageFormula::default(),
+            phase: PhaseFormula::default(),
             search: Settings::of(edition),
             choices: vec![None; TERM_COUNT],
             customs: Vec::new(),
@@ -207,8 +207,8 @@ impl Set {
         self.search.differences(&other.search).into_iter().map(str::to_owned).collect()
     }
 
-    /// What each cell of the term of this `name` is worth in the opening and in the ending, under its
-    /// label and with any mirroring spelt out. A term that is off has no cells.
+    /// What each cell of the term of this `name` is worth in the opening and in the ending, under
+    /// its label and with any mirroring spelt out. A term that is off has no cells.
     pub fn centipawns(&self, name: &str) -> Vec<(String, [f64; 2])> {
         let Some((term, _)) = self.chosen().find(|(term, _)| term.name() == name) else {
             return Vec::new();

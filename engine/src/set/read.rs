@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::Set;
 use super::read_term::TermReader;
-use crate::catalogue::{Entry, StageFormula};
+use crate::catalogue::{Entry, PhaseFormula};
 use crate::input::{Diagnostic, Result, Source};
 use crate::settings::Field;
 
@@ -39,7 +39,7 @@ impl Set {
                 "format" | "edition" | "extends" | "points_per_pawn" => {}
                 "description" => self.description = source.get(value)?,
                 "mating_routine" => self.has_mating_routine = source.get(value)?,
-                "stage" => self.stage = read_stage(source, value, self.stage)?,
+                "stage" => self.phase = read_phase(source, value, self.phase)?,
                 "search" => self.overlay_search(source, as_table(source, "search", value)?)?,
                 "define" => self.overlay_definitions(source, as_table(source, "define", value)?)?,
                 "custom" => self.overlay_customs(source, as_table(source, "custom", value)?)?,
@@ -146,8 +146,8 @@ pub(super) fn as_table<'a, 'i>(
     })
 }
 
-fn read_stage(source: &Source, value: &Value<'_>, mut stage: StageFormula) -> Result<StageFormula> {
-    let StageFormula { knight, bishop, rook, queen, opening, ending, steps } = &mut stage;
+fn read_phase(source: &Source, value: &Value<'_>, mut phase: PhaseFormula) -> Result<PhaseFormula> {
+    let PhaseFormula { knight, bishop, rook, queen, opening, ending, steps } = &mut phase;
     let names = ["knight", "bishop", "rook", "queen", "opening", "ending", "steps"];
     let fields = [knight, bishop, rook, queen, opening, ending, steps];
     for (key, number) in as_table(source, "stage", value)? {
@@ -155,9 +155,9 @@ fn read_stage(source: &Source, value: &Value<'_>, mut stage: StageFormula) -> Re
         *fields[names.iter().position(|name| name == key.get_ref()).ok_or_else(unknown)?] =
             source.get(number)?;
     }
-    if stage.opening > stage.ending && (1..=256).contains(&stage.steps) {
-        return Ok(stage);
+    if phase.opening > phase.ending && (1..=256).contains(&phase.steps) {
+        return Ok(phase);
     }
     let cure = "make `opening` greater than `ending`, and `steps` from 1 to 256";
-    Err(source.blame(value.span(), Diagnostic::new("this formula gives no stages", cure)))
+    Err(source.blame(value.span(), Diagnostic::new("this formula gives no game phases", cure)))
 }

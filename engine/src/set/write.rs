@@ -25,8 +25,10 @@ impl Set {
         }
         text += &format!("points_per_pawn = {}\n", self.points_per_pawn);
         let routine = format!("mating_routine = {}", self.has_mating_routine);
-        text +=
-            &commented(&routine, "Against a bare king, replace the terms by a drive to the edge");
+        text += &commented(
+            &routine,
+            "Against a bare king, use a mop-up evaluation in place of the terms",
+        );
 
         let (mut current_group, built_in) = (String::new(), self.choices.iter().flatten().count());
         for (term, choice) in self.chosen().take(built_in) {
@@ -46,7 +48,7 @@ impl Set {
         }
 
         text += &header("stage");
-        text += &toml::to_string(&self.stage).expect("a stage formula is a table of integers");
+        text += &toml::to_string(&self.phase).expect("a phase formula is a table of integers");
         text += &header("search");
         for setting in self.search.clone().fields() {
             let value = match setting.field {

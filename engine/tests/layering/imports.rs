@@ -73,7 +73,8 @@ impl Crate {
     }
 
     /// Adds each module that `path` takes a name from, through any re-exports. The crate root is
-    /// added only for what it defines itself. Returns the module that `path` names, if it names one.
+    /// added only for what it defines itself. Returns the module that `path` names, if it names
+    /// one.
     fn follow(
         &self,
         from: &[String],
@@ -179,8 +180,8 @@ impl Crate {
     }
 }
 
-/// Reads a path or a tree such as `a::{b, c::d as e}`, adds its leaves with their names, and returns
-/// the tokens after it.
+/// Reads a path or a tree such as `a::{b, c::d as e}`, adds its leaves with their names, and
+/// returns the tokens after it.
 fn read_tree<'a>(
     tokens: &'a [TokenTree],
     prefix: &[String],

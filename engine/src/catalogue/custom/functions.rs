@@ -27,6 +27,10 @@ const SIMPLE: [(&str, Operator); 13] = [
 const SHIFTS: usize = 4;
 const COMPOUND: [&str; 4] = ["around", "bishop_moves", "rook_moves", "queen_moves"];
 
+pub(super) fn all() -> impl Iterator<Item = &'static str> {
+    SIMPLE.iter().map(|it| it.0).chain(COMPOUND)
+}
+
 impl Compiler<'_> {
     pub(super) fn call(
         &mut self,
@@ -42,8 +46,7 @@ impl Compiler<'_> {
         }
         let simple = SIMPLE.iter().position(|it| it.0 == name);
         if simple.is_none() && !COMPOUND.contains(&&name[..]) && name != "~" {
-            let known = SIMPLE.iter().map(|it| it.0).chain(COMPOUND);
-            return Err(Flaw::at(&named_at, Diagnostic::unknown("function", &name, known)));
+            return Err(Flaw::at(&named_at, Diagnostic::unknown("function", &name, all())));
         }
         let repeats = simple.is_some_and(|at| at < SHIFTS) || name == "around";
         let times = match arguments {

@@ -92,5 +92,12 @@ impl Flaw {
 
 type Checked<T> = Result<T, Box<Flaw>>;
 
+/// Every name, function and operator of the language, except the names of single squares.
+#[cfg(test)]
+pub(crate) fn vocabulary() -> impl Iterator<Item = String> {
+    let operators = syntax::LEVELS.into_iter().flatten().copied().chain(["~", "not"]);
+    names::all().chain(functions::all().chain(operators).map(str::to_owned))
+}
+
 #[cfg(test)]
 mod tests;

@@ -15,7 +15,7 @@ use Meaning::{Fixed, Text};
 
 /// What may follow `own.` or `enemy.`, as it is for `own`.
 const OF_A_SIDE: &[(&str, Meaning)] = &[
-    ("men", Meaning::Fact(Fact::Men)),
+    ("men", Meaning::Fact(Fact::Occupied)),
     ("pawns", Meaning::Fact(Fact::Pawns)),
     ("knights", Meaning::Fact(Fact::Knights)),
     ("bishops", Meaning::Fact(Fact::Bishops)),

@@ -50,16 +50,16 @@ macro_rules! facts {
 
 facts! {
     |army|
-    Men, MEN: army.men;
-    Pawns, MEN: army.pawns;
-    Knights, MEN: army.knights;
-    Bishops, MEN: army.bishops;
-    Rooks, MEN: army.rooks;
-    Queens, MEN: army.queens;
-    King, MEN: army.king.bitboard();
-    KingZone, MEN: king_zone(army.king);
+    Occupied, PLACEMENT: army.occupied;
+    Pawns, PLACEMENT: army.pawns;
+    Knights, PLACEMENT: army.knights;
+    Bishops, PLACEMENT: army.bishops;
+    Rooks, PLACEMENT: army.rooks;
+    Queens, PLACEMENT: army.queens;
+    King, PLACEMENT: army.king.bitboard();
+    KingZone, PLACEMENT: king_zone(army.king);
     /// Every square if it is to move, and else none.
-    Turn, MEN: truth(army.board.side_to_move() == army.side);
+    Turn, PLACEMENT: truth(army.board.side_to_move() == army.side);
     Passed, STRUCTURE: army.structure.passed;
     Backward, STRUCTURE: army.structure.backward;
     Attacks, ATTACKS: army.attacks.all;

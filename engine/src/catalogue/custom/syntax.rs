@@ -10,7 +10,7 @@ pub(super) const LONGEST: usize = 2000;
 pub(super) const DEEPEST: usize = 32;
 
 /// Binary operators, by how tightly they bind. `not` comes before the comparisons.
-const LEVELS: [&[&str]; 7] =
+pub(super) const LEVELS: [&[&str]; 7] =
     [&["or"], &["and"], &["==", "!=", "<=", ">=", "<", ">"], &["+"], &["|"], &["^"], &["&", "-"]];
 const COMPARISONS: usize = 2;
 

@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, Piece, Square};
 
-/// What one side attacks. A slider attacks up to and including the first man in its way; pins are
+/// What one side attacks. A slider attacks up to and including the first occupied square; pins are
 /// ignored and batteries do not add.
 #[derive(Clone, Default)]
 pub(in crate::catalogue) struct Attacks {
@@ -14,9 +14,9 @@ pub(in crate::catalogue) struct Attacks {
     pub(in crate::catalogue) bishops: BitBoard,
     pub(in crate::catalogue) rooks: BitBoard,
     pub(in crate::catalogue) queens: BitBoard,
-    /// By any man, the king included.
+    /// By anything, pawns and the king included.
     pub(in crate::catalogue) all: BitBoard,
-    /// By two men or more.
+    /// By two attackers or more.
     pub(in crate::catalogue) twice: BitBoard,
     /// By the piece on each square.
     pub(in crate::catalogue) from: BySquare,
@@ -25,19 +25,19 @@ pub(in crate::catalogue) struct Attacks {
 impl Attacks {
     #[inline(always)]
     pub(super) fn gather(&mut self, board: &Board, side: Color) {
-        let men = |kind| board.colored_pieces(side, kind);
+        let pieces = |kind| board.colored_pieces(side, kind);
         let diagonals = |from| get_bishop_moves(from, board.occupied());
         let lines = |from| get_rook_moves(from, board.occupied());
 
-        let advanced = men(Piece::Pawn).forward(side);
+        let advanced = pieces(Piece::Pawn).forward(side);
         let king = get_king_moves(board.king(side));
         self.pawns = advanced.beside();
         self.all = self.pawns | king;
         self.twice = advanced.west() & advanced.east() | self.pawns & king;
-        self.knights = self.add(men(Piece::Knight), get_knight_moves);
-        self.bishops = self.add(men(Piece::Bishop), diagonals);
-        self.rooks = self.add(men(Piece::Rook), lines);
-        self.queens = self.add(men(Piece::Queen), |from| diagonals(from) | lines(from));
+        self.knights = self.add(pieces(Piece::Knight), get_knight_moves);
+        self.bishops = self.add(pieces(Piece::Bishop), diagonals);
+        self.rooks = self.add(pieces(Piece::Rook), lines);
+        self.queens = self.add(pieces(Piece::Queen), |from| diagonals(from) | lines(from));
     }
 
     #[inline(always)]

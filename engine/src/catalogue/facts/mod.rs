@@ -1,15 +1,15 @@
 //! What several terms need to know. Each fact is worked out once, and only if a term needs it.
 
 mod attacks;
-mod siege;
+mod king_attack;
 mod structure;
-mod trouble;
+mod threatened;
 mod xrays;
 
 use std::ops::{Deref, Index, IndexMut};
 
 pub(super) use attacks::Attacks;
-pub(super) use siege::Siege;
+pub(super) use king_attack::KingAttack;
 pub(super) use structure::Structure;
 pub(super) use xrays::Xrays;
 
@@ -21,8 +21,8 @@ bitflags::bitflags! {
     /// The facts that a term reads. Each includes those that it is built on.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct Needs: u8 {
-        /// Where the men stand.
-        const MEN = 0;
+        /// Where the pieces and pawns stand.
+        const PLACEMENT = 0;
         /// [`Structure`].
         const STRUCTURE = 1;
         /// Nothing but the pawns and their structure, so the pawn table can keep the score.
@@ -31,12 +31,12 @@ bitflags::bitflags! {
         const KINGS_AND_PAWNS = 32 | Self::STRUCTURE.bits();
         /// [`Attacks`].
         const ATTACKS = 4;
-        /// [`Siege`].
-        const SIEGE = 64 | Self::ATTACKS.bits();
+        /// [`KingAttack`].
+        const KING_ATTACK = 64 | Self::ATTACKS.bits();
         /// [`Xrays`].
         const XRAYS = 8 | Self::ATTACKS.bits();
-        /// The count of hung, pinned and trapped men.
-        const TROUBLE = 16 | Self::XRAYS.bits();
+        /// The count of hanging, pinned and trapped pieces.
+        const THREATENED = 16 | Self::XRAYS.bits();
     }
 }
 
@@ -67,12 +67,12 @@ impl IndexMut<Square> for BySquare {
 
 /// The facts of both sides. They are written over from one position to the next, never cleared.
 #[derive(Clone, Default)]
-pub(crate) struct Facts([Known; 2]);
+pub(crate) struct Facts([SideFacts; 2]);
 
 /// What is known of one side.
 #[derive(Clone)]
-pub(crate) struct Known {
-    pub(super) men: BitBoard,
+pub(crate) struct SideFacts {
+    pub(super) occupied: BitBoard,
     pub(super) pawns: BitBoard,
     pub(super) knights: BitBoard,
     pub(super) bishops: BitBoard,
@@ -81,18 +81,18 @@ pub(crate) struct Known {
     pub(super) king: Square,
     pub(super) structure: Structure,
     pub(super) attacks: Attacks,
-    pub(super) siege: Siege,
+    pub(super) king_attack: KingAttack,
     pub(super) xrays: Xrays,
-    /// Its hung, pinned and trapped men.
-    pub(super) trouble: u32,
+    /// How many of its pieces and pawns are hanging, pinned or trapped.
+    pub(super) threatened: u32,
 }
 
-impl Default for Known {
+impl Default for SideFacts {
     fn default() -> Self {
-        let [men, pawns, knights, bishops, rooks, queens] = [BitBoard::EMPTY; 6];
-        let (structure, attacks, siege, xrays, trouble) = Default::default();
+        let [occupied, pawns, knights, bishops, rooks, queens] = [BitBoard::EMPTY; 6];
+        let (structure, attacks, king_attack, xrays, threatened) = Default::default();
         Self {
-            men,
+            occupied,
             pawns,
             knights,
             bishops,
@@ -101,27 +101,27 @@ impl Default for Known {
             king: Square::A1,
             structure,
             attacks,
-            siege,
+            king_attack,
             xrays,
-            trouble,
+            threatened,
         }
     }
 }
 
-impl Known {
+impl SideFacts {
     /// Whether it has the force to endanger a king: a queen, or three pieces.
     #[inline(always)]
     pub(super) fn can_attack(&self) -> bool {
-        !self.queens.is_empty() | ((self.men ^ self.pawns).len() > 3)
+        !self.queens.is_empty() | ((self.occupied ^ self.pawns).len() > 3)
     }
 
     #[inline(always)]
-    fn place_men(&mut self, board: &Board, side: Color) {
-        let men = |kind| board.colored_pieces(side, kind);
-        (self.men, self.king) = (board.colors(side), board.king(side));
+    fn place_pieces(&mut self, board: &Board, side: Color) {
+        let pieces = |kind| board.colored_pieces(side, kind);
+        (self.occupied, self.king) = (board.colors(side), board.king(side));
         (self.pawns, self.knights, self.bishops) =
-            (men(Piece::Pawn), men(Piece::Knight), men(Piece::Bishop));
-        (self.rooks, self.queens, self.trouble) = (men(Piece::Rook), men(Piece::Queen), 0);
+            (pieces(Piece::Pawn), pieces(Piece::Knight), pieces(Piece::Bishop));
+        (self.rooks, self.queens, self.threatened) = (pieces(Piece::Rook), pieces(Piece::Queen), 0);
     }
 }
 
@@ -130,8 +130,8 @@ impl Facts {
     #[inline(always)]
     pub(crate) fn gather(&mut self, board: &Board, needs: Needs) {
         let [white, black] = &mut self.0;
-        white.place_men(board, Color::White);
-        black.place_men(board, Color::Black);
+        white.place_pieces(board, Color::White);
+        black.place_pieces(board, Color::Black);
         if needs.contains(Needs::STRUCTURE) {
             white.structure = Structure::of(board, Color::White);
             black.structure = Structure::of(board, Color::Black);
@@ -140,26 +140,26 @@ impl Facts {
             white.attacks.gather(board, Color::White);
             black.attacks.gather(board, Color::Black);
         }
-        if needs.contains(Needs::SIEGE) && white.can_attack() {
-            white.siege = Siege::of(white, black);
+        if needs.contains(Needs::KING_ATTACK) && white.can_attack() {
+            white.king_attack = KingAttack::of(white, black);
         }
-        if needs.contains(Needs::SIEGE) && black.can_attack() {
-            black.siege = Siege::of(black, white);
+        if needs.contains(Needs::KING_ATTACK) && black.can_attack() {
+            black.king_attack = KingAttack::of(black, white);
         }
         if needs.contains(Needs::XRAYS) {
             white.xrays.gather(board, Color::White, [&white.attacks, &black.attacks]);
             black.xrays.gather(board, Color::Black, [&white.attacks, &black.attacks]);
         }
-        if needs.contains(Needs::TROUBLE) {
+        if needs.contains(Needs::THREATENED) {
             let [white, black] = &self.armies(board);
-            [self.0[0].trouble, self.0[1].trouble] =
-                [trouble::count(white, black), trouble::count(black, white)];
+            [self.0[0].threatened, self.0[1].threatened] =
+                [threatened::count(white, black), threatened::count(black, white)];
         }
     }
 
     #[inline(always)]
-    pub(crate) fn trouble(&self, side: Color) -> u32 {
-        self.0[side as usize].trouble
+    pub(crate) fn threatened(&self, side: Color) -> u32 {
+        self.0[side as usize].threatened
     }
 
     /// White's army and Black's.
@@ -167,8 +167,8 @@ impl Facts {
     pub(crate) fn armies<'a>(&'a self, board: &'a Board) -> [Army<'a>; 2] {
         let [white, black] = &self.0;
         [
-            Army { board, side: Color::White, known: white },
-            Army { board, side: Color::Black, known: black },
+            Army { board, side: Color::White, facts: white },
+            Army { board, side: Color::Black, facts: black },
         ]
     }
 }
@@ -178,24 +178,24 @@ impl Facts {
 pub(crate) struct Army<'a> {
     pub(super) board: &'a Board,
     pub(super) side: Color,
-    known: &'a Known,
+    facts: &'a SideFacts,
 }
 
 impl Deref for Army<'_> {
-    type Target = Known;
+    type Target = SideFacts;
     #[inline(always)]
-    fn deref(&self) -> &Known {
-        self.known
+    fn deref(&self) -> &SideFacts {
+        self.facts
     }
 }
 
 impl Army<'_> {
-    /// The squares that each of its `pieces` attacks and none of its men stands on, summed.
+    /// The squares that each of its `pieces` attacks and it does not occupy, summed.
     #[inline(always)]
     pub(super) fn moves_of(&self, pieces: BitBoard) -> u32 {
         let mut moves = 0;
         for piece in pieces.squares() {
-            moves += (self.attacks.from[piece] - self.men).len();
+            moves += (self.attacks.from[piece] - self.occupied).len();
         }
         moves
     }
@@ -213,9 +213,9 @@ impl Army<'_> {
         BitBoard(if_used(BitBoard::DARK_SQUARES) | if_used(BitBoard::LIGHT_SQUARES))
     }
 
-    /// The squares that it holds firmly: by a pawn, or by two men against at most one.
+    /// The squares that it strongly protects: by a pawn, or by two attackers against at most one.
     #[inline(always)]
-    pub(super) fn strongholds(&self, enemy: &Self) -> BitBoard {
+    pub(super) fn strongly_protected(&self, enemy: &Self) -> BitBoard {
         self.attacks.pawns | (self.attacks.twice - enemy.attacks.twice)
     }
 

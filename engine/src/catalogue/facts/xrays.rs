@@ -5,17 +5,17 @@ use crate::board::Board;
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, Piece, Square};
 
-/// What one side's bishops and rooks see through the first man on a ray, unless that is a pawn.
+/// What one side's bishops and rooks see through the first piece on a ray, unless that is a pawn.
 ///
-/// An *x-ray attack* is such a ray whose second man is an enemy rook, queen or king, or an
+/// An *x-ray attack* is such a ray whose second piece is an enemy rook, queen or king, or an
 /// undefended enemy knight or bishop.
 #[derive(Clone, Default)]
 pub(in crate::catalogue) struct Xrays {
-    /// For each slider, the squares past the first man, up to and including the second.
+    /// For each slider, the squares past the first piece, up to and including the second.
     pub(in crate::catalogue) beyond: BySquare,
     pub(in crate::catalogue) attacks_by_bishops: u32,
     pub(in crate::catalogue) attacks_by_rooks: u32,
-    /// The first men, of either colour, on the rays of its x-ray attacks.
+    /// The first pieces, of either colour, on the rays of its x-ray attacks.
     pub(in crate::catalogue) screens: BitBoard,
 }
 
@@ -30,10 +30,10 @@ impl Xrays {
             targets: board.colors(!side) - board.pieces(Piece::Pawn) - defended_minors,
             direct: &attacks[side as usize].from,
         };
-        let men = |kind| board.colored_pieces(side, kind);
+        let pieces = |kind| board.colored_pieces(side, kind);
         self.screens = BitBoard::EMPTY;
-        self.attacks_by_bishops = self.add(&scene, men(Piece::Bishop), get_bishop_moves);
-        self.attacks_by_rooks = self.add(&scene, men(Piece::Rook), get_rook_moves);
+        self.attacks_by_bishops = self.add(&scene, pieces(Piece::Bishop), get_bishop_moves);
+        self.attacks_by_rooks = self.add(&scene, pieces(Piece::Rook), get_rook_moves);
     }
 
     #[inline(always)]

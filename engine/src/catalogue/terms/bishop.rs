@@ -35,7 +35,7 @@ pub(in crate::catalogue) fn king_pressure(own: &Army, enemy: &Army, tally: &mut 
     }
 }
 
-/// Each square that a bishop attacks and no own man stands on, for each bishop.
+/// Each square that a bishop attacks and its own side does not occupy, for each bishop.
 #[inline(always)]
 pub(in crate::catalogue) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.count(own.moves_of(own.bishops));
@@ -47,16 +47,16 @@ pub(in crate::catalogue) fn blocking(own: &Army, _: &Army, tally: &mut impl Tall
     tally.each(own.bishops & (own.pawns & centre_pawn_homes(own.side)).forward(own.side));
 }
 
-/// Each bishop, by the useful squares that it attacks.
+/// Safe mobility: each bishop, by the squares that it attacks in the mobility area.
 #[inline(always)]
 pub(in crate::catalogue) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     pieces::by_safe_moves(own.bishops, own, enemy, tally);
 }
 
-/// Each bishop on a post.
+/// Each bishop on an outpost.
 #[inline(always)]
 pub(in crate::catalogue) fn post(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(own.bishops & pieces::posts(own, enemy));
+    tally.each(own.bishops & pieces::outposts(own, enemy));
 }
 
 /// Bishops on both colours.

@@ -14,14 +14,14 @@ pub(in crate::catalogue) fn base(_: &Army, _: &Army, tally: &mut impl Tally) {
 /// Each square of the zone that a kind of piece attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn attacks(own: &Army, _: &Army, tally: &mut impl Tally) {
-    let (zone, by) = (own.siege.zone, &own.attacks);
+    let (zone, by) = (own.king_attack.zone, &own.attacks);
     tally.each_of([by.knights & zone, by.bishops & zone, by.rooks & zone, by.queens & zone]);
 }
 
 /// Each square from which a kind of piece could give check and not be taken.
 #[inline(always)]
 pub(in crate::catalogue) fn safe_checks(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    let ([knight, bishop, rook, queen], safe) = (own.siege.checks, own.siege.safe);
+    let ([knight, bishop, rook, queen], safe) = (own.king_attack.checks, own.king_attack.safe);
     tally.each_of([
         knight & safe,
         bishop & safe,
@@ -33,14 +33,14 @@ pub(in crate::catalogue) fn safe_checks(own: &Army, enemy: &Army, tally: &mut im
 /// Each other square from which a knight, bishop or rook could give check.
 #[inline(always)]
 pub(in crate::catalogue) fn other_checks(own: &Army, _: &Army, tally: &mut impl Tally) {
-    let [knight, bishop, rook, _] = own.siege.checks;
-    tally.each((knight | bishop | rook) - own.siege.safe);
+    let [knight, bishop, rook, _] = own.king_attack.checks;
+    tally.each((knight | bishop | rook) - own.king_attack.safe);
 }
 
 /// Each weak square in the zone.
 #[inline(always)]
 pub(in crate::catalogue) fn weak_squares(own: &Army, _: &Army, tally: &mut impl Tally) {
-    tally.each(own.siege.weak & own.siege.zone);
+    tally.each(own.king_attack.weak & own.king_attack.zone);
 }
 
 /// Few attacks succeed without a queen.
@@ -58,5 +58,5 @@ pub(in crate::catalogue) fn flank_defence(_: &Army, enemy: &Army, tally: &mut im
 /// Each pawn that the king has in its zone.
 #[inline(always)]
 pub(in crate::catalogue) fn shield(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(enemy.pawns & own.siege.zone);
+    tally.each(enemy.pawns & own.king_attack.zone);
 }

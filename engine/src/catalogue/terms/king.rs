@@ -28,14 +28,14 @@ pub(in crate::catalogue) fn no_pawn_near(own: &Army, enemy: &Army, tally: &mut i
 }
 
 /// The king, by the number of squares from which an enemy piece could check it safely: the king's
-/// side does not attack the square, or two enemy men do.
+/// side does not attack the square, or two enemy attackers do.
 #[inline(always)]
 pub(in crate::catalogue) fn safe_checks(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    let occupied = own.men | enemy.men;
+    let occupied = own.occupied | enemy.occupied;
     let checks = get_knight_moves(own.king) & enemy.attacks.knights
         | get_bishop_moves(own.king, occupied) & (enemy.attacks.bishops | enemy.attacks.queens)
         | get_rook_moves(own.king, occupied) & (enemy.attacks.rooks | enemy.attacks.queens);
-    let safe = (!own.attacks.all | enemy.attacks.twice) - enemy.men;
+    let safe = (!own.attacks.all | enemy.attacks.twice) - enemy.occupied;
     let count = (checks & safe).len().min(4);
     tally.add(count.saturating_sub(1) as usize, count.min(1));
 }
@@ -58,7 +58,7 @@ pub(in crate::catalogue) fn shelter(own: &Army, _: &Army, tally: &mut impl Tally
     by_nearest_on_each_file(own.pawns, own, tally);
 }
 
-/// The king, by the steps to the nearest own pawn ahead on its file, or 0 without one.
+/// The king, by the distance to the nearest own pawn ahead on its file, or 0 without one.
 #[inline(always)]
 pub(in crate::catalogue) fn shelter_ahead(own: &Army, _: &Army, tally: &mut impl Tally) {
     let shield = nearest(own.pawns & own.king.bitboard().ahead(own.side), own);
@@ -77,7 +77,7 @@ pub(in crate::catalogue) fn storm_rammed(own: &Army, enemy: &Army, tally: &mut i
     tally.by_pawn_rank(nearest(enemy.pawns & front(own), own) & enemy.rammed_pawns(own));
 }
 
-/// The king, by the steps to the nearest pawn of either colour.
+/// The king, by the distance to the nearest pawn of either colour.
 #[inline(always)]
 pub(in crate::catalogue) fn pawn_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let (pawns, mut reach, mut misses) = (own.pawns | enemy.pawns, own.king.bitboard(), 0);

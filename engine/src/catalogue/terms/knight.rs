@@ -6,15 +6,15 @@ pub(in crate::catalogue) fn square(own: &Army, _: &Army, tally: &mut impl Tally)
     tally.by_square(own.knights);
 }
 
-/// Each enemy man within two steps of a knight, for each knight.
+/// Each enemy piece or pawn within distance 2 of a knight, for each knight.
 #[inline(always)]
 pub(in crate::catalogue) fn near_enemies(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     for knight in own.knights.squares() {
-        tally.each(enemy.men & within_two(knight));
+        tally.each(enemy.occupied & within_two(knight));
     }
 }
 
-/// Each step from a knight to each of the two kings.
+/// The distance from each knight to each of the two kings.
 #[inline(always)]
 pub(in crate::catalogue) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     for knight in own.knights.squares() {
@@ -35,26 +35,27 @@ pub(in crate::catalogue) fn central(own: &Army, _: &Army, tally: &mut impl Tally
     tally.each(own.knights & WIDE_CENTRE);
 }
 
-/// Each square that a knight attacks and no own man stands on, for each knight.
+/// Each square that a knight attacks and its own side does not occupy, for each knight.
 #[inline(always)]
 pub(in crate::catalogue) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.count(own.moves_of(own.knights));
 }
 
-/// Each knight, by the useful squares that it attacks.
+/// Safe mobility: each knight, by the squares that it attacks in the mobility area.
 #[inline(always)]
 pub(in crate::catalogue) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     pieces::by_safe_moves(own.knights, own, enemy, tally);
 }
 
-/// Each knight on a post.
+/// Each knight on an outpost.
 #[inline(always)]
 pub(in crate::catalogue) fn post(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(own.knights & pieces::posts(own, enemy));
+    tally.each(own.knights & pieces::outposts(own, enemy));
 }
 
-/// Each empty post that a knight attacks.
+/// Each empty outpost that a knight attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn post_in_reach(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each((own.attacks.knights - own.men - enemy.men) & pieces::posts(own, enemy));
+    tally
+        .each((own.attacks.knights - own.occupied - enemy.occupied) & pieces::outposts(own, enemy));
 }

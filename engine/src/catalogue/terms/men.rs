@@ -1,16 +1,16 @@
 use super::{Army, Geometry, Tally, WIDE_CENTRE, pieces, ranks};
 use crate::chess::{Color, Placement};
 
-/// More than one case of a hung, pinned or trapped man: a move can mend only one.
+/// More than one case of a hanging, pinned or trapped piece or pawn: a move can answer only one.
 #[inline(always)]
 pub(in crate::catalogue) fn trouble(own: &Army, _: &Army, tally: &mut impl Tally) {
-    tally.once_if(own.trouble > 1);
+    tally.once_if(own.threatened > 1);
 }
 
-/// Each man, king and pawns included, by the square that it stands on.
+/// Each piece, pawn and king, by the square that it stands on.
 #[inline(always)]
 pub(in crate::catalogue) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
-    tally.by_square(own.men);
+    tally.by_square(own.occupied);
 }
 
 /// The side that leads in material wants pieces off: it counts each that the enemy lacks of seven.
@@ -40,12 +40,14 @@ pub(in crate::catalogue) fn space(own: &Army, enemy: &Army, tally: &mut impl Tal
 #[inline(always)]
 pub(in crate::catalogue) fn pinned(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let [diagonal, straight] = [enemy.bishops | enemy.queens, enemy.rooks | enemy.queens];
-    tally.each(own.pieces() & pieces::screens(own.king, diagonal, straight, own.men | enemy.men));
+    tally.each(
+        own.pieces() & pieces::screens(own.king, diagonal, straight, own.occupied | enemy.occupied),
+    );
 }
 
 /// Each square that the enemy attacks but cannot use, because this side does too and the enemy does
-/// not hold it firmly.
+/// not strongly protect it.
 #[inline(always)]
 pub(in crate::catalogue) fn contested(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each((own.attacks.all & enemy.attacks.all) - enemy.strongholds(own));
+    tally.each((own.attacks.all & enemy.attacks.all) - enemy.strongly_protected(own));
 }

@@ -1,7 +1,8 @@
 //! The terms, one module for each table of a set's file.
 //!
-//! A term is stated for one side, `own`, and ranks count from that side's edge. A *man* is anything
-//! on the board, and a *piece* is a knight, bishop, rook or queen.
+//! A term is stated for one side, `own`, and ranks count from that side's edge. A *piece* is a
+//! knight, bishop, rook or queen, and *piece or pawn* means anything on the board, the king
+//! included.
 
 pub(super) mod bishop;
 pub(super) mod danger;

@@ -36,17 +36,19 @@ pub(in crate::catalogue) fn enemy_king(own: &Army, enemy: &Army, tally: &mut imp
     by_steps_from(enemy.king, own, tally);
 }
 
-/// Each advanced passer with a man of either colour in front of it, by rank.
+/// Each advanced passer whose next square is occupied, by rank.
 #[inline(always)]
 pub(in crate::catalogue) fn blocked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    advanced_where(own, tally, |pawn| !pawn.forward(own.side).is_disjoint(own.men | enemy.men));
+    advanced_where(own, tally, |pawn| {
+        !pawn.forward(own.side).is_disjoint(own.occupied | enemy.occupied)
+    });
 }
 
 /// Each advanced passer whose whole path is empty and not attacked, by rank.
 #[inline(always)]
 pub(in crate::catalogue) fn clear_path(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     advanced_where(own, tally, |pawn| {
-        pawn.ahead(own.side).is_disjoint(own.men | enemy.men | enemy.attacks.all)
+        pawn.ahead(own.side).is_disjoint(own.occupied | enemy.occupied | enemy.attacks.all)
     });
 }
 
@@ -54,7 +56,7 @@ pub(in crate::catalogue) fn clear_path(own: &Army, enemy: &Army, tally: &mut imp
 #[inline(always)]
 pub(in crate::catalogue) fn escorted(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     advanced_where(own, tally, |pawn| {
-        pawn.forward(own.side).is_subset(own.attacks.all - own.men - enemy.men)
+        pawn.forward(own.side).is_subset(own.attacks.all - own.occupied - enemy.occupied)
     });
 }
 

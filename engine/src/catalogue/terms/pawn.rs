@@ -69,10 +69,10 @@ pub(in crate::catalogue) fn unmoved(own: &Army, _: &Army, tally: &mut impl Tally
     tally.each(own.pawns & Rank::Second.relative_to(own.side).bitboard());
 }
 
-/// Each pawn with a man of either colour in front of it.
+/// Each pawn whose next square is occupied.
 #[inline(always)]
 pub(in crate::catalogue) fn blocked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(own.pawns.forward(own.side) & (own.men | enemy.men));
+    tally.each(own.pawns.forward(own.side) & (own.occupied | enemy.occupied));
 }
 
 /// Each of the four centre squares that a pawn attacks, for each pawn.
@@ -87,13 +87,13 @@ pub(in crate::catalogue) fn backward(own: &Army, _: &Army, tally: &mut impl Tall
     tally.each(own.structure.backward);
 }
 
-/// Each enemy man that attacks a backward pawn, for each such pawn.
+/// Each enemy piece or pawn that attacks a backward pawn, for each such pawn.
 #[inline(always)]
 pub(in crate::catalogue) fn backward_attacked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let backward = own.structure.backward;
     tally.each(backward & (enemy.attacks.all - enemy.attacks.twice));
     for pawn in (backward & enemy.attacks.twice).squares() {
-        tally.each(own.board.attackers(pawn, own.men | enemy.men) & enemy.men);
+        tally.each(own.board.attackers(pawn, own.occupied | enemy.occupied) & enemy.occupied);
     }
 }
 
@@ -109,14 +109,14 @@ pub(in crate::catalogue) fn centre_unmoved(own: &Army, _: &Army, tally: &mut imp
     tally.each(own.pawns & centre_pawn_homes(own.side));
 }
 
-/// Each unmoved d- or e-pawn with a man of either colour in front of it.
+/// Each unmoved d- or e-pawn whose next square is occupied.
 #[inline(always)]
 pub(in crate::catalogue) fn centre_blocked(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let unmoved = own.pawns & centre_pawn_homes(own.side);
-    tally.each(unmoved.forward(own.side) & (own.men | enemy.men));
+    tally.each(unmoved.forward(own.side) & (own.occupied | enemy.occupied));
 }
 
-/// Each pawn within two steps of its own king.
+/// Each pawn within distance 2 of its own king.
 #[inline(always)]
 pub(in crate::catalogue) fn near_king(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.each(own.pawns & within_two(own.king));
@@ -208,7 +208,7 @@ fn pawn_attacks_on(own: &Army, squares: BitBoard) -> u32 {
 /// as near to the promotion square as the pawn is, in moves.
 #[inline(always)]
 fn free_passers(own: &Army, enemy: &Army) -> BitBoard {
-    let mut free = own.structure.passed - (enemy.men | enemy.attacks.all).ahead(enemy.side);
+    let mut free = own.structure.passed - (enemy.occupied | enemy.attacks.all).ahead(enemy.side);
     for pawn in free.squares() {
         let promotion = Square::new(pawn.file(), Rank::Eighth.relative_to(own.side));
         if distance(enemy.king, promotion) <= distance(pawn, promotion).min(5) {

@@ -5,25 +5,27 @@ use cozy_chess::{get_between_rays, get_bishop_rays, get_rook_rays};
 use super::{Army, Geometry, Tally, ranks};
 use crate::chess::{BitBoard, Square};
 
-/// Reports each of `pieces` by the *useful* squares that it attacks: those that no enemy pawn
-/// attacks, and that hold neither its king nor an own pawn that is blocked or on rank 2 or 3.
+/// Reports each of `pieces` by the squares that it attacks in the *mobility area*: those that no
+/// enemy pawn attacks, and that hold neither its king nor an own pawn that is blocked or on rank 2
+/// or 3.
 #[inline(always)]
 pub(super) fn by_safe_moves(pieces: BitBoard, own: &Army, enemy: &Army, tally: &mut impl Tally) {
     let in_the_way =
-        own.pawns & ((own.men | enemy.men).forward(enemy.side) | ranks(own.side, 2, 3));
-    let useful = !(enemy.attacks.pawns | in_the_way | own.king.bitboard());
+        own.pawns & ((own.occupied | enemy.occupied).forward(enemy.side) | ranks(own.side, 2, 3));
+    let mobility_area = !(enemy.attacks.pawns | in_the_way | own.king.bitboard());
     for piece in pieces.squares() {
-        tally.add((own.attacks.from[piece] & useful).len() as usize, 1);
+        tally.add((own.attacks.from[piece] & mobility_area).len() as usize, 1);
     }
 }
 
-/// A *post* is a square on ranks 4 to 6 that an own pawn defends and no enemy pawn can ever attack.
+/// An *outpost* is a square on ranks 4 to 6 that an own pawn defends and no enemy pawn can attack
+/// by advancing.
 #[inline(always)]
-pub(super) fn posts(own: &Army, enemy: &Army) -> BitBoard {
+pub(super) fn outposts(own: &Army, enemy: &Army) -> BitBoard {
     (ranks(own.side, 4, 6) & own.attacks.pawns) - enemy.structure.attack_span
 }
 
-/// The men who alone stand between `target` and one of the `diagonal` or `straight` sliders.
+/// The pieces that alone stand between `target` and one of the `diagonal` or `straight` sliders.
 #[inline(always)]
 pub(super) fn screens(
     target: Square,

@@ -6,29 +6,34 @@ pub(in crate::catalogue) fn square(own: &Army, _: &Army, tally: &mut impl Tally)
     tally.by_square(own.queens);
 }
 
-/// Each taxicab step from a queen to the enemy king, once the opening is over.
+/// The Manhattan distance from a queen to the enemy king, once the opening is over.
 #[inline(always)]
 pub(in crate::catalogue) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     sliders::steps_to_king(own.queens, enemy, tally);
 }
 
-/// Each square that a queen attacks and no own man stands on, for each queen.
+/// Each square that a queen attacks and its own side does not occupy, for each queen.
 #[inline(always)]
 pub(in crate::catalogue) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.count(own.moves_of(own.queens));
 }
 
-/// Each queen, by the useful squares that it attacks.
+/// Safe mobility: each queen, by the squares that it attacks in the mobility area.
 #[inline(always)]
 pub(in crate::catalogue) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     pieces::by_safe_moves(own.queens, own, enemy, tally);
 }
 
-/// Each man who alone stands between a queen and an enemy bishop or rook: a pin, or a discovered
-/// attack to come.
+/// Each piece or pawn that alone stands between a queen and an enemy bishop or rook: a pin, or a
+/// discovered attack to come.
 #[inline(always)]
 pub(in crate::catalogue) fn screened(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     for queen in own.queens.squares() {
-        tally.each(pieces::screens(queen, enemy.bishops, enemy.rooks, own.men | enemy.men));
+        tally.each(pieces::screens(
+            queen,
+            enemy.bishops,
+            enemy.rooks,
+            own.occupied | enemy.occupied,
+        ));
     }
 }

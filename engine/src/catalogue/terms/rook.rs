@@ -30,13 +30,13 @@ pub(in crate::catalogue) fn no_enemy_pawn(own: &Army, enemy: &Army, tally: &mut 
     tally.each(own.rooks - enemy.structure.files);
 }
 
-/// Each taxicab step from a rook to the enemy king, once the opening is over.
+/// The Manhattan distance from a rook to the enemy king, once the opening is over.
 #[inline(always)]
 pub(in crate::catalogue) fn king_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     sliders::steps_to_king(own.rooks, enemy, tally);
 }
 
-/// Each square that a rook attacks and no own man stands on, for each rook.
+/// Each square that a rook attacks and its own side does not occupy, for each rook.
 #[inline(always)]
 pub(in crate::catalogue) fn moves(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.count(own.moves_of(own.rooks));
@@ -49,7 +49,7 @@ pub(in crate::catalogue) fn behind_passer(own: &Army, enemy: &Army, tally: &mut 
     tally.each(own.rooks & behind);
 }
 
-/// Each rook, by the useful squares that it attacks.
+/// Safe mobility: each rook, by the squares that it attacks in the mobility area.
 #[inline(always)]
 pub(in crate::catalogue) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     pieces::by_safe_moves(own.rooks, own, enemy, tally);

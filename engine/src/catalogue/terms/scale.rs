@@ -1,5 +1,5 @@
-//! How hard a lead is to turn into a win. Only the leading side's terms count, and their sum shrinks
-//! or swells the whole score.
+//! How hard a lead is to turn into a win. Only the leading side's terms count, and their sum
+//! shrinks or swells the whole score.
 
 use super::{Army, QUEENSIDE, Tally};
 use crate::chess::BitBoard;

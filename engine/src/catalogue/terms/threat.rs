@@ -1,42 +1,42 @@
-//! Attacks on enemy men, and attacks that one move would make.
+//! Attacks on enemy pieces and pawns, and attacks that one move would make.
 
 use cozy_chess::get_king_moves;
 
 use super::{Army, Geometry, Tally, ranks};
 use crate::chess::{BitBoard, Placement};
 
-/// Each enemy man that a pawn attacks.
+/// Each enemy piece or pawn that a pawn attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn by_pawn(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     by_victim(own.attacks.pawns, enemy, tally);
 }
 
-/// Each enemy man that a knight attacks, but for pawns that are held firmly.
+/// Each enemy piece or pawn that a knight attacks, but for pawns that are strongly protected.
 #[inline(always)]
 pub(in crate::catalogue) fn by_knight(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    by_victim(own.attacks.knights - (enemy.pawns & enemy.strongholds(own)), enemy, tally);
+    by_victim(own.attacks.knights - (enemy.pawns & enemy.strongly_protected(own)), enemy, tally);
 }
 
-/// Each enemy man that a bishop attacks, but for pawns that are held firmly.
+/// Each enemy piece or pawn that a bishop attacks, but for pawns that are strongly protected.
 #[inline(always)]
 pub(in crate::catalogue) fn by_bishop(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    by_victim(own.attacks.bishops - (enemy.pawns & enemy.strongholds(own)), enemy, tally);
+    by_victim(own.attacks.bishops - (enemy.pawns & enemy.strongly_protected(own)), enemy, tally);
 }
 
-/// Each enemy man that a rook attacks, but for cheaper ones that are held firmly.
+/// Each enemy piece or pawn that a rook attacks, but for cheaper ones that are strongly protected.
 #[inline(always)]
 pub(in crate::catalogue) fn by_rook(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     by_victim(
-        own.attacks.rooks - ((enemy.pawns | enemy.minors()) & enemy.strongholds(own)),
+        own.attacks.rooks - ((enemy.pawns | enemy.minors()) & enemy.strongly_protected(own)),
         enemy,
         tally,
     );
 }
 
-/// Each undefended enemy man that the king attacks.
+/// Each undefended enemy piece or pawn that the king attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn by_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(get_king_moves(own.king) & (enemy.men - enemy.attacks.all));
+    tally.each(get_king_moves(own.king) & (enemy.occupied - enemy.attacks.all));
 }
 
 /// Each undefended enemy pawn that is attacked.
@@ -48,7 +48,7 @@ pub(in crate::catalogue) fn hanging_pawn(own: &Army, enemy: &Army, tally: &mut i
 /// Each enemy piece that a pawn could attack by moving to a square where it is not lost.
 #[inline(always)]
 pub(in crate::catalogue) fn pawn_push(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    let empty = !(own.men | enemy.men);
+    let empty = !(own.occupied | enemy.occupied);
     let once = own.pawns.forward(own.side) & empty;
     let twice = (once & ranks(own.side, 3, 3)).forward(own.side) & empty;
     let safe = (own.attacks.all | !enemy.attacks.all) - enemy.attacks.pawns;
@@ -57,7 +57,7 @@ pub(in crate::catalogue) fn pawn_push(own: &Army, enemy: &Army, tally: &mut impl
 
 #[inline(always)]
 fn by_victim(attacked: BitBoard, enemy: &Army, tally: &mut impl Tally) {
-    for victim in (attacked & (enemy.men - enemy.king.bitboard())).squares() {
+    for victim in (attacked & (enemy.occupied - enemy.king.bitboard())).squares() {
         tally.add(enemy.board.kind_on(victim) as usize, 1);
     }
 }

@@ -1,15 +1,16 @@
-//! GNU Chess's measure of a side's tactical trouble.
+//! GNU Chess's count of the threats against a side, for `men.trouble` and `trouble_extension`.
 
 use super::Army;
 use crate::chess::BitBoard;
 use crate::chess::geometry::Geometry;
 
-/// Hung plus pinned plus trapped men. One man may count under each.
+/// Hanging plus pinned plus trapped pieces. One piece may count under each.
 ///
-/// - *Hung*: a pawn or piece that is attacked, and is undefended or attacked by something cheaper.
-/// - *Pinned*: a piece that is the first man on the ray of an enemy x-ray attack.
-/// - *Trapped*: a hung piece that attacks no square to flee to. It can flee to a square that the
-///   enemy does not attack, or take an enemy man who is not cheaper.
+/// - *Hanging*: a pawn or piece that is attacked, and is undefended or attacked by something
+///   cheaper.
+/// - *Pinned*: a piece that is the first piece on the ray of an enemy x-ray attack.
+/// - *Trapped*: a hanging piece that attacks no square to flee to. It can flee to a square that the
+///   enemy does not attack, or take an enemy piece that is not cheaper.
 #[inline(always)]
 pub(super) fn count(own: &Army, enemy: &Army) -> u32 {
     let by_minors_or_less = enemy.attacks.pawns | enemy.attacks.knights | enemy.attacks.bishops;
@@ -22,11 +23,12 @@ pub(super) fn count(own: &Army, enemy: &Army) -> u32 {
 
     let mut trapped = 0;
     for piece in (hung - own.pawns).squares() {
-        let only_if = |kinds: BitBoard, men| if kinds.has(piece) { men } else { BitBoard::EMPTY };
+        let only_if =
+            |kinds: BitBoard, pieces| if kinds.has(piece) { pieces } else { BitBoard::EMPTY };
         let cheaper = enemy.pawns
             | only_if(own.rooks | own.queens, enemy.knights | enemy.bishops)
             | only_if(own.queens, enemy.rooks);
-        let ways_out = (!enemy.attacks.all - own.men) | (enemy.men - cheaper);
+        let ways_out = (!enemy.attacks.all - own.occupied) | (enemy.occupied - cheaper);
         trapped += u32::from(own.attacks.from[piece].is_disjoint(ways_out));
     }
     hung.len() + pinned.len() + trapped

@@ -1,30 +1,32 @@
-//! Ways to settle a node without searching its moves in full.
+//! Forward pruning: cutting a node off before its move loop. PV nodes and checks are never pruned.
 
-use super::history::Trace;
+use super::history::HistoryMove;
 use super::node::Node;
 use super::tree::{Outcome, Query, Tree};
-use crate::board::{Board, Step};
+use crate::board::{Board, BoardMove};
 use crate::chess::Piece;
 use crate::cpu::Cpu;
 use crate::score::Score;
 
-/// Further from the horizon than these, a static score says too little to cut by.
+/// At greater depths than these, a static evaluation says too little to prune by.
 const DEEPEST_REVERSE_FUTILITY: i32 = 8;
 const DEEPEST_RAZORING: i32 = 3;
-/// A pass is searched a ply less for each this many centipawns above beta, up to three.
+/// The null move is reduced by one more ply for each lead of this size over beta, up to three.
 const LEAD_PER_PLY: i32 = 140;
 
 impl<C: Cpu> Tree<'_, C> {
     #[inline(always)]
-    pub(super) fn try_shortcuts(&mut self, node: &Node<'_>) -> Outcome<Option<Score>> {
+    pub(super) fn prune_forward(&mut self, node: &Node<'_>) -> Outcome<Option<Score>> {
         let (board, query, settings) = (node.board, node.query, &self.memory.settings);
         let Query { alpha, beta, depth, .. } = query;
-        if query.is_principal() || board.in_check() || beta.is_mate() {
+        if query.is_pv() || board.in_check() || beta.is_mate() {
             return Ok(None);
         }
-        let estimate =
-            node.known.map_or(node.static_score, |known| known.refine(node.static_score));
+        let estimate = node
+            .tt_entry
+            .map_or(node.static_eval, |tt_entry| tt_entry.refine_eval(node.static_eval));
 
+        // Step 5. Reverse futility pruning: the evaluation is far above beta.
         let per_ply = settings.reverse_futility_margin;
         let margin = (per_ply * (depth - i32::from(node.is_improving))).max(per_ply / 4);
         if settings.futility_pruning
@@ -34,6 +36,7 @@ impl<C: Cpu> Tree<'_, C> {
             return Ok(Some(beta + (estimate - beta) / 2));
         }
 
+        // Step 6. Razoring: the evaluation is far below alpha, so try quiescence search alone.
         if settings.razoring
             && depth <= DEEPEST_RAZORING
             && estimate + settings.razoring_margin * depth < alpha
@@ -44,6 +47,7 @@ impl<C: Cpu> Tree<'_, C> {
             }
         }
 
+        // Step 7. Null move pruning.
         self.try_null_move(node, estimate)
     }
 
@@ -54,19 +58,19 @@ impl<C: Cpu> Tree<'_, C> {
         let Query { beta, depth, ply, .. } = query;
         if settings.null_move
             && depth >= 3
-            && estimate.min(node.static_score + 30) >= beta
-            && self.stack.before(ply, 1).played.step != Step::NONE
-            && has_pieces(board)
+            && estimate.min(node.static_eval + 30) >= beta
+            && self.stack.before(ply, 1).played.mv != BoardMove::NONE
+            && has_non_pawn_material(board)
         {
-            self.memory.table.prefetch_after(board, Step::NONE, depth - 4);
+            self.memory.table.prefetch_after(board, BoardMove::NONE, depth - 4);
             let lead = ((estimate - beta) / LEAD_PER_PLY).min(3);
             let depth = depth - 1 - settings.null_move_reduction - depth / 3 - lead;
-            let passed = board.after_pass();
-            self.enter(&passed, ply, Trace::PASS)?;
-            let score = -self.search(&passed, query.reply(depth).expecting_cutoff(false))?;
+            let passed = board.after_null_move();
+            self.enter(&passed, ply, HistoryMove::NULL)?;
+            let score = -self.search(&passed, query.reply(depth).with_cut_node(false))?;
             self.leave();
             if score >= beta {
-                // A mate that needed a pass is no mate.
+                // A mate that needed a null move is no mate.
                 return Ok(Some(if score.is_mate() { beta } else { score }));
             }
         }
@@ -74,9 +78,9 @@ impl<C: Cpu> Tree<'_, C> {
     }
 }
 
-/// With only pawns left, having to move is often what loses, so no move can be passed over.
+/// With only pawns left, zugzwang is common, so neither null move nor move pruning is safe.
 #[inline(always)]
-pub(super) fn has_pieces(board: &Board) -> bool {
+pub(super) fn has_non_pawn_material(board: &Board) -> bool {
     let own = board.colors(board.side_to_move());
     !own.is_subset(board.pieces(Piece::Pawn) | board.pieces(Piece::King))
 }

@@ -6,7 +6,7 @@ use crate::chess::{Color, Move, Piece, Placement, Square};
 /// From the lowest bit: origin (6), destination (6), side (1), kind (3), promotion (3), victim (3)
 /// and whether it is noisy (1). A pawn stands for no promotion, and a king for no victim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Step(u32);
+pub(crate) struct BoardMove(u32);
 
 const TO: u32 = 6;
 const SIDE: u32 = 12;
@@ -15,17 +15,17 @@ const PROMOTION: u32 = 16;
 const VICTIM: u32 = 19;
 const NOISY: u32 = 22;
 
-impl Step {
-    /// A pass, or no move at all. Its kind is one that no man has.
+impl BoardMove {
+    /// The null move, or no move at all. Its kind is one that no piece has.
     pub(crate) const NONE: Self = Self(6 << KIND);
-    /// The values of [`landing`](Self::landing) and of [`route`](Self::route).
-    pub(crate) const LANDINGS: usize = 1 << (PROMOTION - TO);
-    pub(crate) const ROUTES: usize = 1 << KIND;
+    /// The values of [`piece_to`](Self::piece_to) and of [`butterfly`](Self::butterfly).
+    pub(crate) const PIECE_TO_INDICES: usize = 1 << (PROMOTION - TO);
+    pub(crate) const BUTTERFLY_INDICES: usize = 1 << KIND;
 
     #[inline(always)]
     pub(crate) fn quiet(side: Color, kind: Piece, from: Square, to: Square) -> Self {
-        let man = (side as u32) << SIDE | (kind as u32) << KIND | (Piece::King as u32) << VICTIM;
-        Self(man | from as u32 | (to as u32) << TO)
+        let mover = (side as u32) << SIDE | (kind as u32) << KIND | (Piece::King as u32) << VICTIM;
+        Self(mover | from as u32 | (to as u32) << TO)
     }
 
     #[inline(always)]
@@ -41,16 +41,16 @@ impl Step {
     /// `mv` need not be legal.
     #[inline(always)]
     pub(crate) fn of(board: &Board, mv: Move) -> Self {
-        let mut step = Self::quiet(board.side_to_move(), board.kind_on(mv.from), mv.from, mv.to);
-        let is_pawn_capture = step.kind() == Piece::Pawn as usize && mv.from.file() != mv.to.file();
+        let mut full = Self::quiet(board.side_to_move(), board.kind_on(mv.from), mv.from, mv.to);
+        let is_pawn_capture = full.kind() == Piece::Pawn as usize && mv.from.file() != mv.to.file();
         if board.colors(!board.side_to_move()).has(mv.to) || is_pawn_capture {
-            step = step.taking(board.kind_on(mv.to));
+            full = full.taking(board.kind_on(mv.to));
         }
-        mv.promotion.map_or(step, |kind| step.promoting_to(kind))
+        mv.promotion.map_or(full, |kind| full.promoting_to(kind))
     }
 
     #[inline(always)]
-    pub(crate) fn mv(self) -> Move {
+    pub(crate) fn into_move(self) -> Move {
         let promotion = (self.promotion() != 0).then(|| Piece::index(self.promotion().min(4)));
         Move { from: self.from(), to: self.to(), promotion }
     }
@@ -92,16 +92,16 @@ impl Step {
         self.0 & 1 << NOISY != 0
     }
 
-    /// An index for the man and its destination.
+    /// A history index for the side, the piece and its destination.
     #[inline(always)]
-    pub(crate) fn landing(self) -> usize {
-        (self.0 >> TO) as usize % Self::LANDINGS
+    pub(crate) fn piece_to(self) -> usize {
+        (self.0 >> TO) as usize % Self::PIECE_TO_INDICES
     }
 
-    /// An index for the side and the two squares.
+    /// A history index for the side and the two squares.
     #[inline(always)]
-    pub(crate) fn route(self) -> usize {
-        self.0 as usize % Self::ROUTES
+    pub(crate) fn butterfly(self) -> usize {
+        self.0 as usize % Self::BUTTERFLY_INDICES
     }
 
     /// The move alone. No move goes from a1 to a1, so [`NONE`](Self::NONE) becomes 0.
@@ -114,14 +114,14 @@ impl Step {
     #[inline(always)]
     pub(crate) fn unpack(board: &Board, packed: u16) -> Self {
         let bits = u32::from(packed);
-        let mv = Self((bits % (1 << SIDE)) | ((bits >> SIDE) << PROMOTION)).mv();
-        let step = (packed != 0).then(
+        let mv = Self((bits % (1 << SIDE)) | ((bits >> SIDE) << PROMOTION)).into_move();
+        let full = (packed != 0).then(
             #[inline(always)]
             || Self::of(board, mv),
         );
-        step.filter(
+        full.filter(
             #[inline(always)]
-            |&step| board.is_legal(step),
+            |&mv| board.is_legal(mv),
         )
         .unwrap_or(Self::NONE)
     }

@@ -5,15 +5,15 @@ use arrayvec::ArrayVec;
 use crate::chess::Move;
 use crate::score::MAX_PLY;
 
-pub(super) struct Lines(Box<[ArrayVec<Move, MAX_PLY>]>);
+pub(super) struct PvTable(Box<[ArrayVec<Move, MAX_PLY>]>);
 
-impl Default for Lines {
+impl Default for PvTable {
     fn default() -> Self {
         Self(vec![ArrayVec::new(); MAX_PLY + 1].into())
     }
 }
 
-impl Lines {
+impl PvTable {
     #[inline(always)]
     pub(super) fn clear(&mut self, ply: usize) {
         self.0[ply].clear();

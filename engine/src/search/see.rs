@@ -1,34 +1,34 @@
-//! Static exchange evaluation: what a sequence of captures on one square wins.
+//! Static exchange evaluation (SEE): what a sequence of captures on one square wins.
 
 use cozy_chess::{get_bishop_moves, get_rook_moves};
 
-use crate::board::{Board, Step};
+use crate::board::{Board, BoardMove};
 use crate::chess::Position;
 use crate::chess::{BitBoard, Piece, Square};
 
-/// Fixed values, so that a set's weights change what it wants and not what it can see.
-const WORTH: [i32; 8] = [100, 325, 325, 500, 975, 0, 0, 0];
+/// Fixed values, so that a set's weights do not change which captures it searches.
+const SEE_VALUES: [i32; 8] = [100, 325, 325, 500, 975, 0, 0, 0];
 
 /// What a capture or promotion wins before any reply.
 #[inline(always)]
-pub(super) fn gain(step: Step) -> i32 {
-    WORTH[step.victim()] + WORTH[step.promotion()] - WORTH[Piece::Pawn as usize]
+pub(super) fn gain(mv: BoardMove) -> i32 {
+    SEE_VALUES[mv.victim()] + SEE_VALUES[mv.promotion()] - SEE_VALUES[Piece::Pawn as usize]
 }
 
-/// Whether `step` wins at least `threshold` if both sides recapture cheapest first while it pays.
+/// Whether `mv` wins at least `threshold` if both sides recapture cheapest first while it pays.
 #[inline(always)]
-pub(super) fn wins_at_least(board: &Board, step: Step, threshold: i32) -> bool {
-    let to = step.to();
+pub(super) fn see_at_least(board: &Board, mv: BoardMove, threshold: i32) -> bool {
+    let to = mv.to();
     // The mover's lead over the threshold, should the exchange stop now.
-    let mut lead = gain(step) - threshold;
-    let mut at_stake = WORTH[step.kind() | step.promotion()];
+    let mut lead = gain(mv) - threshold;
+    let mut at_stake = SEE_VALUES[mv.kind() | mv.promotion()];
     if lead < 0 || lead >= at_stake {
         return lead >= 0;
     }
 
     let diagonal = board.pieces(Piece::Bishop) | board.pieces(Piece::Queen);
     let straight = board.pieces(Piece::Rook) | board.pieces(Piece::Queen);
-    let mut occupied = board.occupied() - step.from().bitboard();
+    let mut occupied = board.occupied() - mv.from().bitboard();
     let mut attackers = board.attackers(to, occupied) & occupied;
     let mover = board.side_to_move();
     let mut side = !mover;
@@ -40,7 +40,7 @@ pub(super) fn wins_at_least(board: &Board, step: Step, threshold: i32) -> bool {
             return (side == mover) == attackers.is_subset(own);
         }
         lead += if side == mover { at_stake } else { -at_stake };
-        at_stake = WORTH[kind as usize];
+        at_stake = SEE_VALUES[kind as usize];
         let is_safe_from_reply = if side == mover { lead >= at_stake } else { lead < -at_stake };
         if is_safe_from_reply {
             return side == mover;
@@ -54,25 +54,25 @@ pub(super) fn wins_at_least(board: &Board, step: Step, threshold: i32) -> bool {
 }
 
 #[inline(always)]
-fn cheapest(board: &Board, men: BitBoard) -> Option<(Piece, Square)> {
-    men.next_square()?;
+fn cheapest(board: &Board, pieces: BitBoard) -> Option<(Piece, Square)> {
+    pieces.next_square()?;
     for &kind in &Piece::ALL {
-        if let Some(square) = (men & board.pieces(kind)).next_square() {
+        if let Some(square) = (pieces & board.pieces(kind)).next_square() {
             return Some((kind, square));
         }
     }
     None
 }
 
-/// Whether a static score can be trusted here: the side to move is not in check, and has no
-/// capture or promotion that wins material by force of exchange.
+/// Whether a static evaluation can be trusted here: the side to move is not in check, and has no
+/// capture or promotion that wins material by SEE.
 pub fn is_quiet(position: &Position) -> bool {
     let board = &Board::from(position);
     let mut is_quiet = !board.in_check();
     board.for_each_noisy(
         true,
         #[inline(always)]
-        |step| is_quiet = is_quiet && !(wins_at_least(board, step, 1) && board.is_safe(step)),
+        |mv| is_quiet = is_quiet && !(see_at_least(board, mv, 1) && board.is_safe(mv)),
     );
     is_quiet
 }
@@ -96,9 +96,9 @@ mod tests {
         ] {
             let position: Position = fen.parse().unwrap();
             let (mv, position) = (position.parse_uci(mv).unwrap(), Board::from(&position));
-            let mv = Step::of(&position, mv);
-            assert!(wins_at_least(&position, mv, value), "{fen}");
-            assert!(!wins_at_least(&position, mv, value + 1), "{fen}");
+            let mv = BoardMove::of(&position, mv);
+            assert!(see_at_least(&position, mv, value), "{fen}");
+            assert!(!see_at_least(&position, mv, value + 1), "{fen}");
         }
     }
 

@@ -1,19 +1,29 @@
-//! A fixed amount of search, to measure speed and to notice any change in play.
+//! Fixed amounts of work: [`run`] measures speed, and [`signature`] notices any change in
+//! behaviour.
+
+mod evaluations;
+mod hash;
+mod playouts;
+mod probe;
+mod searches;
+mod signature;
 
 use std::time::Duration;
+
+pub use signature::{recorded_signature, signature};
 
 use crate::chess::{Game, Position};
 use crate::search::{Limits, Searcher};
 use crate::set::Set;
 
-/// The nodes that [`run`] takes with `gnu1987` at [`DEPTH`]. Runs record it, since games repeat
-/// exactly only while it stays the same. A test keeps it current.
+/// The nodes that [`run`] takes with `gnu1987@1` at [`DEPTH`], which release 1's runs recorded as
+/// their signature. It covers only that set's terms; [`signature`] covers them all.
 pub const SIGNATURE: u64 = 2_840_347;
 
 /// The usual depth.
 pub const DEPTH: u32 = 14;
 
-const POSITIONS: &str = include_str!("../../data/bench.epd");
+const POSITIONS: &str = include_str!("../../../data/bench.epd");
 
 /// Work done, and the time that it took.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +41,7 @@ impl Speed {
     }
 }
 
-/// Positions from every stage of the game.
+/// Positions from every phase of the game.
 pub fn positions() -> impl Iterator<Item = Position> {
     let fens = POSITIONS.lines().filter(|line| !line.starts_with('#'));
     fens.map(|fen| fen.parse().expect("the built-in positions are legal"))
@@ -51,3 +61,6 @@ pub fn run(set: &Set, depth: u32) -> Speed {
     }
     speed
 }
+
+#[cfg(test)]
+mod tests;

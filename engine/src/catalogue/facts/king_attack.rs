@@ -1,12 +1,12 @@
 use cozy_chess::{get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves};
 
-use super::Known;
+use super::SideFacts;
 use crate::chess::BitBoard;
 use crate::chess::geometry::king_zone;
 
 /// One side's attack on the enemy king. It is worked out only if that side can attack.
 #[derive(Clone, Copy, Default)]
-pub(in crate::catalogue) struct Siege {
+pub(in crate::catalogue) struct KingAttack {
     /// The nine squares around that king.
     pub(in crate::catalogue) zone: BitBoard,
     /// Squares that are attacked, and defended by the king or queen alone if at all.
@@ -17,13 +17,13 @@ pub(in crate::catalogue) struct Siege {
     pub(in crate::catalogue) checks: [BitBoard; 4],
 }
 
-impl Siege {
+impl KingAttack {
     #[inline(always)]
-    pub(super) fn of(own: &Known, enemy: &Known) -> Self {
-        let (occupied, by, defence) = (own.men | enemy.men, &own.attacks, &enemy.attacks);
-        let diagonals = get_bishop_moves(enemy.king, occupied) - own.men;
-        let lines = get_rook_moves(enemy.king, occupied) - own.men;
-        let leaps = get_knight_moves(enemy.king) - own.men;
+    pub(super) fn of(own: &SideFacts, enemy: &SideFacts) -> Self {
+        let (occupied, by, defence) = (own.occupied | enemy.occupied, &own.attacks, &enemy.attacks);
+        let diagonals = get_bishop_moves(enemy.king, occupied) - own.occupied;
+        let lines = get_rook_moves(enemy.king, occupied) - own.occupied;
+        let leaps = get_knight_moves(enemy.king) - own.occupied;
         let weak =
             (by.all - defence.twice) & (!defence.all | get_king_moves(enemy.king) | defence.queens);
         Self {

@@ -1,0 +1,58 @@
+//! Check and singular extensions.
+
+use super::entry::Bound;
+use super::node::Node;
+use super::tree::{Outcome, Query, Tree};
+use crate::board::{Board, BoardMove};
+use crate::cpu::Cpu;
+use crate::score::Score;
+
+impl<C: Cpu> Tree<'_, C> {
+    #[inline(always)]
+    pub(super) fn check_extension(&self, child: &Board, ply: usize) -> i32 {
+        i32::from(self.memory.settings.check_extension && child.in_check() && self.has_room(ply))
+    }
+
+    /// The plies to add to the hash move if it is singular, or to take from it if it is not. If
+    /// another move reaches beta too, that is a multi-cut, and `Err` has the node's score.
+    #[inline(always)]
+    pub(super) fn singular_extension(
+        &mut self,
+        node: &Node<'_>,
+        mv: BoardMove,
+    ) -> Outcome<Result<i32, Score>> {
+        let (settings, Query { beta, depth, ply, .. }) = (&self.memory.settings, node.query);
+        let Some(tt_entry) = node.tt_entry.filter(|tt_entry| {
+            depth >= settings.singular_depth
+                && mv == node.hash_move
+                && settings.singular_extension
+                && tt_entry.depth >= depth - 3
+                && tt_entry.bound != Bound::Upper
+                && !tt_entry.score.is_mate()
+                && ply > 0
+                && self.has_room(ply)
+        }) else {
+            return Ok(Ok(0));
+        };
+        let (floor, double_margin) = (
+            tt_entry.score - depth * settings.singular_margin / 8,
+            settings.double_extension_margin,
+        );
+        let query = Query { depth: (depth - 1) / 2, ..node.query.null_window_at(floor - 1) };
+        let others = self.search_moves(&mut Node { query, excluded: mv, ..*node })?.score;
+        Ok(match () {
+            () if others < floor => {
+                Ok(1 + i32::from(!node.query.is_pv() && others < floor - double_margin))
+            }
+            () if others >= beta && !others.is_mate() && !node.query.is_pv() => Err(others),
+            () if tt_entry.score >= beta || node.query.is_cut_node => Ok(-2),
+            () => Ok(0),
+        })
+    }
+
+    /// A one-ply search stays one ply, and no line more than doubles its length.
+    #[inline(always)]
+    fn has_room(&self, ply: usize) -> bool {
+        (ply as i32) < 2 * (self.root_depth - 1)
+    }
+}
