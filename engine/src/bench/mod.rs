@@ -1,4 +1,4 @@
-//! Fixed amounts of work: [`run`] measures speed, and [`signature`] notices any change in
+//! Fixed amounts of work: [`run`] measures speed, and [`signature()`] notices any change in
 //! behaviour.
 
 mod evaluations;
@@ -17,7 +17,7 @@ use crate::search::{Limits, Searcher};
 use crate::set::Set;
 
 /// The nodes that [`run`] takes with `gnu1987@1` at [`DEPTH`], which release 1's runs recorded as
-/// their signature. It covers only that set's terms; [`signature`] covers them all.
+/// their signature. It covers only that set's terms; [`signature()`] covers them all.
 pub const SIGNATURE: u64 = 2_840_347;
 
 /// The usual depth.
