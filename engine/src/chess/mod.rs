@@ -5,6 +5,7 @@ mod game;
 pub(crate) mod geometry;
 mod loose;
 mod perft;
+mod placement;
 mod position;
 mod san;
 mod uci;
@@ -14,11 +15,12 @@ pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
 pub use game::{Ending, Game};
 pub use loose::{LooseBoard, Obeyed};
 pub use perft::perft;
+pub(crate) use placement::Placement;
 pub use position::Position;
 pub use uci::Variant;
 pub use written::looks_like_move;
 
-/// The kind of man, in words.
+/// The kind of piece, in words.
 pub(crate) fn piece_name(piece: Piece) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
 }

@@ -1,13 +1,15 @@
 //! Writing a set so that it is as readable as a typed one, and reads back the same.
 
 use super::{Choice, Custom, FORMAT, PHASES, Set};
-use crate::eval::custom::Index;
-use crate::eval::{Shape, Term};
-use crate::search::Field;
+use crate::catalogue::custom::Index;
+use crate::catalogue::{Shape, Term};
+use crate::settings::Field;
 
 impl Set {
     /// The whole set as TOML, with nothing left to `extends` or to defaults. With `keys`, it is
     /// the table at that path in a larger file.
+    ///
+    /// It names its edition, so that a setting which a later edition adds stays off.
     pub fn to_toml(&self, keys: &[&str]) -> String {
         let path: Vec<String> = keys.iter().map(|key| quote_key(key)).collect();
         let header =
@@ -17,13 +19,16 @@ impl Set {
             [] => format!("format = {FORMAT}\n"),
             _ => format!("[{}]\n", path.join(".")),
         };
+        text += &format!("edition = {}\n", self.origin.0);
         if !self.description.is_empty() {
             text += &format!("description = {}\n", toml::Value::from(self.description.as_str()));
         }
         text += &format!("points_per_pawn = {}\n", self.points_per_pawn);
         let routine = format!("mating_routine = {}", self.has_mating_routine);
-        text +=
-            &commented(&routine, "Against a bare king, replace the terms by a drive to the edge");
+        text += &commented(
+            &routine,
+            "Against a bare king, use a mop-up evaluation in place of the terms",
+        );
 
         let (mut current_group, built_in) = (String::new(), self.choices.iter().flatten().count());
         for (term, choice) in self.chosen().take(built_in) {
@@ -43,7 +48,7 @@ impl Set {
         }
 
         text += &header("stage");
-        text += &toml::to_string(&self.stage).expect("a stage formula is a table of integers");
+        text += &toml::to_string(&self.phase).expect("a phase formula is a table of integers");
         text += &header("search");
         for setting in self.search.clone().fields() {
             let value = match setting.field {
