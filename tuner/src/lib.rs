@@ -1,34 +1,29 @@
 //! Plays heuristic sets against each other, rates them and fits their weights.
 //!
-//! The command line is the interface. Data flows one way: experiment, games, Parquet, ratings and
-//! fits, summary, report. `docs/architecture.md` is the map.
+//! The command line is the interface. The modules are layers, each of which imports only from
+//! those above it here. `docs/architecture.md` is the map.
+
+mod base;
+
+mod math;
+
+mod games;
 
 mod arena;
-mod cell;
-mod cli;
-mod count;
-mod experiment;
-mod fit;
-mod formats;
-mod hash;
-mod input;
-mod interrupt;
-mod keyboard;
-mod matrix;
-mod memory;
-mod pattern;
-mod random;
-mod record;
-mod report;
+mod training;
+
+mod view;
+
+mod work;
+
+mod steps;
+
 mod run;
-mod stats;
-mod store;
-mod summary;
+
+mod cli;
+
 #[cfg(test)]
 #[path = "../../engine/tests/fuzzing/mod.rs"]
 mod testing;
-mod training;
-mod ui;
-mod wide;
 
 pub use cli::main;

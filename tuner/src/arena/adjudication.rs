@@ -6,10 +6,10 @@ use counterweight::Score;
 use counterweight::chess::Color;
 use counterweight::input::{Diagnostic, Result};
 
-use crate::record::Outcome;
+use crate::games::record::Outcome;
 
-/// `N` numbers separated by commas, or `off`. The first is a score and the second a run of moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// `N` numbers separated by commas, or `off`, the default. The first is a score and the second a run of moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Rule<const N: usize>(pub(crate) Option<[u16; N]>);
 
 /// The least score and the moves.
@@ -17,15 +17,9 @@ pub(crate) type ResignRule = Rule<2>;
 /// The greatest score, the moves, and the first move number at which it applies.
 pub(crate) type DrawRule = Rule<3>;
 
-impl Default for ResignRule {
-    fn default() -> Self {
-        Self(Some([700, 4]))
-    }
-}
-
-impl Default for DrawRule {
-    fn default() -> Self {
-        Self(Some([10, 8, 40]))
+impl<const N: usize> Rule<N> {
+    pub(crate) fn of(numbers: [u16; N]) -> Self {
+        Self(Some(numbers))
     }
 }
 
@@ -58,8 +52,8 @@ impl<const N: usize> fmt::Display for Rule<N> {
     }
 }
 
-crate::experiment::serde_as_text!(ResignRule);
-crate::experiment::serde_as_text!(DrawRule);
+crate::base::serde_as_text!(ResignRule);
+crate::base::serde_as_text!(DrawRule);
 
 /// The verdict on a game at `move_number`, whose moves so far had these `scores` for White.
 pub(super) fn adjudicate(

@@ -7,8 +7,9 @@ use counterweight::chess::{Game, Move, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 
 use super::openings::Line;
-use crate::formats::move_book::MoveBook;
-use crate::formats::{Format, epd, games};
+use crate::base::words::plural;
+use crate::games::formats::move_book::MoveBook;
+use crate::games::formats::{Format, epd, games};
 
 /// Distinct positions in which the game is not over.
 #[derive(Default)]
@@ -63,8 +64,7 @@ impl Book {
             ));
         }
         let warning = |(places, fault): (&Vec<String>, &str)| {
-            let cure =
-                format!("skipped {} like this", crate::ui::plural(places.len() as u64, "opening"));
+            let cure = format!("skipped {} like this", plural(places.len() as u64, "opening"));
             Some(Diagnostic::new(format!("{}{}: {fault}", path.display(), places.first()?), cure))
         };
         let faults = ["the game is already over", "an earlier position is repeated"];

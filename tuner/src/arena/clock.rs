@@ -64,7 +64,7 @@ impl fmt::Display for TimeControl {
     }
 }
 
-crate::experiment::serde_as_text!(TimeControl);
+crate::base::serde_as_text!(TimeControl);
 
 /// One player's clock in one game.
 #[derive(Clone, Copy, Debug)]

@@ -10,10 +10,11 @@ use counterweight::input::{Diagnostic, Result};
 use counterweight::search::{Clock, Limits, Searcher};
 
 use super::clock::RunningClock;
-use super::outside::Program;
+use super::limit::Limit;
+use super::outside::{Engines, Program};
 use super::player::{BuiltIn, Choice, Player, Request, Start};
-use crate::experiment::Limit;
-use crate::formats::move_book::MoveBook;
+use super::spec::PlayerSpec;
+use crate::games::formats::move_book::MoveBook;
 
 /// After this many games in a row that an engine's faults have ended, a run stops.
 const MOST_FAULTS_IN_A_ROW: u32 = 6;
@@ -45,6 +46,27 @@ pub(crate) struct Conduct {
 }
 
 impl Entrant {
+    /// `set` is the one that `player` names, unless that is an outside engine.
+    pub(crate) fn new(
+        player: &PlayerSpec,
+        name: String,
+        set: Option<&Set>,
+        limit: Limit,
+        engines: &Engines,
+        timeout: Option<Duration>,
+    ) -> Result<Self> {
+        let brain = match player.command() {
+            Some(command) => {
+                Brain::Program(engines.program(command, player.options.clone(), timeout))
+            }
+            None => {
+                let set = set.expect("a player is a set or a command");
+                Brain::Set(Box::new(player.configure(set).map_err(|it| it.within(&name))?))
+            }
+        };
+        Ok(Self { name, brain, limit, book: None, conduct: Arc::default() })
+    }
+
     pub(crate) fn take_seat(
         &self,
         variant: Variant,
@@ -152,6 +174,14 @@ impl Entrant {
     pub(super) fn end_game(&self, was_faulty: bool) {
         let count = |faults: u32| Some(if was_faulty { faults + 1 } else { 0 });
         let _ = self.conduct.faults_in_a_row.fetch_update(Relaxed, Relaxed, count);
+    }
+
+    /// Why the build that the run began with can no longer be started, if it cannot.
+    pub(crate) fn lost_build(&self) -> Option<&Diagnostic> {
+        match &self.brain {
+            Brain::Set(_) => None,
+            Brain::Program(program) => program.lost_build(),
+        }
     }
 
     pub(crate) fn keeps_failing(&self) -> bool {

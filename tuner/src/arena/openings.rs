@@ -4,12 +4,13 @@ use counterweight::Set;
 use counterweight::chess::{Game, Move, Position, Variant};
 use counterweight::search::{Limits, Searcher, is_quiet};
 
-use crate::formats::move_book::MoveBook;
-use crate::random::Stream;
+use crate::base::random::Stream;
+use crate::games::formats::move_book::MoveBook;
 
 /// Generated openings are this many random plies deep, or one more. Chess960 needs fewer to vary.
 const RANDOM_PLIES: usize = 8;
 const RANDOM_PLIES_IN_CHESS960: usize = 4;
+const JUDGE: &str = "gnu1987@1";
 /// The judge must find an opening within this many centipawns of level, this many plies deep.
 const MOST_IMBALANCE: u16 = 80;
 const JUDGE_DEPTH: u32 = 2;
@@ -101,7 +102,7 @@ impl Openings {
 }
 
 struct Generator {
-    /// Always the same set, so that openings do not depend on who plays them.
+    /// Always the same set and search, so that openings depend on neither players nor release.
     judge: Searcher,
     limits: Limits,
     /// A bit for each class of position keys that has been used.
@@ -111,7 +112,7 @@ struct Generator {
 impl Generator {
     fn new() -> Self {
         let limits = Limits::default().with_depth(JUDGE_DEPTH);
-        let set = Set::built_in("gnu1987").expect("gnu1987 is built in");
+        let set = Set::built_in(JUDGE).expect("the judge is built in");
         let sieve = vec![0; (SIEVE_BITS / 64) as usize];
         Self { judge: Searcher::for_limits(&set, &limits), limits, sieve }
     }

@@ -8,7 +8,7 @@ use counterweight::Score;
 use counterweight::chess::{Game, Move, Position};
 use counterweight::search::{Clock, Limits, Searcher};
 
-use crate::experiment::Limit;
+use super::limit::Limit;
 
 pub(crate) trait Player {
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit>;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Rules;
 use super::referee::Referee;
 use super::schedule::Fixture;
-use crate::record::Record;
+use crate::games::record::Record;
 
 /// The longest that the caller goes without a turn.
 const HEARTBEAT: Duration = Duration::from_millis(100);

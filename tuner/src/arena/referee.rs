@@ -12,8 +12,8 @@ use super::clock::RunningClock;
 use super::player::{Forfeit, Player, Start};
 use super::schedule::Fixture;
 use super::{DrawRule, Entrant, ResignRule};
-use crate::random::Stream;
-use crate::record::{ADJUDICATION, FORFEIT, Outcome, Record};
+use crate::base::random::Stream;
+use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, Record};
 
 /// What holds for every game of a run.
 pub(crate) struct Rules {
@@ -31,8 +31,7 @@ pub(super) struct Referee<'a> {
     players: Vec<Option<Box<dyn Player>>>,
 }
 
-/// A game under way.
-struct Table {
+struct GameState {
     seats: [usize; 2],
     game: Game,
     /// For White.
@@ -50,15 +49,15 @@ impl<'a> Referee<'a> {
     /// The finished game, unless it was stopped.
     pub(super) fn play(&mut self, fixture: Fixture) -> Option<Record> {
         let entrants = fixture.seats.map(|seat| &self.rules.entrants[seat]);
-        let mut table = Table {
+        let mut state = GameState {
             seats: fixture.seats,
             game: fixture.opening.game.clone(),
             scores: vec![None; fixture.opening.game.moves().len()],
             clocks: entrants.map(|entrant| entrant.limit.tc.map(RunningClock::new)),
             stream: Stream::new(self.rules.seed, "game", fixture.game.into()),
         };
-        let ending = self.conduct(&mut table, fixture.opening.lead_in.as_deref());
-        if self.is_stopped() {
+        let ending = self.conduct(&mut state, fixture.opening.lead_in.as_deref());
+        if self.is_stopped() || entrants.iter().any(|entrant| entrant.lost_build().is_some()) {
             return None;
         }
         let is_faulty = |side: Color| matches!(&ending, Err((loser, forfeit)) if *loser == side && ![Forfeit::Time, Forfeit::Resignation].contains(forfeit));
@@ -72,12 +71,12 @@ impl<'a> Referee<'a> {
         }
         let (result, termination) = ending.unwrap_or_else(|(loser, forfeit)| {
             // A bare king cannot win on time.
-            let can_win = forfeit != Forfeit::Time || !table.game.position().has_bare_king(!loser);
+            let can_win = forfeit != Forfeit::Time || !state.game.position().has_bare_king(!loser);
             let kind = if forfeit == Forfeit::Resignation { "" } else { FORFEIT };
             (Outcome::won_by(can_win.then_some(!loser)), format!("{kind}{}", forfeit.reason()))
         });
         let [white, black] = entrants.map(|entrant| entrant.name.clone());
-        let scores = table.scores.into_iter().map(|score| score.map(Score::raw)).collect();
+        let scores = state.scores.into_iter().map(|score| score.map(Score::raw)).collect();
         let (game, pair) = (fixture.game, fixture.pair);
         Some(Record {
             game,
@@ -87,68 +86,68 @@ impl<'a> Referee<'a> {
             scores,
             result,
             termination,
-            ..Record::of(&table.game, self.rules.variant)
+            ..Record::of(&state.game, self.rules.variant)
         })
     }
 
     fn is_stopped(&self) -> bool {
-        self.stop.load(Ordering::Relaxed) || crate::interrupt::has_happened()
+        self.stop.load(Ordering::Relaxed) || crate::base::interrupt::has_happened()
     }
 
     /// How the game ends, or who gives it up.
     fn conduct(
         &mut self,
-        table: &mut Table,
+        state: &mut GameState,
         lead_in: Option<&[Move]>,
     ) -> Result<(Outcome, String), (Color, Forfeit)> {
         let Rules { entrants, resign, draw, .. } = self.rules;
-        for (side, seat) in Color::ALL.into_iter().zip(table.seats) {
+        for (side, seat) in Color::ALL.into_iter().zip(state.seats) {
             let start =
-                Start { position: table.game.start(), lead_in, limit: &entrants[seat].limit };
+                Start { position: state.game.start(), lead_in, limit: &entrants[seat].limit };
             self.player(seat)
                 .and_then(|player| player.new_game(&start))
                 .map_err(|forfeit| (side, forfeit))?;
         }
         loop {
-            if let Some(ending) = table.game.ending() {
+            if let Some(ending) = state.game.ending() {
                 return Ok((Outcome::won_by(ending.winner()), ending.name().to_owned()));
             }
             let (side, move_number) =
-                (table.game.position().side_to_move(), table.game.position().move_number());
-            let verdict = adjudicate(*resign, *draw, move_number, &table.scores);
+                (state.game.position().side_to_move(), state.game.position().move_number());
+            let verdict = adjudicate(*resign, *draw, move_number, &state.scores);
             if let Some(outcome) = verdict.or(self.is_stopped().then_some(Outcome::Unknown)) {
                 return Ok((outcome, ADJUDICATION.to_owned()));
             }
-            let (mv, score) = self.take_turn(table, side).map_err(|forfeit| (side, forfeit))?;
-            table.game.play(mv);
-            table.scores.push(score.map(|score| score.relative_to(side)));
+            let (mv, score) = self.take_turn(state, side).map_err(|forfeit| (side, forfeit))?;
+            state.game.play(mv);
+            state.scores.push(score.map(|score| score.relative_to(side)));
         }
     }
 
     fn take_turn(
         &mut self,
-        table: &mut Table,
+        state: &mut GameState,
         side: Color,
     ) -> Result<(Move, Option<Score>), Forfeit> {
-        let seat = table.seats[side as usize];
+        let seat = state.seats[side as usize];
         let (entrant, started) = (&self.rules.entrants[seat], Instant::now());
         let from_book = entrant
             .book
             .as_ref()
-            .and_then(|book| book.choose(table.game.position(), &mut table.stream));
+            .and_then(|book| book.choose(state.game.position(), &mut state.stream));
         let turn = match from_book {
             Some(mv) => (mv, None),
             None => {
-                let opponents_clock = table.clocks[!side as usize].map(|clock| clock.shows());
+                let opponents_clock = state.clocks[!side as usize].map(|clock| clock.shows());
                 let request =
-                    entrant.request(&table.game, table.clocks[side as usize], opponents_clock);
+                    entrant.request(&state.game, state.clocks[side as usize], opponents_clock);
                 let choice = self.player(seat)?.choose(&request)?;
                 entrant.observe(&choice);
                 (choice.mv, choice.score)
             }
         };
         let is_in_time =
-            table.clocks[side as usize].as_mut().is_none_or(|clock| clock.punch(started.elapsed()));
+            state.clocks[side as usize].as_mut().is_none_or(|clock| clock.punch(started.elapsed()));
         if is_in_time { Ok(turn) } else { Err(Forfeit::Time) }
     }
 

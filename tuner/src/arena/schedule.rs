@@ -2,7 +2,7 @@
 
 use super::Openings;
 use super::openings::Opening;
-use crate::experiment::Shard;
+use super::shard::Shard;
 
 /// Games are numbered round by round. In a round, every pairing plays the same opening with both
 /// colours. Self-play has one game a round, since the second would be the same.
@@ -31,6 +31,11 @@ impl Schedule {
     /// The games of all shards together.
     pub(crate) fn games(&self) -> u32 {
         self.rounds * self.games_per_round()
+    }
+
+    /// Whether this shard plays the game of that number.
+    pub(crate) fn has(&self, game: u32) -> bool {
+        game < self.games() && self.shard.has(game / self.games_per_round())
     }
 
     /// The numbers of this shard's games, in order.

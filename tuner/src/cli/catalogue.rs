@@ -7,8 +7,8 @@ use counterweight::input::Result;
 use serde_json::{Value, json};
 
 use super::Output;
-use crate::input;
-use crate::ui::Table;
+use crate::base::input;
+use crate::view::Table;
 
 /// List the built-in sets, or print one set in full
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub(super) struct Sets {
 impl Sets {
     pub(super) fn run(self, output: Output) -> Result<()> {
         if let Some(reference) = &self.set {
-            let set = input::set(reference)?;
+            let set = input::set(reference, output.edition())?;
             let weights = set.weights().into_iter();
             let weights: Vec<Value> = weights
                 .map(|it| json!({ "name": it.name, "value": it.value, "fixed": it.is_fixed }))
@@ -33,7 +33,8 @@ impl Sets {
         }
         let (mut table, mut sets) = (Table::new(&["Set", ">Terms", ">Weights", ""]), Vec::new());
         for name in Set::built_in_names() {
-            let set = Set::built_in(name)?;
+            // An older edition may not have it yet.
+            let Ok(set) = input::set(name, output.edition()) else { continue };
             let (terms, weights) = (set.terms().len(), set.weights().len());
             table.add([
                 name.to_owned(),
@@ -63,7 +64,7 @@ pub(super) struct Terms {
 impl Terms {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let terms: Vec<Term> = match &self.set {
-            Some(reference) => input::set(reference)?.terms(),
+            Some(reference) => input::set(reference, output.edition())?.terms(),
             None => Term::all().collect(),
         };
         let to_json = |term: &Term| json!({ "name": term.name(), "takes": term.takes(), "description": term.description() });

@@ -13,11 +13,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Output;
+use crate::arena::PlayerSpec;
 use crate::arena::{Openings, Source};
-use crate::experiment::PlayerSpec;
-use crate::formats::epd;
-use crate::input;
-use crate::ui::{self, Table};
+use crate::base::input;
+use crate::games::formats::epd;
+use crate::view::Table;
+use crate::view::board;
 
 /// The quick games that positions come from, unless a file is given.
 const GAMES: usize = 100;
@@ -73,7 +74,7 @@ struct Comparison {
 
 impl Diff {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let sets = [input::set(&self.a)?, input::set(&self.b)?];
+        let sets = [input::set(&self.a, output.edition())?, input::set(&self.b, output.edition())?];
         let names = [&self.a, &self.b]
             .map(|reference| format!(">{}", PlayerSpec::short_name_of(reference)));
         let groups = match &self.positions {
@@ -268,6 +269,6 @@ fn describe_dispute(sets: &[Set; 2], names: &[String; 2], dispute: &Dispute) -> 
     for (name, [a, b]) in terms.into_iter().filter(|term| gap(term.1) >= 0.5).take(7) {
         table.add([name.to_owned(), format!("{a:+.0}"), format!("{b:+.0}")]);
     }
-    let board = ui::diagram(&(&dispute.position).into(), BitBoard::EMPTY, Color::White);
-    format!("\n{}\n{}", dispute.fen, ui::side_by_side(&board, &table.text()))
+    let board = board::diagram(&(&dispute.position).into(), BitBoard::EMPTY, Color::White);
+    format!("\n{}\n{}", dispute.fen, board::side_by_side(&board, &table.text()))
 }

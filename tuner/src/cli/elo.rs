@@ -6,11 +6,16 @@ use clap::Args;
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
-use super::Output;
-use crate::formats::games::Reader;
-use crate::stats::{Anchor, Bounds, Model, Results, Sprt};
-use crate::summary::{Findings, GamesSummary, Rating, Scoreboard, Summary};
-use crate::{count, input, ui};
+use super::{Output, describe};
+use crate::base::observer;
+use crate::base::words;
+use crate::base::{count, input};
+use crate::games::formats::games::Reader;
+use crate::math::stats::{Anchor, Bounds, Model, Results, Sprt};
+use crate::run::identities::shared_names;
+use crate::view::{Section, terminal};
+use crate::work::tally::{GamesSummary, Rating, Scoreboard};
+use crate::work::{Findings, Summary};
 
 /// Rate the players of runs and PGN files, or counts of pairs
 #[derive(Args)]
@@ -61,8 +66,9 @@ impl Elo {
             let rating = Rating::new(Results { pairs, ..Results::default() }, sprt);
             let counted = Counted { games: 2 * pairs.iter().sum::<u64>(), rating };
             output.show(&counted, || {
-                format!("{} games\n", ui::count(counted.games))
-                    + &ui::describe_rating(&counted.rating)
+                let mut section = Section::new(format!("{} games", words::count(counted.games)));
+                counted.rating.describe(&mut section);
+                terminal::draw(&section)
             });
             return Ok(());
         }
@@ -76,8 +82,13 @@ impl Elo {
         }
         let mut games = GamesSummary::new(board, sprt, &self.anchor)?;
         games.skipped = Some(reader.skipped);
-        let summary = Summary::new("elo", "elo", Findings::Games(Box::new(games)));
-        output.show(&summary, || ui::describe(&summary));
+        for warning in shared_names(&self.inputs) {
+            observer::warn(&warning);
+            games.notes.push(format!("{}.", warning.cause()));
+        }
+        let summary =
+            Summary::new(output.edition(), "elo", "elo", Box::new(games) as Box<dyn Findings>);
+        output.show(&summary, || describe(&summary));
         Ok(())
     }
 }

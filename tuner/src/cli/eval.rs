@@ -9,8 +9,11 @@ use counterweight::input::{Diagnostic, Result};
 use serde_json::{Map, Value, json};
 
 use super::Output;
-use crate::formats::epd;
-use crate::{input, ui};
+use crate::base::input;
+use crate::base::words;
+use crate::games::formats::epd;
+use crate::view::board;
+use crate::view::terminal;
 
 /// Show what a set makes of a position, term by term
 #[derive(Args)]
@@ -30,7 +33,7 @@ pub(super) struct Eval {
 
 impl Eval {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let set = input::set(&self.set)?;
+        let set = input::set(&self.set, output.edition())?;
         let positions = match &self.positions {
             Some(path) => epd::positions(path)?,
             None => vec![self.fen.unwrap_or_else(Position::start)],
@@ -88,18 +91,18 @@ fn describe_squares(position: &Position, name: &str, squares: [BitBoard; 2]) -> 
         return format!("{name} counts no square here.\n");
     }
     let [white, black] = Color::ALL.map(|side| {
-        let board = ui::diagram(&position.into(), squares[side as usize], Color::White);
+        let board = board::diagram(&position.into(), squares[side as usize], Color::White);
         format!(
             "  For {}: {}\n{board}",
             side_name(side),
-            ui::plural(squares[side as usize].len().into(), "square")
+            words::plural(squares[side as usize].len().into(), "square")
         )
     });
-    format!("{}{}\n", ui::heading(name), ui::side_by_side(&white, &black))
+    format!("{}{}\n", terminal::heading(name), board::side_by_side(&white, &black))
 }
 
 fn describe(position: &Position, score: i16, breakdown: &Breakdown) -> String {
-    let board = ui::diagram(&position.into(), BitBoard::EMPTY, Color::White);
+    let board = board::diagram(&position.into(), BitBoard::EMPTY, Color::White);
     let (mover, ending) = (side_name(position.side_to_move()), 100.0 * breakdown.ending_share);
     let board = format!(
         "{board}\n  {mover} to move\n  {ending:.0}% ending\n  {score:+} centipawns for White\n"
@@ -109,6 +112,6 @@ fn describe(position: &Position, score: i16, breakdown: &Breakdown) -> String {
         .collect();
     format!(
         "{position}\n\n{}\n{marked}",
-        ui::side_by_side(&board, &ui::breakdown_table("Term", breakdown, usize::MAX))
+        board::side_by_side(&board, &board::breakdown_table("Term", breakdown, usize::MAX))
     )
 }

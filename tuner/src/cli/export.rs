@@ -4,18 +4,24 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 use serde_json::json;
 
 use super::Output;
-use crate::formats::games::Reader;
-use crate::formats::labelled::Style;
-use crate::formats::move_book::MoveBook;
-use crate::formats::weights::{Language, Weights};
-use crate::formats::{Format, csv, pgn};
-use crate::input::failed_to;
-use crate::record::Record;
-use crate::{store, ui};
+use crate::base::atomic;
+use crate::base::input::failed_to;
+use crate::base::observer;
+use crate::base::words;
+use crate::games::formats::games::Reader;
+use crate::games::formats::labelled::Style;
+use crate::games::formats::move_book::MoveBook;
+use crate::games::formats::weights::{Language, Weights};
+use crate::games::formats::{Format, csv, pgn};
+use crate::games::record::Record;
+use crate::games::{log, parquet};
+use crate::run::stored;
+use crate::work::files;
 
 const EXTENSIONS: [&str; 13] =
     ["pgn", "csv", "parquet", "epd", "txt", "book", "fen", "plain", "c", "h", "rs", "json", "bas"];
@@ -59,7 +65,7 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn run(self, output: Output) -> Result<()> {
         if self.to.canonicalize().is_ok_and(|to| {
-            [self.input.clone(), self.input.join(store::GAMES)]
+            [self.input.clone(), self.input.join(files::GAMES)]
                 .iter()
                 .any(|it| it.canonicalize().is_ok_and(|it| it == to))
         }) {
@@ -68,25 +74,26 @@ impl Export {
                 "give another name to --to",
             ));
         }
+        files::check_no_run_owns(&self.to)?;
         let extension = self.to.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (what, count) = match &extension[..] {
             _ if let Some(style) = self.format => ("positions", self.write_positions(style)?),
             "epd" | "txt" | "book" | "fen" => ("positions", self.write_positions(Style::Ethereal)?),
             "plain" => ("positions", self.write_positions(Style::Plain)?),
-            "c" | "h" => ("weights", self.write_weights(Language::C)?),
-            "rs" => ("weights", self.write_weights(Language::Rust)?),
-            "json" => ("weights", self.write_weights(Language::Json)?),
+            "c" | "h" => ("weights", self.write_weights(Language::C, output.edition())?),
+            "rs" => ("weights", self.write_weights(Language::Rust, output.edition())?),
+            "json" => ("weights", self.write_weights(Language::Json, output.edition())?),
             "pgn" => ("games", self.write_games("", pgn::write)?),
             "csv" => ("games", self.write_games(csv::TITLES, |record| Ok(csv::row(record)))?),
             "parquet" => {
-                ("games", store::write_games(&self.to, |write| self.for_each_game(write))?)
+                ("games", parquet::write_games(&self.to, None, |write| self.for_each_game(write))?)
             }
             "bas" => ("positions", self.write_book()?),
             _ => return Err(Diagnostic::unknown("extension", &extension, EXTENSIONS)),
         };
         let file = self.to.display().to_string();
         output.show(&json!({ what: count, "file": file }), || {
-            format!("Wrote {} to {file}", ui::plural(count, what.trim_end_matches('s')))
+            format!("Wrote {} to {file}", words::plural(count, what.trim_end_matches('s')))
         });
         Ok(())
     }
@@ -94,7 +101,7 @@ impl Export {
     /// Visits every game of the input, and counts them. A run's steps come one after another.
     fn for_each_game(&self, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<u64> {
         let logs = if self.input.is_dir() {
-            store::folders_with_games(&self.input)?
+            log::folders_with_games(&self.input)?
         } else {
             vec![self.input.clone()]
         };
@@ -102,7 +109,7 @@ impl Export {
         let mut count = |record| visit(record).inspect(|()| games += 1);
         match &logs[..] {
             [only] if Format::of(only)? == Format::Log => {
-                store::read_games(only)?.try_for_each(|record| count(record?))?
+                log::read_games(only)?.try_for_each(|record| count(record?))?
             }
             _ => logs.iter().try_for_each(|log| reader.read(log, &mut count))?,
         }
@@ -130,13 +137,13 @@ impl Export {
         Ok(positions)
     }
 
-    fn write_weights(&self, language: Language) -> Result<u64> {
+    fn write_weights(&self, language: Language, edition: Edition) -> Result<u64> {
         let file = if self.input.is_dir() {
-            store::last_weights(&self.input)?
+            stored::last_weights(&self.input)?
         } else {
             self.input.clone()
         };
-        let weights = Weights::load(&file.to_string_lossy())?;
+        let weights = Weights::load(&file.to_string_lossy(), edition)?;
         write_text(&self.to, |write| {
             write(&weights.to_source(language, self.round)).map(|()| weights.0.len() as u64)
         })
@@ -149,7 +156,7 @@ impl Export {
                 "give Rogers' DATA lines",
             ));
         };
-        warnings.iter().for_each(ui::warn);
+        warnings.iter().for_each(observer::warn);
         write_text(&self.to, |write| write(&book.to_basic()).map(|()| book.len() as u64))
     }
 }
@@ -158,7 +165,7 @@ fn write_text<T>(
     path: &Path,
     fill: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<T>,
 ) -> Result<T> {
-    store::create_file(path, |file| {
+    atomic::create(path, |file| {
         let mut file = BufWriter::new(file);
         let filled =
             fill(&mut |text| file.write_all(text.as_bytes()).map_err(failed_to("write", path)))?;

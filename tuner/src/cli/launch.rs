@@ -1,46 +1,80 @@
-//! What the commands that run an experiment share: their flags, the start, and the last word.
+//! `run`, and what it shares with the commands of single steps: their flags, the start, and the last
+//! word.
 
 use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
-use super::Output;
-use crate::arena::Transcript;
-use crate::experiment::{Draft, Shard, Task};
-use crate::run::{self, Destination, Means, Slurm};
-use crate::summary::Summary;
-use crate::{count, store, ui};
+use super::{Output, screen};
+use crate::arena::{Engines, Shard, Transcript};
+use crate::base::count;
+use crate::base::words::printable;
+use crate::run::stored::Steps;
+use crate::run::{self, Destination, Draft, Means, Slurm};
+use crate::view::terminal;
+use crate::work::{Summary, files};
 
-pub(super) const PLAYERS: &str = "\
-A player is a built-in set, a .toml file, uci:COMMAND or xboard:COMMAND, then any of
-  ,name=X  ,nodes=N  ,depth=N  ,tc=CLOCK  ,book=FILE  ,option.NAME=VALUE";
 const MACHINES: &str = "Many machines";
 
-/// Keeps shared flags that mean nothing to a command out of its help.
-pub(super) fn hide(flags: &'static [&str]) -> impl Fn(clap::Arg) -> clap::Arg {
-    move |flag| if flags.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
+/// Run an experiment, or go on with one that was stopped
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tuner run quickstart\n  tuner run my-experiment.toml --out results/mine"
+)]
+pub(super) struct Run {
+    /// A built-in name such as quickstart, a .toml file, or a run folder
+    experiment: String,
+
+    #[command(flatten)]
+    common: Common,
+
+    #[command(flatten)]
+    trust: Trust,
+
+    #[command(flatten)]
+    playing: Playing,
+}
+
+impl Run {
+    pub(super) fn run(mut self, output: Output) -> Result<()> {
+        let (draft, path) = (Draft::load(&self.experiment)?, Path::new(&self.experiment));
+        self.trust.approve(&draft.commands())?;
+        if let Some(hint) = draft.hint().filter(|_| output.edition.is_none()) {
+            screen::complain(&format!("hint: {}", printable(&hint)));
+        }
+        let is_changed = self.common.seed.is_some()
+            || self.playing.shard.is_some()
+            || output.edition.is_some_and(|edition| Some(edition) != draft.edition());
+        if path.is_dir() && draft.header.signature.is_some() && !is_changed {
+            self.common.out.get_or_insert_with(|| path.to_owned());
+        }
+        let name = path.file_stem().map_or("run".into(), |name| name.to_string_lossy());
+        if let Some((summary, folder)) = self.common.run(draft, &name, self.playing, output)? {
+            show_saved(&Steps::around(summary, &name), &folder, output);
+        }
+        Ok(())
+    }
 }
 
 #[derive(Args)]
 pub(super) struct Common {
     /// Where the run goes, or goes on [default: a folder under results/]
     #[arg(long, value_name = "DIR")]
-    pub(super) out: Option<PathBuf>,
+    out: Option<PathBuf>,
 
     /// Decides the openings, and which games are held out [default: 1, or the experiment's own]
     #[arg(long, value_name = "N", value_parser = count::parse::<i64>)]
-    pub(super) seed: Option<i64>,
+    seed: Option<i64>,
     /// Check everything and estimate the time, but write nothing
     #[arg(long)]
     dry_run: bool,
 }
 
-/// How games are played, which does not change them.
+// How games are played, which does not change them.
 #[derive(Args, Default)]
 pub(super) struct Playing {
     /// Add all that is said to and by outside engines to this file
@@ -49,7 +83,7 @@ pub(super) struct Playing {
 
     /// Play only the Ith of N shares of the games, for `merge` to join
     #[arg(long, value_name = "I/N", help_heading = MACHINES)]
-    pub(super) shard: Option<Shard>,
+    shard: Option<Shard>,
 
     /// Play the games as a Slurm job array, with --threads CPUs for each task
     #[arg(long, help_heading = MACHINES)]
@@ -72,19 +106,17 @@ impl Common {
         mut draft: Draft,
         name: &str,
         playing: Playing,
-        output: Output,
+        mut output: Output,
     ) -> Result<Option<(Summary, PathBuf)>> {
-        draft.experiment.seed = self.seed.map_or(draft.experiment.seed, i64::unsigned_abs);
-        draft.experiment.shard = playing.shard.unwrap_or(draft.experiment.shard);
+        if let Some(edition) = output.edition {
+            draft = draft.in_edition(edition)?;
+        }
+        draft.header.seed = self.seed.map(i64::unsigned_abs).or(draft.header.seed);
+        draft.header.shard = playing.shard.or(draft.header.shard);
+        let transcript = playing.engine_log.as_deref().filter(|_| !self.dry_run);
+        transcript.map_or(Ok(()), files::check_no_run_owns)?;
         let means = Means {
-            announce: (!output.is_json).then_some(ui::print),
-            transcript: playing
-                .engine_log
-                .as_deref()
-                .filter(|_| !self.dry_run)
-                .map(Transcript::open)
-                .transpose()?
-                .map(Arc::new),
+            engines: Engines::new(transcript.map(Transcript::open).transpose()?),
             slurm: playing.slurm.then_some(Slurm {
                 tasks: playing.tasks,
                 threads: output.threads,
@@ -96,22 +128,11 @@ impl Common {
         let destination =
             self.out.as_deref().map_or(Destination::Named(&name), Destination::Chosen);
         if self.dry_run {
-            let forecast = run::forecast(&draft, destination, &means)?;
-            output.show(&forecast, || ui::describe_forecast(&forecast));
+            let forecast = run::forecast(draft, destination, &means)?;
+            output.show(&forecast, || terminal::draw(&forecast.section()));
             return Ok(None);
         }
-        let mut on_step = |step: &Summary| output.remark(&(ui::describe(step) + "\n"));
-        run::run(&draft, destination, &means, &mut on_step).map(Some)
-    }
-
-    pub(super) fn run_task(&self, task: Task, playing: Playing, output: Output) -> Result<()> {
-        let name = task.kind();
-        if let Some((summary, folder)) =
-            self.run(Draft::of_one_step(task), name, playing, output)?
-        {
-            show_saved(&summary, &folder, output);
-        }
-        Ok(())
+        run::run(draft, destination, &means, &mut output).map(Some)
     }
 }
 
@@ -125,11 +146,11 @@ struct InFolder<'a> {
 pub(super) fn show_saved(summary: &Summary, folder: &Path, output: Output) {
     let folder = folder.display().to_string();
     output.show(&InFolder { summary, folder: folder.clone() }, || {
-        format!("Saved in {folder}, with {} to read and share", store::REPORT)
+        format!("Saved in {folder}, with {} to read and share", files::REPORT)
     });
 }
 
-/// A file may be someone else's, so what it names is started only with consent.
+// A file may be someone else's, so what it names is started only with consent.
 #[derive(Args)]
 pub(super) struct Trust {
     /// Start the outside engines that the experiment names, without asking
@@ -139,14 +160,13 @@ pub(super) struct Trust {
 
 impl Trust {
     pub(super) fn approve(&self, commands: &BTreeSet<String>) -> Result<()> {
-        let commands: String =
-            commands.iter().map(|it| format!("\n  {}", ui::printable(it))).collect();
+        let commands: String = commands.iter().map(|it| format!("\n  {}", printable(it))).collect();
         if commands.is_empty() || self.allow_programs {
             return Ok(());
         }
-        ui::complain(&format!("This experiment starts these programs:{commands}"));
+        screen::complain(&format!("This experiment starts these programs:{commands}"));
         if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
-            ui::complain("Start them? [y/N]");
+            screen::complain("Start them? [y/N]");
             if std::io::stdin().lines().next().is_some_and(|it| {
                 it.is_ok_and(|it| ["y", "yes"].contains(&it.to_lowercase().trim()))
             }) {

@@ -4,27 +4,31 @@ mod catalogue;
 mod diff;
 mod elo;
 mod eval;
-mod experiments;
 mod export;
+mod keyboard;
 mod launch;
-mod learning;
+mod lone_player;
 mod play;
 mod replay;
 mod report;
 mod runs;
-mod schema;
+mod screen;
 mod speed;
 mod start;
-mod studies;
+mod steps;
 mod suite;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
-use crate::{interrupt, ui};
+use crate::base::{interrupt, observer};
+use crate::run::Audience;
+use crate::view::{Section, terminal};
+use crate::work::Summary;
 
 const MOST_THREADS: u64 = 1024;
 /// The exit status for work that could not be done, as for a mistyped command.
@@ -50,14 +54,19 @@ struct Cli {
     /// Print one JSON object in place of text
     #[arg(long, global = true, help_heading = "Everywhere")]
     json: bool,
+
+    /// The edition of the defaults, built-in sets, openings and search [default: that of the file or
+    /// run folder, or else the newest]
+    #[arg(long, global = true, value_name = "N", help_heading = "Everywhere")]
+    edition: Option<Edition>,
 }
 
 /// Declares the commands. Each is a type with a method `run(self, Output) -> Result<()>`.
 macro_rules! commands {
-    ($($name:ident($type:ty)),* $(,)?) => {
+    ($($(#[$attribute:meta])? $name:ident($type:ty)),* $(,)?) => {
         #[derive(Subcommand)]
         enum Command {
-            $($name(Box<$type>),)*
+            $($(#[$attribute])? $name(Box<$type>),)*
         }
 
         impl Command {
@@ -72,19 +81,12 @@ macro_rules! commands {
 
 commands! {
     New(start::New),
-    Run(experiments::Run),
-    Selfplay(experiments::Selfplay),
-    Match(experiments::Match),
-    Tournament(experiments::Tournament),
-    Fit(experiments::Fit),
-    Improve(learning::Improve),
-    Spsa(learning::Spsa),
-    Ablate(studies::Ablate),
-    Sweep(studies::Sweep),
+    Run(launch::Run),
+    #[command(flatten)]
+    Step(steps::StepCommand),
     Elo(elo::Elo),
     Runs(runs::Runs),
     Report(report::Report),
-    Import(experiments::Import),
     Export(export::Export),
     Merge(runs::Merge),
     Reproduce(runs::Reproduce),
@@ -101,17 +103,23 @@ commands! {
     Bench(speed::Bench),
 }
 
-/// What every command is told: how to print, and how many threads were asked for.
+/// What every command is told: how to print, and which threads and edition were asked for.
 #[derive(Clone, Copy)]
 struct Output {
     is_json: bool,
     threads: Option<u64>,
+    edition: Option<Edition>,
 }
 
 impl Output {
+    /// For a command that has no file or folder to take one from.
+    fn edition(self) -> Edition {
+        self.edition.unwrap_or(Edition::NEWEST)
+    }
+
     /// Prints the command's result in the form that was asked for.
     fn show(self, json: &impl Serialize, text: impl FnOnce() -> String) {
-        ui::print(&match self.is_json {
+        screen::print(&match self.is_json {
             true => serde_json::to_string_pretty(json).expect("results have a JSON form"),
             false => text(),
         });
@@ -120,18 +128,38 @@ impl Output {
     /// Prints something that JSON has no need of.
     fn remark(self, text: &str) {
         if !self.is_json {
-            ui::print(text);
+            screen::print(text);
         }
     }
 }
 
+impl Audience for Output {
+    fn announce(&mut self, section: &Section) {
+        self.remark(&(terminal::draw(section) + if section.title.is_empty() { "" } else { "\n" }));
+    }
+
+    fn step_has_ended(&mut self, summary: &Summary) {
+        self.remark(&(describe(summary) + "\n"));
+    }
+}
+
+/// All of it that was not announced while the work went on.
+fn describe(summary: &Summary) -> String {
+    let sections = summary.sections(None).expect("without a folder, nothing is read");
+    let unannounced = sections.iter().filter(|section| !section.was_announced);
+    unannounced.map(terminal::draw).collect::<Vec<_>>().join("\n")
+}
+
 /// Runs the command that this process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, threads, json } = Cli::parse();
-    match start_threads(threads).and_then(|()| command.run(Output { is_json: json, threads })) {
+    let Cli { command, threads, json, edition } = Cli::parse();
+    observer::install(screen::Screen::default());
+    match start_threads(threads)
+        .and_then(|()| command.run(Output { is_json: json, threads, edition }))
+    {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => {
-            ui::complain(&fault.as_error());
+            screen::complain(&fault.as_error());
             ExitCode::from(if interrupt::has_happened() { interrupt::EXIT_STATUS } else { FAILURE })
         }
     }

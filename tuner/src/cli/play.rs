@@ -8,10 +8,11 @@ use counterweight::input::Result;
 use serde_json::json;
 
 use super::Output;
-use crate::experiment::{Limit, PlayerSpec};
-use crate::keyboard::Sitting;
-use crate::run::lone_entrant;
-use crate::ui;
+use super::keyboard::Sitting;
+use crate::arena::Limit;
+use crate::arena::PlayerSpec;
+use crate::cli::lone_player;
+use crate::cli::screen;
 
 const USUAL_NODES: u64 = 500_000;
 
@@ -48,13 +49,14 @@ pub(super) struct Play {
 
 impl Play {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let entrant = lone_entrant(&self.player, self.limit.or_nodes(USUAL_NODES))?;
+        let entrant =
+            lone_player::entrant(&self.player, self.limit.or_nodes(USUAL_NODES), output.edition())?;
         let start = self.fen.unwrap_or_else(Position::start);
         let person = self.side.map_or(start.side_to_move(), |side| Color::ALL[side as usize]);
         let seed = self
             .seed
             .unwrap_or(std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64);
-        let say = if output.is_json { ui::complain } else { ui::print };
+        let say = if output.is_json { screen::complain } else { screen::print };
         let lines = std::io::stdin().lock().split(b'\n').map_while(std::io::Result::ok);
         let lines = lines.map(|line| String::from_utf8_lossy(&line).into_owned());
         let record = Sitting::new(&entrant, Game::new(start), person, seed, say)?.play(lines)?;

@@ -8,9 +8,12 @@ use counterweight::input::Result;
 use serde_json::{Value, json};
 
 use super::Output;
-use crate::experiment::{Experiment, PlayerSpec};
-use crate::keyboard::{Story, Viewer};
-use crate::{count, input, store, ui};
+use super::keyboard::Viewer;
+use crate::arena::PlayerSpec;
+use crate::base::observer;
+use crate::base::{count, input};
+use crate::games::story::Story;
+use crate::run::identities::identities_in;
 
 /// Step forward and back through a game of a run, a PGN file or a magazine file
 #[derive(Args)]
@@ -42,9 +45,12 @@ impl Replay {
             .unwrap_or_default();
         let fallback = (sets.is_empty() && self.set.is_empty()).then_some("gnu1987");
         for reference in self.set.iter().map(String::as_str).chain(fallback) {
-            sets.push((PlayerSpec::short_name_of(reference), input::set(reference)?));
+            sets.push((
+                PlayerSpec::short_name_of(reference),
+                input::set(reference, output.edition())?,
+            ));
         }
-        story.fault.iter().for_each(ui::warn);
+        story.fault.iter().for_each(observer::warn);
         if output.is_json {
             output.show(&to_json(&story), String::new);
         } else {
@@ -56,25 +62,8 @@ impl Replay {
 
 /// The sets of those of the `players` who have one in the run that `input` belongs to.
 fn players_sets(input: &Path, players: &[String; 2]) -> Option<Vec<(String, Set)>> {
-    let folder = if input.is_dir() {
-        store::folders_with_games(input).ok()?.pop()?
-    } else {
-        input.parent()?.to_owned()
-    };
-    let experiment = Experiment::stored_in(&folder).ok()?;
-    let games = experiment.steps[0].task.games()?;
-    let set = |(name, player): (String, &PlayerSpec)| {
-        Some((name, player.configure(experiment.sets.get(&player.set)?).ok()?))
-    };
-    Some(
-        games
-            .names()
-            .into_iter()
-            .zip(&games.players)
-            .filter(|it| players.contains(&it.0))
-            .filter_map(set)
-            .collect(),
-    )
+    let own = identities_in(input)?.into_iter().filter(|it| players.contains(&it.name));
+    Some(own.filter_map(|it| Some((it.name, it.set?))).collect())
 }
 
 fn to_json(story: &Story) -> Value {

@@ -7,7 +7,11 @@ use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
 use super::Output;
-use crate::{report, store, ui};
+use crate::base::atomic;
+use crate::base::words;
+use crate::run::report;
+use crate::view::Section;
+use crate::work::files;
 
 /// Write a run's report again, or one that compares several runs
 #[derive(Args)]
@@ -35,20 +39,24 @@ struct Written<'a> {
 
 impl Report {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let report = report::Report::of(&self.runs)?;
-        let page = self.out.unwrap_or_else(|| match &self.runs[..] {
-            [only] => only.join(store::REPORT),
-            _ => "comparison.html".into(),
-        });
-        write(&page, &["html", "htm"], &report.html())?;
+        let report = report::of(&self.runs)?;
+        let own = <&[_; 1]>::try_from(&self.runs[..]).ok().map(|[only]| only);
+        let page =
+            self.out.or(own.map(|run| run.join(files::REPORT))).unwrap_or("comparison.html".into());
+        let home = Path::new(".").join(&page).with_file_name("").canonicalize().ok();
+        match own.filter(|run| page.ends_with(files::REPORT) && run.canonicalize().ok() == home) {
+            Some(run) => report::store(run, &report.html())?,
+            None => write(&page, &["html", "htm"], &report.html())?,
+        }
         if let Some(path) = &self.chart {
             let none = || Diagnostic::new("this report has no chart", "leave out --chart");
-            write(path, &["svg"], &report.chart().ok_or_else(none)?)?;
+            let figure = report.sections.iter().find_map(Section::first_figure).ok_or_else(none)?;
+            write(path, &["svg"], &figure.svg_file())?;
         }
         let written = Written { findings: &report.findings, report: page.display().to_string() };
         output.show(&written, || {
             let findings: String =
-                report.findings.iter().map(|it| ui::printable(it) + "\n").collect();
+                report.findings.iter().map(|it| words::printable(it) + "\n").collect();
             format!("{findings}Saved in {}", written.report)
         });
         Ok(())
@@ -62,5 +70,6 @@ fn write(path: &Path, endings: &[&str], text: &str) -> Result<()> {
         let cure = format!("name a file that ends in .{}", endings[0]);
         return Err(Diagnostic::new(format!("{} is in the way", path.display()), cure));
     }
-    store::write_file(path, text)
+    files::check_no_run_owns(path)?;
+    atomic::write(path, text)
 }

@@ -7,12 +7,15 @@ use counterweight::input::Result;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Output;
 use super::launch::{Trust, show_saved};
-use crate::experiment::Experiment;
-use crate::store::{self, Folder};
-use crate::ui::{self, Table};
-use crate::{count, report, run};
+use super::{Output, describe};
+use crate::base::{count, input};
+use crate::run::stored;
+use crate::run::{self, Experiment};
+use crate::view::Table;
+use crate::view::terminal;
+use crate::work::files;
+use crate::work::{Folder, Summary};
 
 /// List the runs in a folder, each with what it found
 #[derive(Args)]
@@ -35,12 +38,12 @@ struct Listed {
 
 impl Runs {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let folder = self.folder.as_deref().unwrap_or(Path::new(store::RESULTS));
-        let is_run = |path: &Path| path.join(store::EXPERIMENT).is_file();
+        let folder = self.folder.as_deref().unwrap_or(Path::new(files::RESULTS));
+        let is_run = |path: &Path| path.join(files::EXPERIMENT).is_file();
         let candidates = match self.folder {
             _ if is_run(folder) => vec![folder.to_owned()],
             None if !folder.exists() => Vec::new(),
-            _ => store::entries(folder)?,
+            _ => input::entries(folder)?,
         };
         let runs: Vec<Listed> =
             candidates.iter().filter(|path| is_run(path)).map(|path| Listed::of(path)).collect();
@@ -57,7 +60,7 @@ impl Runs {
                 kinds.dedup();
                 table.add([folder.clone(), kinds.join(", "), (*state).into(), finding.clone()]);
             }
-            table.text_within(ui::width().unwrap_or(ui::USUAL_WIDTH))
+            table.text_within(terminal::width().unwrap_or(terminal::USUAL_WIDTH))
         });
         Ok(())
     }
@@ -66,20 +69,28 @@ impl Runs {
 impl Listed {
     fn of(path: &Path) -> Self {
         let (folder, experiment) = (path.display().to_string(), Experiment::stored_in(path));
-        let kinds =
-            experiment.iter().flat_map(|it| &it.steps).map(|step| step.task.kind()).collect();
+        let kinds = experiment
+            .iter()
+            .flat_map(|it| &it.steps)
+            .map(|step| step.task.traits().name)
+            .collect();
         let (state, finding) = match experiment {
             Ok(_) if Folder::is_in_use(path) => ("running", String::new()),
-            Ok(_) if !path.join(store::SUMMARY).exists() => {
-                ("stopped", format!("`{}` goes on with it.", store::command_to_finish(path)))
+            Ok(_) if !path.join(files::SUMMARY).exists() => {
+                ("stopped", format!("`{}` goes on with it.", stored::command_to_finish(path)))
             }
-            _ => match experiment.and_then(|_| store::read_summary(path)) {
-                Ok(summary) => ("finished", report::finding_of(&summary)),
+            _ => match experiment.and_then(|_| unedited_summary(path)) {
+                Ok(summary) => ("finished", summary.headline()),
                 Err(fault) => ("unreadable", fault.to_string()),
             },
         };
         Self { folder, kinds, state, finding }
     }
+}
+
+fn unedited_summary(run: &Path) -> Result<Summary> {
+    let summary = stored::summary(run)?;
+    stored::check_unedited(run, &[files::SUMMARY]).map(|()| summary)
 }
 
 /// Join the shards of a run into the run that one machine would have made
@@ -96,9 +107,8 @@ pub(super) struct Merge {
 }
 
 impl Merge {
-    pub(super) fn run(self, output: Output) -> Result<()> {
-        let summary = run::merge(&self.shards, &self.out)?;
-        output.remark(&(ui::describe(&summary) + "\n"));
+    pub(super) fn run(self, mut output: Output) -> Result<()> {
+        let summary = run::merge(&self.shards, &self.out, &mut output)?;
         show_saved(&summary, &self.out, output);
         Ok(())
     }
@@ -125,19 +135,8 @@ impl Reproduce {
         self.trust.approve(&experiment.commands())?;
         let found = run::reproduce(&self.run, &experiment, self.sample.map(|games| games.max(1)))?;
         output.show(&found, || {
-            let steps: String = found.steps.iter().map(|step| ui::describe(step) + "\n").collect();
-            let verdict = match found.identical {
-                true => format!(
-                    "Identical in every figure, with {} checked.\n",
-                    ui::plural(found.games_checked, "game")
-                ),
-                false => found
-                    .differences
-                    .iter()
-                    .map(|it| format!("Not identical. {}\n", ui::printable(it)))
-                    .collect(),
-            };
-            steps + &verdict + &ui::notes(&found.notes)
+            let steps: String = found.steps.iter().map(|step| describe(step) + "\n").collect();
+            steps + &terminal::draw(&found.section())
         });
         if !found.identical {
             std::process::exit(1);

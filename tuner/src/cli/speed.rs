@@ -10,15 +10,22 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::Output;
-use crate::{input, ui};
+use crate::base::input;
+use crate::base::words;
 
-fn show(speed: Speed, output: Output) {
+/// With the signature of the edition, if that was measured.
+fn show(speed: Speed, signature: Option<u64>, output: Output) {
     let (nodes, nps, seconds) = (speed.nodes, speed.nps(), speed.elapsed.as_secs_f64());
-    let code_path = counterweight::code_path();
-    output.show(
-        &json!({ "nodes": nodes, "nps": nps, "seconds": seconds, "code_path": code_path }),
-        || format!("{nodes} nodes in {seconds:.2} s: {} a second ({code_path})", ui::count(nps)),
-    );
+    let (code_path, edition) = (counterweight::code_path(), output.edition());
+    let mut json =
+        json!({ "nodes": nodes, "nps": nps, "seconds": seconds, "code_path": code_path });
+    let mut text =
+        format!("{nodes} nodes in {seconds:.2} s: {} a second ({code_path})", words::count(nps));
+    if let Some(signature) = signature {
+        (json["edition"], json["signature"]) = (json!(edition), signature.into());
+        text += &format!("\nThe signature of edition {edition} is {signature}");
+    }
+    output.show(&json, || text);
 }
 
 /// Count the move sequences of some length, to check the move generator
@@ -43,12 +50,12 @@ impl Perft {
             }
             None => 1,
         };
-        show(Speed { nodes, elapsed: started.elapsed() }, output);
+        show(Speed { nodes, elapsed: started.elapsed() }, None, output);
         Ok(())
     }
 }
 
-/// Search fixed positions on one thread. The nodes are the engine's signature
+/// Measure the search's speed on one thread, and work out the edition's signature
 #[derive(Args)]
 #[command(after_help = "Example:\n  tuner bench gnu1987")]
 pub(super) struct Bench {
@@ -63,7 +70,8 @@ pub(super) struct Bench {
 
 impl Bench {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        show(bench::run(&input::set(&self.set)?, self.depth), output);
+        let speed = bench::run(&input::set(&self.set, output.edition())?, self.depth);
+        show(speed, Some(bench::signature(output.edition())), output);
         Ok(())
     }
 }

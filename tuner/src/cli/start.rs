@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, ValueEnum};
+use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 use serde_json::{Value, json};
 
-use super::{Cli, Output, schema};
-use crate::store;
+use super::{Cli, Output};
+use crate::base::atomic;
+use crate::run::schema;
 
 /// Beside a new file, for its editor.
 const SCHEMAS: &str = ".schemas";
@@ -26,7 +28,7 @@ impl Kind {
     }
 
     fn schema(self) -> Value {
-        [schema::set, schema::experiment][self as usize]()
+        [schema::of_set, schema::of_experiment][self as usize]()
     }
 
     fn template(self) -> &'static str {
@@ -59,8 +61,11 @@ impl New {
         }
         let schema = format!("{SCHEMAS}/{name}.json");
         let folder = path.parent().unwrap_or(Path::new(""));
-        store::write_file(&folder.join(&schema), &format!("{:#}\n", self.kind.schema()))?;
-        store::write_file(&path, &format!("#:schema ./{schema}\n{}", self.kind.template()))?;
+        atomic::write(&folder.join(&schema), &format!("{:#}\n", self.kind.schema()))?;
+        let [newest, chosen] =
+            [Edition::NEWEST, output.edition()].map(|it| format!("edition = {it}"));
+        let template = self.kind.template().replacen(&newest, &chosen, 1);
+        atomic::write(&path, &format!("#:schema ./{schema}\n{template}"))?;
         let word = shlex::try_quote(&file).unwrap_or_default();
         let next = match self.kind {
             Kind::Set => format!("tuner match {word} gnu1987 --games 1000 --nodes 1000"),

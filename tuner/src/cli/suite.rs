@@ -11,10 +11,13 @@ use serde::Serialize;
 
 use super::Output;
 use crate::arena::Entrant;
-use crate::experiment::{Limit, PlayerSpec};
-use crate::formats::suite::{self, Problem};
-use crate::run::lone_entrant;
-use crate::ui::{self, Progress, Table};
+use crate::arena::Limit;
+use crate::arena::PlayerSpec;
+use crate::base::observer::Progress;
+use crate::base::words;
+use crate::cli::lone_player;
+use crate::games::formats::suite::{self, Problem};
+use crate::view::Table;
 
 const USUAL_NODES: u64 = 100_000;
 const MOST_MISSES_SHOWN: usize = 20;
@@ -58,7 +61,7 @@ struct Marks {
 impl Suite {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let (entrant, problems) = (
-            lone_entrant(&self.player, self.limit.or_nodes(USUAL_NODES))?,
+            lone_player::entrant(&self.player, self.limit.or_nodes(USUAL_NODES), output.edition())?,
             suite::read(&self.file)?,
         );
         let results = solve(&entrant, &problems)?;
@@ -143,7 +146,7 @@ fn describe(entrant: &Entrant, marks: &Marks) -> String {
     };
     format!(
         "{misses}{} solved {solved} of {positions} at {}{points}",
-        ui::printable(&entrant.name),
+        words::printable(&entrant.name),
         entrant.limit
     )
 }

@@ -1,35 +1,41 @@
-//! Repeating a run from its folder alone, and comparing. Nothing is written.
+//! Repeating a run from its folder alone, and saying what was and was not found the same.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use counterweight::Set;
-use counterweight::bench::SIGNATURE;
+use counterweight::bench;
 use counterweight::input::Result;
 use serde::Serialize;
-use serde_json::Value;
 
-use super::{Means, Parts, Plan, fitting, games, importing, parts};
-use crate::experiment::{Experiment, Input, Outputs, Task};
-use crate::formats::weights::Weights;
-use crate::input;
-use crate::record::Record;
-use crate::store::{self, Log};
-use crate::summary::{Findings, FitSummary, Summary};
-use crate::ui::Progress;
+use super::Experiment;
+use super::executor::Executor;
+use super::resolve::changed_input;
+use super::stored::{self, Steps};
+use super::verifier::Verifier;
+use crate::arena::{Command, Engines};
+use crate::base::hashed_file::HashedFile;
+use crate::base::words::{self, plural};
+use crate::view::Section;
+use crate::work::{Summary, files};
+
+const MOST_LISTED: usize = 12;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Reproduction {
+    /// Whether all that was checked is as it should be.
     pub(crate) identical: bool,
-    /// The first of each step that has one.
-    pub(crate) differences: Vec<String>,
-    pub(crate) games_checked: u64,
-    pub(crate) signature_changed: bool,
-    pub(crate) notes: Vec<String>,
+    /// Whether, beyond that, all the work was done again and came out bit for bit.
+    exact: bool,
+    /// The first in each file that has one.
+    differences: Vec<String>,
+    games_checked: u64,
+    files_checked: u64,
+    not_checked: Vec<String>,
+    signature_changed: bool,
+    notes: Vec<String>,
     /// Worked out again, with the figures of games from the stored ones.
     pub(crate) steps: Vec<Summary>,
+    #[serde(skip)]
+    is_sample: bool,
 }
 
 /// With `sample`, only that many games of each step are played again, and no fit is repeated.
@@ -38,258 +44,103 @@ pub(crate) fn reproduce(
     experiment: &Experiment,
     sample: Option<u32>,
 ) -> Result<Reproduction> {
-    experiment.check_inputs()?;
-    let mut found = Reproduction {
-        signature_changed: experiment.signature != Some(SIGNATURE),
-        ..Reproduction::default()
-    };
-    if found.signature_changed {
-        found.notes.push(format!(
-            "The engine's signature has changed from {} to {SIGNATURE}, so it may play other moves. \
-             The figures are still worked out again from the stored games.",
-            experiment.signature.unwrap_or_default(),
-        ));
+    if !run.join(files::SUMMARY).exists() {
+        return Err(stored::unfinished(run));
     }
-    found.notes.extend(
-        experiment
-            .changed_programs()
-            .map(|command| format!("{command} is not the file that it was.")),
-    );
-    let mut outputs = Outputs::default();
-    for (index, step) in experiment.steps.iter().enumerate() {
-        let (alone, path) = match experiment.steps.len() {
-            1 => (experiment.clone(), run.to_owned()),
-            _ => (experiment.step_alone(index, &outputs), run.join(&step.name)),
-        };
-        if !path.join(store::SUMMARY).exists() {
-            return Err(store::unfinished(&path));
+    let signature_changed = !experiment.has_our_signature();
+    let mut found = Reproduction { signature_changed, ..Reproduction::default() };
+    found.check_inputs(experiment)?;
+    let (engines, mut verifier) = (Engines::default(), Verifier::new(sample));
+    if found.differences.is_empty() {
+        match Executor::new(&mut verifier, &engines, &mut ()).execute(experiment, run) {
+            Ok(summary) => found.steps = Steps::of(summary),
+            Err(fault) if verifier.discrepancies.is_empty() => return Err(fault),
+            Err(fault) => {
+                found.not_checked.push(format!("the rest of the run, since {}", fault.cause()))
+            }
         }
-        let summary = found.repeat_step(&alone, &path, sample, &mut outputs)?;
-        found.steps.push(summary);
+    } else {
+        found.not_checked.push("the run itself, since its inputs are not what they were".into());
     }
-    found.identical = found.differences.is_empty();
+    found.note_other_engines(experiment, &engines);
+    found.take_in(verifier, run);
     Ok(found)
 }
 
 impl Reproduction {
-    fn repeat_step(
-        &mut self,
-        alone: &Experiment,
-        path: &Path,
-        sample: Option<u32>,
-        outputs: &mut Outputs,
-    ) -> Result<Summary> {
-        let (step, log) = (&alone.steps[0], Log::in_folder(path));
-        let weights_file = path.join(store::WEIGHTS).display().to_string();
-        let stored_set = step.task.makes_set().then(|| input::set(&weights_file)).transpose()?;
-        let compare_sets = |again: Option<&Set>| {
-            (stored_set.as_ref() != again)
-                .then(|| format!("{} has other weights or settings", store::WEIGHTS))
-        };
-        let (findings, difference) = match &step.task {
-            Task::Fit(fitting) => {
-                let verification = stored_set.as_ref().and_then(|set| alone.verification(set));
-                let verify = verification
-                    .map(|it| {
-                        self.repeat_step(
-                            &it,
-                            &path.join(store::VERIFY),
-                            sample,
-                            &mut Outputs::default(),
-                        )
-                    })
-                    .transpose()?;
-                let (summary, difference) = if sample.is_some() {
-                    (fitting::stored(path, fitting)?.1, None)
-                } else {
-                    let again = fitting::fit(alone, fitting, &Means::default())?;
-                    let difference =
-                        compare_weights(&Weights::load(&weights_file)?, &again.weights);
-                    (again.summary, difference.or(compare_sets(again.set.as_ref())))
-                };
-                (Findings::Fit(Box::new(FitSummary { verify, ..summary })), difference)
-            }
-            Task::Import(importing) => {
-                let (mut stored, mut difference) = (log.read()?, None);
-                let summary = importing::read(alone, importing, &mut |record| {
-                    let stored = stored.next().transpose()?;
-                    difference =
-                        difference.take().or_else(|| compare_games(stored.as_ref(), &record));
-                    Ok(())
-                })?;
-                self.games_checked += summary.games;
-                let extra =
-                    stored.next().map(|_| "the log has more games than the files".to_owned());
-                (Findings::Games(Box::new(summary)), difference.or(extra))
-            }
-            Task::Selfplay(_) | Task::Match(_) | Task::Tournament(_) | Task::Spsa(_) => {
-                let plan = Plan::new(alone, &Means::default())?;
-                plan.check_memory()?;
-                let games = games::summarise(&plan, &log)?;
-                let difference = self.play_again(&plan, &log, games.games, sample)?;
-                if let (Task::Spsa(study), Some(spsa)) = (&step.task, &plan.spsa) {
-                    let outcome = self.repeat_parts(alone, path, sample, |parts| {
-                        spsa.conclude(study, &plan, (&log, games), parts)
-                    })?;
-                    (
-                        Findings::Tuned(Box::new(outcome.summary)),
-                        difference.or(compare_sets(outcome.set.as_ref())),
-                    )
-                } else {
-                    (Findings::Games(Box::new(games)), difference)
-                }
-            }
-            _ => {
-                parts::rehearsal(alone)?;
-                let (set, findings) = self.repeat_parts(alone, path, sample, |parts| {
-                    parts::conduct(&step.task, parts, &Means::default())
-                })?;
-                (findings, compare_sets(set.as_ref()))
-            }
-        };
-        outputs.sets.extend(stored_set.map(|set| (step.name.clone(), set)));
-        if step.task.makes_log() {
-            outputs.logs.insert(step.name.clone(), Input::at(&path.join(store::GAMES))?);
+    fn check_inputs(&mut self, experiment: &Experiment) -> Result<()> {
+        for (key, input) in &experiment.setup.inputs {
+            let fault = match HashedFile::at(&input.path) {
+                Ok(now) => (now.hash != input.hash).then(|| changed_input(&input.path)),
+                // A large input is not in the folder, so its absence says nothing about the run.
+                Err(fault) if Path::new(key).is_absolute() => return Err(fault),
+                Err(fault) => Some(fault),
+            };
+            self.differences.extend(fault.map(|fault| fault.cause().to_owned()));
+            self.files_checked += 1;
         }
-        let summary = Summary::new(&step.name, step.task.kind(), findings);
-        let difference = difference.or_else(|| compare_summaries(path, &summary));
-        self.differences
-            .extend(difference.map(|difference| format!("{}: {difference}", step.name)));
-        Ok(summary)
+        Ok(())
     }
 
-    /// Has `conduct` go through the parts of a step, each of which is repeated and compared.
-    fn repeat_parts<T>(
-        &mut self,
-        whole: &Experiment,
-        path: &Path,
-        sample: Option<u32>,
-        conduct: impl FnOnce(&mut Parts<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let mut repeat = |part: &Experiment, path: &Path, outputs: &mut Outputs| {
-            self.repeat_step(part, path, sample, outputs)
-        };
-        conduct(&mut Parts::of(whole, path, &mut repeat))
-    }
-
-    fn play_again(
-        &mut self,
-        plan: &Plan,
-        log: &Log,
-        logged: u64,
-        sample: Option<u32>,
-    ) -> Result<Option<String>> {
-        if plan.is_clocked() {
-            return Ok(Some("games under a clock cannot be repeated".into()));
+    fn note_other_engines(&mut self, experiment: &Experiment, engines: &Engines) {
+        let (setup, builds) = (&experiment.setup, engines.build_hashes());
+        if self.signature_changed {
+            self.notes.push(format!(
+                "The run has the signature {}, and edition {} has {}, so this engine may play other \
+                 moves. The figures are still worked out again from the stored games.",
+                experiment.signature.unwrap_or_default(),
+                setup.edition,
+                bench::recorded_signature(setup.edition),
+            ));
         }
-        let planned = plan.schedule.numbers().count() as u64;
-        let games = if plan.sprt.is_some() { logged.min(planned) } else { planned };
-        let wanted = sample.map_or(games, |sample| games.min(sample.into()));
-        // Evenly spread, and beginning with the first.
-        let is_wanted = |index: &u64| index * wanted % games < wanted;
-        let fixtures =
-            (0..games).zip(plan.schedule.fixtures()).filter(|it| is_wanted(&it.0)).map(|it| it.1);
-        let mut numbers = (0..games)
-            .zip(plan.schedule.numbers())
-            .filter(|it| is_wanted(&it.0))
-            .map(|it| it.1)
-            .peekable();
-
-        let progress = Progress::spinner("playing again");
-        let (mut stored, mut early, mut outcome) = (log.read()?, BTreeMap::new(), Ok(None));
-        let on_turn = |record: Option<Record>| {
-            early.extend(record.map(|record| (record.game, record)));
-            while outcome == Ok(None)
-                && let Some(record) = numbers.peek().and_then(|number| early.remove(number))
-            {
-                numbers.next();
-                self.games_checked += 1;
-                progress.say(format!("playing again: {} games are the same", self.games_checked));
-                let same_number = stored
-                    .find(|it| it.as_ref().map_or(true, |it| it.game >= record.game))
-                    .transpose();
-                outcome = same_number.map(|stored| compare_games(stored.as_ref(), &record));
+        for (command, hash) in &setup.programs {
+            let program = Command::parse(command).and_then(|it| HashedFile::at(&it.program).ok());
+            let is_rebuilt =
+                setup.builds.get(command).zip(builds.get(command)).is_some_and(|it| it.0 != it.1);
+            if is_rebuilt || program.is_none_or(|program| program.hash != *hash) {
+                self.notes.push(format!("{command} is not the build that it was."));
             }
-            if outcome == Ok(None) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        plan.play(log, fixtures, on_turn, &mut |_, _| Ok(()))?;
-        let miscount =
-            (logged != games).then(|| format!("the log has {logged} games, not {games}"));
-        Ok(outcome?.or(miscount))
-    }
-}
-
-fn compare_games(stored: Option<&Record>, again: &Record) -> Option<String> {
-    let game = again.game;
-    let Some(stored) = stored.filter(|stored| stored.game == game) else {
-        return Some(format!("game {game} is missing from the log"));
-    };
-    if stored.start_fen != again.start_fen {
-        return Some(format!(
-            "game {game} began from {} and now begins from {}",
-            stored.start_fen, again.start_fen
-        ));
-    }
-    let [before, now] =
-        [stored, again].map(|record| record.moves.split_whitespace().collect::<Vec<_>>());
-    let place = |ply: usize| {
-        let mover =
-            again.replay().ok().and_then(|it| it.plies().nth(ply).map(|it| it.0.move_number()));
-        format!(
-            "game {game} differs at ply {}{}",
-            ply + 1,
-            mover.map(|number| format!(" (move {number})")).unwrap_or_default()
-        )
-    };
-    if let Some(ply) = (0..before.len().max(now.len())).find(|&ply| before.get(ply) != now.get(ply))
-    {
-        let [before, now] = [before, now].map(|moves| moves.get(ply).copied().unwrap_or("the end"));
-        return Some(format!("{}: it was {before}, and is now {now}", place(ply)));
-    }
-    if let Some(ply) = (0..now.len()).find(|&ply| stored.scores.get(ply) != again.scores.get(ply)) {
-        return Some(format!("{}: the move {} has another score", place(ply), now[ply]));
-    }
-    let describe = |it: &Record| {
-        format!("{} against {}, {} by {}", it.white, it.black, it.result.text(), it.termination)
-    };
-    (stored != again)
-        .then(|| format!("game {game} was {}, and is now {}", describe(stored), describe(again)))
-}
-
-fn compare_weights(stored: &Weights, again: &Weights) -> Option<String> {
-    let (before, now) = stored.0.iter().zip(&again.0).find(|(before, now)| before != now)?;
-    Some(format!("the weight {} was {}, and is now {}", now.0, before.1, now.1))
-}
-
-/// Names the first figure stored in `run` that is now another.
-fn compare_summaries(run: &Path, again: &Summary) -> Option<String> {
-    let stored: Value = match store::read_summary(run) {
-        Ok(stored) => stored,
-        Err(fault) => return Some(fault.cause().to_owned()),
-    };
-    let again = serde_json::to_value(again).expect("a summary has a JSON form");
-    let (key, before, now) = first_change(&stored, &again)?;
-    Some(format!(
-        "`{}` in {} was {:.80}, and is now {:.80}",
-        key.trim_start_matches('.'),
-        store::SUMMARY,
-        before.to_string(),
-        now.to_string()
-    ))
-}
-
-/// Its path, and its two values. Keys that later versions add are no change, and nor are words.
-fn first_change<'a>(before: &'a Value, now: &'a Value) -> Option<(String, &'a Value, &'a Value)> {
-    let is_figure = |key: &str| !["format", "signature", "notes", "note"].contains(&key);
-    let under = |key: &dyn Display, (path, before, now)| (format!(".{key}{path}"), before, now);
-    match (before, now) {
-        (Value::Object(keys), Value::Object(_)) => keys
-            .iter()
-            .filter(|(key, _)| is_figure(key))
-            .find_map(|(key, value)| Some(under(key, first_change(value, &now[key])?))),
-        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
-            (0..items.len()).find_map(|at| Some(under(&at, first_change(&items[at], &others[at])?)))
         }
-        _ => (before != now).then(|| (String::new(), before, now)),
+    }
+
+    fn take_in(&mut self, verifier: Verifier, run: &Path) {
+        self.differences.extend(verifier.discrepancies.into_iter().map(|it| it.text));
+        self.games_checked = verifier.games_checked;
+        self.files_checked += verifier.files_checked;
+        self.identical = self.differences.is_empty();
+        self.is_sample = !verifier.skipped.is_empty();
+        self.exact = self.identical && !self.is_sample && verifier.allowances.is_empty();
+        self.notes.extend(verifier.allowances.into_iter().map(|it| it + "."));
+        self.not_checked.extend(verifier.skipped);
+        if verifier.lacks_checksums {
+            self.not_checked.push(
+                "notes, comments and descriptions, for which release 1 stored no checksums".into(),
+            );
+        }
+        let strays = verifier.strays.iter().map(|it| it.strip_prefix(run).unwrap_or(it));
+        self.not_checked.extend(strays.map(|it| it.display().to_string()));
+    }
+
+    pub(crate) fn section(&self) -> Section {
+        let [games, files] =
+            [plural(self.games_checked, "game"), plural(self.files_checked, "file")];
+        let mut section = Section::saying(match self {
+            Self { identical: false, .. } => "Not identical.".to_owned(),
+            Self { exact: true, .. } => {
+                format!("Identical in every figure, with {games} and {files} checked.")
+            }
+            Self { is_sample: true, .. } => {
+                format!("No difference in a sample, with {games} and {files} checked.")
+            }
+            Self { .. } => {
+                format!("The same within the tolerance for fits, with {games} and {files} checked.")
+            }
+        });
+        self.differences.iter().for_each(|difference| section.fact("Differs", difference));
+        if !self.not_checked.is_empty() {
+            section.fact("Not checked", words::list(&self.not_checked, MOST_LISTED));
+        }
+        section.notes(&self.notes);
+        section
     }
 }

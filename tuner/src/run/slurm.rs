@@ -11,15 +11,15 @@ use std::time::{Duration, Instant};
 
 use counterweight::input::{Diagnostic, Result};
 
-use super::collector::Collector;
-use super::plan::Plan;
-use crate::experiment::Experiment;
-use crate::input::failed_to;
-use crate::store::{self, Folder, Follower};
+use super::{Experiment, ownership};
+use crate::base::input::failed_to;
+use crate::base::{interrupt, observer};
+use crate::games::log::Follower;
+use crate::work::{Collector, Plan, Step, files};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How often a task may end without saving a game before the run gives up.
-const MOST_BARREN_TRIES: u32 = 4;
+const MOST_FRUITLESS_TRIES: u32 = 4;
 /// Questions in a row that Slurm may fail to answer, as it does when it is busy or restarts.
 const MOST_SILENCES: u32 = 60;
 /// How long cancelled tasks get to save their games and end.
@@ -34,11 +34,11 @@ pub(crate) struct Slurm {
     pub(crate) arguments: Vec<String>,
 }
 
-struct Task {
+struct ArrayTask {
     number: u32,
     folder: PathBuf,
     follower: Follower,
-    barren_tries: u32,
+    fruitless_tries: u32,
 }
 
 /// The tasks of one step, and the name that all their jobs have.
@@ -46,25 +46,38 @@ struct Array<'a> {
     slurm: &'a Slurm,
     folder: PathBuf,
     name: String,
-    tasks: Vec<Task>,
+    tasks: Vec<ArrayTask>,
 }
 
 impl Slurm {
+    pub(super) fn cpus(&self) -> f64 {
+        f64::from(self.tasks) * self.threads.unwrap_or(1) as f64
+    }
+
     pub(super) fn play(
         &self,
-        experiment: &Experiment,
+        step: &Step,
         plan: &Plan,
         run: &Path,
         collector: &mut Collector<'_>,
     ) -> Result<()> {
-        let path = std::path::absolute(run.join(store::SLURM)).map_err(failed_to("find", run))?;
+        let path = std::path::absolute(run.join(files::SLURM)).map_err(failed_to("find", run))?;
         let count = self.tasks.min(plan.schedule.rounds);
-        let job = experiment.for_subfolder().with_games_if_unsaid(plan.schedule.games());
-        let folder = Folder::claim(&path, &job)?;
+        // A shard cannot know when a sequential test ends, so it is given all the games there may be.
+        let mut job = step.clone().seen_from_subfolder();
+        job.task.uses().games.map(|options| options.games.get_or_insert(plan.schedule.games()));
+        let (job, stamp) = (Experiment::from(job), step.stamp());
+        let folder = ownership::claim(&path, &job)?;
+        folder.write(files::EXPERIMENT, &job.to_toml())?;
         folder.write(SCRIPT, &script(count)?)?;
         let task = |number: u32| {
             let folder = path.join(format!("shard-{number}-of-{count}"));
-            Task { number, follower: Follower::new(&folder), folder, barren_tries: 0 }
+            ArrayTask {
+                number,
+                follower: Follower::new(&folder, &stamp),
+                folder,
+                fruitless_tries: 0,
+            }
         };
         let name = format!(
             "counterweight-{}",
@@ -91,7 +104,7 @@ fn script(count: u32) -> Result<String> {
         "#!/bin/sh\nexec {program} run {} --allow-programs --threads \"${{SLURM_CPUS_PER_TASK:-1}}\" \\\n    \
          --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out \"shard-$SLURM_ARRAY_TASK_ID-of-{count}\" \\\n    \
          >>\"task-$SLURM_ARRAY_TASK_ID.log\" 2>&1\n",
-        store::EXPERIMENT,
+        files::EXPERIMENT,
     ))
 }
 
@@ -108,9 +121,9 @@ impl Array<'_> {
             let mut flow = collector.take(None);
             for task in &mut self.tasks {
                 task.follower.follow(|record| {
-                    task.barren_tries = 0;
+                    task.fruitless_tries = 0;
                     flow = collector.take(Some(record));
-                });
+                })?;
             }
             if flow.is_break() {
                 return Ok(());
@@ -132,19 +145,19 @@ impl Array<'_> {
         {
             let log = self.folder.join(format!("task-{}.log", task.number));
             let see = format!("see {}", log.display());
-            if task.barren_tries == MOST_BARREN_TRIES {
+            if task.fruitless_tries == MOST_FRUITLESS_TRIES {
                 return Err(Diagnostic::new(
                     format!("task {} fails again and again", task.number),
                     see,
                 ));
             }
             if log.exists() {
-                collector.warn(&Diagnostic::new(
+                observer::warn(&Diagnostic::new(
                     format!("task {} ended early, and is submitted again", task.number),
                     see,
                 ));
             }
-            task.barren_tries += 1;
+            task.fruitless_tries += 1;
             numbers.push(task.number.to_string());
         }
         if numbers.is_empty() {
@@ -180,7 +193,7 @@ impl Array<'_> {
         let _ = ask(Command::new("scancel").args(["--name", &self.name]));
         while self.alive().is_ok_and(|alive| !alive.is_empty())
             && started.elapsed() < CANCEL_TIME
-            && !crate::interrupt::has_happened()
+            && !interrupt::has_happened()
         {
             std::thread::sleep(POLL_INTERVAL / 5);
         }

@@ -6,7 +6,7 @@ use counterweight::input::{Diagnostic, Result};
 use rayon::slice::ParallelSliceMut;
 use serde::{Deserialize, Serialize};
 
-use crate::fit::{Dataset, Row};
+use crate::math::fit::{Dataset, Row};
 
 const FEWEST_POSITIONS: u64 = 10;
 

@@ -2,39 +2,43 @@
 
 use counterweight::input::{Diagnostic, Result};
 
+use super::FitOptions;
 use super::patterns::{Table, select};
-use crate::experiment::{AtKey, Fault, Fitting};
-use crate::fit::{Constraints, Settings, Weight};
+use crate::base::fault::{AtKey, Fault};
+use crate::math::fit::{Constraints, Settings, Weight};
 
 /// The fit keeps several matrices of this many rows, and its time grows with the cube.
 const MOST_FREE_WEIGHTS: usize = 4000;
 const USUAL_SMOOTHING: f64 = 300.0;
 
-/// Frees and fixes `weights` as `fitting` asks, and returns the rest of what it asks.
-pub(super) fn apply(fitting: &Fitting, weights: &mut [Weight]) -> Result<Settings, Fault> {
+/// Frees and fixes `weights` as `options` asks, and returns the rest of what it asks.
+pub(super) fn apply(
+    options: &FitOptions,
+    omit: &[String],
+    weights: &mut [Weight],
+) -> Result<Settings, Fault> {
     for (key, value, range) in [
-        ("holdout", Some(fitting.holdout), 0.0..=0.9),
-        ("mix", fitting.mix, 0.0..=1.0),
-        ("share", fitting.share, 1e-6..=1.0),
-        ("prior", fitting.prior, 0.0..=1e12),
-        ("max_passes", Some(fitting.max_passes as f64), 1.0..=1e5),
+        ("holdout", options.holdout, 0.0..=0.9),
+        ("mix", options.mix, 0.0..=1.0),
+        ("share", options.share, 1e-6..=1.0),
+        ("prior", options.prior, 0.0..=1e12),
+        ("max_passes", options.max_passes.map(|passes| passes as f64), 1.0..=1e5),
     ] {
         if let Some(value) = value.filter(|value| !range.contains(value)) {
             let cure = format!("use {} to {}", range.start(), range.end());
             return Err(Fault::new(key, format!("`{key}` cannot be {value}"), cure));
         }
     }
-    choose_free(fitting, weights)?;
+    choose_free(options, weights)?;
     Ok(Settings {
-        label: fitting.label,
-        mix: fitting.mix,
-        loss: fitting.loss,
-        prior: fitting.prior,
-        scale: fitting.scale,
-        most_passes: fitting.max_passes,
-        constraints: constraints(fitting, weights)?,
-        omitted: fitting
-            .omit
+        label: options.label,
+        mix: options.mix,
+        loss: options.loss.unwrap_or_default(),
+        prior: options.prior,
+        scale: options.scale,
+        most_passes: options.max_passes.unwrap_or_default(),
+        constraints: constraints(options, weights)?,
+        omitted: omit
             .iter()
             .map(|pattern| omission(pattern, weights))
             .collect::<Result<_>>()
@@ -42,16 +46,16 @@ pub(super) fn apply(fitting: &Fitting, weights: &mut [Weight]) -> Result<Setting
     })
 }
 
-fn choose_free(fitting: &Fitting, weights: &mut [Weight]) -> Result<(), Fault> {
-    let mut is_chosen = vec![fitting.only.is_empty(); weights.len()];
-    for (key, patterns, choice) in [("only", &fitting.only, true), ("fix", &fitting.fix, false)] {
+fn choose_free(options: &FitOptions, weights: &mut [Weight]) -> Result<(), Fault> {
+    let mut is_chosen = vec![options.only.is_empty(); weights.len()];
+    for (key, patterns, choice) in [("only", &options.only, true), ("fix", &options.fix, false)] {
         for pattern in patterns {
             select(pattern, weights).at_key(key)?.into_iter().for_each(|at| is_chosen[at] = choice);
         }
     }
     for (weight, is_chosen) in weights.iter_mut().zip(is_chosen) {
         weight.is_free &= is_chosen;
-        if weight.is_free && fitting.from_nothing {
+        if weight.is_free && options.from_nothing {
             weight.start = 0.0;
         }
     }
@@ -69,23 +73,23 @@ fn choose_free(fitting: &Fitting, weights: &mut [Weight]) -> Result<(), Fault> {
     }
 }
 
-fn constraints(fitting: &Fitting, weights: &[Weight]) -> Result<Constraints, Fault> {
+fn constraints(options: &FitOptions, weights: &[Weight]) -> Result<Constraints, Fault> {
     let mut constraints = Constraints::default();
-    for text in &fitting.bound {
+    for text in &options.bound {
         constraints.bounds.extend(bounds(text, weights).at_key("bound")?);
     }
-    for pattern in &fitting.tie {
+    for pattern in &options.tie {
         constraints.ties.push(tie(pattern, weights).at_key("tie")?);
     }
-    for pattern in &fitting.mirror {
+    for pattern in &options.mirror {
         let tables = Table::select(pattern, weights).at_key("mirror")?;
         let pairs = tables.iter().flat_map(Table::mirror_pairs);
         constraints.ties.extend(pairs.filter(|pair| pair.iter().all(|&at| weights[at].is_free)));
     }
-    for text in &fitting.smooth {
+    for text in &options.smooth {
         constraints.smooth.extend(smoothing(text, weights).at_key("smooth")?);
     }
-    for text in &fitting.monotone {
+    for text in &options.monotone {
         constraints.rising.extend(rising_runs(text, weights).at_key("monotone")?);
     }
     if let Some(weight) = constraints.contradiction(weights) {

@@ -9,9 +9,9 @@ use super::audit::{Audit, Dropped};
 use super::sifter::{Sifted, Sifter};
 use super::sources::{self, MOST_NAMED};
 use super::viewpoint::Viewpoint;
-use crate::fit::{Chunk, Dataset};
-use crate::formats::labelled::Views;
-use crate::{memory, ui};
+use crate::base::{memory, observer, words};
+use crate::games::formats::labelled::Views;
+use crate::math::fit::{Chunk, Dataset};
 
 /// Rows whose games are scattered through a file are dealt by game into this many heaps.
 const HEAPS: usize = 64;
@@ -70,7 +70,7 @@ impl<'a> Loader<'a> {
         reading
             .named
             .iter()
-            .for_each(|fault| ui::warn(&fault.clone().advise("(this line is skipped)")));
+            .for_each(|fault| observer::warn(&fault.clone().advise("(this line is skipped)")));
         reading.check_viewpoint(path, views)?;
         let distinct =
             |(_, ids): &(Chunk, Vec<u64>)| ids.iter().collect::<HashSet<_>>().len() as u64;
@@ -95,7 +95,7 @@ fn check_room(needed: u64, positions: u64) -> Result<()> {
     }
     let cause = format!(
         "the data does not fit in memory, which is full after {} positions",
-        ui::count(positions)
+        words::count(positions)
     );
     Err(Diagnostic::new(
         cause,
@@ -160,7 +160,7 @@ impl Reading {
                     "if they are for the side to move, give --{what}-for mover; if for White, --{what}-for white"
                 ),
             );
-            named.map(|_| ui::warn(&fault)).ok_or(fault)?;
+            named.map(|_| observer::warn(&fault)).ok_or(fault)?;
         }
         Ok(())
     }

@@ -2,31 +2,48 @@
 
 mod audit;
 mod controls;
+mod data;
 mod loader;
+mod options;
 mod patterns;
 mod sifter;
 mod sources;
 mod viewpoint;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 pub(crate) use audit::Audit;
 use counterweight::Set;
 use counterweight::eval::Extractor;
 use counterweight::input::{Diagnostic, Result};
+pub(crate) use data::DataSpec;
+pub(crate) use options::{FitOptions, WEIGHTS_HEADING};
 
-use crate::experiment::{AtKey, Experiment, Fault, Fitting};
-use crate::fit::{self, Dataset, Model, Settings};
-use crate::formats::features::Schema;
-use crate::ui;
+use crate::base::fault::{AtKey, Fault};
+use crate::base::hashed_file::HashedFile;
+use crate::base::observer;
+use crate::games::formats::features::Schema;
+use crate::math::fit::{self, Dataset, Model, Settings};
 use loader::Loader;
 use sifter::Sifter;
 
+/// What a fit is asked to do.
+pub(crate) struct Request<'a> {
+    /// There is none if the `sources` are files of another engine's features.
+    pub(crate) set: Option<&'a Set>,
+    pub(crate) sources: &'a [DataSpec],
+    /// The file behind each source's path.
+    pub(crate) files: &'a BTreeMap<String, HashedFile>,
+    pub(crate) options: &'a FitOptions,
+    /// Patterns of the weights to try doing without.
+    pub(crate) omit: &'a [String],
+    pub(crate) seed: u64,
+}
+
 /// A fit whose settings have been checked, and whose data has not been read yet.
 pub(crate) struct Training<'a> {
-    experiment: &'a Experiment,
-    fitting: &'a Fitting,
+    request: Request<'a>,
     pub(crate) model: Model,
     settings: Settings,
     features: Features,
@@ -39,73 +56,44 @@ enum Features {
 }
 
 impl<'a> Training<'a> {
-    /// For the one step of `experiment`.
-    pub(crate) fn new(experiment: &'a Experiment, fitting: &'a Fitting) -> Result<Self, Fault> {
-        let (mut weights, columns, pawn, features) =
-            match (&fitting.set, &fitting.data[..], &fitting.features[..]) {
-                (Some(name), [_, ..], []) => {
-                    let (set, extractor) =
-                        (&experiment.sets[name], Extractor::new(&experiment.sets[name]));
-                    (
-                        weights_of(set),
-                        extractor.columns().to_vec(),
-                        100.0 / set.centipawns_per_point(),
-                        Features::Ours(Box::new(extractor)),
-                    )
-                }
-                (None, [], [_, ..]) if !fitting.verify => {
-                    let files: Vec<&Path> = fitting
-                        .features
-                        .iter()
-                        .filter_map(|it| Some(&*experiment.inputs.get(&it.path)?.path))
-                        .collect();
-                    let schema = Schema::read(&files).at_key("features")?;
-                    (
-                        schema.weights.clone(),
-                        schema.columns.clone(),
-                        fit::pawn_of(&schema.weights),
-                        Features::Theirs(schema),
-                    )
-                }
-                _ => {
-                    return Err(Fault::new(
-                        "data",
-                        "a fit needs a set and data, or else features",
-                        "give one of the two; only a set can be verified",
-                    ));
-                }
-            };
-        if let Some(scale) = fitting.scale.filter(|scale| !(0.001..=20.0).contains(&(scale * pawn)))
-        {
+    pub(crate) fn new(request: Request<'a>) -> Result<Self, Fault> {
+        let (mut weights, columns, pawn, features) = match request.set {
+            Some(set) => {
+                let (extractor, pawn) = (Extractor::new(set), 100.0 / set.centipawns_per_point());
+                let columns = extractor.columns().to_vec();
+                (weights_of(set), columns, pawn, Features::Ours(Box::new(extractor)))
+            }
+            None => {
+                let file = |source: &DataSpec| Some(&*request.files.get(&source.path)?.path);
+                let files: Vec<&Path> = request.sources.iter().filter_map(file).collect();
+                let schema = Schema::read(&files).at_key("features")?;
+                let pawn = fit::pawn_of(&schema.weights);
+                (schema.weights.clone(), schema.columns.clone(), pawn, Features::Theirs(schema))
+            }
+        };
+        let is_absurd = |scale: &f64| !(0.001..=20.0).contains(&(scale * pawn));
+        if let Some(scale) = request.options.scale.filter(is_absurd) {
+            let cause = format!("a scale of {scale} makes a pawn mean all or nothing");
             let cure = format!("K multiplies the score, and is usually near {:.5}", 0.5 / pawn);
-            return Err(Fault::new(
-                "scale",
-                format!("a scale of {scale} makes a pawn mean all or nothing"),
-                cure,
-            ));
+            return Err(Fault::new("scale", cause, cure));
         }
-        let settings = controls::apply(fitting, &mut weights)?;
+        let settings = controls::apply(request.options, request.omit, &mut weights)?;
         let roles = if let Features::Ours(extractor) = &features { extractor.roles() } else { &[] };
-        Ok(Self {
-            experiment,
-            fitting,
-            model: Model::new(weights, &columns, roles, pawn),
-            settings,
-            features,
-        })
+        Ok(Self { request, model: Model::new(weights, &columns, roles, pawn), settings, features })
     }
 
     pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {
+        let Request { sources, files, options, .. } = self.request;
         let sifter = self.sifter();
         let mut loader = Loader::new(&sifter);
         let mut hashes = HashSet::new();
-        for source in self.fitting.data.iter().chain(&self.fitting.features) {
-            let input = &self.experiment.inputs[&source.path];
-            if hashes.insert(&input.hash) {
-                loader.read(&input.path, source.weight, self.fitting.views_of(source))?;
+        for source in sources {
+            let file = &files[&source.path];
+            if hashes.insert(&file.hash) {
+                loader.read(&file.path, source.weight, options.views_of(source))?;
             } else {
-                let cause = format!("{} is given twice, and is read once", input.path.display());
-                ui::warn(&Diagnostic::new(cause, "to make it count more, add ,weight=2"));
+                let cause = format!("{} is given twice, and is read once", file.path.display());
+                observer::warn(&Diagnostic::new(cause, "to make it count more, add ,weight=2"));
             }
         }
         loader.finish()
@@ -116,7 +104,7 @@ impl<'a> Training<'a> {
     }
 
     fn sifter(&self) -> Sifter<'_> {
-        Sifter::new(&self.model, &self.features, self.fitting, self.experiment.seed)
+        Sifter::new(&self.model, &self.features, self.request.options, self.request.seed)
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use counterweight::input::{Diagnostic, Result};
 
-use crate::cell::Cell;
-use crate::fit::Weight;
-use crate::pattern::matching;
+use crate::base::cell::Cell;
+use crate::base::pattern::matching;
+use crate::math::fit::Weight;
 
 /// The weights that `pattern` matches.
 pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {

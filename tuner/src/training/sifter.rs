@@ -7,14 +7,14 @@ use counterweight::input::Diagnostic;
 use counterweight::search::is_quiet;
 
 use super::Features;
+use super::FitOptions;
 use super::audit::{Audit, Dropped};
 use super::viewpoint::Viewpoint;
-use crate::experiment::Fitting;
-use crate::fit::{Chunk, Model, NO_SCORE, Row};
-use crate::formats::features;
-use crate::formats::labelled::{Labelled, Views};
-use crate::random::Stream;
-use crate::record::Record;
+use crate::base::random::Stream;
+use crate::games::formats::features;
+use crate::games::formats::labelled::{Labelled, Views};
+use crate::games::record::Record;
+use crate::math::fit::{Chunk, Model, NO_SCORE, Row};
 
 /// Random games for [`Sifter::probes`], and their plies.
 const PROBE_GAMES: u64 = 24;
@@ -24,7 +24,7 @@ const PROBE_PLIES: usize = 160;
 pub(super) struct Sifter<'a> {
     pub(super) model: &'a Model,
     pub(super) features: &'a Features,
-    fitting: &'a Fitting,
+    options: &'a FitOptions,
     salt: u64,
 }
 
@@ -51,13 +51,13 @@ impl<'a> Sifter<'a> {
     pub(super) fn new(
         model: &'a Model,
         features: &'a Features,
-        fitting: &'a Fitting,
+        options: &'a FitOptions,
         seed: u64,
     ) -> Self {
         Self {
             model,
             features,
-            fitting,
+            options,
             salt: Stream::new(seed, "holdout", 0).below(usize::MAX) as u64,
         }
     }
@@ -97,8 +97,8 @@ impl<'a> Sifter<'a> {
         // The odd constant spreads every bit into the top ones, which decide.
         let ticket = ((identity ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11) as f64
             / (1_u64 << 53) as f64;
-        let share = self.fitting.share.unwrap_or(1.0);
-        (ticket < share).then_some(usize::from(ticket < share * self.fitting.holdout))
+        let share = self.options.share.unwrap_or(1.0);
+        (ticket < share).then_some(usize::from(ticket < share * self.options.holdout()))
     }
 }
 
@@ -148,7 +148,7 @@ impl Sieve<'_> {
             () if self.extractor.as_ref().is_some_and(|it| !it.explains(position)) => {
                 Some(Dropped::MatingRoutine)
             }
-            () if self.sifter.fitting.no_filter => None,
+            () if self.sifter.options.no_filter => None,
             () if position.in_check() => Some(Dropped::InCheck),
             () if score.is_some_and(Score::is_mate) => Some(Dropped::MateFound),
             () if !is_quiet(position) => Some(Dropped::NotQuiet),

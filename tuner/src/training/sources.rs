@@ -9,13 +9,14 @@ use rayon::prelude::*;
 use super::Features;
 use super::audit::Dropped;
 use super::sifter::{Sieve, Sifted, Sifter};
-use crate::formats::labelled::{
+use crate::base::input;
+use crate::games::formats::labelled::{
     self, FEN_TITLES, GAME_TITLES, Labelled, Layout, PlainRecord, RESULT_TITLES, SCORE_TITLES,
     Scale, View, Views,
 };
-use crate::formats::{Format, features, games};
-use crate::record::Record;
-use crate::{input, store};
+use crate::games::formats::{Format, features, games};
+use crate::games::parquet;
+use crate::games::record::Record;
 
 const LINES_PER_BATCH: usize = 8192;
 const GAMES_PER_BATCH: usize = 128;
@@ -42,7 +43,7 @@ impl Source<'_> {
             return self.read_features(schema, gather);
         }
         match Format::of(self.path)? {
-            Format::Log if store::has_column(self.path, FEN_TITLES)? => self.read_table(gather),
+            Format::Log if parquet::has_column(self.path, FEN_TITLES)? => self.read_table(gather),
             Format::Positions => self.read_lines(gather),
             _ => self.read_games(games, gather),
         }
@@ -82,7 +83,7 @@ impl Source<'_> {
     }
 
     fn read_table(&self, gather: Gather<'_>) -> Result<()> {
-        let mut rows = store::read_cells(
+        let mut rows = parquet::read_cells(
             self.path,
             [FEN_TITLES, RESULT_TITLES, SCORE_TITLES, GAME_TITLES],
             2,
@@ -120,7 +121,7 @@ impl Source<'_> {
 
     fn read_features(&self, schema: &features::Schema, gather: Gather<'_>) -> Result<()> {
         let lines: Box<dyn Iterator<Item = Result<Numbered>>> =
-            match store::is_parquet(self.path) {
+            match parquet::is_parquet(self.path) {
                 true => Box::new(
                     (1..)
                         .zip(features::parquet_lines(self.path)?)

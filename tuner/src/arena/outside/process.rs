@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 use counterweight::input::{Diagnostic, Result};
 
-use super::{Forfeit, Program, system};
-use crate::input::failed_to;
+use super::{Forfeit, system};
+use crate::base::input::failed_to;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 const NUDGE_INTERVAL: Duration = Duration::from_millis(100);
@@ -68,22 +68,27 @@ pub(super) struct Process {
     transcript: Option<(Arc<Transcript>, String)>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Process {
-    pub(super) fn spawn(program: &Program, name: &str, stop: &Arc<AtomicBool>) -> Result<Self> {
-        let mut command = Command::new(&program.path);
+    /// `words` are a program and its arguments.
+    pub(super) fn spawn(
+        words: &[PathBuf],
+        transcript: Option<&Arc<Transcript>>,
+        name: &str,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Self> {
+        let mut command = Command::new(&words[0]);
         command
-            .args(&program.arguments)
+            .args(&words[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         system::isolate(&mut command);
-        let mut child = command
-            .spawn()
-            .map_err(|error| Diagnostic::io("start", program.path.display(), &error))?;
+        let mut child =
+            command.spawn().map_err(|error| Diagnostic::io("start", words[0].display(), &error))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let input = Arc::new(input);
         let watched =
@@ -92,7 +97,7 @@ impl Process {
         let (weak, stop) = (Arc::downgrade(&watched), stop.clone());
         std::thread::spawn(move || {
             while let Some(watched) = weak.upgrade() {
-                lock(&watched).check(stop.load(Relaxed) || crate::interrupt::has_happened());
+                lock(&watched).check(stop.load(Relaxed) || crate::base::interrupt::has_happened());
                 drop(watched);
                 std::thread::sleep(WATCH_INTERVAL);
             }
@@ -100,8 +105,12 @@ impl Process {
         let label = |it: &Arc<Transcript>| {
             (it.clone(), format!("{name}#{}", it.processes.fetch_add(1, Relaxed)))
         };
-        let (output, transcript) = (BufReader::new(output), program.transcript.as_ref().map(label));
+        let (output, transcript) = (BufReader::new(output), transcript.map(label));
         Ok(Self { input, output, watched, line: Vec::new(), answer_bytes: 0, transcript })
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        lock(&self.watched).child.id()
     }
 
     /// Has `line` sent again and again until the next answer comes.

@@ -4,8 +4,8 @@ use counterweight::chess::{Game, Position};
 use proptest::prelude::*;
 
 use super::*;
-use crate::arena::{Brain, Entrant};
-use crate::experiment::Limit;
+use crate::arena::entrant::{Brain, Entrant};
+use crate::arena::limit::Limit;
 use crate::testing::{mutants, seeded};
 
 const UCI: &str = "option name Hash type spin default 16 min 1 max 64
@@ -29,14 +29,10 @@ move e2e4
 /// The move of an engine that says `script` whatever it is asked.
 fn first_move(protocol: Protocol, script: &str) -> Result<String> {
     let recite = r#"printf %s "$0"; exec cat >/dev/null"#;
-    let program = Program {
-        protocol,
-        path: "sh".into(),
-        arguments: ["-c", recite, script].map(String::from).into(),
-        options: [("Hash", "8"), ("Style", "risky")].map(|it| (it.0.into(), it.1.into())).into(),
-        timeout: None,
-        transcript: None,
-    };
+    let arguments = ["-c", recite, script].map(String::from).into();
+    let command = Command { protocol, program: "sh".into(), arguments };
+    let options = [("Hash", "8"), ("Style", "risky")].map(|it| (it.0.into(), it.1.into())).into();
+    let program = Engines::default().program(command, options, None);
     let limit = Limit::default().or_nodes(1000);
     let entrant = Entrant {
         name: "mock".into(),

@@ -10,8 +10,8 @@ use counterweight::input::Result;
 use super::options::{Options, Takes};
 use super::{Process, Program, lacks_chess960};
 use crate::arena::TimeControl;
+use crate::arena::limit::Limit;
 use crate::arena::player::{Choice, Forfeit, Player, Request, Start, mate_in_moves};
-use crate::experiment::Limit;
 
 /// The features that we understand. Any other is rejected.
 const FEATURES: [&str; 14] = [

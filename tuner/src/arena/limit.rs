@@ -1,0 +1,38 @@
+//! How far a player searches for each move.
+
+use std::fmt;
+
+use super::clock::TimeControl;
+use crate::base::count;
+
+/// What ends a player's search: the first of these to be reached.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args)]
+pub(crate) struct Limit {
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>)]
+    pub(crate) nodes: Option<u64>,
+    /// Plies for each move
+    #[arg(long, value_name = "N")]
+    pub(crate) depth: Option<u32>,
+    /// A clock in seconds, such as 0.5/move or 40/300
+    #[arg(long, value_name = "CLOCK")]
+    pub(crate) tc: Option<TimeControl>,
+}
+
+impl Limit {
+    /// This limit, or one of `nodes` if it limits nothing.
+    pub(crate) fn or_nodes(self, nodes: u64) -> Self {
+        if self == Self::default() { Self { nodes: Some(nodes), ..self } } else { self }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            self.nodes.map(|it| format!("{it} nodes")),
+            self.depth.map(|it| format!("depth {it}")),
+            self.tc.map(|it| it.to_string()),
+        ];
+        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}

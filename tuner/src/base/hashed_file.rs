@@ -1,0 +1,40 @@
+//! Files that are known by their contents.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use counterweight::input::Result;
+
+use super::input::{Spool, failed_to};
+
+#[derive(Clone, Debug)]
+pub(crate) struct HashedFile {
+    /// Where it is now.
+    pub(crate) path: PathBuf,
+    /// BLAKE3, in hexadecimal.
+    pub(crate) hash: String,
+    /// Keeps the file at `path` alive, if it is a copy of what came through a pipe.
+    spool: Option<Arc<Spool>>,
+}
+
+impl HashedFile {
+    pub(crate) fn at(path: &Path) -> Result<Self> {
+        let spool = Spool::of(path)?.map(Arc::new);
+        let path = spool.as_ref().map_or(path, |spool| &spool.path);
+        let mut hasher = blake3::Hasher::new();
+        File::open(path)
+            .and_then(|file| hasher.update_reader(file).map(drop))
+            .map_err(failed_to("read", path))?;
+        Ok(Self { path: path.to_owned(), hash: hasher.finalize().to_string(), spool })
+    }
+
+    /// A file that is said to have this `hash`. It is not opened.
+    pub(crate) fn recorded(path: PathBuf, hash: String) -> Self {
+        Self { path, hash, spool: None }
+    }
+
+    pub(crate) fn is_temporary(&self) -> bool {
+        self.spool.is_some()
+    }
+}

@@ -1,0 +1,7 @@
+//! What a person does at the keyboard: playing a game, and stepping through one.
+
+mod game;
+mod replay;
+
+pub(crate) use game::Sitting;
+pub(crate) use replay::Viewer;

@@ -1,0 +1,88 @@
+//! CSV with a line of titles.
+
+use counterweight::input::{Diagnostic, Result};
+
+use crate::base::input;
+
+pub(crate) const FEN_TITLES: &[&str] = &["fen", "epd", "position"];
+pub(crate) const RESULT_TITLES: &[&str] = &["result", "outcome", "wdl", "game_result", "label"];
+pub(crate) const SCORE_TITLES: &[&str] = &["score", "eval", "evaluation", "cp"];
+pub(crate) const GAME_TITLES: &[&str] = &["game", "game_id", "gameid"];
+
+/// Which cell holds what.
+pub(super) struct Header {
+    pub(super) line: String,
+    separator: char,
+    fen: usize,
+    result: usize,
+    score: Option<usize>,
+    pub(super) game: Option<usize>,
+    width: usize,
+}
+
+/// The cells that matter.
+pub(super) struct Cells<'a> {
+    pub(super) fen: &'a str,
+    pub(super) result: &'a str,
+    pub(super) score: Option<&'a str>,
+    pub(super) game: Option<&'a str>,
+}
+
+fn split(line: &str, separator: char) -> Vec<&str> {
+    input::split_outside_quotes(line, separator)
+        .map(|cell| cell.trim().trim_matches('"').trim())
+        .collect()
+}
+
+impl Header {
+    /// There is none unless `line` has a title for the FEN, beside others.
+    pub(super) fn read(line: &str) -> Result<Option<Self>> {
+        let Some(separator) = ['\t', ';', '|', ','].into_iter().find(|&it| line.contains(it))
+        else {
+            return Ok(None);
+        };
+        let titles: Vec<String> = split(line, separator)
+            .iter()
+            .map(|title| title.to_lowercase().replace(' ', "_"))
+            .collect();
+        let find = |known: &[&str]| {
+            known.iter().find_map(|known| titles.iter().position(|title| title == known))
+        };
+        let Some(fen) = find(FEN_TITLES) else { return Ok(None) };
+        let no_result = || {
+            Diagnostic::new(
+                format!("none of the titles `{line}` is the result's"),
+                "call that column `result`",
+            )
+        };
+        let (result, score, game) =
+            (find(RESULT_TITLES).ok_or_else(no_result)?, find(SCORE_TITLES), find(GAME_TITLES));
+        Ok(Some(Self {
+            line: line.to_owned(),
+            separator,
+            fen,
+            result,
+            score,
+            game,
+            width: titles.len(),
+        }))
+    }
+
+    pub(super) fn cells<'a>(&self, line: &'a str) -> Result<Cells<'a>> {
+        let cells = split(line, self.separator);
+        if cells.len() < self.width || cells[self.width..].iter().any(|cell| !cell.is_empty()) {
+            let cause = format!("this line has {} cells, under {} titles", cells.len(), self.width);
+            return Err(Diagnostic::new(
+                cause,
+                "put quotes around a cell that holds the separator",
+            ));
+        }
+        let optional = |at: Option<usize>| at.map(|at| cells[at]).filter(|cell| !cell.is_empty());
+        Ok(Cells {
+            fen: cells[self.fen],
+            result: cells[self.result],
+            score: optional(self.score),
+            game: optional(self.game),
+        })
+    }
+}

@@ -1,0 +1,276 @@
+//! Reading one game.
+
+use counterweight::chess::{Game, Position, Variant, looks_like_move};
+use counterweight::input::{Diagnostic, Result, plain_punctuation};
+
+use super::split::{LONGEST_GAME, Text};
+use super::{Annotated, is_tag, score};
+use crate::games::record::{MOST_PLIES, Outcome};
+
+/// The game in `text`. There is none in text that has neither tags nor moves, such as a title.
+pub(crate) fn parse(text: &Text) -> Result<Option<Annotated>> {
+    if text.text.len() > LONGEST_GAME {
+        return Err(text.blame(
+            0,
+            0,
+            Diagnostic::new("this game is over the limit of 4 MiB", "look for a missing `}`"),
+        ));
+    }
+    let mut reader = Reader { text, rest: &text.text };
+    let mut annotated = Annotated {
+        tags: Vec::new(),
+        game: Game::new(Position::start()),
+        variant: Variant::Standard,
+        scores: Vec::new(),
+        comments: Vec::new(),
+        result: Outcome::Unknown,
+    };
+    reader.read_tags(&mut annotated)?;
+    let is_prose = |word: &str| !word.starts_with("1.") && !looks_like_move(word);
+    if annotated.tags.is_empty() && reader.rest.split_whitespace().next().is_none_or(is_prose) {
+        let hides_game = reader
+            .rest
+            .split_whitespace()
+            .filter(|word| looks_like_move(word.rsplit('.').next().unwrap_or(word)))
+            .count()
+            >= 4;
+        if !hides_game {
+            return Ok(None);
+        }
+    }
+    reader.read_moves(&mut annotated)?;
+    Ok(Some(annotated))
+}
+
+struct Reader<'a> {
+    text: &'a Text,
+    rest: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    /// Places `fault` on `part`, which is a slice of the text.
+    fn blame(&self, part: &str, fault: Diagnostic) -> Diagnostic {
+        self.text.blame(part.as_ptr().addr() - self.text.text.as_ptr().addr(), part.len(), fault)
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length);
+        taken
+    }
+
+    fn rest_of_line(&self) -> &'a str {
+        &self.rest[..self.rest.find('\n').unwrap_or(self.rest.len())]
+    }
+
+    /// Takes any space and comments, and shows `note` the comments.
+    fn read_comments(&mut self, mut note: impl FnMut(&'a str)) -> Result<()> {
+        loop {
+            self.rest = self.rest.trim_ascii_start().trim_start();
+            match self.rest.as_bytes().first() {
+                Some(b'{') => {
+                    let unclosed = || {
+                        self.blame(
+                            &self.rest[..1],
+                            Diagnostic::new("this comment never ends", "close it with `}`"),
+                        )
+                    };
+                    let comment = self
+                        .take(memchr::memchr(b'}', self.rest.as_bytes()).ok_or_else(unclosed)? + 1);
+                    note(comment[1..comment.len() - 1].trim());
+                }
+                Some(b';') => note(self.take(self.rest_of_line().len())[1..].trim()),
+                Some(b'%') => _ = self.take(self.rest_of_line().len()),
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn read_tags(&mut self, annotated: &mut Annotated) -> Result<()> {
+        loop {
+            self.read_comments(|comment| annotated.comments.push((0, comment.to_owned())))?;
+            if !self.rest.starts_with('[') {
+                return Ok(());
+            }
+            let line = self.rest_of_line();
+            let malformed =
+                || Diagnostic::new("this tag is malformed", "write it as [Name \"value\"]");
+            let (length, name, value) =
+                split_tag(line).ok_or_else(|| self.blame(line, malformed()))?;
+            let tag = self.take(length);
+            annotated.obey_tag(name, &value).map_err(|fault| self.blame(tag, fault))?;
+            annotated.tags.push((name.to_owned(), value));
+        }
+    }
+
+    fn read_moves(&mut self, annotated: &mut Annotated) -> Result<()> {
+        let (mut variations, mut has_ended) = (Vec::new(), false);
+        loop {
+            self.read_comments(|comment| {
+                if variations.is_empty() {
+                    annotated.note(comment);
+                }
+            })?;
+            let word = match self.rest.as_bytes().first() {
+                None => break,
+                Some(b'(' | b')') => self.take(1),
+                Some(_) => self.take(word_length(self.rest)),
+            };
+            let refuse =
+                |cause: &str, cure: &str| Err(self.blame(word, Diagnostic::new(cause, cure)));
+            match word {
+                "(" => variations.push(word),
+                ")" if variations.pop().is_none() => {
+                    return refuse("this closes no variation", "remove it");
+                }
+                _ if word == ")" || word.starts_with('$') || !variations.is_empty() => {}
+                _ if has_ended => {
+                    return refuse(
+                        "the game goes on after its result",
+                        "begin each game on a new line",
+                    );
+                }
+                _ => {
+                    has_ended = annotated
+                        .obey_word(&plain_punctuation(word))
+                        .map_err(|fault| self.blame(word, fault))?
+                }
+            }
+        }
+        let mated = annotated
+            .game
+            .ending()
+            .and_then(|ending| ending.winner())
+            .map(|winner| Outcome::won_by(Some(winner)));
+        if mated.is_some_and(|outcome| ![outcome, Outcome::Unknown].contains(&annotated.result)) {
+            let cause = format!(
+                "the game ends in mate, which its result {} contradicts",
+                annotated.result.text()
+            );
+            let last_line = self.text.text.trim_end().lines().next_back().unwrap_or(self.rest);
+            return Err(self.blame(last_line, Diagnostic::new(cause, "correct the result")));
+        }
+        let unclosed = |open: &&str| {
+            self.blame(open, Diagnostic::new("this variation never ends", "close it with `)`"))
+        };
+        variations.first().map(unclosed).map_or(Ok(()), Err)
+    }
+}
+
+fn word_length(text: &str) -> usize {
+    // Most words are nothing but these, which need no decoding.
+    let plain = text
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric() && byte != b'.')
+        .unwrap_or(text.len());
+    let is_end = |&(at, c): &(usize, char)| {
+        plain + at > 0 && (c.is_whitespace() || matches!(c, '{' | '(' | ')' | ';' | '$'))
+    };
+    text[plain..].char_indices().find(is_end).map_or(text.len(), |(at, _)| plain + at)
+}
+
+/// The length, name and value of the tag that `line` begins with.
+fn split_tag(line: &str) -> Option<(usize, &str, String)> {
+    let is_quote = |c: char| matches!(c, '"' | '“' | '”' | '„');
+    let (name, rest) = line[1..].split_once(is_quote).filter(|_| is_tag(line))?;
+    // Writers forget to escape, so the value ends at a quote that the bracket and no more text follow.
+    let closing = |(at, quote): (usize, &str)| {
+        let after = rest[at + quote.len()..].trim_start().strip_prefix(']')?;
+        let is_escaped =
+            rest[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        (!is_escaped || !after.contains(is_quote)).then_some((at, line.len() - after.len()))
+    };
+    let (end, length) = rest.match_indices(is_quote).find_map(closing)?;
+    let (mut value, mut letters) = (String::with_capacity(end), rest[..end].chars().peekable());
+    while let Some(letter) = letters.next() {
+        value.push(
+            letters.next_if(|next| letter == '\\' && matches!(next, '\\' | '"')).unwrap_or(letter),
+        );
+    }
+    Some((length, name.trim(), value))
+}
+
+impl Annotated {
+    fn obey_tag(&mut self, name: &str, value: &str) -> Result<()> {
+        if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
+            self.game = Game::new(value.parse()?);
+            if self.game.start().variant() == Variant::Chess960 {
+                self.variant = Variant::Chess960;
+            }
+        } else if name.eq_ignore_ascii_case("Result") {
+            self.result = Outcome::parse(plain_punctuation(value).trim()).unwrap_or_default();
+        } else if name.eq_ignore_ascii_case("Variant") {
+            let variant = value.to_lowercase();
+            if variant.contains("960") || variant.starts_with("fische") || variant == "frc" {
+                self.variant = Variant::Chess960;
+            } else if !["", "standard", "normal", "chess", "classical", "from position"]
+                .contains(&variant.trim())
+            {
+                return Err(Diagnostic::new(
+                    format!("{value} is not chess"),
+                    "only chess and Chess960 are read",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, comment: &str) {
+        if let Some(score) = self.scores.last_mut().filter(|score| score.is_none()) {
+            *score = score::read(comment, !self.game.position().side_to_move());
+        }
+        let is_only_score = comment.starts_with("[%eval")
+            && memchr::memchr(b']', comment.as_bytes()) == Some(comment.len() - 1);
+        if !is_only_score {
+            self.comments.push((self.scores.len(), comment.to_owned()));
+        }
+    }
+
+    /// Takes a word of the main line, and says whether it was the result.
+    fn obey_word(&mut self, word: &str) -> Result<bool> {
+        if word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && word != "0000" {
+            return Ok(false);
+        }
+        if let Some(result) = Outcome::parse(word) {
+            if result != self.result && ![result, self.result].contains(&Outcome::Unknown) {
+                let cause = format!(
+                    "the game ends in {word}, but its Result tag says {}",
+                    self.result.text()
+                );
+                return Err(Diagnostic::new(cause, "correct one of them"));
+            }
+            self.result = if result == Outcome::Unknown { self.result } else { result };
+            return Ok(true);
+        }
+        let numberless = if word.starts_with("0-0") {
+            word
+        } else {
+            word.trim_start_matches(|c: char| c.is_ascii_digit())
+        };
+        let text = numberless.trim_start_matches(['.', '…']);
+        if self.scores.len() >= MOST_PLIES {
+            return Err(Diagnostic::new(
+                format!("the game is over the limit of {MOST_PLIES} plies"),
+                "shorten it",
+            ));
+        }
+        if matches!(text, "--" | "Z0" | "@@@@") || word == "0000" {
+            if !self.game.pass() {
+                return Err(Diagnostic::new(
+                    "a null move cannot answer a check",
+                    "correct the move",
+                ));
+            }
+        } else if text.contains(char::is_alphabetic) && !matches!(text, "e.p." | "ep" | "N")
+            || text.starts_with('0')
+        {
+            self.game.play(self.game.position().parse_move(text)?);
+        } else if text.chars().all(|c| "!?+-=/#~±∓∞⩲⩱Nep.".contains(c)) {
+            return Ok(false);
+        } else {
+            return Err(Diagnostic::new(format!("`{word}` is not a move"), "put remarks in { }"));
+        }
+        self.scores.push(None);
+        Ok(false)
+    }
+}

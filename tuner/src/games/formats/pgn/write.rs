@@ -1,0 +1,70 @@
+//! Writing one game in PGN's export format.
+
+use std::fmt::Write;
+
+use counterweight::chess::{Color, Game, Position, Variant};
+use counterweight::input::Result;
+
+use super::{DETAILS, score};
+use crate::base::words::printable;
+use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, Record};
+
+const LINE_LENGTH: usize = 79;
+
+pub(crate) fn write(record: &Record) -> Result<String> {
+    let game = record.replay()?;
+    let mut text = tags(record, &game);
+    let mut column = LINE_LENGTH;
+    let mut put = |word: &str| {
+        let fits = column + 1 + word.len() <= LINE_LENGTH;
+        column = if fits { column + 1 + word.len() } else { word.len() };
+        text.extend([if fits { " " } else { "\n" }, word]);
+    };
+    let mut needs_number = true;
+    for (ply, (position, mv)) in game.plies().enumerate() {
+        let san = if mv == Game::PASS { "--".to_owned() } else { position.san(mv) };
+        put(&match position.side_to_move() {
+            Color::White => format!("{}. {san}", position.move_number()),
+            Color::Black if needs_number => format!("{}... {san}", position.move_number()),
+            Color::Black => san,
+        });
+        needs_number = record.score(ply).inspect(|&it| put(&score::write(it))).is_some();
+    }
+    put(record.result.text());
+    Ok(text + "\n\n")
+}
+
+fn tags(record: &Record, game: &Game) -> String {
+    let mut text = String::new();
+    let mut tag = |name: &str, value: &str| {
+        let value = printable(value).replace('\\', "\\\\").replace('"', "\\\"");
+        let _ = writeln!(text, "[{name} \"{value}\"]");
+    };
+    let round = (u64::from(record.pair) + 1).to_string();
+    let roster =
+        ["?", "?", "????.??.??", &round, &record.white, &record.black, record.result.text()];
+    for (name, value) in
+        ["Event", "Site", "Date", "Round", "White", "Black", "Result"].into_iter().zip(roster)
+    {
+        tag(name, value);
+    }
+    if record.variant == Variant::Chess960 {
+        tag("Variant", "Chess960");
+    }
+    if record.variant == Variant::Chess960 || record.start_fen != Position::start().to_string() {
+        tag("SetUp", "1");
+        tag("FEN", &record.start_fen);
+    }
+    let termination = match record.termination.strip_prefix(FORFEIT) {
+        Some("time") => "time forfeit",
+        Some(_) => "rules infraction",
+        None if record.termination == ADJUDICATION => ADJUDICATION,
+        None if record.result == Outcome::Unknown => "unterminated",
+        None => "normal",
+    };
+    tag("Termination", termination);
+    if ![termination, ""].contains(&&record.termination[..]) && game.ending().is_none() {
+        tag(DETAILS, &record.termination);
+    }
+    text
+}

@@ -1,0 +1,177 @@
+//! The log of games.
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use counterweight::chess::Variant;
+use counterweight::input::{Diagnostic, Result};
+use polars::polars_utils::compression::ZstdLevel;
+use polars::prelude::*;
+
+use super::Opened;
+use crate::base::atomic;
+use crate::base::input::{check_format, failed_to};
+use crate::games::record::{Outcome, Record};
+
+const FORMAT_KEY: &str = "counterweight.format";
+const FORMAT: u32 = 1;
+const STAMP_KEY: &str = "counterweight.experiment";
+
+/// The games in memory at once, whether reading or writing.
+const GAMES_PER_GROUP: usize = 1024;
+
+const REQUIRED: [&str; 9] =
+    ["game", "pair", "white", "black", "start_fen", "moves", "scores", "result", "termination"];
+const CHESS960: &str = "chess960";
+
+/// Games in the order of their numbers, read a few at a time.
+pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
+
+/// Makes a log of the games that `fill` gives to the function that it gets. The `stamp` names the
+/// experiment that they belong to.
+pub(crate) fn write_games<T>(
+    path: &Path,
+    stamp: Option<&str>,
+    fill: impl FnOnce(&mut dyn FnMut(Record) -> Result<()>) -> Result<T>,
+) -> Result<T> {
+    let failed = |error| match error {
+        PolarsError::IO { error, .. } => Diagnostic::io("write", path.display(), &error),
+        other => {
+            let cause = format!("cannot write {}: {other}", path.display());
+            Diagnostic::new(cause, "free some space and run this again")
+        }
+    };
+    atomic::create(path, |file| {
+        let mut file = BufWriter::new(file);
+        let mut metadata = vec![(FORMAT_KEY.into(), FORMAT.to_string())];
+        metadata.extend(stamp.map(|stamp| (STAMP_KEY.into(), stamp.into())));
+        let mut writer = ParquetWriter::new(&mut file)
+            .with_compression(ParquetCompression::Zstd(ZstdLevel::try_new(1).ok()))
+            .with_statistics(StatisticsOptions::empty())
+            .with_key_value_metadata(Some(KeyValueMetadata::from_static(metadata)))
+            .set_parallel(false)
+            .batched(to_frame(&[]).map_err(failed)?.schema())
+            .map_err(failed)?;
+        let mut flush =
+            |group: &mut Vec<Record>| writer.write_batch(&to_frame(&std::mem::take(group))?);
+        let mut group = Vec::new();
+        let filled = fill(&mut |record| {
+            group.push(record);
+            if group.len() == GAMES_PER_GROUP { flush(&mut group).map_err(failed) } else { Ok(()) }
+        })?;
+        if !group.is_empty() {
+            flush(&mut group).map_err(failed)?;
+        }
+        writer.finish().map_err(failed)?;
+        drop(writer);
+        file.flush().map(|()| filled).map_err(failed_to("write", path))
+    })
+}
+
+fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
+    let text = |name: &str, field: fn(&Record) -> &str| {
+        Column::new(name.into(), games.iter().map(field).collect::<Vec<_>>())
+    };
+    let number = |name: &str, field: fn(&Record) -> u32| {
+        Column::new(name.into(), games.iter().map(|it| i64::from(field(it))).collect::<Vec<_>>())
+    };
+    let plies = games.iter().map(|record| record.scores.len()).sum();
+    let mut scores = ListPrimitiveChunkedBuilder::<Int16Type>::new(
+        "scores".into(),
+        games.len(),
+        plies,
+        DataType::Int16,
+    );
+    games.iter().for_each(|record| scores.append_iter(record.scores.iter().copied()));
+    let chess960: Vec<bool> = games.iter().map(|it| it.variant == Variant::Chess960).collect();
+    let columns = vec![
+        number("game", |record| record.game),
+        number("pair", |record| record.pair),
+        text("white", |record| &record.white),
+        text("black", |record| &record.black),
+        text("start_fen", |record| &record.start_fen),
+        text("moves", |record| &record.moves),
+        scores.finish().into_column(),
+        text("result", |record| record.result.text()),
+        text("termination", |record| &record.termination),
+        Column::new(CHESS960.into(), chess960),
+    ];
+    DataFrame::new(games.len(), columns)
+}
+
+pub(crate) fn read_games(path: &Path) -> Result<Records> {
+    let file = Opened::at(path)?;
+    let format = value_of(FORMAT_KEY, &file.metadata).and_then(|format| format.parse().ok());
+    format.map_or(Ok(()), |format| check_format(path, format, FORMAT))?;
+    let mut columns = Vec::new();
+    for name in REQUIRED {
+        columns
+            .push(file.require(&[name], &format!("a log of games has {}", REQUIRED.join(", ")))?);
+    }
+    columns.extend(file.find(&[CHESS960])?);
+    Ok(Box::new(file.rows(columns, from_frame)))
+}
+
+/// The stamp of the experiment that a log belongs to. Release 1 and `export` write none.
+pub(crate) fn stamp_of(path: &Path) -> Result<Option<String>> {
+    Ok(value_of(STAMP_KEY, &Opened::at(path)?.metadata).map(String::from))
+}
+
+fn value_of<'a>(key: &str, metadata: &'a FileMetadata) -> Option<&'a str> {
+    metadata.key_value_metadata.iter().flatten().find(|entry| entry.key == key)?.value.as_deref()
+}
+
+type Field<T> = fn(&mut Record) -> &mut T;
+
+fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
+    let mut records = vec![Record::default(); frame.height()];
+    let column = |name: &str, kind: DataType| {
+        frame.column(name)?.as_materialized_series().strict_cast(&kind)
+    };
+
+    let numbers: [(_, Field<u32>); 2] =
+        [("game", |record| &mut record.game), ("pair", |record| &mut record.pair)];
+    for (name, field) in numbers {
+        for (record, number) in
+            records.iter_mut().zip(column(name, DataType::UInt32)?.u32()?.iter())
+        {
+            *field(record) =
+                number.ok_or_else(|| polars_err!(ComputeError: "a game has no `{name}`"))?;
+        }
+    }
+    let texts: [(_, Field<String>); 5] = [
+        ("white", |record| &mut record.white),
+        ("black", |record| &mut record.black),
+        ("start_fen", |record| &mut record.start_fen),
+        ("moves", |record| &mut record.moves),
+        ("termination", |record| &mut record.termination),
+    ];
+    for (name, field) in texts {
+        for (record, text) in records.iter_mut().zip(column(name, DataType::String)?.str()?.iter())
+        {
+            text.unwrap_or_default().clone_into(field(record));
+        }
+    }
+    for (record, text) in records.iter_mut().zip(column("result", DataType::String)?.str()?.iter())
+    {
+        let text = text.unwrap_or("*");
+        record.result = Outcome::parse(text)
+            .ok_or_else(|| polars_err!(ComputeError: "`{text}` is no result"))?;
+    }
+    if let Ok(flags) = frame.column(CHESS960) {
+        for (record, flag) in records.iter_mut().zip(flags.bool()?.iter()) {
+            record.variant = if flag == Some(true) { Variant::Chess960 } else { Variant::Standard };
+        }
+    }
+
+    // Through the flat values, since a series for each game would be many times slower.
+    let lists = column("scores", DataType::List(Box::new(DataType::Int16)))?.rechunk();
+    let flat = lists.list()?.get_inner();
+    let flat: Vec<Option<i16>> =
+        flat.i16()?.downcast_as_array().iter().map(Option::<&i16>::copied).collect();
+    let offsets = lists.list()?.downcast_as_array().offsets();
+    for (record, range) in records.iter_mut().zip(offsets.windows(2)) {
+        record.scores = flat[range[0] as usize..range[1] as usize].to_vec();
+    }
+    Ok(records)
+}

@@ -1,0 +1,117 @@
+//! Parquet files. This is the one module that touches polars.
+
+mod cells;
+mod games;
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::Read;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+pub(crate) use cells::{has_column, read_cells};
+use counterweight::input::{Diagnostic, Result};
+pub(crate) use games::{Records, read_games, stamp_of, write_games};
+use polars::prelude::*;
+
+use crate::base::input::failed_to;
+
+pub(crate) fn is_parquet(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && &magic == b"PAR1"
+}
+
+/// A file of which only the table of contents has been read.
+struct Opened {
+    path: PathBuf,
+    metadata: FileMetadataRef,
+    schema: Arc<ArrowSchema>,
+}
+
+fn open(path: &Path) -> Result<ParquetReader<File>> {
+    File::open(path).map(ParquetReader::new).map_err(failed_to("read", path))
+}
+
+impl Opened {
+    fn at(path: &Path) -> Result<Self> {
+        let mut reader = open(path)?;
+        guarded(path, || {
+            Ok(Self {
+                path: path.to_owned(),
+                metadata: reader.get_metadata()?.clone(),
+                schema: reader.schema()?,
+            })
+        })
+    }
+
+    /// The column that has the earliest of `titles`, in any letter case.
+    fn find(&self, titles: &[&str]) -> Result<Option<String>> {
+        let field = titles.iter().find_map(|title| {
+            self.schema.iter_values().find(|field| field.name.eq_ignore_ascii_case(title))
+        });
+        if let Some(field) = field.filter(|field| matches!(field.dtype, ArrowDataType::Decimal(..)))
+        {
+            let cause = format!(
+                "the column `{}` of {} is of type DECIMAL",
+                field.name,
+                self.path.display()
+            );
+            return Err(Diagnostic::new(cause, "store it as DOUBLE"));
+        }
+        Ok(field.map(|field| field.name.to_string()))
+    }
+
+    fn require(&self, titles: &[&str], cure: &str) -> Result<String> {
+        self.find(titles)?.ok_or_else(|| {
+            Diagnostic::new(format!("{} has no column `{}`", self.path.display(), titles[0]), cure)
+        })
+    }
+
+    /// Reads a group of rows at a time. Only `columns` are read: some types would panic the reader.
+    fn rows<T>(
+        self,
+        columns: Vec<String>,
+        convert: impl Fn(&DataFrame) -> PolarsResult<Vec<T>>,
+    ) -> impl Iterator<Item = Result<T>> {
+        // Each reader is told of one group only, or it would look through them all for its rows.
+        let mut outline = Arc::unwrap_or_clone(self.metadata);
+        let groups = std::mem::take(&mut outline.row_groups).into_iter().map(move |group| {
+            let mut metadata = outline.clone();
+            (metadata.num_rows, metadata.row_groups) = (group.num_rows(), vec![group]);
+            let mut reader = open(&self.path)?;
+            reader.set_metadata(Arc::new(metadata));
+            let reader =
+                reader.with_columns(Some(columns.clone())).read_parallel(ParallelStrategy::None);
+            guarded(&self.path, || convert(&reader.finish()?))
+        });
+        groups.flat_map(|group| match group {
+            Ok(rows) => rows.into_iter().map(Ok).collect(),
+            Err(fault) => vec![Err(fault)],
+        })
+    }
+}
+
+/// Runs `read`, and makes both its errors and its panics, which damaged files cause, a diagnostic.
+fn guarded<T>(path: &Path, read: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
+    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+    static QUIET_HOOK: Once = Once::new();
+    QUIET_HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_GUARDED.get() {
+                usual(panic)
+            }
+        }));
+    });
+    IS_GUARDED.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(false);
+    let reason = match outcome {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => error.to_string().lines().next().unwrap_or_default().to_owned(),
+        Err(_) => "its contents make no sense".to_owned(),
+    };
+    let cause = format!("{} is damaged, or is not Parquet as we know it: {reason}", path.display());
+    Err(Diagnostic::new(cause, "check the path; if it is a run's, delete it and run again"))
+}

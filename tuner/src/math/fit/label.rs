@@ -1,0 +1,112 @@
+//! What a position's evaluation should predict.
+
+use counterweight::input::{Diagnostic, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::data::{Chunk, Dataset, NO_SCORE, Row};
+use super::loss::{Loss, USUAL_SCALE, sigmoid};
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Label {
+    /// The game's result. Use this to ask what something is worth
+    Result,
+    /// A mix of the result and the search's score
+    Blend,
+    /// Temporal difference: the scores that follow in the game, fading into its result
+    Td,
+}
+
+impl Label {
+    /// The `asked` label if `data` can have it, and by default the best that it can have.
+    pub(super) fn choose(asked: Option<Self>, data: &Dataset) -> Result<Self> {
+        let has_scores = |chunk: &Chunk| chunk.rows.iter().any(|row| row.score != NO_SCORE);
+        let best = match () {
+            () if data
+                .chunks()
+                .any(|chunk| chunk.has_games() && !chunk.is_shuffled && has_scores(chunk)) =>
+            {
+                Self::Td
+            }
+            () if data.chunks().any(has_scores) => Self::Blend,
+            () => Self::Result,
+        };
+        let refuse = |cause: &str, cure: &str| Err(Diagnostic::new(cause, cure));
+        match (asked, best) {
+            (None, Self::Blend) => Ok(Self::Result),
+            (Some(Self::Blend | Self::Td), Self::Result) => refuse(
+                "this label needs search scores, and the data has none",
+                "use --label result",
+            ),
+            (Some(Self::Td), Self::Blend) => refuse(
+                "the td label needs games in their order, and the data has none",
+                "use --label blend",
+            ),
+            _ => Ok(asked.unwrap_or(best)),
+        }
+    }
+
+    /// Replaces the results in `data`. `mix` is the share of a position's own score in its label.
+    pub(super) fn apply(self, mix: Option<f64>, data: &mut Dataset) {
+        let mix = match self {
+            Self::Result => return,
+            Self::Blend => mix.unwrap_or(0.5),
+            Self::Td => mix.unwrap_or(0.1),
+        };
+        // The scores get a scale of their own, so that the labels do not depend on the set.
+        let scale = Loss::Squared.best_scale(&data.training, USUAL_SCALE, |chunk| {
+            let scored = chunk.rows.iter().filter(|row| row.score != NO_SCORE);
+            scored.map(|row| (f64::from(row.score), row.label))
+        });
+        let mixed = |row: &Row, rest: f32| match row.score {
+            NO_SCORE => rest,
+            score => {
+                let predicted = sigmoid(scale.unwrap_or(USUAL_SCALE) * f64::from(score));
+                (mix * predicted + (1.0 - mix) * f64::from(rest)) as f32
+            }
+        };
+        for chunk in data.training.iter_mut().chain(&mut data.held_out) {
+            let mut start = 0;
+            for length in chunk.game_lengths() {
+                let mut next = None;
+                for row in chunk.rows[start..start + length].iter_mut().rev() {
+                    row.label = mixed(row, next.unwrap_or(row.label));
+                    next = (self == Self::Td && !chunk.is_shuffled).then_some(row.label);
+                }
+                start += length;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(label: Label) -> Vec<f32> {
+        let mut chunk = Chunk::new(1.0);
+        for (result, scores) in [(1.0, &[0, NO_SCORE, 0][..]), (0.0, &[0])] {
+            for &score in scores {
+                chunk.push(
+                    Row { label: result, ending_share: 0.0, offset: 0.0, score, features: 0 },
+                    &[],
+                );
+            }
+            chunk.end_game();
+        }
+        let mut data = Dataset::default();
+        data.extend([chunk, Chunk::new(1.0)]);
+        label.apply(None, &mut data);
+        data.training[0].rows.iter().map(|row| (row.label * 1e4).round() / 1e4).collect()
+    }
+
+    #[test]
+    fn labels_run_backward_within_each_game() {
+        assert_eq!(labels(Label::Result), [1.0, 1.0, 1.0, 0.0]);
+        assert_eq!(labels(Label::Blend), [0.75, 1.0, 0.75, 0.25]);
+        assert_eq!(labels(Label::Td), [0.905, 0.95, 0.95, 0.05]);
+    }
+}

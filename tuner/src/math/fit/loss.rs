@@ -1,0 +1,124 @@
+//! How wrong a prediction is, and the scale that turns evaluations into predictions.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::data::{Chunk, in_order};
+
+/// The scale, for centipawns, at which 400 of them mean odds of ten to one.
+pub(super) const USUAL_SCALE: f64 = std::f64::consts::LN_10 / 400.0;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Loss {
+    /// The squared error of the predicted result
+    #[default]
+    Squared,
+    /// Its cross-entropy
+    CrossEntropy,
+}
+
+/// A position's loss, with its first two derivatives by the logit. The second is Gauss-Newton's,
+/// which is never negative.
+pub(super) struct Miss {
+    pub(super) loss: f64,
+    pub(super) slope: f64,
+    pub(super) curvature: f64,
+}
+
+#[inline(always)]
+pub(super) fn sigmoid(logit: f64) -> f64 {
+    1.0 / (1.0 + exp(-logit.clamp(-700.0, 700.0)))
+}
+
+/// Right to thirteen digits, and the same on every machine. It is several times as fast as libm's,
+/// whose branches a fit's logits make unpredictable.
+#[inline(always)]
+fn exp(x: f64) -> f64 {
+    /// Adding this leaves a rounded integer in the low bits.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
+    let r = x - (rounded - ROUNDER) * std::f64::consts::LN_2;
+    // The series for the remainder, in groups that the CPU can work on side by side.
+    let (r2, r4) = (r * r, r * r * (r * r));
+    let low = 1.0 + r + r2 * (1.0 / 2.0 + r * (1.0 / 6.0));
+    let middle = 1.0 / 24.0 + r * (1.0 / 120.0) + r2 * (1.0 / 720.0 + r * (1.0 / 5040.0));
+    let high = 1.0 / 40_320.0
+        + r * (1.0 / 362_880.0)
+        + r2 * (1.0 / 3_628_800.0 + r * (1.0 / 39_916_800.0));
+    (low + r4 * (middle + r4 * high)) * f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52)
+}
+
+impl Loss {
+    #[inline(always)]
+    pub(super) fn miss(self, logit: f64, label: f32) -> Miss {
+        let (predicted, label) = (sigmoid(logit), f64::from(label));
+        let (error, spread) = (predicted - label, predicted * (1.0 - predicted));
+        match self {
+            Self::Squared => Miss {
+                loss: error * error,
+                slope: 2.0 * error * spread,
+                curvature: 2.0 * spread * spread,
+            },
+            Self::CrossEntropy => {
+                let loss =
+                    logit.max(0.0) - label * logit - libm::log(predicted.max(1.0 - predicted));
+                Miss { loss, slope: error, curvature: spread }
+            }
+        }
+    }
+
+    /// The scale at which the scores best predict the labels, searched for from `guess`. `scored`
+    /// gives the scores and labels of a chunk. There is none if higher scores do no better.
+    pub(super) fn best_scale<'a, I: Iterator<Item = (f64, f32)>>(
+        self,
+        chunks: &'a [Chunk],
+        guess: f64,
+        scored: impl Fn(&'a Chunk) -> I + Sync,
+    ) -> Option<f64> {
+        /// The scale stays within this factor of the guess, since a few positions can ask for any.
+        const RANGE: f64 = 100.0;
+        let derivatives = |scale: f64| {
+            let of_chunk = |chunk: &'a Chunk| {
+                let sums = scored(chunk).fold([0.0; 2], |sums, (score, label)| {
+                    let miss = self.miss(scale * score, label);
+                    [sums[0] + miss.slope * score, sums[1] + miss.curvature * score * score]
+                });
+                sums.map(|sum| sum * chunk.weight)
+            };
+            let mut sums = [0.0; 2];
+            in_order(chunks, of_chunk, |part| sums = [sums[0] + part[0], sums[1] + part[1]]);
+            sums
+        };
+        let (mut scale, mut previous) = (guess, None);
+        for _ in 0..40 {
+            let [slope, mut curvature] = derivatives(scale);
+            // The secant knows the true curvature, which Gauss-Newton's only resembles.
+            if let Some((earlier, its_slope)) = previous.replace((scale, slope)) {
+                let secant: f64 = (slope - its_slope) / (scale - earlier);
+                curvature = if secant > 0.0 { secant } else { curvature };
+            }
+            let next = (scale - slope / curvature).clamp(scale / 3.0, scale * 3.0);
+            if next.is_nan() || next < guess / RANGE {
+                return None;
+            }
+            if (next / scale - 1.0).abs() < 1e-4 || next > guess * RANGE {
+                return Some(next);
+            }
+            scale = next;
+        }
+        Some(scale)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn exp_agrees_with_libm() {
+        for x in (-7000..=7000).map(|tenths| f64::from(tenths) / 10.0) {
+            assert!((super::exp(x) / libm::exp(x) - 1.0).abs() < 2e-13, "{x}");
+        }
+    }
+}

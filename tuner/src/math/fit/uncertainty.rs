@@ -1,0 +1,123 @@
+//! How sure a fit is of each weight.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::blind_spots;
+use super::census::Sightings;
+use super::penalty::{Kind, Spring};
+use super::solver::Solver;
+use crate::math::matrix::{LANES, Symmetric};
+
+/// With fewer games than this, a weight's own error cannot be measured well.
+pub(crate) const FEWEST_GAMES: u64 = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    Fitted,
+    /// The pawn, which is held at one pawn.
+    Unit,
+    /// Held back by a bound, or by a table's monotony.
+    Bounded,
+    /// Seen in few games.
+    Thin,
+    Unseen,
+    /// The data tells only its sum with some others.
+    Inseparable,
+}
+
+/// What is known of one parameter.
+#[derive(Clone, Copy)]
+pub(super) struct Certainty {
+    pub(super) stderr: Option<f64>,
+    pub(super) status: Status,
+}
+
+/// How the gradient would vary from one set of games to another.
+pub(super) struct Noise {
+    pub(super) covariance: Symmetric,
+    /// Its size relative to the curvature. It grows with the positions that share a game.
+    pub(super) dispersion: f64,
+}
+
+impl Noise {
+    pub(super) fn measure(solver: &Solver<'_>) -> Self {
+        let covariance = solver.objective.noise(&solver.point, solver.stride);
+        let weights = 0..solver.objective.parameters.of_scale.unwrap_or(solver.point.len());
+        let trace = |matrix: &Symmetric| weights.clone().map(|at| matrix.diagonal(at)).sum::<f64>();
+        Self {
+            dispersion: trace(&covariance) / trace(&solver.curvature).max(f64::MIN_POSITIVE),
+            covariance,
+        }
+    }
+}
+
+/// The sandwich estimate, clustered by game, for each parameter.
+///
+/// The harder a weight is pulled toward its start, the surer it would seem. So `springs` are those
+/// of a fit without that pull, and the distance that the pull moved a weight counts as error.
+pub(super) fn assess(
+    solver: &Solver<'_>,
+    springs: &[Spring],
+    noise: &Noise,
+    seen: &[Sightings],
+    games: f64,
+) -> Vec<Certainty> {
+    let size = solver.point.len();
+    let blind_spots = blind_spots::hold(&solver.curvature, springs, &solver.point);
+    let springs = [springs, &blind_spots].concat();
+    let forecast = solver.forecast(&springs);
+    let few_games = games / (games - 1.0).max(1.0);
+    let of_block = |first: usize| {
+        let mut inverse = vec![[0.0; LANES]; size];
+        inverse
+            .iter_mut()
+            .skip(first)
+            .take(LANES)
+            .enumerate()
+            .for_each(|(lane, row)| row[lane] = 1.0);
+        forecast.factor.solve_each(&mut inverse);
+        let sandwich = noise.covariance.quadratic(&inverse);
+        let lanes = (first..size).take(LANES).zip(0..);
+        let with_pull = |(at, lane): (usize, usize)| {
+            let pull = forecast.point[at] - solver.point[at];
+            [sandwich[lane] * few_games, noise.dispersion * inverse[at][lane]]
+                .map(|it| it + pull * pull)
+        };
+        lanes.map(with_pull).collect::<Vec<_>>()
+    };
+    let variances: Vec<[f64; 2]> =
+        (0..size).into_par_iter().step_by(LANES).flat_map_iter(of_block).collect();
+
+    let mut statuses: Vec<Status> = (0..size)
+        .map(|at| match seen.get(at).map(|seen| seen.games) {
+            Some(0) => Status::Unseen,
+            Some(1..FEWEST_GAMES) => Status::Thin,
+            _ => Status::Fitted,
+        })
+        .collect();
+    for spring in &forecast.pulling {
+        match (spring.kind, &spring.form[..]) {
+            (Kind::AtMost, form) => form.iter().for_each(|&(at, _)| statuses[at] = Status::Bounded),
+            (Kind::Equal, &[(at, _)]) if spring.target != 0.0 => statuses[at] = Status::Unit,
+            _ => {}
+        }
+    }
+    for &(at, _) in blind_spots.iter().flat_map(|spring| &spring.form) {
+        if statuses[at] == Status::Fitted {
+            statuses[at] = Status::Inseparable;
+        }
+    }
+
+    let certainty = |(status, [sandwich, by_model]): (Status, [f64; 2])| {
+        let variance = match status {
+            Status::Unseen | Status::Inseparable | Status::Bounded => None,
+            Status::Unit => Some(0.0),
+            Status::Thin => Some(sandwich.max(by_model)),
+            Status::Fitted => Some(sandwich.max(0.0)),
+        };
+        Certainty { stderr: variance.map(f64::sqrt).filter(|it| it.is_finite()), status }
+    };
+    statuses.into_iter().zip(variances).map(certainty).collect()
+}

@@ -1,0 +1,264 @@
+//! The sequential probability ratio test on game pairs, by fishtest's exact method.
+
+use std::str::FromStr;
+
+use counterweight::input::{Diagnostic, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{NELO_SCALE, Results, score_at};
+
+/// A pair's score for each number of half points.
+const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// Stands in for a count of zero, so that every hypothesis stays possible.
+const LEAST_COUNT: f64 = 0.001;
+
+/// What the bounds of a test are measured in.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Model {
+    /// Normalized Elo: a test's length does not depend on the draw rate
+    #[default]
+    Normalized,
+    /// Ordinary Elo
+    Logistic,
+}
+
+impl Model {
+    pub(crate) fn name(self) -> &'static str {
+        ["normalized", "logistic"][self as usize]
+    }
+}
+
+/// The differences that a test decides between, the lower first.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(try_from = "[f64; 2]")]
+pub(crate) struct Bounds(pub(crate) [f64; 2]);
+
+impl TryFrom<[f64; 2]> for Bounds {
+    type Error = Diagnostic;
+
+    fn try_from([low, high]: [f64; 2]) -> Result<Self> {
+        let cure = "give the lower first, both within 2000 of zero, as in 0,5";
+        let is_sound = -2000.0 <= low && low < high && high <= 2000.0;
+        is_sound
+            .then_some(Self([low, high]))
+            .ok_or_else(|| Diagnostic::new(format!("cannot test {low} against {high}"), cure))
+    }
+}
+
+impl FromStr for Bounds {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let plain = counterweight::input::plain_punctuation(text);
+        let numbers = plain
+            .trim()
+            .trim_matches(['[', ']'])
+            .split(',')
+            .map(|number| number.trim().parse().ok());
+        let pair =
+            numbers.collect::<Option<Vec<f64>>>().and_then(|it| <[f64; 2]>::try_from(it).ok());
+        pair.ok_or_else(|| {
+            Diagnostic::new(format!("`{text}` is not two bounds"), "write them as in 0,5")
+        })?
+        .try_into()
+    }
+}
+
+/// A test of H0, that the difference is `bounds[0]`, against H1, that it is `bounds[1]`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Sprt {
+    #[serde(rename = "sprt")]
+    pub(crate) bounds: [f64; 2],
+    pub(crate) model: Model,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) enum Verdict {
+    H0,
+    H1,
+    #[serde(rename = "undecided")]
+    Undecided,
+}
+
+impl Sprt {
+    /// The log-likelihood ratio that decides, either way: `ln(0.95 / 0.05)`, for errors of 5%.
+    pub(crate) const DECISIVE: f64 = 2.944_438_979_166_440_3;
+
+    pub(crate) fn verdict(llr: f64) -> Verdict {
+        match llr {
+            _ if llr >= Self::DECISIVE => Verdict::H1,
+            _ if llr <= -Self::DECISIVE => Verdict::H0,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// The games that it needs on average if the truth lies midway, where it needs most. Logistic
+    /// bounds are taken as normalized ones, which they nearly are unless most games are drawn.
+    pub(crate) fn longest_mean(&self) -> f64 {
+        (Self::DECISIVE * NELO_SCALE / (self.bounds[1] - self.bounds[0])).powi(2)
+    }
+
+    /// The games that the test can be expected to need yet, if the ratio drifts on as it has. It is
+    /// taken as a Brownian motion between the two bounds.
+    pub(crate) fn games_left(&self, pairs: [u64; 5]) -> Option<f64> {
+        let (results, llr) = (Results { pairs, ..Results::default() }, self.llr(pairs));
+        let (count, [low, high]) = (results.games() / 2.0, self.bounds);
+        let variance = match self.model {
+            Model::Normalized => 2.0 * ((high - low) / NELO_SCALE).powi(2),
+            Model::Logistic => {
+                4.0 * count * (score_at(high) - score_at(low)).powi(2)
+                    / results.squared_surprise(results.points() / results.games())
+            }
+        };
+        let (drift, climbed, width) = (llr / count, llr + Self::DECISIVE, 2.0 * Self::DECISIVE);
+        let rise = |height: f64| libm::expm1(-2.0 * drift.abs() * height / variance);
+        let toward = if drift > 0.0 { climbed } else { width - climbed };
+        let left = match drift.abs() < 1e-6 * variance {
+            true => climbed * (width - climbed) / variance,
+            false => (width * rise(toward) / rise(width) - toward) / drift.abs(),
+        };
+        Some(2.0 * left).filter(|games| games.is_finite()).map(|games| games.max(0.0))
+    }
+
+    /// The log-likelihood ratio of H1 to H0.
+    pub(crate) fn llr(&self, pairs: [u64; 5]) -> f64 {
+        if pairs == [0; 5] {
+            return 0.0;
+        }
+        let counts = pairs.map(|count| (count as f64).max(LEAST_COUNT));
+        let total: f64 = counts.iter().sum();
+        let observed = counts.map(|count| count / total);
+        let [h0, h1] = self.bounds.map(|bound| match self.model {
+            Model::Logistic => likeliest_with(observed, SCORES.map(|x| x - score_at(bound))),
+            Model::Normalized => likeliest_at_nelo(observed, bound),
+        });
+        (0..5).map(|i| counts[i] * libm::log(h1[i] / h0[i])).sum()
+    }
+}
+
+/// Of the distributions under which `excess` has mean 0, the likeliest to give the `observed` one.
+fn likeliest_with(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
+    let (least, most) = excess.iter().fold((0.0, 0.0), |(a, b), &f| (f.min(a), f.max(b)));
+    let tilted = |tilt: f64| std::array::from_fn(|i| observed[i] / (1.0 + tilt * excess[i]));
+    if least == 0.0 || most == 0.0 {
+        return observed;
+    }
+    // The mean falls as the tilt rises, so a bracket keeps Newton's method safe.
+    let (mut low, mut high, mut tilt) = (-1.0 / most, -1.0 / least, 0.0);
+    for _ in 0..200 {
+        let shares: [f64; 5] = tilted(tilt);
+        let mean: f64 = (0..5).map(|i| shares[i] * excess[i]).sum();
+        let slope: f64 = (0..5).map(|i| (shares[i] * excess[i]).powi(2) / observed[i]).sum();
+        *(if mean > 0.0 { &mut low } else { &mut high }) = tilt;
+        let newton = tilt + mean / slope;
+        let next = if newton > low && newton < high { newton } else { low.midpoint(high) };
+        if mean.abs() < 1e-15 || next <= low || next >= high {
+            break;
+        }
+        tilt = next;
+    }
+    tilted(tilt)
+}
+
+/// The constraint depends on the distribution's own spread, so it is solved until that settles.
+fn likeliest_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
+    let target = std::f64::consts::SQRT_2 * nelo / NELO_SCALE;
+    // No distribution near the even one has so extreme a bound, so the search starts near certainty.
+    let certain = if nelo < 0.0 {
+        [0.9996, 1e-4, 1e-4, 1e-4, 1e-4]
+    } else {
+        [1e-4, 1e-4, 1e-4, 1e-4, 0.9996]
+    };
+    let mut shares = if nelo.abs() < 200.0 { [0.2; 5] } else { certain };
+    for _ in 0..100 {
+        let mean: f64 = (0..5).map(|i| shares[i] * SCORES[i]).sum();
+        let spread = (0..5).map(|i| shares[i] * (SCORES[i] - mean).powi(2)).sum::<f64>().sqrt();
+        let excess =
+            SCORES.map(|x| x - 0.5 - target * spread / 2.0 * (1.0 + ((x - mean) / spread).powi(2)));
+        let previous = std::mem::replace(&mut shares, likeliest_with(observed, excess));
+        if (0..5).all(|i| (shares[i] - previous[i]).abs() < 1e-12) {
+            break;
+        }
+    }
+    shares
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+    use crate::base::random::Stream;
+
+    /// The verdict of one test on pairs that are drawn from `shares`.
+    fn simulate(sprt: Sprt, shares: [f64; 5], seed: u64) -> Verdict {
+        let (mut stream, mut pairs) = (Stream::new(seed, "", 0), [0; 5]);
+        loop {
+            let mut ticket = stream.fraction();
+            pairs[(0..4).find(|&kind| (ticket -= shares[kind], ticket < 0.0).1).unwrap_or(4)] += 1;
+            match Sprt::verdict(sprt.llr(pairs)) {
+                Verdict::Undecided => {}
+                verdict => return verdict,
+            }
+        }
+    }
+
+    #[test]
+    fn both_error_rates_are_near_five_in_a_hundred() {
+        let (level, ahead) = ([0.05, 0.25, 0.4, 0.25, 0.05], [0.03, 0.2, 0.4, 0.3, 0.07]);
+        let truth =
+            Results { pairs: ahead.map(|share| (share * 1e3) as u64), ..Results::default() }
+                .estimate();
+        for (model, gap) in [(Model::Normalized, truth.nelo), (Model::Logistic, truth.elo)] {
+            let sprt = Sprt { bounds: [0.0, gap.unwrap()], model };
+            for (shares, wrong) in [(level, Verdict::H1), (ahead, Verdict::H0)] {
+                let errors = (0..1000)
+                    .into_par_iter()
+                    .filter(|&seed| simulate(sprt, shares, seed) == wrong)
+                    .count();
+                assert!(
+                    (30..=65).contains(&errors),
+                    "{model:?}: {errors} of 1000 ended in {wrong:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_test_that_leans_nowhere_is_expected_to_last_as_theory_says() {
+        let sprt = Sprt { bounds: [-2.5, 2.5], model: Model::Normalized };
+        assert!((sprt.games_left([5, 20, 50, 20, 5]).unwrap() - 1_046_535.0 / 25.0).abs() < 5.0);
+        assert!(
+            sprt.games_left([5, 15, 50, 25, 5]).unwrap() < 10_000.0
+                && sprt.games_left([0; 5]).is_none()
+        );
+    }
+
+    #[test]
+    fn extreme_bounds_still_decide() {
+        let sprt = Sprt { bounds: [-1500.0, -500.0], model: Model::Normalized };
+        let verdicts = [[0, 0, 0, 0, 900], [0, 0, 900, 0, 0], [900, 9, 0, 0, 0]]
+            .map(|it| Sprt::verdict(sprt.llr(it)));
+        assert_eq!(verdicts, [Verdict::H1, Verdict::H1, Verdict::H0]);
+    }
+
+    #[test]
+    fn extreme_counts_and_bounds_give_a_number() {
+        for model in [Model::Normalized, Model::Logistic] {
+            for bounds in [[-1500.0, -500.0], [0.0, 2000.0], [0.0, 1e-9]] {
+                for pairs in
+                    [[144, 3, 1, 0, 0], [0, 0, 9, 0, 0], [0, 0, 0, 0, 1], [u32::MAX.into(); 5]]
+                {
+                    assert!(
+                        Sprt { bounds, model }.llr(pairs).is_finite(),
+                        "{model:?} {bounds:?} {pairs:?}"
+                    );
+                }
+            }
+        }
+    }
+}

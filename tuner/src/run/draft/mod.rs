@@ -1,0 +1,226 @@
+//! An experiment as it was typed, in a file or as a command.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use counterweight::Edition;
+use counterweight::input::{Diagnostic, Result, Source};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+use toml::de::DeValue;
+
+use super::experiment::{FORMAT, NamedTask};
+use crate::arena::Shard;
+use crate::base::hashed_file::HashedFile;
+use crate::base::input;
+use crate::steps::Entry;
+use crate::work::{Keys, Task, files};
+
+const MOST_STEPS: usize = 1000;
+
+/// Each with its text in every edition, from the first.
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        &[$(($name, [
+            include_str!(concat!("../../../../configs/editions/1/experiments/", $name, ".toml")),
+            include_str!(concat!("../../../../configs/experiments/", $name, ".toml")),
+        ])),*]
+    };
+}
+
+type Texts = [&'static str; Edition::NEWEST.number() as usize];
+
+const BUILT_IN: &[(&str, Texts)] = built_in!["quickstart", "textbook", "gnu1987-tuned", "modern"];
+
+/// The keys above the first step.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Header {
+    /// The version of the file's format
+    #[serde(rename = "format")]
+    #[schemars(with = "u32")]
+    _format: IgnoredAny,
+    /// Fixes the defaults, the built-in sets, the openings and the search. A file without it has 1
+    #[schemars(with = "Option<u32>", range(min = 1, max = Edition::NEWEST.number()))]
+    pub(crate) edition: Option<Edition>,
+    /// The question, as the report's title
+    pub(super) description: String,
+    /// Decides the openings, and which games are held out
+    pub(crate) seed: Option<u64>,
+    /// Written by a run: the signature of its edition
+    pub(crate) signature: Option<u64>,
+    /// Written by a run: its share of the games
+    pub(crate) shard: Option<Shard>,
+    #[serde(rename = "step")]
+    #[schemars(with = "Vec<super::schema::AnyStep>")]
+    _steps: IgnoredAny,
+    /// Sets that steps can name
+    #[serde(rename = "sets")]
+    #[schemars(with = "BTreeMap<String, super::schema::SetFile>")]
+    _sets: IgnoredAny,
+    /// Written by a run: the hash of each input
+    pub(super) inputs: BTreeMap<String, String>,
+    /// Written by a run: the hash of the program that each outside engine's command begins with
+    pub(super) programs: BTreeMap<String, String>,
+    /// Written by a run: the hash of all that each such command runs
+    pub(super) builds: BTreeMap<String, String>,
+}
+
+/// Its sets and files have not been looked for yet, and its defaults are not filled in.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub(crate) header: Header,
+    /// A name may be empty.
+    pub(super) steps: Vec<NamedTask>,
+    pub(super) origin: Origin,
+    /// By path, since a pipe can be read only once, and a large file is slow to hash.
+    pub(super) opened: RefCell<BTreeMap<PathBuf, HashedFile>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Origin {
+    Command,
+    BuiltIn(Source, &'static Texts),
+    /// With the folder that its paths start from.
+    File(Source, PathBuf),
+}
+
+impl Draft {
+    /// The experiment that a command is shorthand for.
+    pub(crate) fn of_command(task: Task) -> Self {
+        let steps = vec![NamedTask { name: String::new(), task }];
+        Self {
+            header: Header::default(),
+            steps,
+            origin: Origin::Command,
+            opened: RefCell::default(),
+        }
+    }
+
+    /// The experiment that `reference` names: a built-in one, a file, or a run folder's.
+    pub(crate) fn load(reference: &str) -> Result<Self> {
+        let path = Path::new(reference);
+        match BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(reference)) {
+            Some((name, texts)) => Self::built_in(name, texts, Edition::NEWEST),
+            None if path.is_dir() => Self::from_file(&path.join(files::EXPERIMENT)),
+            None if path.exists() || reference.contains(['.', '/', '\\']) => Self::from_file(path),
+            None => {
+                let fault =
+                    Diagnostic::unknown("experiment", reference, BUILT_IN.iter().map(|it| it.0));
+                Err(fault.advise("(an experiment of your own is a path that ends in .toml)"))
+            }
+        }
+    }
+
+    pub(super) fn from_file(path: &Path) -> Result<Self> {
+        let source = input::source(path)?;
+        let (header, steps) = read(&source)?;
+        let origin = Origin::File(source, path.parent().unwrap_or(Path::new("")).to_owned());
+        Ok(Self { header, steps, origin, opened: RefCell::default() })
+    }
+
+    fn built_in(name: &str, texts: &'static Texts, edition: Edition) -> Result<Self> {
+        let source = Source::new(name, texts[edition.number() as usize - 1]);
+        let (header, steps) = read(&source)?;
+        let (header, origin) = (Header { edition: None, ..header }, Origin::BuiltIn(source, texts));
+        Ok(Self { header, steps, origin, opened: RefCell::default() })
+    }
+
+    /// There is none while it may still take that of the folder in which it goes on.
+    pub(crate) fn edition(&self) -> Option<Edition> {
+        match self.origin {
+            Origin::File(..) => self.header.edition.or(Some(Edition::FIRST)),
+            Origin::Command | Origin::BuiltIn(..) => self.header.edition,
+        }
+    }
+
+    /// For a typed file that names no edition.
+    pub(crate) fn hint(&self) -> Option<String> {
+        let Origin::File(source, _) = &self.origin else { return None };
+        (self.header.edition.is_none() && self.header.signature.is_none()).then(|| {
+            format!(
+                "{} names no edition, so it runs in edition 1; for the newest, add `edition = {}`",
+                source.name(),
+                Edition::NEWEST
+            )
+        })
+    }
+
+    pub(crate) fn in_edition(mut self, edition: Edition) -> Result<Self> {
+        if let Origin::BuiltIn(source, texts) = &self.origin {
+            let Header { seed, shard, .. } = self.header;
+            self = Self::built_in(source.name(), texts, edition)?;
+            (self.header.seed, self.header.shard) = (seed, shard);
+        }
+        self.header.edition = Some(edition);
+        Ok(self)
+    }
+
+    pub(super) fn source(&self) -> Option<&Source> {
+        match &self.origin {
+            Origin::Command => None,
+            Origin::BuiltIn(source, _) | Origin::File(source, _) => Some(source),
+        }
+    }
+
+    /// Where its paths start from.
+    pub(super) fn folder(&self) -> &Path {
+        if let Origin::File(_, folder) = &self.origin { folder } else { Path::new("") }
+    }
+
+    /// Places `fault` at `key` of the step with this `index`, or else at the step.
+    pub(super) fn blame(&self, index: usize, key: &str, fault: Diagnostic) -> Diagnostic {
+        let Some(source) = self.source() else { return fault };
+        let span = source.parse().ok().and_then(|document| {
+            let step = document.get_ref().get("step")?.get_ref().get(index)?;
+            Some(step.get_ref().get(key).unwrap_or(step).span())
+        });
+        source.blame(span.unwrap_or_default(), fault)
+    }
+}
+
+fn read(source: &Source) -> Result<(Header, Vec<NamedTask>)> {
+    let document = source.parse()?.into_inner();
+    if let Some(format) = document.get("format") {
+        source.check_format(format, FORMAT)?;
+    }
+    let header = source.get(&Spanned::new(0..0, DeValue::Table(document.clone())))?;
+    let steps = document.get("step").and_then(|steps| steps.get_ref().as_array());
+    let Some(steps) = steps.filter(|steps| !steps.is_empty()) else {
+        let cure = "begin each step with a line `[[step]]`, then `kind = \"match\"` or the like";
+        return Err(Diagnostic::new(format!("{} has no steps", source.name()), cure));
+    };
+    if let Some(extra) = steps.get(MOST_STEPS) {
+        let cause = format!("this is over the limit of {MOST_STEPS} steps");
+        return Err(source.blame(extra.span(), Diagnostic::new(cause, "split the experiment")));
+    }
+    Ok((header, steps.iter().map(|step| read_step(source, step)).collect::<Result<_>>()?))
+}
+
+/// By hand, because serde's tagged enums forget where in the file a value was.
+fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<NamedTask> {
+    let mut keys = Keys::of(source, step);
+    let kind: Spanned<String> = keys.take_one("kind")?.ok_or_else(|| {
+        let cure = "add `kind = \"selfplay\"`, \"match\", \"tournament\", \"fit\" or the like";
+        source.blame(step.span(), Diagnostic::new("this step has no `kind`", cure))
+    })?;
+    let kind = Entry::named(kind.get_ref()).map_err(|fault| source.blame(kind.span(), fault))?;
+    let name = keys.take_checked("name", String::new(), checked_name)?;
+    let task = (kind.from_keys)(&mut keys)?;
+    keys.finish().map(|()| NamedTask { name, task })
+}
+
+fn checked_name(name: Option<String>) -> Result<String> {
+    let name = name.unwrap_or_default();
+    if name.len() > 64 || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+        let cure = "it names a folder: use up to 64 letters, digits, `-` and `_`";
+        return Err(Diagnostic::new(format!("`{name}` cannot name a step"), cure));
+    }
+    Ok(name)
+}
+
+#[cfg(test)]
+mod tests;

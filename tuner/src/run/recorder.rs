@@ -1,0 +1,201 @@
+//! The books of a run that is being made, or continued.
+//!
+//! A folder is left as it is until something in it must change. So a run that is refused, or that
+//! has nothing left to do, loses nothing.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use counterweight::input::{Diagnostic, Result};
+
+use super::executor::Books;
+use super::{Experiment, Supply, ownership, provenance, replay};
+use crate::base::hashed_file::HashedFile;
+use crate::base::input::failed_to;
+use crate::base::{atomic, interrupt, observer};
+use crate::games::log::Log;
+use crate::games::parquet;
+use crate::work::checksums::Checksums;
+use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PARTS, REPORT, SUMMARY};
+use crate::work::{Collector, Fill, Folder, Ledger, Play, Product, Step, Summary};
+
+pub(super) struct Recorder<'a> {
+    supply: Supply<'a>,
+    /// The run's own folder, while it is not open.
+    top: Option<Folder>,
+    /// From the run's own down to that of the step at work.
+    open: Vec<Open>,
+}
+
+struct Open {
+    folder: Folder,
+    experiment: Experiment,
+    /// What it had when it last finished, if it has not changed since.
+    finished: Option<Checksums>,
+    /// Those of its files that are no longer as they were then.
+    edited: Vec<String>,
+    /// Of what this run has kept.
+    kept: Checksums,
+    is_being_changed: bool,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(top: Folder, supply: Supply<'a>) -> Self {
+        Self { supply, top: Some(top), open: Vec::new() }
+    }
+
+    fn here(&mut self) -> &mut Open {
+        self.open.last_mut().expect("a step works in an open folder")
+    }
+
+    /// Marks each open folder as unfinished, and gives it its experiment.
+    fn begin_changes(&mut self) -> Result<()> {
+        for open in self.open.iter_mut().filter(|open| !open.is_being_changed) {
+            [SUMMARY, REPORT, CHECKSUMS].into_iter().try_for_each(|it| open.folder.remove(it))?;
+            for (key, input) in ownership::copied_inputs(&open.experiment) {
+                copy_input(input, &open.folder.path().join(key))?;
+            }
+            open.folder.write(EXPERIMENT, &open.experiment.to_toml())?;
+            (open.is_being_changed, open.finished) = (true, None);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Recorder<'_> {
+    /// The deepest first, so that each can take itself away if nothing was written.
+    fn drop(&mut self) {
+        self.open.drain(..).rev().for_each(drop);
+    }
+}
+
+impl Books for Recorder<'_> {
+    fn open(&mut self, experiment: &Experiment, path: &Path) -> Result<()> {
+        let folder = self.top.take().map_or_else(|| ownership::claim(path, experiment), Ok)?;
+        let finished = Checksums::read(path).ok().flatten();
+        let listed = finished.iter().flat_map(|sums| sums.names().map(move |name| (sums, name)));
+        let edited = listed.filter(|(sums, name)| !sums.vouches_for(path, name));
+        let edited = edited.map(|(_, name)| name.to_owned()).collect();
+        let (experiment, kept) = (experiment.clone(), Checksums::default());
+        self.open.push(Open {
+            folder,
+            experiment,
+            finished,
+            edited,
+            kept,
+            is_being_changed: false,
+        });
+        Ok(())
+    }
+
+    /// The summary comes last, since it is what marks a run as finished.
+    fn close(&mut self, summary: &Summary) -> Result<()> {
+        let (here, summary) = (self.here(), summary.to_json());
+        here.kept.add_text(EXPERIMENT, &here.experiment.to_toml());
+        here.kept.add_text(SUMMARY, &summary);
+        here.finished.iter_mut().for_each(|sums| sums.remove(REPORT));
+        if here.finished.as_ref() != Some(&here.kept) || here.edited.iter().any(|it| it != REPORT) {
+            self.begin_changes()?;
+            let here = self.here();
+            here.kept.write(here.folder.path())?;
+            here.folder.write(SUMMARY, &summary)?;
+        }
+        let closed = self.open.pop().map(|open| open.folder);
+        self.top = closed.filter(|_| self.open.is_empty());
+        Ok(())
+    }
+}
+
+impl Ledger for Recorder<'_> {
+    fn play(&mut self, step: &Step, games: &dyn Play) -> Result<()> {
+        let (path, stamp) = (self.here().folder.path().to_owned(), step.stamp());
+        if self.here().edited.iter().any(|it| it == GAMES) && path.join(GAMES).exists() {
+            let cause =
+                format!("{} has changed since the run wrote it", path.join(GAMES).display());
+            return Err(Diagnostic::new(cause, "restore it, or delete it to play its games again"));
+        }
+        let log = Log::stamped(&path, &stamp);
+        log.set_aside_damaged_parts()?.iter().for_each(observer::warn);
+        provenance::check(&path, games, &stamp)?;
+        let mut collector = Collector::new(games.plan(), &log)?;
+        if collector.awaited().is_some() || path.join(PARTS).exists() || !path.join(GAMES).exists()
+        {
+            self.begin_changes()?;
+        }
+
+        let shield = interrupt::Shield::raise();
+        let mut supplied = Ok(());
+        if collector.awaited().is_some() {
+            collector.show_progress(&step.name);
+            supplied = self.supply.give(step, games, &path, &mut collector);
+        }
+        let (missing, end) = (collector.awaited(), collector.close()?);
+        drop(shield);
+        if interrupt::has_happened() {
+            let cause = format!("interrupted; the finished games are in {}", path.display());
+            return Err(Diagnostic::new(cause, "run the same command again to go on"));
+        }
+        supplied?;
+        if let Some(game) = missing {
+            let cure = "finish the run that it belongs to";
+            return Err(Diagnostic::new(format!("game {game} is missing"), cure));
+        }
+        log.finish(end)?;
+        self.here().kept.add_file(&path, GAMES)
+    }
+
+    fn keep_games(&mut self, step: &Step, fill: Fill<'_>) -> Result<()> {
+        let path = self.here().folder.path().to_owned();
+        let log = path.join(GAMES);
+        // A sound log stays byte for byte, since later steps know it by its hash.
+        if !log.exists() || replay::compare_with_log(&path, fill) != Ok(None) {
+            self.begin_changes()?;
+            let written = parquet::write_games(&log, Some(&step.stamp()), fill);
+            if written.is_err() && !log.exists() {
+                // Bad input must not keep the folder from the next try.
+                self.here().folder.remove(EXPERIMENT)?;
+            }
+            written?;
+        }
+        self.here().kept.add_file(&path, GAMES)
+    }
+
+    fn keep(&mut self, file: &str, product: Product<'_>) -> Result<()> {
+        let (here, text) = (self.here(), product.to_text());
+        here.kept.add_text(file, &text);
+        if here.folder.has(file, &text) {
+            return Ok(());
+        }
+        let path = here.folder.path().join(file);
+        if here.edited.iter().any(|it| it == file) && path.exists() {
+            let aside = path.with_added_extension("damaged");
+            fs::rename(&path, &aside).map_err(failed_to("rename", &path))?;
+            let cause = format!("{} has changed since the run wrote it", path.display());
+            let cure =
+                format!("it is written again, and the changed file is now {}", aside.display());
+            observer::warn(&Diagnostic::new(cause, cure));
+        }
+        self.begin_changes()?;
+        self.here().folder.write(file, &text)
+    }
+
+    fn may_skip(&mut self, _: &str) -> bool {
+        let Open { finished, edited, .. } = self.here();
+        let is_sound = |name: &str| {
+            finished.as_ref().is_some_and(|it| it.has(name)) && edited.iter().all(|it| it != name)
+        };
+        is_sound(EXPERIMENT) && is_sound(SUMMARY)
+    }
+
+    fn allow(&mut self, _: &str) {}
+}
+
+fn copy_input(input: &HashedFile, copy: &Path) -> Result<()> {
+    if HashedFile::at(copy).is_ok_and(|copy| copy.hash == input.hash) {
+        return Ok(());
+    }
+    atomic::create(copy, |file| {
+        let mut original = File::open(&input.path).map_err(failed_to("read", &input.path))?;
+        std::io::copy(&mut original, file).map(drop).map_err(failed_to("write", copy))
+    })
+}

@@ -1,0 +1,192 @@
+//! `report.html`: what one run found, or several side by side.
+//!
+//! It is made from run folders alone, so it can be made again at any time.
+
+use std::path::{Path, PathBuf};
+
+use counterweight::input::{Diagnostic, Result};
+
+use super::Experiment;
+use super::executor::Executor;
+use super::stored::{self, Steps};
+use super::verifier::Verifier;
+use crate::arena::Engines;
+use crate::base::atomic;
+use crate::base::input::entries;
+use crate::games::log::{folders_with_games, read_games};
+use crate::games::record::Record;
+use crate::games::story::Story;
+use crate::view::page::{Page, Recipe};
+use crate::view::{Section, comparison};
+use crate::work::Summary;
+use crate::work::checksums::Checksums;
+use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, REPORT, SUMMARY};
+
+const MOST_SENTENCES: usize = 4;
+const LONGEST_EXPERIMENT_SHOWN: usize = 100_000;
+const GAMES_LOOKED_AT: usize = 200;
+const GAMES_OF_EACH_RESULT: usize = 2;
+const LONGEST_GAME_SHOWN: usize = 600;
+
+struct Run {
+    /// Its folder's name, if it must be told from other runs.
+    name: Option<String>,
+    experiment: Experiment,
+    steps: Vec<ReportedStep>,
+}
+
+struct ReportedStep {
+    /// Tells it from the report's other steps.
+    label: String,
+    summary: Summary,
+    folder: PathBuf,
+    /// Whether it is of the kind that its run ends with.
+    is_answer: bool,
+}
+
+pub(crate) fn of(folders: &[impl AsRef<Path>]) -> Result<Page> {
+    let runs = Run::read_all(folders)?;
+    let mut steps: Vec<&ReportedStep> = runs.iter().flat_map(|run| &run.steps).collect();
+    let measures = steps.iter().map(|step| (step.label.clone(), step.summary.measures()));
+    let mut sections = Vec::from_iter(comparison::section(measures.collect()));
+    // The answer comes first, and the work that led to it after.
+    steps.sort_by_key(|step| (!step.is_answer, stored::is_preparation(&step.summary)));
+    for step in &steps {
+        let mut own = step.summary.sections(Some(&step.folder))?;
+        if steps.len() > 1 {
+            own[0].title = format!("{}: {}", step.label, own[0].title);
+        }
+        sections.extend(own);
+    }
+    sections.extend(some_games(&steps)?);
+    let title = match &runs[..] {
+        [run] if run.experiment.description.is_empty() => sections[0].title.clone(),
+        [run] => run.experiment.description.clone(),
+        _ => format!("{} runs compared", runs.len()),
+    };
+    Ok(Page {
+        title,
+        findings: headlines(&steps),
+        sections,
+        recipes: runs.iter().map(Run::recipe).collect(),
+    })
+}
+
+/// Makes `page` the report of the run in `folder`.
+pub(crate) fn store(folder: &Path, page: &str) -> Result<()> {
+    if let Some(mut sums) = Checksums::read(folder)? {
+        sums.add_text(REPORT, page);
+        sums.write(folder)?;
+    }
+    atomic::write(&folder.join(REPORT), page)
+}
+
+impl Run {
+    fn read_all(folders: &[impl AsRef<Path>]) -> Result<Vec<Self>> {
+        let last_part = |folder: &Path| {
+            let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+            whole.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        };
+        let names: Vec<String> = folders.iter().map(|it| last_part(it.as_ref())).collect();
+        let read = |(at, name): (usize, &String)| {
+            let is_shared = names.iter().filter(|&other| other == name).count() > 1;
+            let name = if is_shared { format!("{name} ({})", at + 1) } else { name.clone() };
+            Self::read(folders[at].as_ref(), Some(name).filter(|_| folders.len() > 1))
+        };
+        names.iter().enumerate().map(read).collect()
+    }
+
+    fn read(folder: &Path, name: Option<String>) -> Result<Self> {
+        let summary = folder.join(SUMMARY).exists().then(|| stored::summary(folder)).transpose()?;
+        let experiment = Experiment::stored_in(folder)?;
+        let summaries = Steps::of(summary.ok_or_else(|| stored::unfinished(folder))?);
+        check_figures(folder, &experiment)?;
+        let answer = stored::answer_among(&summaries).map(|step| step.kind.clone());
+        let step = |summary: Summary| {
+            let own = summary.name.clone();
+            let (label, folder) = match (&name, experiment.steps.len()) {
+                (_, 1) => (name.clone().unwrap_or(own), folder.to_owned()),
+                (Some(run), _) => (format!("{run}/{own}"), folder.join(own)),
+                (None, _) => (own.clone(), folder.join(own)),
+            };
+            ReportedStep {
+                label,
+                folder,
+                is_answer: Some(&summary.kind) == answer.as_ref(),
+                summary,
+            }
+        };
+        let steps = summaries.into_iter().map(step).collect();
+        Ok(Self { name, experiment, steps })
+    }
+
+    fn recipe(&self) -> Recipe {
+        let (setup, text) = (&self.experiment.setup, self.experiment.to_toml());
+        let promise = match self.experiment.is_repeatable() {
+            true => "It gives the same games on any machine, and in every later release.",
+            false => "Games under a clock or with outside engines need not repeat move for move.",
+        };
+        Recipe {
+            folder: self.name.clone(),
+            remark: format!(
+                "The seed is {}, and the edition {}. {promise}",
+                setup.seed, setup.edition
+            ),
+            experiment: Some(text).filter(|text| text.len() <= LONGEST_EXPERIMENT_SHOWN),
+        }
+    }
+}
+
+/// Refuses to publish figures that were edited. Checksums show that. Without them, the figures are
+/// worked out again from the games, if the folder has kept those.
+fn check_figures(folder: &Path, experiment: &Experiment) -> Result<()> {
+    if folder.join(CHECKSUMS).exists() {
+        return check_folders_unedited(folder);
+    }
+    let mut verifier = Verifier::new(Some(0));
+    let outcome =
+        Executor::new(&mut verifier, &Engines::default(), &mut ()).execute(experiment, folder);
+    let edit =
+        verifier.discrepancies.iter().find(|it| outcome.is_ok() && it.file.ends_with(SUMMARY));
+    edit.map_or(Ok(()), |edit| {
+        let cause = format!("the files of {} disagree: {}", folder.display(), edit.text);
+        Err(Diagnostic::new(cause, "restore them; `tuner reproduce` on the run names what differs"))
+    })
+}
+
+fn check_folders_unedited(folder: &Path) -> Result<()> {
+    stored::check_unedited(folder, &[SUMMARY, EXPERIMENT, GAMES])?;
+    let is_step = |entry: &&PathBuf| !entry.is_symlink() && entry.join(CHECKSUMS).exists();
+    entries(folder)?.iter().filter(is_step).try_for_each(|step| check_folders_unedited(step))
+}
+
+fn headlines(steps: &[&ReportedStep]) -> Vec<String> {
+    let answers: Vec<_> = steps.iter().filter(|step| step.is_answer).collect();
+    if let [only] = answers[..] {
+        return vec![only.summary.headline()];
+    }
+    let last = &answers[answers.len().saturating_sub(MOST_SENTENCES)..];
+    last.iter().map(|step| format!("{}: {}", step.label, step.summary.headline())).collect()
+}
+
+/// Of the first of `steps` that has any.
+fn some_games(steps: &[&ReportedStep]) -> Result<Option<Section>> {
+    let log = steps.iter().find_map(|step| folders_with_games(&step.folder).ok()?.pop());
+    let Some(log) = log else { return Ok(None) };
+    let mut chosen: Vec<Record> = Vec::new();
+    for record in read_games(&log)?.take(GAMES_LOOKED_AT) {
+        let record = record?;
+        let alike = chosen.iter().filter(|other| other.result == record.result).count();
+        if alike < GAMES_OF_EACH_RESULT && (1..=LONGEST_GAME_SHOWN).contains(&record.plies()) {
+            chosen.push(record);
+        }
+    }
+    let story = |record: &Record| {
+        let Record { game, white, black, result, termination, .. } = record;
+        let title = format!("{game}: {white} – {black}, {} {termination}", result.text());
+        Ok(Story::of(&record.replay()?, record, title))
+    };
+    let mut section = Section::new("Some of the games");
+    section.games(chosen.iter().map(story).collect::<Result<_>>()?);
+    Ok((!chosen.is_empty()).then_some(section))
+}

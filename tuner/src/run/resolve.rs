@@ -1,0 +1,219 @@
+//! From an experiment as it was typed to one that names nothing outside itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use counterweight::input::{Diagnostic, Result};
+use counterweight::{Edition, Set};
+
+use super::experiment::{NamedTask, commands_of};
+use super::{Draft, Experiment, stored};
+use crate::arena::Shard;
+use crate::base::fault::{AtKey, Fault};
+use crate::base::hashed_file::HashedFile;
+use crate::base::input::{self, failed_to};
+use crate::games::log::folders_with_games;
+use crate::training::DataSpec;
+use crate::work::{Setup, Task, files};
+
+const DEFAULT_SEED: u64 = 1;
+/// Inputs up to this many bytes are copied into the run folder. Larger ones stay where they are.
+const LARGEST_COPY: u64 = 64 << 20;
+
+impl Draft {
+    /// Fills in the defaults, names the steps, loads the sets and hashes the inputs.
+    pub(crate) fn resolve(&self) -> Result<Experiment> {
+        let mut resolved = self.without_steps()?;
+        for (index, NamedTask { name, mut task }) in self.steps.iter().cloned().enumerate() {
+            let name = self.resolve_step(name, &mut task, &mut resolved);
+            let name = name.map_err(|fault| self.blame(index, fault.key, fault.diagnostic))?;
+            resolved.steps.push(NamedTask { name, task });
+        }
+        Ok(resolved)
+    }
+
+    pub(super) fn resolve_in(&self, edition: Edition) -> Result<Experiment> {
+        let draft = self.clone().in_edition(edition)?;
+        let resolved = draft.resolve();
+        self.opened.swap(&draft.opened);
+        resolved
+    }
+
+    /// As a run has stored it: nothing is looked for, and no input is opened.
+    pub(super) fn as_stored(&self) -> Result<Experiment> {
+        let mut experiment = Experiment { steps: self.steps.clone(), ..self.without_steps()? };
+        let setup = &mut experiment.setup;
+        experiment.steps.iter_mut().for_each(|step| step.task.complete(setup.edition));
+        for (key, hash) in &self.header.inputs {
+            setup
+                .inputs
+                .insert(key.clone(), HashedFile::recorded(self.folder().join(key), hash.clone()));
+        }
+        (setup.programs, setup.builds) = (self.header.programs.clone(), self.header.builds.clone());
+        Ok(experiment)
+    }
+
+    /// As [`Experiment::commands`], with each program named as it will be found.
+    pub(crate) fn commands(&self) -> BTreeSet<String> {
+        commands_of(self.steps.iter().flat_map(|step| step.task.players()).map(|mut player| {
+            if let Some(Ok(command)) = player.command().map(|it| it.located(self.folder())) {
+                player.set = command.text();
+            }
+            player
+        }))
+    }
+
+    fn without_steps(&self) -> Result<Experiment> {
+        let edition = self.edition().unwrap_or(Edition::NEWEST);
+        let sets = self.source().map(|it| Set::parse_each_in(edition, it, "sets", &input::source));
+        let setup = Setup {
+            edition,
+            seed: self.header.seed.unwrap_or(DEFAULT_SEED),
+            shard: self.header.shard.unwrap_or(Shard::WHOLE),
+            sets: sets.transpose()?.unwrap_or_default(),
+            inputs: BTreeMap::new(),
+            programs: BTreeMap::new(),
+            builds: BTreeMap::new(),
+        };
+        Ok(Experiment {
+            description: self.header.description.clone(),
+            signature: self.header.signature,
+            is_of_release_1: self.header.signature.is_some() && self.header.edition.is_none(),
+            setup,
+            steps: Vec::new(),
+        })
+    }
+
+    /// Returns its name.
+    fn resolve_step(
+        &self,
+        name: String,
+        task: &mut Task,
+        resolved: &mut Experiment,
+    ) -> Result<String, Fault> {
+        let name = free_name(name, task, resolved).at_key("name")?;
+        task.complete(resolved.setup.edition);
+        let sets_key = if task.uses().set.is_some() { "set" } else { "players" };
+        self.find_programs(task, &mut resolved.setup).at_key(sets_key)?;
+        self.load_sets(task, resolved).at_key(sets_key)?;
+        if let Some(data) = task.uses().data {
+            let logs = data.iter().map(|source| self.logs_of(source, resolved));
+            *data = logs.collect::<Result<Vec<_>>>().at_key("data")?.concat();
+        }
+        for (key, reference) in task.uses().inputs() {
+            self.find_input(reference, key == "data", resolved).at_key(key)?;
+        }
+        Ok(name)
+    }
+
+    fn load_sets(&self, task: &Task, resolved: &mut Experiment) -> Result<()> {
+        for reference in task.sets() {
+            if !resolved.setup.sets.contains_key(&reference) && !resolved.makes_set(&reference) {
+                let set = Set::load_in(
+                    resolved.setup.edition,
+                    &reference,
+                    self.folder(),
+                    &input::source,
+                )?;
+                resolved.setup.sets.insert(reference, set);
+            }
+        }
+        Ok(())
+    }
+
+    fn find_programs(&self, task: &mut Task, setup: &mut Setup) -> Result<()> {
+        for player in task.uses().players {
+            if let Some(command) = player.command() {
+                let command = command.located(self.folder())?;
+                player.set = command.text();
+                setup.programs.insert(player.set.clone(), self.open(&command.program)?.hash);
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes `reference` to the file's path in the stored experiment.
+    fn find_input(
+        &self,
+        reference: &mut String,
+        may_be_step: bool,
+        resolved: &mut Experiment,
+    ) -> Result<()> {
+        if may_be_step && resolved.makes_log(reference) {
+            return Ok(());
+        }
+        let steps = resolved.steps.iter().filter(|it| may_be_step && it.task.traits().makes_log);
+        let steps: Vec<&str> = steps.map(|it| &it.name[..]).collect();
+        let file =
+            self.open(&self.folder().join(&*reference)).map_err(|fault| match steps[..] {
+                [] => fault,
+                _ => fault.advise(format!("(or name a step: {})", steps.join(", "))),
+            })?;
+        if self.header.inputs.get(reference).is_some_and(|hash| *hash != file.hash) {
+            return Err(changed_input(&file.path));
+        }
+        *reference = stored_path(&file)?;
+        resolved.setup.inputs.insert(reference.clone(), file);
+        Ok(())
+    }
+
+    fn open(&self, path: &Path) -> Result<HashedFile> {
+        let mut opened = self.opened.borrow_mut();
+        let file = opened.get(path).cloned().map_or_else(|| HashedFile::at(path), Ok)?;
+        opened.insert(path.to_owned(), file.clone());
+        Ok(file)
+    }
+
+    /// A run folder stands for the logs in it.
+    fn logs_of(&self, source: &DataSpec, resolved: &Experiment) -> Result<Vec<DataSpec>> {
+        let path = self.folder().join(&source.path);
+        if resolved.makes_log(&source.path) || !path.is_dir() {
+            return Ok(vec![source.clone()]);
+        }
+        let log_of = |folder: PathBuf| {
+            if folder.join(files::PARTS).exists() {
+                return Err(stored::unfinished(&folder));
+            }
+            let log = folder.strip_prefix(self.folder()).unwrap_or(&folder).join(files::GAMES);
+            Ok(DataSpec { path: log.display().to_string(), ..source.clone() })
+        };
+        folders_with_games(&path)?.into_iter().map(log_of).collect()
+    }
+}
+
+pub(super) fn changed_input(path: &Path) -> Diagnostic {
+    let cause = format!("{} has changed since this experiment ran", path.display());
+    Diagnostic::new(cause, "restore it, or remove its line under [inputs] and run it anew")
+}
+
+fn stored_path(file: &HashedFile) -> Result<String> {
+    let failed = failed_to("read", &file.path);
+    if file.path.metadata().map_err(&failed)?.len() > LARGEST_COPY && !file.is_temporary() {
+        return Ok(file.path.canonicalize().map_err(failed)?.display().to_string());
+    }
+    let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(format!("{}/{}/{name}", files::INPUTS, &file.hash[..12]))
+}
+
+/// The `name` that a step was given, or else one after its kind.
+fn free_name(name: String, task: &Task, earlier: &Experiment) -> Result<String> {
+    let is_taken = |name: &str| {
+        [files::INPUTS, files::PARTS].iter().any(|own| own.eq_ignore_ascii_case(name))
+            || earlier.steps.iter().any(|step| step.name.eq_ignore_ascii_case(name))
+    };
+    if name.is_empty() {
+        let kind = task.traits().name;
+        let mut names =
+            std::iter::once(kind.to_owned()).chain((2..).map(|n| format!("{kind}-{n}")));
+        return Ok(names.find(|name| !is_taken(name)).expect("some number is free"));
+    }
+    // A set that a later edition adds must not take a name from an older experiment.
+    let is_built_in = Set::built_in(&format!("{name}@{}", earlier.setup.edition)).is_ok()
+        && Set::built_in_names().any(|set| set == name);
+    if is_taken(&name)
+        || task.makes_set() && (is_built_in || earlier.setup.sets.contains_key(&name))
+    {
+        return Err(Diagnostic::new(format!("the name `{name}` is taken"), "choose another"));
+    }
+    Ok(name)
+}

@@ -1,0 +1,124 @@
+//! Reading what a run has stored.
+
+use std::any::Any;
+use std::path::{Path, PathBuf};
+
+use counterweight::Edition;
+use counterweight::input::{Diagnostic, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Experiment;
+use crate::steps::Entry;
+use crate::view::Section;
+use crate::work::checksums::Checksums;
+use crate::work::{Findings, Summary, files};
+
+/// The findings of an experiment, which are those of its steps.
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Steps<S = Summary> {
+    steps: Vec<S>,
+}
+
+impl Steps {
+    const KIND: &str = "experiment";
+
+    pub(super) fn summary(edition: Edition, name: &str, steps: Vec<Summary>) -> Summary {
+        Summary::new(edition, name, Self::KIND, Box::new(Self { steps }))
+    }
+
+    /// `summary` as that of an experiment of this `name`, unless it is an experiment's already.
+    pub(crate) fn around(summary: Summary, name: &str) -> Summary {
+        if summary.kind == Self::KIND {
+            summary
+        } else {
+            Self::summary(summary.edition(), name, vec![summary])
+        }
+    }
+
+    /// The summary of each step that `summary` sums up: just itself, if it is a step's.
+    pub(super) fn of(summary: Summary) -> Vec<Summary> {
+        if summary.kind != Self::KIND {
+            return vec![summary];
+        }
+        let findings: Box<dyn Any> = summary.findings;
+        findings.downcast::<Self>().map_or(Vec::new(), |it| it.steps)
+    }
+}
+
+impl Findings for Steps {
+    fn sentence(&self) -> String {
+        answer_among(&self.steps).map(Summary::headline).unwrap_or_default()
+    }
+
+    fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>> {
+        let of = |step: &Summary| step.sections(folder.map(|it| it.join(&step.name)).as_deref());
+        Ok(self.steps.iter().map(of).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+}
+
+pub(super) fn is_preparation(step: &Summary) -> bool {
+    Entry::named(&step.kind).is_ok_and(|kind| kind.traits.is_preparation)
+}
+
+/// The last step that does more than make games, or else the last.
+pub(super) fn answer_among(steps: &[Summary]) -> Option<&Summary> {
+    steps.iter().max_by_key(|step| !is_preparation(step))
+}
+
+/// The summary in `folder`, of whatever kind.
+pub(crate) fn summary(folder: &Path) -> Result<Summary> {
+    let of_step = |json: Value| {
+        let kind = Entry::named(json["kind"].as_str().unwrap_or_default());
+        (kind.map_err(|fault| Summary::damaged(folder, fault.cause()))?.read_summary)(json, folder)
+    };
+    let json = Summary::json_in(folder)?;
+    if json["kind"] != Steps::KIND {
+        return of_step(json);
+    }
+    let mut whole = Summary::<Steps<Value>>::from_json(json, folder)?;
+    let steps: Vec<Summary> = whole.findings.steps.drain(..).map(of_step).collect::<Result<_>>()?;
+    if steps.is_empty() {
+        return Err(Summary::damaged(folder, "it has no steps"));
+    }
+    Ok(whole.map(|_| Box::new(Steps { steps }) as Box<dyn Findings>))
+}
+
+/// Refuses a `folder` whose checksums show that a file of one of these `names` has been changed.
+pub(crate) fn check_unedited(folder: &Path, names: &[&str]) -> Result<()> {
+    let Some(sums) = Checksums::read(folder)? else { return Ok(()) };
+    let is_edited = |name: &&&str| folder.join(name).exists() && !sums.vouches_for(folder, name);
+    names.iter().find(is_edited).map_or(Ok(()), |name| {
+        let cause = format!("{} has changed since the run wrote it", folder.join(name).display());
+        Err(Diagnostic::new(cause, "restore it; `tuner reproduce` on the run names what differs"))
+    })
+}
+
+/// The fault of a `folder` that has no summary yet.
+pub(super) fn unfinished(folder: &Path) -> Diagnostic {
+    let cause = format!("the run in {} has not finished", folder.display());
+    Diagnostic::new(cause, format!("finish it with `{}`", command_to_finish(folder)))
+}
+
+/// A step goes on only with the run that it is part of.
+pub(crate) fn command_to_finish(folder: &Path) -> String {
+    let is_run = |path: &&Path| {
+        let path = Path::new(".").join(path);
+        Experiment::stored_in(&path).is_ok_and(|it| it.signature.is_some())
+    };
+    let whole = folder.ancestors().skip(1).take_while(is_run).last().unwrap_or(folder);
+    let whole = Some(whole.to_string_lossy()).filter(|it| !it.is_empty()).unwrap_or(".".into());
+    format!("tuner run {}", shlex::try_quote(&whole).unwrap_or_default())
+}
+
+/// The weights of a run's last fit.
+pub(crate) fn last_weights(run: &Path) -> Result<PathBuf> {
+    let steps = Experiment::stored_in(run)?.steps;
+    let folders = steps.iter().rev().map(|step| run.join(&step.name)).chain([run.to_owned()]);
+    folders.map(|folder| folder.join(files::WEIGHTS)).find(|file| file.exists()).ok_or_else(|| {
+        Diagnostic::new(
+            format!("{} holds no weights", run.display()),
+            "name a fit's folder, or a set",
+        )
+    })
+}

@@ -1,0 +1,242 @@
+//! `fit`: Texel fitting of a set's weights, or of another engine's.
+
+mod charts;
+mod findings;
+mod present;
+mod tables;
+mod tolerance;
+
+use std::collections::HashMap;
+
+use counterweight::input::Result;
+use counterweight::{Edition, Set};
+pub(super) use findings::Findings;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::r#match;
+use crate::arena::PlayerSpec;
+use crate::base::count;
+use crate::base::fault::Fault;
+use crate::base::input::unpacked_bytes;
+use crate::base::observer::Progress;
+use crate::games::formats::weights::Weights;
+use crate::math::fit::Weight;
+use crate::training::{DataSpec, FitOptions, Request, Training, WEIGHTS_HEADING};
+use crate::work::{
+    GameOptions, Job, Keys, Kind, Product, Rehearsal, Setup, Summary, Traits, Uses, files,
+};
+
+const FITTED: &str = "fitted";
+const START: &str = "start";
+
+/// In a typical game, and in a typical line of text.
+const QUIET_POSITIONS: f64 = 75.0;
+const BYTES_PER_POSITION: f64 = 65.0;
+/// What a fit takes on one thread, for each position and for each of its terms.
+const SECONDS_PER_POSITION: f64 = 5e-6;
+const SECONDS_PER_TERM: f64 = 3e-7;
+
+/// Fit a set's weights to games or labelled positions
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[command(
+    after_help = "Examples:\n  tuner fit gnu1987 --data results/games --only 'material.*' --label result\n  tuner fit --features my-engine.txt",
+    mut_arg("data", |data| data.required_unless_present("features"))
+)]
+#[serde(default)]
+pub(super) struct Settings {
+    /// The set to start from: a built-in name or a .toml file
+    #[arg(required_unless_present = "features")]
+    set: Option<String>,
+
+    /// Fit another engine's weights, from the sparse features that it wrote to these files
+    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = str::parse::<DataSpec>)]
+    #[arg(conflicts_with_all = ["set", "data", "verify", "results_for", "scores_for"])]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    features: Vec<DataSpec>,
+
+    #[command(flatten)]
+    #[serde(flatten, skip_deserializing)]
+    options: FitOptions,
+
+    /// Also measure how the held-out loss rises without the weights that match, once the rest are
+    /// fitted again
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    omit: Vec<String>,
+
+    /// Then play the fitted set against its start
+    #[arg(long)]
+    verify: bool,
+
+    /// The games of that match [default: 1000]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, requires = "verify")]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    verify_games: Option<u32>,
+
+    /// Its nodes for each move [default: 1000]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>, requires = "verify")]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    verify_nodes: Option<u64>,
+}
+
+impl Kind for Settings {
+    // Parts share a seed, so that a game which one fit holds out was never fitted to by another.
+    const TRAITS: Traits = Traits { makes_set: true, shares_seed: true, ..Traits::named("fit") };
+
+    type Findings = Findings;
+
+    fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        Ok(Self { options: keys.take()?, ..keys.take()? })
+    }
+
+    fn complete(&mut self, edition: Edition) {
+        self.options.complete(edition);
+        if self.verify {
+            self.verify_games.get_or_insert(1000);
+            self.verify_nodes.get_or_insert(1000);
+        }
+    }
+
+    fn uses(&mut self) -> Uses<'_> {
+        Uses {
+            set: self.set.as_deref(),
+            data: Some(&mut self.options.data),
+            files: self.features.iter_mut().map(|it| ("features", &mut it.path)).collect(),
+            ..Uses::default()
+        }
+    }
+
+    fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
+        self.training(rehearsal.setup)?;
+        rehearsal.spend(self.seconds(rehearsal) / rayon::current_num_threads() as f64);
+        if let Some(start) = self.start(rehearsal.setup).filter(|_| self.verify) {
+            rehearsal.stand_in(&[FITTED, START], start);
+            rehearsal.parts(1, self.verification())?;
+        }
+        Ok(())
+    }
+
+    fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
+        let training = self.training(job.setup)?;
+        let mut findings = self.fit_or_recall(&training, job)?;
+        // The weights follow from the findings, so a file that disagrees with them is noticed.
+        let weights = weights_of(&training.model.weights, &findings);
+        let Some(start) = self.start(job.setup) else {
+            return job
+                .ledger()
+                .keep(files::WEIGHTS, Product::Weights(&weights))
+                .map(|()| findings);
+        };
+        let description =
+            format!("{}, fitted to {} positions", findings.set, findings.audit.positions);
+        let values: Vec<f64> = weights.0.iter().map(|weight| weight.1).collect();
+        let fitted = start.with_weights(&description, &values);
+        job.keep_set(fitted.clone())?;
+        if self.verify {
+            job.provide(FITTED, fitted);
+            job.provide(START, start.clone());
+            findings.verify = Some(job.part(files::VERIFY, self.verification())?);
+        }
+        Ok(findings)
+    }
+}
+
+impl Settings {
+    /// A fit of `set` that is part of a larger step, which has its own matches.
+    pub(super) fn new(set: &str, options: FitOptions, omit: Vec<String>) -> Self {
+        Self { set: Some(set.to_owned()), options, omit, ..Self::default() }
+    }
+
+    fn start<'a>(&self, setup: &'a Setup) -> Option<&'a Set> {
+        self.set.as_ref().map(|name| &setup.sets[name])
+    }
+
+    fn sources(&self) -> &[DataSpec] {
+        if self.set.is_some() { &self.options.data } else { &self.features }
+    }
+
+    fn training<'a>(&'a self, setup: &'a Setup) -> Result<Training<'a>, Fault> {
+        match (&self.set, &self.options.data[..], &self.features[..], self.verify) {
+            (Some(_), [_, ..], [], _) | (None, [], [_, ..], false) => Training::new(Request {
+                set: self.start(setup),
+                sources: self.sources(),
+                files: &setup.inputs,
+                options: &self.options,
+                omit: &self.omit,
+                seed: setup.seed,
+            }),
+            _ => Err(Fault::new(
+                "data",
+                "a fit needs a set and data, or else features",
+                "give one of the two; only a set can be verified",
+            )),
+        }
+    }
+
+    fn verification(&self) -> r#match::Settings {
+        let games = GameOptions {
+            games: self.verify_games,
+            nodes: self.verify_nodes,
+            ..GameOptions::default()
+        };
+        r#match::Settings::new([FITTED, START].map(PlayerSpec::of), games)
+    }
+
+    /// Stored findings stand if the fit need not be done again, or if another release made them and
+    /// this one comes close. Later steps then go on from the weights that they had.
+    fn fit_or_recall(&self, training: &Training<'_>, job: &mut Job<'_>) -> Result<Findings> {
+        let stored = Summary::<Findings>::stored_in(job.folder).ok();
+        let mut stored = stored.map(|summary| Findings { verify: None, ..summary.findings });
+        if let Some(stored) = stored.take_if(|_| job.ledger().may_skip("the fit")) {
+            job.announce(&present::data_section(&stored.audit));
+            return Ok(stored);
+        }
+        let fitted = self.fit(training, job)?;
+        let Some(stored) = stored.filter(|it| it.release != fitted.release) else {
+            return Ok(fitted);
+        };
+        Ok(match tolerance::compare(&stored, &fitted) {
+            tolerance::Agreement::Exact => stored,
+            tolerance::Agreement::Close => {
+                job.ledger().allow(tolerance::EXPLANATION);
+                stored
+            }
+            tolerance::Agreement::None => fitted,
+        })
+    }
+
+    fn fit(&self, training: &Training<'_>, job: &mut Job<'_>) -> Result<Findings> {
+        let progress = Progress::spinner("reading positions");
+        let (data, audit) = training.load()?;
+        drop(progress);
+        job.announce(&present::data_section(&audit));
+        let _progress = Progress::spinner("fitting");
+        let name = self.set.as_deref().map(PlayerSpec::short_name_of);
+        Ok(Findings::new(name.as_deref(), training.model.pawn, audit, training.fit(data)?))
+    }
+
+    /// On one thread, by a rule of thumb.
+    fn seconds(&self, rehearsal: &Rehearsal<'_>) -> f64 {
+        let positions = |source: &DataSpec| match rehearsal.setup.inputs.get(&source.path) {
+            Some(input) => unpacked_bytes(&input.path) / BYTES_PER_POSITION,
+            None => QUIET_POSITIONS * rehearsal.games_in(&source.path),
+        };
+        let positions =
+            self.sources().iter().map(positions).sum::<f64>() * self.options.share.unwrap_or(1.0);
+        let terms = self.start(rehearsal.setup).map_or(0, |set| set.terms().len());
+        // Fitting again without a term starts near its answer.
+        let fits = 1.0 + self.omit.len() as f64 / 8.0;
+        positions * fits * (SECONDS_PER_POSITION + SECONDS_PER_TERM * terms as f64)
+    }
+}
+
+/// All the weights of `model`: the free ones as they were fitted, and the rest as they started.
+fn weights_of(model: &[Weight], findings: &Findings) -> Weights {
+    let fitted: HashMap<&str, f64> =
+        findings.fit.weights.iter().map(|it| (&it.name[..], it.value)).collect();
+    let value = |weight: &Weight| fitted.get(&weight.name[..]).copied().unwrap_or(weight.start);
+    Weights(model.iter().map(|weight| (weight.name.clone(), value(weight))).collect())
+}

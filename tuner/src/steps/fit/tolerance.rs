@@ -1,0 +1,48 @@
+//! How near a fit must come to one that another release made, whose arithmetic may differ.
+
+use serde_json::{Map, Value, json};
+
+use super::Findings;
+use crate::work::difference::{Difference, is_no_figure};
+
+pub(super) const EXPLANATION: &str = "another release made this fit, and this one brings each weight \
+    back within a tenth of its standard error, but not exactly; later steps are checked from the \
+    stored weights";
+
+const OF_STANDARD_ERROR: f64 = 0.1;
+/// Relative, for losses and scales, and for what is itself only a rough estimate.
+const FINE: f64 = 1e-3;
+const ROUGH: f64 = 0.1;
+
+pub(super) enum Agreement {
+    Exact,
+    Close,
+    None,
+}
+
+pub(super) fn compare(stored: &Findings, again: &Findings) -> Agreement {
+    let (stored, again) = (json!(stored), json!(again));
+    if Difference::first(&stored, &again, &|_, key, _| is_no_figure(key)).is_none() {
+        Agreement::Exact
+    } else if Difference::first(&stored, &again, &is_close).is_none() {
+        Agreement::Close
+    } else {
+        Agreement::None
+    }
+}
+
+fn is_close(stored: &Map<String, Value>, key: &str, again: &Value) -> bool {
+    let Some((before, now)) = stored[key].as_f64().zip(again.as_f64()) else {
+        return is_no_figure(key);
+    };
+    let stderr = stored.get("stderr").and_then(Value::as_f64);
+    let room = match (key, stderr) {
+        ("passes", _) => f64::INFINITY,
+        // The `positions` beside an error are those of a calibration bin.
+        ("stderr" | "prior", _) | ("positions", Some(_)) => ROUGH * before.abs(),
+        ("value" | "loss_change" | "predicted" | "observed", Some(it)) => OF_STANDARD_ERROR * it,
+        _ if stored[key].is_f64() => FINE * before.abs(),
+        _ => 0.0,
+    };
+    (before - now).abs() <= room
+}

@@ -1,0 +1,76 @@
+//! `import`: games from files, into a log.
+
+use counterweight::Edition;
+use counterweight::input::{Diagnostic, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::fault::Fault;
+use crate::base::input::unpacked_bytes;
+use crate::base::observer::Progress;
+use crate::games::formats::games::Reader;
+use crate::work::tally::{GamesSummary, Scoreboard};
+use crate::work::{Job, Keys, Kind, Rehearsal, Traits, Uses};
+
+const BYTES_PER_SECOND: f64 = 30e6;
+
+/// Read games from PGN and magazine files into a run folder
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[command(after_help = "Example:\n  tuner import games.pgn more.pgn.gz --out results/imported")]
+pub(super) struct Settings {
+    /// PGN or .chx files, compressed or not
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<String>,
+}
+
+impl Kind for Settings {
+    const TRAITS: Traits = Traits {
+        makes_log: true,
+        is_preparation: true,
+        idle_flags: &["seed"],
+        ..Traits::named("import")
+    };
+
+    type Findings = GamesSummary;
+
+    fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        keys.take()
+    }
+
+    fn complete(&mut self, _: Edition) {}
+
+    fn uses(&mut self) -> Uses<'_> {
+        Uses {
+            files: self.files.iter_mut().map(|file| ("files", file)).collect(),
+            ..Uses::default()
+        }
+    }
+
+    fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
+        let bytes: f64 = rehearsal.setup.inputs.values().map(|it| unpacked_bytes(&it.path)).sum();
+        rehearsal.spend(bytes / BYTES_PER_SECOND);
+        Ok(())
+    }
+
+    fn perform(&self, job: &mut Job<'_>) -> Result<GamesSummary> {
+        let (mut reader, mut board) = (Reader::default(), Scoreboard::default());
+        let (inputs, progress) = (&job.setup.inputs, Progress::spinner("importing"));
+        job.keep_games(&mut |keep| {
+            (reader, board) = Default::default();
+            for key in &self.files {
+                reader.read(&inputs[key].path, |record| {
+                    board.add(&record);
+                    if record.game % 1000 == 0 {
+                        progress.say(format!("importing: {} games", record.game));
+                    }
+                    keep(record)
+                })?;
+            }
+            match board.games() {
+                0 => Err(Diagnostic::new("no game could be read", "give PGN or .chx files")),
+                _ => Ok(()),
+            }
+        })?;
+        Ok(GamesSummary::of_imports(board, reader.skipped))
+    }
+}

@@ -1,0 +1,209 @@
+//! `improve`: rounds of self-play, a fit, and a test against the champion.
+
+mod findings;
+mod present;
+
+use counterweight::Edition;
+use counterweight::input::Result;
+use findings::{Findings, Round};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{fit, r#match, selfplay};
+use crate::arena::{Limit, PlayerSpec};
+use crate::base::count;
+use crate::base::fault::Fault;
+use crate::base::words::plural;
+use crate::math::stats::Bounds;
+use crate::training::FitOptions;
+use crate::work::files::part_name;
+use crate::work::{GameOptions, Job, Keys, Kind, Rehearsal, TestOptions, Traits, Uses};
+
+const MOST_ROUNDS: u32 = 99;
+const CHAMPION: &str = "champion";
+const CHALLENGER: &str = "challenger";
+const START: &str = "start";
+const ROUNDS: &str = "Rounds";
+
+/// Make a set stronger by rounds of self-play, a fit, and a test against the champion
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[command(
+    after_help = "Example:\n  tuner improve gnu1987 --rounds 3 --games 5000 --nodes 500",
+    mut_arg("games", |games| games.help("Games of self-play in each round [default: 6000]")),
+    mut_arg("nodes", |nodes| nodes.help("Nodes for each move [default: 500]")),
+    mut_arg("data", |data| data.help("More games or positions for every fit, as for `fit`")),
+    mut_arg("sprt", |sprt| sprt.help("The bounds of each round's SPRT [default: 0,15]"))
+)]
+#[serde(default)]
+pub(super) struct Settings {
+    /// The set to start from: a built-in name or a .toml file
+    set: String,
+
+    /// Rounds of self-play, fit and test [default: 4]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
+    rounds: Option<u32>,
+
+    /// Fit to the games of this many of the latest rounds [default: 4]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
+    window: Option<u32>,
+
+    /// A challenger who has not passed after this many games is dropped [default: 4000]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    test_games: Option<u32>,
+
+    /// Nodes for each move of the tests and the last match [default: as in self-play]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>, help_heading = ROUNDS)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    test_nodes: Option<u64>,
+
+    /// The games of the last match, against the start; 0 for none [default: 1000]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    verify_games: Option<u32>,
+
+    /// Its nodes for each move [default: as in the tests]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>, help_heading = ROUNDS)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    verify_nodes: Option<u64>,
+
+    // Release 1 took this flag, though the last match is played anyway.
+    #[arg(long = "verify", hide = true)]
+    #[serde(rename = "verify", skip_serializing)]
+    _verify: bool,
+
+    /// As for `fit`, in every round
+    #[arg(long, value_name = "PATTERN", hide = true)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    omit: Vec<String>,
+
+    #[command(flatten, next_help_heading = ROUNDS)]
+    #[serde(flatten, skip_deserializing)]
+    test: TestOptions,
+
+    #[command(flatten, next_help_heading = "Games")]
+    #[serde(flatten, skip_deserializing)]
+    games: GameOptions,
+
+    #[command(flatten, next_help_heading = "Fits")]
+    #[serde(flatten, skip_deserializing)]
+    fits: FitOptions,
+}
+
+impl Kind for Settings {
+    const TRAITS: Traits = Traits {
+        plays_games: true,
+        makes_set: true,
+        grows_by: Some("rounds"),
+        ..Traits::named("improve")
+    };
+
+    type Findings = Findings;
+
+    fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        let (test, games, fits) = (keys.take()?, keys.take()?, keys.take()?);
+        Ok(Self { set: keys.take_set()?, test, games, fits, ..keys.take()? })
+    }
+
+    fn complete(&mut self, edition: Edition) {
+        self.rounds.get_or_insert(4);
+        self.window.get_or_insert(4);
+        self.test_games.get_or_insert(4000);
+        self.verify_games.get_or_insert(1000);
+        self.test.sprt.get_or_insert(Bounds([0.0, 15.0]));
+        self.games.games.get_or_insert(6000);
+        if self.games.limit() == Limit::default() {
+            self.games.nodes = Some(500);
+        }
+        self.test.complete(edition);
+        self.games.complete(edition);
+        self.fits.complete(edition);
+    }
+
+    fn uses(&mut self) -> Uses<'_> {
+        let (set, data) = (Some(&self.set[..]), Some(&mut self.fits.data));
+        Uses { set, data, ..Uses::playing([], &mut self.games) }
+    }
+
+    fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
+        for (key, value) in [("rounds", self.rounds), ("window", self.window)] {
+            if let Some(value) = value.filter(|value| !(1..=MOST_ROUNDS).contains(value)) {
+                let cure = format!("use 1 to {MOST_ROUNDS}");
+                return Err(Fault::new(key, format!("`{key}` cannot be {value}"), cure));
+            }
+        }
+        let rounds = self.rounds.unwrap_or_default();
+        rehearsal.stand_in(&[CHAMPION, CHALLENGER, START], &rehearsal.setup.sets[&self.set]);
+        rehearsal.parts(rounds, self.selfplay())?;
+        rehearsal.parts(rounds, self.fit(rounds / 2 + 1))?;
+        rehearsal.parts(rounds, self.test())?;
+        self.last_match().map_or(Ok(()), |last| rehearsal.parts(1, last))
+    }
+
+    fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
+        let (start, rounds) = (&job.setup.sets[&self.set], self.rounds.unwrap_or_default());
+        let set = PlayerSpec::short_name_of(&self.set);
+        let mut found = Findings { set, rounds: Vec::new(), verify: None };
+        job.provide(START, start.clone());
+        job.provide(CHAMPION, start.clone());
+        for number in 1..=rounds {
+            let played = job.part(&part_name(number, "selfplay"), self.selfplay())?.findings;
+            let fitted = job.part(&part_name(number, "fit"), self.fit(number))?.findings;
+            let challenger = job.set(&part_name(number, "fit")).clone();
+            job.provide(CHALLENGER, challenger.clone());
+            let tested = job.part(&part_name(number, "test"), self.test())?.findings;
+            let round = Round::new(number, &played, &fitted, &tested, found.rounds.last());
+            if round.kept {
+                job.provide(CHAMPION, challenger);
+            }
+            job.announce(&present::announcement(&round));
+            found.rounds.push(round);
+        }
+        // An SPRT stops when luck is on its side, so the rounds overstate the gain. This match does not.
+        if let Some(last) = self.last_match().filter(|_| found.kept() > 0) {
+            found.verify = Some(job.part(&part_name(rounds, "verify"), last)?);
+        }
+        let champion = job.set(CHAMPION);
+        let values: Vec<f64> = champion.weights().iter().map(|weight| weight.value).collect();
+        let description =
+            format!("{}, after {} of improvement", found.set, plural(rounds.into(), "round"));
+        job.keep_set(champion.with_weights(&description, &values)).map(|()| found)
+    }
+}
+
+impl Settings {
+    fn selfplay(&self) -> selfplay::Settings {
+        selfplay::Settings::new(PlayerSpec::of(CHAMPION), self.games.clone())
+    }
+
+    /// It starts from the champion, but measures in pawns afresh, so the scale cannot drift.
+    fn fit(&self, round: u32) -> fit::Settings {
+        let first = round.saturating_sub(self.window.unwrap_or_default()) + 1;
+        let mut options = self.fits.clone();
+        options.from_nothing &= round == 1;
+        // The latest games come first, since a large fit takes its first steps on the start of its data.
+        let logs = (first..=round).rev().map(|round| part_name(round, "selfplay").into());
+        options.data.splice(..0, logs);
+        fit::Settings::new(CHAMPION, options, self.omit.clone())
+    }
+
+    fn test(&self) -> r#match::Settings {
+        self.duel([CHALLENGER, CHAMPION], self.test_games, self.test_nodes).with_test(self.test)
+    }
+
+    fn last_match(&self) -> Option<r#match::Settings> {
+        let nodes = self.verify_nodes.or(self.test_nodes);
+        (self.verify_games != Some(0))
+            .then(|| self.duel([CHAMPION, START], self.verify_games, nodes))
+    }
+
+    fn duel(&self, sets: [&str; 2], games: Option<u32>, nodes: Option<u64>) -> r#match::Settings {
+        let mut options = GameOptions { games, ..self.games.clone() };
+        options.limit_by_nodes(nodes);
+        r#match::Settings::new(sets.map(PlayerSpec::of), options)
+    }
+}

@@ -1,0 +1,101 @@
+//! The rounds of `improve`, in a sentence, a chart and a table.
+
+use std::path::Path;
+
+use counterweight::input::Result;
+
+use super::findings::{Findings, Round};
+use crate::base::words::{count, plural};
+use crate::math::stats::Verdict;
+use crate::steps::fit;
+use crate::view::chart::{Figure, Line, Mark, Plot, Series};
+use crate::view::{Section, Table, short_elo};
+use crate::work::files::part_name;
+use crate::work::tally::GamesSummary;
+use crate::work::{self, Summary};
+
+impl work::Findings for Findings {
+    fn sentence(&self) -> String {
+        let rounds = plural(self.rounds.len() as u64, "challenger");
+        format!("Starting from {}, {} of {rounds} passed.", self.set, self.kept())
+    }
+
+    /// The rounds, and then the fit that made the last champion.
+    fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>> {
+        let mut section = Section::new(format!("Improving {}", self.set));
+        let sum = |games: fn(&Round) -> u64| plural(self.rounds.iter().map(games).sum(), "game");
+        section.fact("Self-play", sum(|round| round.selfplay_games));
+        section.fact("Tests", sum(|round| round.test_games));
+        section.figure(self.elo_by_round());
+        section.table(self.table());
+        section.note(match self.kept() {
+            0 => "The set is unchanged. More games, in self-play or in the test, may find a gain.",
+            _ => "An SPRT stops when luck is on its side, so the sum tends to overstate the gain.",
+        });
+        Ok([section].into_iter().chain(folder.and_then(|it| self.last_fit(it))).collect())
+    }
+
+    fn verification(&self) -> Option<&Summary<GamesSummary>> {
+        self.verify.as_ref()
+    }
+}
+
+impl Findings {
+    fn elo_by_round(&self) -> Figure {
+        let total = |it: &Round| (it.round.into(), Mark::around(it.total_elo, it.total_margin));
+        let totals = [(0.0, Mark::exact(0.0))].into_iter().chain(self.rounds.iter().map(total));
+        let plot = Plot::of("Round", "Elo over the start", Series::of(Line::Whiskers, totals));
+        let caption = "The sum over the challengers that passed.";
+        Figure::new("Elo by round", caption, Plot { has_whole_x: true, ..plot })
+    }
+
+    fn table(&self) -> Table {
+        let mut table = Table::new(&[
+            ">Round",
+            ">Positions",
+            ">Scale",
+            ">Test games",
+            ">Elo",
+            "Challenger",
+            ">Sum",
+        ]);
+        for round in &self.rounds {
+            table.add([
+                round.round.to_string(),
+                count(round.positions),
+                format!("{:.5}", round.scale),
+                count(round.test_games),
+                short_elo(&round.rating.estimate),
+                verdict(round).to_owned(),
+                format!("{:+.0} ± {:.0}", round.total_elo, round.total_margin),
+            ]);
+        }
+        table
+    }
+
+    fn last_fit(&self, folder: &Path) -> Option<Section> {
+        let round = self.rounds.iter().rfind(|round| round.kept)?.round;
+        let stored = Summary::<fit::Findings>::stored_in(&folder.join(part_name(round, "fit")));
+        let mut section = work::Findings::sections(&stored.ok()?.findings, None).ok()?.remove(0);
+        section.title = format!("The fit of round {round}");
+        Some(section)
+    }
+}
+
+/// For when it has just ended.
+pub(super) fn announcement(round: &Round) -> Section {
+    let (elo, games) = (short_elo(&round.rating.estimate), plural(round.test_games, "game"));
+    Section::saying(format!(
+        "Round {}: the challenger scored {elo} Elo in {games}: {}",
+        round.round,
+        verdict(round)
+    ))
+}
+
+fn verdict(round: &Round) -> &'static str {
+    match round.rating.test.as_ref().map(|test| test.verdict) {
+        Some(Verdict::H1) => "passed",
+        Some(Verdict::H0) => "failed",
+        Some(Verdict::Undecided) | None => "undecided",
+    }
+}

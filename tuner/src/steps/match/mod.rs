@@ -1,0 +1,77 @@
+//! `match`: two players, for a number of games or until an SPRT decides.
+
+use counterweight::Edition;
+use counterweight::input::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::arena::{Engines, PlayerSpec};
+use crate::base::fault::Fault;
+use crate::work::tally::GamesSummary;
+use crate::work::{
+    Design, GameOptions, Job, Keys, Kind, PLAYERS_HELP, Pairings, Plan, Rehearsal, Setup,
+    TestOptions, Traits, TwoPlayers, Uses,
+};
+
+/// Play two players against each other, and rate the first
+#[derive(Clone, Debug, Serialize, JsonSchema, clap::Args)]
+#[command(
+    after_help = format!("{PLAYERS_HELP}\n\nExamples:\n  tuner match gnu1987 pst --games 1000 --nodes 3000\n  tuner match uci:./new uci:./old --tc 8+0.08 --sprt 0,5"),
+    mut_arg("model", |model| model.requires("sprt"))
+)]
+pub(super) struct Settings {
+    #[command(flatten)]
+    #[serde(flatten)]
+    players: TwoPlayers,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    games: GameOptions,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    test: TestOptions,
+}
+
+impl Settings {
+    pub(super) fn new([a, b]: [PlayerSpec; 2], games: GameOptions) -> Self {
+        Self { players: TwoPlayers { a, b }, games, test: TestOptions::default() }
+    }
+
+    pub(super) fn with_test(self, test: TestOptions) -> Self {
+        Self { test, ..self }
+    }
+
+    fn plan(&self, setup: &Setup, engines: &Engines) -> Result<Plan, Fault> {
+        let players = [self.players.a.clone(), self.players.b.clone()];
+        let design = Design::new(&players, &self.games, Pairings::RoundRobin);
+        Plan::new(&Design { sprt: self.test.sprt(), ..design }, setup, engines)
+    }
+}
+
+impl Kind for Settings {
+    const TRAITS: Traits = Traits::of_games("match");
+
+    type Findings = GamesSummary;
+
+    fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        Ok(Self { games: keys.take()?, test: keys.take()?, players: TwoPlayers::read(keys)? })
+    }
+
+    fn complete(&mut self, edition: Edition) {
+        self.games.complete(edition);
+        self.test.complete(edition);
+    }
+
+    fn uses(&mut self) -> Uses<'_> {
+        Uses::playing([&mut self.players.a, &mut self.players.b], &mut self.games)
+    }
+
+    fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
+        rehearsal.play(&self.plan(rehearsal.setup, rehearsal.engines)?)
+    }
+
+    fn perform(&self, job: &mut Job<'_>) -> Result<GamesSummary> {
+        job.play(&self.plan(job.setup, job.engines)?)
+    }
+}

@@ -1,0 +1,193 @@
+//! `spsa`: tuning by games. Each iteration's players follow from the results before it, so the log
+//! alone gives the whole path.
+
+mod findings;
+mod iterations;
+mod parameters;
+mod path_file;
+
+use counterweight::Edition;
+use counterweight::input::Result;
+use findings::{Findings, Tuned};
+use iterations::Iterations;
+use path_file::PathFile;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::r#match;
+use crate::arena::Engines;
+use crate::base::count;
+use crate::base::fault::Fault;
+use crate::games::formats;
+use crate::math::stats::spsa::{Parameter, tidy};
+use crate::work::{
+    Design, GameOptions, Job, Keys, Kind, OnePlayer, PLAYERS_HELP, Pairings, Plan, Product,
+    Rehearsal, Setup, Traits, Uses, files,
+};
+
+const MOST_PAIRS: u32 = 10_000;
+/// The points of each path that the summary keeps, beside its start.
+const PATH_POINTS: u64 = 50;
+
+/// Tune weights, search settings or an outside engine's options by playing games
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[command(
+    after_help = format!("{PLAYERS_HELP}\n\nExamples:\n  tuner spsa gnu1987 --tune 'material.{{knight,bishop}}' --games 4000 --nodes 1000\n  tuner spsa uci:./mine --parameters openbench.txt --games 30000 --tc 8+0.08"),
+    mut_arg("games", |games| games.help("How many games to tune by"))
+)]
+#[serde(default)]
+pub(super) struct Settings {
+    #[command(flatten)]
+    #[serde(flatten, skip_deserializing)]
+    player: OnePlayer,
+
+    /// A set's weights or settings, such as 'material.*' or search.futility_margin; or one line
+    /// 'NAME, int|float, START, MIN, MAX, C_END, R_END'. May be repeated
+    #[arg(long, value_name = "PATTERN|LINE", required_unless_present = "parameters")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tune: Vec<String>,
+
+    /// A file of such lines, as for OpenBench
+    #[arg(long, value_name = "FILE")]
+    parameters: Option<String>,
+
+    /// Pairs of games in each iteration. At most twice this many games run at once [default: 8]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
+    pairs: Option<u32>,
+
+    /// The games of the last match, of the result against the start; 0 for none [default: as
+    /// --games, up to 1000]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    verify_games: Option<u32>,
+
+    #[command(flatten)]
+    #[serde(flatten, skip_deserializing)]
+    games: GameOptions,
+}
+
+impl Kind for Settings {
+    const TRAITS: Traits = Traits {
+        plays_games: true,
+        makes_log: true,
+        makes_set: true,
+        idle_flags: &["slurm", "tasks", "sbatch"],
+        ..Traits::named("spsa")
+    };
+
+    type Findings = Findings;
+
+    fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
+        Ok(Self { games: keys.take()?, player: OnePlayer::read(keys)?, ..keys.take()? })
+    }
+
+    fn complete(&mut self, edition: Edition) {
+        self.pairs.get_or_insert(8);
+        let as_many = self.games.games.map(|games| games.min(1000).next_multiple_of(2));
+        self.verify_games = self.verify_games.or(as_many);
+        self.games.complete(edition);
+    }
+
+    fn uses(&mut self) -> Uses<'_> {
+        let files = self.parameters.iter_mut().map(|file| ("parameters", file)).collect();
+        Uses { files, ..Uses::playing([&mut self.player.player], &mut self.games) }
+    }
+
+    fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
+        if rehearsal.is_on_cluster() {
+            return Err(Fault::new(
+                "kind",
+                "each iteration of SPSA waits for the one before, so it cannot be spread by Slurm",
+                "run it on one machine, and raise --pairs to use many cores",
+            ));
+        }
+        let iterations = self.iterations(rehearsal.setup, rehearsal.engines)?;
+        rehearsal.play(&iterations.plan)?;
+        iterations.check_ranges()?;
+        self.verification([Vec::new(), Vec::new()]).map_or(Ok(()), |it| rehearsal.parts(1, it))
+    }
+
+    fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
+        let iterations = self.iterations(job.setup, job.engines)?;
+        let (games, parameters) = (job.play(&iterations)?, &iterations.parameters);
+
+        let (total, mut points) = (games.games, Vec::<(u32, Vec<f64>)>::new());
+        let mut path = PathFile::new(Vec::new(), parameters)?;
+        let walk = iterations.retrace(&job.log(), &mut |games, values| {
+            let done = u64::from(games);
+            if done * PATH_POINTS >= points.len() as u64 * total || done == total {
+                points.push((games, values.to_vec()));
+            }
+            path.add(games, values)
+        })?;
+        job.ledger().keep(files::PATH, Product::Text(&path.into_text()))?;
+
+        let next_start = |(parameter, &value): (&Parameter, &f64)| {
+            formats::parameters::write(&Parameter { start: tidy(value), ..parameter.clone() })
+        };
+        let lines: String = parameters.iter().zip(&walk.values).map(next_start).collect();
+        job.ledger().keep(files::PARAMETERS, Product::Text(&lines))?;
+
+        let [start, result] = [&points[0].1, &walk.values].map(|it| iterations.settled(it));
+        let options = [&result, &start].map(|values| iterations.options(values));
+        if let Some(set) = iterations.plan.rules.entrants[0].with_options(&options[0])?.set() {
+            job.keep_set(set.clone())?;
+        }
+        let verify = self.verification(options).map(|it| job.part(files::VERIFY, it));
+
+        let tuned = |(at, parameter): (usize, &Parameter)| Tuned {
+            name: parameter.name.clone(),
+            before: parameter.start,
+            value: result[at],
+            min: parameter.min,
+            max: parameter.max,
+            c_end: parameter.c_end,
+            r_end: parameter.r_end,
+            higher_against_lower: walk.higher_against_lower(at),
+            path: points.iter().map(|(_, values)| tidy(values[at])).collect(),
+        };
+        Ok(Findings {
+            player: self.player.player.short_name(),
+            games: games.games,
+            iterations: walk.done,
+            forfeits: games.forfeits,
+            digest: games.digest,
+            parameters: parameters.iter().enumerate().map(tuned).collect(),
+            path_games: points.iter().map(|point| point.0).collect(),
+            notes: games.notes,
+            verify: verify.transpose()?,
+        })
+    }
+}
+
+impl Settings {
+    fn iterations(&self, setup: &Setup, engines: &Engines) -> Result<Iterations, Fault> {
+        let players = ["plus", "minus"].map(|name| self.player.player.named(name));
+        let design = Design::new(&players, &self.games, Pairings::RoundRobin);
+        let plan = Plan::new(&Design { do_players_change: true, ..design }, setup, engines)?;
+        let pairs = self.pairs.unwrap_or_default();
+        if !(1..=MOST_PAIRS).contains(&pairs) {
+            let cause = format!("an iteration cannot have {pairs} pairs");
+            return Err(Fault::new("pairs", cause, format!("use 1 to {MOST_PAIRS}")));
+        }
+        let file = self.parameters.as_ref().map(|key| &*setup.inputs[key].path);
+        let (set, games) = (plan.rules.entrants[0].set(), plan.schedule.games());
+        let parameters = parameters::choose(file, &self.tune, set, games)?;
+        Ok(Iterations { plan, parameters, games_each: 2 * pairs })
+    }
+
+    /// The player with the `tuned` options against itself with those of the `start`.
+    fn verification(
+        &self,
+        [tuned, start]: [Vec<(String, String)>; 2],
+    ) -> Option<r#match::Settings> {
+        let players = [("tuned", tuned), ("start", start)].map(|(name, options)| {
+            let mut player = self.player.player.named(name);
+            player.options.extend(options);
+            player
+        });
+        let games = GameOptions { games: self.verify_games, ..self.games.clone() };
+        (self.verify_games != Some(0)).then(|| r#match::Settings::new(players, games))
+    }
+}

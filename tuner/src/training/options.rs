@@ -1,0 +1,127 @@
+//! The options of every step that fits weights. Each is a flag and a TOML key.
+
+use counterweight::Edition;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::DataSpec;
+use crate::base::count;
+use crate::games::formats::labelled::{View, Views};
+use crate::math::fit::{Label, Loss};
+
+pub(crate) const WEIGHTS_HEADING: &str = "Which weights, and how they may move";
+const METHOD: &str = "Method";
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[serde(default)]
+pub(crate) struct FitOptions {
+    /// Runs, PGN, or labelled positions as text, CSV or Parquet; - for standard input. Each may be
+    /// followed by ,weight=X ,results=mover or ,scores=mover
+    #[arg(long, value_name = "INPUT", num_args = 1.., value_parser = str::parse::<DataSpec>)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) data: Vec<DataSpec>,
+
+    /// Whose point of view the results of labelled positions take [default: as their format has it]
+    #[arg(long, value_name = "SIDE", value_enum)]
+    pub(crate) results_for: Option<View>,
+
+    /// Whose point of view their scores take [default: as their format has it]
+    #[arg(long, value_name = "SIDE", value_enum)]
+    pub(crate) scores_for: Option<View>,
+
+    /// Use only this share of the games, chosen by the seed
+    #[arg(long, value_name = "SHARE")]
+    pub(crate) share: Option<f64>,
+
+    /// Also use positions that are not quiet
+    #[arg(long)]
+    pub(crate) no_filter: bool,
+
+    /// Fit only the weights that match, such as 'material.*'. These flags may all be repeated
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) only: Vec<String>,
+
+    /// Leave the weights that match as they are
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fix: Vec<String>,
+
+    /// Keep weights in a range, such as 'pawn.doubled=-50..0' or '*.outpost.*=0..'
+    #[arg(long, value_name = "PATTERN=LOW..HIGH", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) bound: Vec<String>,
+
+    /// Give the weights that match one value, such as 'material.{knight,bishop}'
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tie: Vec<String>,
+
+    /// Make files e to h of the tables that match mirror files d to a
+    #[arg(long, value_name = "PATTERN", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) mirror: Vec<String>,
+
+    /// Penalise the second differences of a table, with a strength as for --prior [default: 300]
+    #[arg(long, value_name = "PATTERN[=STRENGTH]", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) smooth: Vec<String>,
+
+    /// Let a table only rise, or only fall. A board does so along each file
+    #[arg(long, value_name = "PATTERN[=up|down]", help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) monotone: Vec<String>,
+
+    /// Start the free weights from 0, not from the set's values
+    #[arg(long, help_heading = WEIGHTS_HEADING)]
+    pub(crate) from_nothing: bool,
+
+    /// What a position's score should predict [default: td if the games have scores, else result]
+    #[arg(long, value_enum, help_heading = METHOD)]
+    pub(crate) label: Option<Label>,
+
+    /// The share of a position's own search score in its label [default: 0.1 for td, 0.5 for blend]
+    #[arg(long, value_name = "SHARE", help_heading = METHOD)]
+    pub(crate) mix: Option<f64>,
+
+    /// What is minimised [default: squared]
+    #[arg(long, value_enum, help_heading = METHOD)]
+    pub(crate) loss: Option<Loss>,
+
+    /// The share of games held out, to choose the prior and to check the result [default: 0.1]
+    #[arg(long, value_name = "SHARE", help_heading = METHOD)]
+    pub(crate) holdout: Option<f64>,
+
+    /// L2 regularisation toward the start: adds X * (change in pawns)^2 for each weight to the loss
+    /// summed over positions. 0 for none [default: chosen on the held-out games]
+    #[arg(long, value_name = "X", help_heading = METHOD)]
+    pub(crate) prior: Option<f64>,
+
+    /// Predict 1 / (1 + exp(-K * score)) with this K, and let the pawn's value move instead
+    #[arg(long, value_name = "K", help_heading = METHOD)]
+    pub(crate) scale: Option<f64>,
+
+    /// Give up after this many passes over the data [default: 300]
+    #[arg(long, value_name = "N", value_parser = count::parse::<usize>, help_heading = METHOD)]
+    pub(crate) max_passes: Option<usize>,
+}
+
+impl FitOptions {
+    /// Fills in the defaults, which so far are the same in every edition.
+    pub(crate) fn complete(&mut self, _: Edition) {
+        self.loss.get_or_insert(Loss::Squared);
+        self.holdout.get_or_insert(0.1);
+        self.max_passes.get_or_insert(300);
+    }
+
+    pub(super) fn holdout(&self) -> f64 {
+        self.holdout.unwrap_or_default()
+    }
+
+    pub(super) fn views_of(&self, source: &DataSpec) -> Views {
+        Views {
+            results: source.views.results.or(self.results_for),
+            scores: source.views.scores.or(self.scores_for),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Sections as a page that needs no network. Every name passes through maud, which keeps it text.
+
+mod viewer;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::section::{Block, Gallery, Panel, Section};
+use super::{Table, chart};
+
+const STYLE: &str = include_str!("style.css");
+/// Even if a name did become markup, it could load nothing and send nothing.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+/// A longer fact gets a line to itself.
+const LONGEST_TILE: usize = 40;
+/// A larger gallery starts folded away.
+const MOST_UNFOLDED: usize = 16;
+
+pub(crate) struct Page {
+    pub(crate) title: String,
+    /// The sentences that it leads with.
+    pub(crate) findings: Vec<String>,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) recipes: Vec<Recipe>,
+}
+
+/// How to repeat one run.
+pub(crate) struct Recipe {
+    /// Its folder's name, if it must be told from other runs.
+    pub(crate) folder: Option<String>,
+    pub(crate) remark: String,
+    /// The text of its experiment, unless that is too long to show.
+    pub(crate) experiment: Option<String>,
+}
+
+impl Page {
+    pub(crate) fn html(&self) -> String {
+        let Self { title, findings, sections, recipes } = self;
+        let anchor = |at: usize| format!("part-{}", at + 1);
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="color-scheme" content="light dark";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    title { (title) }
+                    style { (PreEscaped(chart::STYLE)) (PreEscaped(STYLE)) }
+                }
+                body {
+                    header {
+                        p.brand { "Counterweight" }
+                        h1 { (title) }
+                        @for finding in findings { p.finding { (finding) } }
+                        @if sections.len() > 2 {
+                            nav {
+                                @for (at, section) in sections.iter().enumerate() {
+                                    a href={ "#" (anchor(at)) } { (section.title) }
+                                }
+                            }
+                        }
+                    }
+                    main {
+                        @for (at, section) in sections.iter().enumerate() {
+                            section id=(anchor(at)) { (self.section(section)) }
+                        }
+                        section { h2 { "To repeat this" } @for it in recipes { (recipe(it)) } }
+                    }
+                    footer { "Every interval, bar and band is of 95% confidence." }
+                }
+            }
+        };
+        page.into_string()
+    }
+
+    /// Leaves out what the top of the page has said already.
+    fn section(&self, section: &Section) -> Markup {
+        let is_said = self.findings.iter().any(|said| said.starts_with(&section.finding));
+        let are_facts = |a: &Block, b: &Block| matches!((a, b), (Block::Fact(..), Block::Fact(..)));
+        html! {
+            @if section.title != self.title { h2 { (section.title) } }
+            @if !section.finding.is_empty() && !is_said { p { (section.finding) } }
+            @for run in section.blocks.chunk_by(are_facts) {
+                @match run {
+                    [Block::Fact(..), ..] => dl.facts { @for fact in run { (block(fact)) } },
+                    _ => (block(&run[0])),
+                }
+            }
+        }
+    }
+}
+
+fn block(block: &Block) -> Markup {
+    html! {
+        @match block {
+            Block::Fact(label, text) => div.long[text.chars().count() > LONGEST_TILE] {
+                dt { (label) } dd { (text) }
+            },
+            Block::Note(note) => p.note { (note) },
+            Block::Table(it) => (table(it)),
+            Block::Verbatim(lines) => pre { (lines) },
+            Block::Figure(figure) => (figure),
+            Block::Gallery(it) => (gallery(it)),
+            Block::Games(games) => (viewer::markup(games)),
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    html! {
+        div.scrolls tabindex="0" {
+            table {
+                @for (number, row) in table.rows().enumerate() {
+                    tr {
+                        @for (cell, is_right) in row {
+                            @if number == 0 { th.right[is_right] { (cell) } }
+                            @else { td.right[is_right] { (cell) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn gallery(Gallery { title, caption, panels }: &Gallery) -> Markup {
+    html! {
+        details open[panels.len() <= MOST_UNFOLDED] {
+            summary { (title) }
+            p.caption { (caption) }
+            div.gallery {
+                @for panel in panels {
+                    @match panel {
+                        Panel::Chart(figure) => (figure.small()),
+                        Panel::Board(board) => (**board),
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn recipe(Recipe { folder, remark, experiment }: &Recipe) -> Markup {
+    html! {
+        p {
+            @match folder {
+                Some(name) => { "In the folder " code { (name) } ":" }
+                None => "In the run's folder:",
+            }
+        }
+        pre { "tuner reproduce ." }
+        p { (remark) }
+        @if let Some(text) = experiment {
+            details { summary { "The experiment, for " code { "tuner run" } } pre { (text) } }
+        }
+    }
+}

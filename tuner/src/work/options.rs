@@ -1,0 +1,121 @@
+//! The options of every step that plays games. Each is a flag and a TOML key.
+
+use counterweight::Edition;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::arena::{DrawRule, Limit, PlayerSpec, ResignRule, TimeControl};
+use crate::base::count;
+use crate::math::stats::{Bounds, Model, Sprt};
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[serde(default)]
+pub(crate) struct GameOptions {
+    /// How many games to play, for each pairing
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    pub(crate) games: Option<u32>,
+
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    pub(crate) nodes: Option<u64>,
+
+    /// Plies for each move
+    #[arg(long, value_name = "N")]
+    pub(crate) depth: Option<u32>,
+
+    /// A clock in seconds, such as 10+0.1, 40/60 or 0.5/move. Such games do not repeat exactly
+    #[arg(long, value_name = "CLOCK")]
+    pub(crate) tc: Option<TimeControl>,
+
+    /// Start from the positions in this EPD, PGN, Polyglot or Rogers book, and not from generated openings
+    #[arg(long, value_name = "FILE")]
+    pub(crate) book: Option<String>,
+
+    /// The order in which the book is used [default: shuffled]
+    #[arg(long, value_name = "ORDER", value_enum)]
+    pub(crate) book_order: Option<BookOrder>,
+
+    /// Take at most this many plies of each of the book's lines; 0 plays from the usual start
+    #[arg(long, value_name = "N")]
+    pub(crate) book_plies: Option<u16>,
+
+    /// Play Chess960
+    #[arg(long)]
+    pub(crate) chess960: bool,
+
+    /// A game is lost once both sides have scored it at least SCORE centipawns for MOVES moves
+    /// [default: 700,4]
+    #[arg(long, value_name = "SCORE,MOVES|off")]
+    pub(crate) resign: Option<ResignRule>,
+
+    /// From move FROM on, a game is drawn once both sides have scored it within SCORE for MOVES moves
+    /// [default: 10,8,40]
+    #[arg(long, value_name = "SCORE,MOVES,FROM|off")]
+    pub(crate) draw: Option<DrawRule>,
+
+    /// How long to wait for an outside engine that has no clock [default: 5, and more for long searches]
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) timeout: Option<f64>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum BookOrder {
+    /// Shuffled by the seed
+    Shuffled,
+    /// As in the file
+    Sequential,
+}
+
+impl GameOptions {
+    /// Fills in the defaults, which so far are the same in every edition.
+    pub(crate) fn complete(&mut self, _: Edition) {
+        self.book_order.get_or_insert(BookOrder::Shuffled);
+        self.resign.get_or_insert(ResignRule::of([700, 4]));
+        self.draw.get_or_insert(DrawRule::of([10, 8, 40]));
+    }
+
+    pub(crate) fn limit(&self) -> Limit {
+        Limit { nodes: self.nodes, depth: self.depth, tc: self.tc }
+    }
+
+    /// A player's own limits, if it has any, stand in place of the step's.
+    pub(crate) fn limit_of(&self, player: &PlayerSpec) -> Limit {
+        if player.limit == Limit::default() { self.limit() } else { player.limit }
+    }
+
+    /// Puts `nodes`, if there are any, in place of the step's limits.
+    pub(crate) fn limit_by_nodes(&mut self, nodes: Option<u64>) {
+        if nodes.is_some() {
+            (self.nodes, self.depth, self.tc) = (nodes, None, None);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[serde(default)]
+pub(crate) struct TestOptions {
+    /// Stop a match once an SPRT accepts one of these two Elo differences, with α = β = 0.05
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    pub(crate) sprt: Option<Bounds>,
+
+    /// The unit of those bounds [default: normalized]
+    #[arg(long, value_enum)]
+    pub(crate) model: Option<Model>,
+}
+
+impl TestOptions {
+    pub(crate) fn complete(&mut self, _: Edition) {
+        self.model = self.sprt.map(|_| self.model.unwrap_or(Model::Normalized));
+    }
+
+    pub(crate) fn sprt(self) -> Option<Sprt> {
+        self.sprt.zip(self.model).map(|(Bounds(bounds), model)| Sprt { bounds, model })
+    }
+}

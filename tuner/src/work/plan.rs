@@ -1,0 +1,341 @@
+//! From the settings of a step that plays games to its players, rules and schedule.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use counterweight::chess::Variant;
+use counterweight::input::{Diagnostic, Result};
+
+use super::options::BookOrder;
+use super::tally::{GamesSummary, Scoreboard, find_anchors};
+use super::{GameOptions, Setup, entrants};
+use crate::arena::{
+    self, Book, Engines, Entrant, Fixture, Openings, PlayerSpec, Rules, Schedule, Shard, Source,
+};
+use crate::base::fault::{AtKey, Fault};
+use crate::base::memory;
+use crate::base::random::Stream;
+use crate::base::words::{self, plural};
+use crate::games::log::Log;
+use crate::games::record::Record;
+use crate::math::stats::{Anchor, Sprt};
+
+/// Over all pairings.
+const MOST_GAMES: u64 = 100_000_000;
+/// Settings of the search that only matter under a clock.
+const CLOCK_SETTINGS: [&str; 4] = ["clock", "time_percent", "adaptive_time", "move_overhead_ms"];
+const MOST_SETTINGS_NAMED: usize = 4;
+
+/// The games that a step asks for.
+pub(crate) struct Design<'a> {
+    pub(crate) players: &'a [PlayerSpec],
+    pub(crate) options: &'a GameOptions,
+    pub(crate) pairings: Pairings,
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) anchors: &'a [Anchor],
+    /// If so, an opening that comes again gives a new game.
+    pub(crate) do_players_change: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pairings {
+    Selfplay,
+    RoundRobin,
+    /// The first player meets each of the others.
+    Gauntlet,
+}
+
+impl<'a> Design<'a> {
+    pub(crate) fn new(
+        players: &'a [PlayerSpec],
+        options: &'a GameOptions,
+        pairings: Pairings,
+    ) -> Self {
+        Self { players, options, pairings, sprt: None, anchors: &[], do_players_change: false }
+    }
+
+    /// Who has White and Black in each game of a round.
+    fn seats(&self) -> Vec<[usize; 2]> {
+        let players = self.players.len();
+        let firsts = match self.pairings {
+            Pairings::Selfplay => return vec![[0, 0]],
+            Pairings::RoundRobin => 0..players,
+            Pairings::Gauntlet => 0..1,
+        };
+        firsts.flat_map(|a| (a + 1..players).flat_map(move |b| [[a, b], [b, a]])).collect()
+    }
+}
+
+/// A way to play the games of a plan.
+pub(crate) trait Play {
+    fn plan(&self) -> &Plan;
+
+    /// Plays `fixtures`, which are in order, as [`arena::play_all`] does. `log` has the other games
+    /// before them. Given a `folder`, it may keep a file there that shows its progress.
+    fn play(
+        &self,
+        log: &Log,
+        fixtures: &mut (dyn Iterator<Item = Fixture> + Send),
+        on_turn: &mut dyn FnMut(Option<Record>) -> ControlFlow<()>,
+        folder: Option<&Path>,
+    ) -> Result<()>;
+}
+
+pub(crate) struct Plan {
+    pub(crate) rules: Rules,
+    pub(crate) schedule: Schedule,
+    /// A shard has none, since it cannot know when the whole run's test ends.
+    pub(crate) sprt: Option<Sprt>,
+    anchors: Vec<Anchor>,
+    do_players_change: bool,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+/// All its games at once, with the players as they are.
+impl Play for Plan {
+    fn plan(&self) -> &Plan {
+        self
+    }
+
+    fn play(
+        &self,
+        _: &Log,
+        fixtures: &mut (dyn Iterator<Item = Fixture> + Send),
+        on_turn: &mut dyn FnMut(Option<Record>) -> ControlFlow<()>,
+        _: Option<&Path>,
+    ) -> Result<()> {
+        arena::play_all(&self.rules, fixtures, on_turn);
+        Ok(())
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(
+        design: &Design<'_>,
+        setup: &Setup,
+        engines: &Engines,
+    ) -> Result<Self, Fault> {
+        let (games, &Setup { seed, shard, .. }) = (design.options, setup);
+        let variant = if games.chess960 { Variant::Chess960 } else { Variant::Standard };
+        let mut warnings = Vec::new();
+        let entrants = entrants(design.players, games, setup, engines, &mut warnings)?;
+        find_anchors(design.anchors, &PlayerSpec::names_of(design.players)).at_key("anchor")?;
+        let purpose = if design.pairings == Pairings::Selfplay { "selfplay" } else { "match" };
+        let (resign, draw) = (games.resign.unwrap_or_default(), games.draw.unwrap_or_default());
+        let mut plan = Self {
+            rules: Rules { entrants, variant, resign, draw, seed },
+            schedule: Schedule {
+                seats: design.seats(),
+                rounds: 0,
+                openings: Openings { source: Source::Random(variant), seed, purpose },
+                shard,
+            },
+            sprt: design.sprt.filter(|_| shard == Shard::WHOLE),
+            anchors: design.anchors.to_vec(),
+            do_players_change: design.do_players_change,
+            warnings,
+        };
+        plan.count_rounds(games)?;
+        if games.book_plies == Some(0) {
+            plan.open_book(Book::of_start(), 0, games)?;
+        } else if let Some(key) = &games.book {
+            let plies = games.book_plies.map_or(usize::MAX, usize::from);
+            let (book, warnings) = Book::read(&setup.inputs[key].path, plies).at_key("book")?;
+            plan.warnings.extend(warnings);
+            plan.open_book(book, plies, games)?;
+        } else if let Some(reader) =
+            plan.rules.entrants.iter().find(|entrant| entrant.book.is_some())
+        {
+            let cause = format!(
+                "games start after random moves, where the book of {} will know few",
+                reader.name
+            );
+            plan.warn(cause, "use --book-plies 0 to play from the usual start".into());
+        }
+        let (cores, threads) = (
+            std::thread::available_parallelism().map_or(1, usize::from),
+            rayon::current_num_threads(),
+        );
+        if plan.is_clocked() && threads > cores {
+            plan.warn(
+                format!("{threads} timed games at once will share {cores} cores"),
+                format!("use --threads {cores}, or players may lose on time"),
+            );
+        }
+        Ok(plan)
+    }
+
+    /// Sees that the players fit in memory, and starts each outside engine once to see that it takes
+    /// its options.
+    pub(super) fn check_players(&self) -> Result<(), Fault> {
+        self.check_memory()?;
+        for entrant in self.rules.entrants.iter().filter(|entrant| entrant.set().is_none()) {
+            entrant.take_seat(self.rules.variant, &Arc::default()).at_key("players")?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn summarise(&self, log: &Log) -> Result<GamesSummary> {
+        let entrants = &self.rules.entrants;
+        let mut board = Scoreboard::of(entrants.iter().map(|entrant| &entrant.name[..]));
+        log.read()?.try_for_each(|record| record.map(|record| board.add(&record)))?;
+        let mut summary = GamesSummary::new(board, self.sprt, &self.anchors)?;
+        summary.limits = Some(self.describe_limits());
+        let careless = entrants.iter().filter(|entrant| entrant.ignores_limit());
+        summary
+            .notes
+            .extend(careless.map(|entrant| format!("{} ignored its limit.", entrant.name)));
+        if self.is_clocked() {
+            summary.notes.push(
+                "These games were played under a clock, so they cannot be repeated exactly.".into(),
+            );
+        }
+        summary.notes.extend(self.note_on_searches());
+        Ok(summary)
+    }
+
+    fn note_on_searches(&self) -> Option<String> {
+        let mut sets = self.rules.entrants.iter().filter_map(Entrant::set);
+        let first = sets.next()?;
+        let mut names: Vec<String> = sets.flat_map(|set| first.search_differences(set)).collect();
+        names.retain(|name| {
+            self.is_clocked() || !CLOCK_SETTINGS.contains(&name.trim_start_matches("search."))
+        });
+        names.sort();
+        names.dedup();
+        (!names.is_empty()).then(|| {
+            let names = words::list(&names, MOST_SETTINGS_NAMED);
+            format!("The sets' searches differ ({names}), so this compares more than evaluations.")
+        })
+    }
+
+    pub(crate) fn check_memory(&self) -> Result<(), Fault> {
+        let tables: u64 = self.rules.entrants.iter().map(Entrant::table_bytes).sum();
+        let threads = (rayon::current_num_threads() as u64).min(self.schedule.games().into());
+        if tables * threads > memory::room() {
+            let cause = format!(
+                "the players' hash tables need {} MB on {}, which is more than is free",
+                (tables * threads) >> 20,
+                plural(threads, "thread")
+            );
+            return Err(Fault::new("players", cause, "lower `hash_mb`, or use fewer --threads"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_clocked(&self) -> bool {
+        self.rules.entrants.iter().any(|entrant| entrant.limit.tc.is_some())
+    }
+
+    pub(crate) fn describe_limits(&self) -> String {
+        let mut limits: Vec<String> =
+            self.rules.entrants.iter().map(|entrant| entrant.limit.to_string()).collect();
+        limits.dedup();
+        limits.join(" against ")
+    }
+
+    fn warn(&mut self, cause: String, cure: String) {
+        self.warnings.push(Diagnostic::new(cause, cure));
+    }
+
+    fn count_rounds(&mut self, games: &GameOptions) -> Result<(), Fault> {
+        let per_opening = self.schedule.games_per_round().min(2);
+        let pairings = u64::from(self.schedule.games_per_round() / per_opening);
+        let most = Openings::MOST_GENERATED.min((MOST_GAMES / pairings) as u32);
+        let asked = match games.games {
+            Some(asked) if (1..=most).contains(&asked) => asked,
+            Some(asked) => {
+                return Err(Fault::new(
+                    "games",
+                    format!("cannot play {asked} games"),
+                    format!("use 1 to {most}"),
+                ));
+            }
+            None if self.sprt.is_some() => most,
+            None => {
+                return Err(Fault::new(
+                    "games",
+                    "the number of games is missing",
+                    "give --games 1000, or `games = 1000` in a file",
+                ));
+            }
+        };
+        self.schedule.rounds = asked.div_ceil(per_opening);
+        if asked % per_opening != 0 {
+            self.warn(
+                format!("games come in pairs, and {asked} is odd"),
+                format!("playing {}", asked + 1),
+            );
+        }
+        Ok(())
+    }
+
+    fn open_book(&mut self, book: Book, plies: usize, games: &GameOptions) -> Result<(), Fault> {
+        if games.chess960 && !matches!(&book, Book::List(list) if list.variant == Variant::Chess960)
+        {
+            self.warn(
+                "the book has no position that only Chess960 has".into(),
+                "leave it out to get such openings".into(),
+            );
+        }
+        let mut list = match book {
+            Book::List(list) => list,
+            Book::Moves(book) => {
+                self.schedule.openings.source = Source::Walks(book, plies);
+                let no_start = || {
+                    Fault::new(
+                        "book",
+                        "the book has no move to begin a game with",
+                        "give another book",
+                    )
+                };
+                if self
+                    .schedule
+                    .openings
+                    .needs_random_moves(self.schedule.rounds)
+                    .ok_or_else(no_start)?
+                {
+                    let cure = "an opening that comes again gets random moves after it, so that no game repeats";
+                    self.warn("the book has few different lines".into(), cure.into());
+                }
+                return Ok(());
+            }
+        };
+        if games.book_order == Some(BookOrder::Shuffled) {
+            Stream::new(self.rules.seed, "book", 0).shuffle(&mut list.lines);
+        }
+        if list.variant == Variant::Chess960 {
+            self.rules.variant = Variant::Chess960;
+        }
+        let (lines, rounds) = (list.lines.len() as u32, self.schedule.rounds);
+        if lines < rounds {
+            let needed = if games.games.is_some() {
+                format!("{rounds} are needed")
+            } else {
+                "the test may need more".into()
+            };
+            let cause = format!("the book has {}, and {needed}", plural(lines.into(), "opening"));
+            if self.is_clocked()
+                || self.do_players_change
+                || self.rules.entrants.iter().any(|entrant| entrant.book.is_some())
+            {
+                self.warn(
+                    cause,
+                    "using them again; games that repeat exactly will not count".into(),
+                );
+            } else {
+                self.schedule.rounds = lines;
+                let games = self.schedule.games();
+                self.warn(
+                    cause,
+                    format!(
+                        "playing at most {games} games, since any more would repeat them exactly"
+                    ),
+                );
+            }
+        }
+        self.schedule.openings.source = Source::List(list.lines);
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Going through a step without doing its work, to find what is wrong and what it would cost.
+
+use std::collections::HashMap;
+
+use counterweight::Set;
+use counterweight::input::Diagnostic;
+use serde::Serialize;
+
+use super::{Kind, Outputs, Plan, Setup, Step, Task, trial};
+use crate::arena::Engines;
+use crate::base::fault::Fault;
+
+/// What the steps of an experiment add up to.
+#[derive(Default)]
+pub(crate) struct Bill {
+    /// Whether games are timed by a moment's trial. If not, they count as taking no time.
+    pub(crate) is_timed: bool,
+    /// The CPUs of the cluster that would play the games.
+    pub(crate) cluster_cpus: Option<f64>,
+    pub(crate) steps: Vec<Cost>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) has_test: bool,
+    /// Seconds for each game of the latest step, by its limits.
+    trials: HashMap<String, f64>,
+    /// Of the last step or part that played any.
+    latest_games: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Cost {
+    pub(crate) name: String,
+    pub(crate) kind: &'static str,
+    pub(crate) games: u64,
+    pub(crate) seconds: f64,
+}
+
+pub(crate) struct Rehearsal<'a> {
+    pub(crate) setup: &'a Setup,
+    pub(crate) engines: &'a Engines,
+    bill: &'a mut Bill,
+    /// How many like it the step stands for.
+    times: u32,
+    stand_ins: Outputs,
+}
+
+impl Bill {
+    pub(crate) fn new(is_timed: bool, cluster_cpus: Option<f64>) -> Self {
+        Self { is_timed, cluster_cpus, ..Self::default() }
+    }
+
+    /// Checks `step`, and adds its cost.
+    pub(crate) fn add(&mut self, step: &Step, engines: &Engines) -> Result<(), Fault> {
+        let (name, kind) = (step.name.clone(), step.task.traits().name);
+        self.steps.push(Cost { name, kind, games: 0, seconds: 0.0 });
+        self.trials.clear();
+        self.rehearse(step, engines, 1)
+    }
+
+    fn rehearse(&mut self, step: &Step, engines: &Engines, times: u32) -> Result<(), Fault> {
+        let (setup, stand_ins) = (&step.setup, Outputs::default());
+        step.task.rehearse(&mut Rehearsal { setup, engines, bill: self, times, stand_ins })
+    }
+}
+
+impl Rehearsal<'_> {
+    pub(crate) fn is_on_cluster(&self) -> bool {
+        self.bill.cluster_cpus.is_some()
+    }
+
+    /// Sees that the players of `plan` can take their seats, and counts its games.
+    pub(crate) fn play(&mut self, plan: &Plan) -> Result<(), Fault> {
+        plan.check_players()?;
+        let bill = &mut *self.bill;
+        for warning in &plan.warnings {
+            if !bill.warnings.contains(warning) {
+                bill.warnings.push(warning.clone());
+            }
+        }
+        let planned = f64::from(plan.schedule.games().div_ceil(plan.schedule.shard.count));
+        let games = planned.min(plan.sprt.map_or(planned, |sprt| sprt.longest_mean()));
+        (bill.latest_games, bill.has_test) = (games, bill.has_test || plan.sprt.is_some());
+        let trial = || if bill.is_timed { trial::seconds_per_game(plan) } else { 0.0 };
+        let each = *bill.trials.entry(plan.describe_limits()).or_insert_with(trial);
+        let share = bill.cluster_cpus.map_or(1.0, |cpus| trial::threads() / cpus);
+        self.charge(games as u64, games * each * share);
+        Ok(())
+    }
+
+    /// Counts work that takes this many `seconds` on this machine.
+    pub(crate) fn spend(&mut self, seconds: f64) {
+        self.charge(0, seconds);
+    }
+
+    /// The games in the log at `path`, which an earlier step or part has yet to write.
+    pub(crate) fn games_in(&self, path: &str) -> f64 {
+        let step = self.bill.steps.iter().find(|step| path.split('/').any(|it| it == step.name));
+        step.map_or(self.bill.latest_games, |step| step.games as f64)
+    }
+
+    /// Lets parts use `set` in place of those of these `names`, which have yet to be made.
+    pub(crate) fn stand_in(&mut self, names: &[&str], set: &Set) {
+        self.stand_ins.sets.extend(names.iter().map(|&name| (name.to_owned(), set.clone())));
+    }
+
+    /// Rehearses a smaller step, of which there will be this many.
+    pub(crate) fn parts(&mut self, times: u32, settings: impl Kind) -> Result<(), Fault> {
+        let part = self.setup.part("part", Task::new(settings), &self.stand_ins);
+        self.bill.rehearse(&part, self.engines, self.times * times)
+    }
+
+    fn charge(&mut self, games: u64, seconds: f64) {
+        let cost = self.bill.steps.last_mut().expect("a step is being rehearsed");
+        cost.games += u64::from(self.times) * games;
+        cost.seconds += f64::from(self.times) * seconds;
+    }
+}

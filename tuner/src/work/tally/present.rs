@@ -1,0 +1,187 @@
+//! The section on a log of games: ratings, pairs and endings.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use counterweight::input::Result;
+
+use super::{Duel, GamesSummary, Rating, Test, course, cross_table, sentence};
+use crate::base::words::{count, percent};
+use crate::games::record::FORFEIT;
+use crate::math::stats::{Estimate, Sprt, Verdict};
+use crate::view::chart::{Figure, Forest, Mark, Row, Style};
+use crate::view::comparison::{Measure, Shape};
+use crate::view::{Section, short_elo};
+use crate::work::Findings;
+
+const MOST_ENDINGS: usize = 12;
+
+impl Findings for GamesSummary {
+    fn sentence(&self) -> String {
+        sentence::of_games(self)
+    }
+
+    fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>> {
+        let mut section = Section::new(self.title());
+        if let Some(Duel { wins, losses, rating, .. }) = &self.duel {
+            let [games, wins, draws, losses] = [self.games, *wins, self.draws, *losses].map(count);
+            section.fact("Games", format!("{games}: {wins} won, {draws} drawn, {losses} lost"));
+            rating.describe(&mut section);
+        } else {
+            section.fact("Games", count(self.games));
+            section.fact("Plies", count(self.plies));
+        }
+        self.describe_endings(&mut section);
+        section.fact("Digest", self.digest.chars().take(16).collect::<String>());
+        section.notes(&self.notes);
+        if let Some(duel) = &self.duel {
+            let figures = folder.map(|it| course::figures(duel, self.games, it)).transpose()?;
+            figures.into_iter().flatten().for_each(|figure| section.figure(figure));
+            section.figure(pentanomial(duel));
+        }
+        if let Some(it) =
+            self.standings.as_ref().filter(|it| it.players.len() > 2 || it.is_anchored)
+        {
+            cross_table::describe(it, &mut section);
+        }
+        section.figure(Figure::new(
+            "How the games ended",
+            "",
+            bars("Games", self.endings(), self.games),
+        ));
+        self.closing_block().into_iter().for_each(|lines| section.verbatim(lines));
+        Ok(vec![section])
+    }
+
+    fn measures(&self) -> Vec<Measure> {
+        let of_duel = |Duel { player_a, player_b, rating, .. }: &Duel| {
+            let row = Row::signed(
+                format!("{player_a} against {player_b}"),
+                Mark::of_elo(&rating.estimate)?,
+                0,
+            );
+            Some(Measure {
+                title: "Matches",
+                unit: "Elo of the first player",
+                shape: Shape::One(row),
+            })
+        };
+        let ratings = || {
+            Some(Measure::rows("Ratings", "Elo", cross_table::ratings(self.standings.as_ref()?)))
+        };
+        self.duel.as_ref().map_or_else(ratings, of_duel).into_iter().collect()
+    }
+}
+
+impl GamesSummary {
+    fn title(&self) -> String {
+        match (&self.duel, &self.standings) {
+            (Some(duel), _) => format!("{} against {}", duel.player_a, duel.player_b),
+            (None, Some(standings)) if standings.players.len() == 1 => "Self-play".into(),
+            (None, Some(_)) => "Tournament".into(),
+            (None, None) => "Imported games".into(),
+        }
+    }
+
+    /// The commonest first.
+    fn endings(&self) -> Vec<(&str, u64)> {
+        let named = self.terminations.iter().filter(|it| !it.0.is_empty());
+        let mut endings: Vec<(&str, u64)> =
+            named.map(|(name, &games)| (&name[..], games)).collect();
+        endings.sort_by_key(|&(_, games)| Reverse(games));
+        endings
+    }
+
+    fn describe_endings(&self, section: &mut Section) {
+        if let Some(skipped) = self.skipped.filter(|&skipped| skipped > 0) {
+            section.fact("Skipped", format!("{} that could not be read", count(skipped)));
+        }
+        let [white, draws, black] =
+            [self.white_wins, self.draws, self.black_wins].map(|it| percent(it, self.games));
+        section
+            .fact("Colours", format!("White won {white}, Black {black}, and {draws} were drawn"));
+        let (forfeits, by_play): (Vec<_>, Vec<_>) =
+            self.endings().into_iter().partition(|it| it.0.starts_with(FORFEIT));
+        for (label, endings) in [("Ended by", by_play), ("Forfeits", forfeits)] {
+            let describe = |&(name, games): &(&str, u64)| {
+                format!("{} {}", name.trim_start_matches(FORFEIT), count(games))
+            };
+            let listed: Vec<String> = endings.iter().take(MOST_ENDINGS).map(describe).collect();
+            if !listed.is_empty() {
+                section.fact(label, listed.join(", "));
+            }
+        }
+    }
+
+    /// A sequential test in the form that engine authors paste into their commits.
+    fn closing_block(&self) -> Option<String> {
+        let Duel { wins, losses, rating, .. } = self.duel.as_ref()?;
+        let test = rating.test.as_ref()?;
+        let lines = [
+            format!("Elo   | {} (95%)", short_elo(&rating.estimate).replace('±', "+-")),
+            format!(
+                "SPRT  | {} bounds{}",
+                test.sprt.model.name(),
+                self.limits.as_ref().map(|it| format!(", {it}")).unwrap_or_default()
+            ),
+            format!("LLR   | {}", llr(test)),
+            format!("Games | N: {} W: {wins} L: {losses} D: {}", self.games, self.draws),
+            format!("Penta | {:?}", rating.pentanomial),
+        ];
+        Some(lines.join("\n"))
+    }
+}
+
+impl Rating {
+    pub(crate) fn describe(&self, section: &mut Section) {
+        let Estimate { elo, elo_low, elo_high, nelo, los, note } = &self.estimate;
+        let interval = match (elo_low, elo_high) {
+            (Some(low), Some(high)) => format!("95% interval {low:+.1} to {high:+.1}"),
+            (Some(low), None) => format!("with 95% confidence above {low:+.1}"),
+            (None, Some(high)) => format!("with 95% confidence below {high:+.1}"),
+            (None, None) => "no interval".to_owned(),
+        };
+
+        section.fact("Elo", elo.map_or(interval.clone(), |elo| format!("{elo:+.1} ({interval})")));
+        if let Some((nelo, los)) = nelo.zip(*los) {
+            section.fact("nElo", format!("{nelo:+.1}"));
+            section.fact("LOS", format!("{:.1}%", 100.0 * los));
+        }
+        section.fact("Pentanomial", format!("{:?}", self.pentanomial));
+        if let Some(test) = &self.test {
+            let verdict = match test.verdict {
+                Verdict::H1 => "H1 accepted: passed",
+                Verdict::H0 => "H0 accepted: failed",
+                Verdict::Undecided => "undecided",
+            };
+
+            section.fact("LLR", format!("{}: {verdict}", llr(test)));
+        }
+        section.notes(note.as_slice());
+    }
+}
+
+fn llr(test: &Test) -> String {
+    let ([h0, h1], bound) = (test.sprt.bounds, Sprt::DECISIVE);
+    format!("{:.2} ({:.2}, {bound:.2}) [{h0:.2}, {h1:.2}]", test.llr, -bound)
+}
+
+fn pentanomial(duel: &Duel) -> Figure {
+    let labels = ["lost both", "lost and drew", "even", "won and drew", "won both"];
+    let caption = format!("What {} made of each opening, played with both colours.", duel.player_a);
+    let counts = labels.into_iter().zip(duel.rating.pentanomial).collect();
+    Figure::new(
+        "Pairs of games",
+        caption,
+        bars("Pairs", counts, duel.rating.pentanomial.iter().sum()),
+    )
+}
+
+fn bars(unit: &str, counts: Vec<(&str, u64)>, whole: u64) -> Forest {
+    let row = |(label, part): (&str, u64)| Row {
+        text: format!("{} ({})", count(part), percent(part, whole)),
+        ..Row::new(label, Mark::exact(part as f64), 0)
+    };
+    let rows = counts.into_iter().filter(|_| whole > 0).take(MOST_ENDINGS).map(row).collect();
+    Forest { style: Style::Bars, ..Forest::of(unit, rows) }
+}

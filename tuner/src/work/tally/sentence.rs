@@ -1,0 +1,84 @@
+//! What some games show, in a sentence.
+
+use super::{Duel, GamesSummary, Played, Standings};
+use crate::base::words::{percent, plural};
+use crate::math::stats::{Estimate, Verdict};
+use crate::view::{Section, short_elo};
+
+impl GamesSummary {
+    /// Of a match between what a step made and what it started from.
+    pub(crate) fn against_the_start(&self) -> Option<String> {
+        Some(of_duel(["The result", "the start"], self.duel.as_ref()?, self))
+    }
+}
+
+impl Played {
+    /// For when the match of this `name` has just ended.
+    pub(crate) fn announcement(&self, name: &str) -> Section {
+        let (elo, games) = (short_elo(&self.estimate), plural(self.games, "game"));
+        Section::saying(format!("{name}: {elo} Elo in {games}"))
+    }
+}
+
+pub(super) fn of_games(summary: &GamesSummary) -> String {
+    if let Some(duel) = &summary.duel {
+        return of_duel([&duel.player_a, &duel.player_b], duel, summary);
+    }
+    summary.standings.as_ref().and_then(|it| of_standings(it, summary)).unwrap_or_else(|| {
+        let [white, black, drawn] = [summary.white_wins, summary.black_wins, summary.draws]
+            .map(|games| percent(games, summary.games));
+        format!("Of {}, White won {white}, Black {black}, and {drawn} were drawn.", effort(summary))
+    })
+}
+
+fn effort(summary: &GamesSummary) -> String {
+    let limits = summary.limits.as_ref().map(|limits| format!(" at {limits}"));
+    plural(summary.games, "game") + &limits.unwrap_or_default()
+}
+
+fn of_duel([a, b]: [&str; 2], duel: &Duel, summary: &GamesSummary) -> String {
+    let (estimate, effort) = (&duel.rating.estimate, effort(summary));
+    let Estimate { elo, elo_low, elo_high, .. } = *estimate;
+    let interval = |sign: f64| match elo_low.zip(elo_high).map(|it| (sign * it.0, sign * it.1)) {
+        Some((x, y)) if x * y > 0.0 => {
+            format!(" (95% interval {:.0} to {:.0})", x.min(y), x.max(y))
+        }
+        Some((x, y)) => format!(" (95% interval {:+.0} to {:+.0})", x.min(y), x.max(y)),
+        None => String::new(),
+    };
+    let comparison = match (estimate.sign(), elo) {
+        (Some(is_ahead), elo) => {
+            let (word, sign) = if is_ahead { ("stronger", 1.0) } else { ("weaker", -1.0) };
+            let size = estimate.central().unwrap_or_default().abs();
+            let bound = if elo.is_none() { "at least " } else { "" };
+            format!("{a} is {bound}{size:.0} Elo {word} than {b}{}, in {effort}", interval(sign))
+        }
+        (None, Some(elo)) => {
+            format!("{a} cannot be told from {b} in {effort}: {elo:+.0} Elo{}", interval(1.0))
+        }
+        (None, None) => format!("{a} cannot be told from {b} in {effort}"),
+    };
+    let verdict = match duel.rating.test.as_ref().map(|test| test.verdict) {
+        Some(Verdict::H1) => ", and passes the test",
+        Some(Verdict::H0) => ", and fails the test",
+        Some(Verdict::Undecided) => ", and the test is undecided",
+        None => "",
+    };
+    format!("{comparison}{verdict}.")
+}
+
+fn of_standings(standings: &Standings, summary: &GamesSummary) -> Option<String> {
+    let [first, second, ..] = &standings.players[..] else { return None };
+    let players = plural(standings.players.len() as u64, "player");
+    let is_whole = standings.players.iter().all(|player| player.group == Some(1));
+    Some(match first.elo.zip(second.elo).filter(|_| is_whole) {
+        Some((best, next)) => format!(
+            "{} leads {players} after {}, {:.0} Elo ahead of {}.",
+            first.name,
+            effort(summary),
+            best - next,
+            second.name
+        ),
+        None => format!("{players} played {}, which do not put all on one scale.", effort(summary)),
+    })
+}

@@ -1,0 +1,121 @@
+//! The settings of a step of any kind.
+
+use std::fmt::Debug;
+
+use counterweight::Edition;
+use counterweight::input::Result;
+use serde::{Serialize, Serializer};
+
+use super::{Findings, Job, Kind, Rehearsal, Traits, Uses};
+use crate::arena::PlayerSpec;
+use crate::base::fault::Fault;
+
+#[derive(Debug)]
+pub(crate) struct Task(Box<dyn AnyKind>);
+
+/// What is left of a [`Kind`] once its type is forgotten.
+trait AnyKind: Debug + erased_serde::Serialize {
+    fn traits(&self) -> Traits;
+    fn duplicate(&self) -> Task;
+    fn complete(&mut self, edition: Edition);
+    fn uses(&mut self) -> Uses<'_>;
+    fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault>;
+    fn perform(&self, job: &mut Job<'_>) -> Result<Box<dyn Findings>>;
+}
+
+impl<K: Kind> AnyKind for K {
+    fn traits(&self) -> Traits {
+        K::TRAITS
+    }
+
+    fn duplicate(&self) -> Task {
+        Task::new(self.clone())
+    }
+
+    fn complete(&mut self, edition: Edition) {
+        Kind::complete(self, edition);
+    }
+
+    fn uses(&mut self) -> Uses<'_> {
+        Kind::uses(self)
+    }
+
+    fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
+        Kind::rehearse(self, rehearsal)
+    }
+
+    fn perform(&self, job: &mut Job<'_>) -> Result<Box<dyn Findings>> {
+        Ok(Box::new(Kind::perform(self, job)?))
+    }
+}
+
+impl Task {
+    pub(crate) fn new(settings: impl Kind) -> Self {
+        Self(Box::new(settings))
+    }
+
+    pub(crate) fn traits(&self) -> Traits {
+        self.0.traits()
+    }
+
+    pub(crate) fn complete(&mut self, edition: Edition) {
+        self.0.complete(edition);
+    }
+
+    pub(crate) fn uses(&mut self) -> Uses<'_> {
+        self.0.uses()
+    }
+
+    pub(crate) fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
+        self.0.rehearse(rehearsal)
+    }
+
+    pub(crate) fn perform(&self, job: &mut Job<'_>) -> Result<Box<dyn Findings>> {
+        self.0.perform(job)
+    }
+
+    pub(crate) fn players(&self) -> Vec<PlayerSpec> {
+        self.clone().uses().players.into_iter().map(|player| player.clone()).collect()
+    }
+
+    /// The names or paths of the sets that it uses.
+    pub(crate) fn sets(&self) -> Vec<String> {
+        let start = self.clone().uses().set.map(String::from);
+        let players = self.players().into_iter().filter(|player| player.command().is_none());
+        start.into_iter().chain(players.map(|player| player.set)).collect()
+    }
+
+    /// Whether later steps can name it as a set.
+    pub(crate) fn makes_set(&self) -> bool {
+        self.traits().makes_set && !self.sets().is_empty()
+    }
+
+    /// Whether any of its games are played under a clock.
+    pub(crate) fn is_clocked(&self) -> bool {
+        let mut task = self.clone();
+        let Uses { players, games, .. } = task.uses();
+        games.is_some_and(|games| {
+            players.is_empty() && games.tc.is_some()
+                || players.iter().any(|player| games.limit_of(player).tc.is_some())
+        })
+    }
+}
+
+impl Clone for Task {
+    fn clone(&self) -> Self {
+        self.0.duplicate()
+    }
+}
+
+/// As its `kind`, and then its keys.
+impl Serialize for Task {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Tagged<'a> {
+            kind: &'static str,
+            #[serde(flatten)]
+            settings: &'a dyn erased_serde::Serialize,
+        }
+        Tagged { kind: self.traits().name, settings: &*self.0 }.serialize(to)
+    }
+}
