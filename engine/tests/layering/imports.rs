@@ -158,7 +158,8 @@ impl Crate {
                     after
                 }
                 (_, [TokenTree::Ident(name), body, after @ ..]) if is(token, "mod") => {
-                    let (child, folder) = (child(name), folder.join(name.to_string()));
+                    let (child, folder) =
+                        (child(name), folder.join(name.to_string().trim_start_matches("r#")));
                     let own_file = folder.with_extension("rs");
                     match body {
                         TokenTree::Group(body) => self.scan(&child, file, &folder, body.stream()),

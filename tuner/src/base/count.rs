@@ -35,10 +35,10 @@ pub(crate) fn in_toml<'de, D: Deserializer<'de>, T: TryFrom<u64>>(
     parse(&text).map(Some).map_err(D::Error::custom)
 }
 
-/// What [`in_toml`] reads, as a schema describes it.
+// What `in_toml` reads, as a schema describes it.
 #[derive(schemars::JsonSchema)]
 #[schemars(untagged, inline)]
-#[expect(dead_code, reason = "only its schema is used")]
+#[allow(dead_code, reason = "only its schema is used")]
 pub(crate) enum Typed {
     Number(u64),
     Abbreviated(#[schemars(regex(pattern = "^[0-9][0-9_.]*[kKmM]?$"))] String),

@@ -6,7 +6,8 @@ use clap::Args;
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
-use super::{Output, describe};
+use super::Output;
+use super::narrator::describe;
 use crate::base::observer;
 use crate::base::words;
 use crate::base::{count, input};
@@ -35,11 +36,11 @@ pub(super) struct Elo {
     #[arg(long, value_name = "NAME=ELO")]
     anchor: Vec<Anchor>,
 
-    /// Also test the first bound against the second
+    /// Also give the log-likelihood ratio of an SPRT between these two differences
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Bounds>,
 
-    /// What the bounds are measured in
+    /// The unit of those bounds
     #[arg(long, value_enum, default_value_t)]
     model: Model,
 }

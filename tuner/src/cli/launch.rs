@@ -9,6 +9,7 @@ use clap::Args;
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
+use super::narrator::Narrator;
 use super::{Output, screen};
 use crate::arena::{Engines, Shard, Transcript};
 use crate::base::count;
@@ -20,7 +21,7 @@ use crate::work::{Summary, files};
 
 const MACHINES: &str = "Many machines";
 
-/// Run an experiment, or go on with one that was stopped
+/// Run an experiment, or resume one that was stopped
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  tuner run quickstart\n  tuner run my-experiment.toml --out results/mine"
@@ -62,7 +63,7 @@ impl Run {
 
 #[derive(Args)]
 pub(super) struct Common {
-    /// Where the run goes, or goes on [default: a folder under results/]
+    /// The folder to run in, or to resume [default: a folder under results/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -106,7 +107,7 @@ impl Common {
         mut draft: Draft,
         name: &str,
         playing: Playing,
-        mut output: Output,
+        output: Output,
     ) -> Result<Option<(Summary, PathBuf)>> {
         if let Some(edition) = output.edition {
             draft = draft.in_edition(edition)?;
@@ -132,7 +133,7 @@ impl Common {
             output.show(&forecast, || terminal::draw(&forecast.section()));
             return Ok(None);
         }
-        run::run(draft, destination, &means, &mut output).map(Some)
+        run::run(draft, destination, &means, &mut Narrator::new(output)).map(Some)
     }
 }
 

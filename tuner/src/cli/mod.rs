@@ -8,6 +8,7 @@ mod export;
 mod keyboard;
 mod launch;
 mod lone_player;
+mod narrator;
 mod play;
 mod replay;
 mod report;
@@ -26,9 +27,6 @@ use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
 use crate::base::{interrupt, observer};
-use crate::run::Audience;
-use crate::view::{Section, terminal};
-use crate::work::Summary;
 
 const MOST_THREADS: u64 = 1024;
 /// The exit status for work that could not be done, as for a mistyped command.
@@ -131,23 +129,6 @@ impl Output {
             screen::print(text);
         }
     }
-}
-
-impl Audience for Output {
-    fn announce(&mut self, section: &Section) {
-        self.remark(&(terminal::draw(section) + if section.title.is_empty() { "" } else { "\n" }));
-    }
-
-    fn step_has_ended(&mut self, summary: &Summary) {
-        self.remark(&(describe(summary) + "\n"));
-    }
-}
-
-/// All of it that was not announced while the work went on.
-fn describe(summary: &Summary) -> String {
-    let sections = summary.sections(None).expect("without a folder, nothing is read");
-    let unannounced = sections.iter().filter(|section| !section.was_announced);
-    unannounced.map(terminal::draw).collect::<Vec<_>>().join("\n")
 }
 
 /// Runs the command that this process was started with.

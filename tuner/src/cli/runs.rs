@@ -7,8 +7,9 @@ use counterweight::input::Result;
 use serde::Serialize;
 use serde_json::json;
 
+use super::Output;
 use super::launch::{Trust, show_saved};
-use super::{Output, describe};
+use super::narrator::{Narrator, describe};
 use crate::base::{count, input};
 use crate::run::stored;
 use crate::run::{self, Experiment};
@@ -77,7 +78,7 @@ impl Listed {
         let (state, finding) = match experiment {
             Ok(_) if Folder::is_in_use(path) => ("running", String::new()),
             Ok(_) if !path.join(files::SUMMARY).exists() => {
-                ("stopped", format!("`{}` goes on with it.", stored::command_to_finish(path)))
+                ("stopped", format!("`{}` resumes it.", stored::command_to_finish(path)))
             }
             _ => match experiment.and_then(|_| unedited_summary(path)) {
                 Ok(summary) => ("finished", summary.headline()),
@@ -107,8 +108,8 @@ pub(super) struct Merge {
 }
 
 impl Merge {
-    pub(super) fn run(self, mut output: Output) -> Result<()> {
-        let summary = run::merge(&self.shards, &self.out, &mut output)?;
+    pub(super) fn run(self, output: Output) -> Result<()> {
+        let summary = run::merge(&self.shards, &self.out, &mut Narrator::new(output))?;
         show_saved(&summary, &self.out, output);
         Ok(())
     }

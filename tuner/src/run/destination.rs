@@ -16,7 +16,7 @@ pub(crate) enum Destination<'a> {
 }
 
 impl Destination<'_> {
-    /// The edition of the run here that `draft` would go on with, or else the newest.
+    /// The edition of the run here that `draft` would resume, or else the newest.
     pub(super) fn edition_for(self, draft: &Draft) -> Edition {
         let stored = match self {
             Self::Chosen(path) => Experiment::stored_in(path).ok(),

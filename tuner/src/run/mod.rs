@@ -45,7 +45,7 @@ pub(crate) struct Means {
     pub(crate) slurm: Option<Slurm>,
 }
 
-/// Runs `draft`, or goes on with it. Returns its summary and its folder.
+/// Runs `draft`, or resumes it. Returns its summary and its folder.
 pub(crate) fn run(
     draft: Draft,
     destination: Destination<'_>,

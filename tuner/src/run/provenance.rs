@@ -1,4 +1,4 @@
-//! Whether the games in a folder are those of the experiment that would go on with them.
+//! Whether the games in a folder are those of the experiment that would resume from them.
 
 use std::path::{Path, PathBuf};
 
@@ -21,13 +21,6 @@ pub(super) fn check(folder: &Path, games: &dyn Play, stamp: &str) -> Result<()> 
         }
     }
     check_unstamped(folder, &unstamped, games)
-}
-
-/// The first file of a log whose stamp is not this one.
-pub(super) fn foreign_file(log: &Log, stamp: &str) -> Result<Option<PathBuf>> {
-    let is_foreign =
-        |file: &PathBuf| parquet::stamp_of(file).is_ok_and(|it| it.is_some_and(|it| it != stamp));
-    Ok(log.files()?.into_iter().find(is_foreign))
 }
 
 /// Release 1 stamped no log. The players and limits of such files are checked, and the first and

@@ -133,7 +133,7 @@ impl Ledger for Recorder<'_> {
         drop(shield);
         if interrupt::has_happened() {
             let cause = format!("interrupted; the finished games are in {}", path.display());
-            return Err(Diagnostic::new(cause, "run the same command again to go on"));
+            return Err(Diagnostic::new(cause, "run the same command again to resume"));
         }
         supplied?;
         if let Some(game) = missing {

@@ -20,7 +20,7 @@ use crate::view::page::{Page, Recipe};
 use crate::view::{Section, comparison};
 use crate::work::Summary;
 use crate::work::checksums::Checksums;
-use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, REPORT, SUMMARY};
+use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, REPORT, SUMMARY, WEIGHTS};
 
 const MOST_SENTENCES: usize = 4;
 const LONGEST_EXPERIMENT_SHOWN: usize = 100_000;
@@ -146,8 +146,9 @@ fn check_figures(folder: &Path, experiment: &Experiment) -> Result<()> {
     let mut verifier = Verifier::new(Some(0));
     let outcome =
         Executor::new(&mut verifier, &Engines::default(), &mut ()).execute(experiment, folder);
-    let edit =
-        verifier.discrepancies.iter().find(|it| outcome.is_ok() && it.file.ends_with(SUMMARY));
+    let edit = verifier.discrepancies.iter().find(|it| {
+        outcome.is_ok() && [SUMMARY, WEIGHTS].iter().any(|name| it.file.ends_with(name))
+    });
     edit.map_or(Ok(()), |edit| {
         let cause = format!("the files of {} disagree: {}", folder.display(), edit.text);
         Err(Diagnostic::new(cause, "restore them; `tuner reproduce` on the run names what differs"))

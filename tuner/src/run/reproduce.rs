@@ -13,7 +13,7 @@ use super::stored::{self, Steps};
 use super::verifier::Verifier;
 use crate::arena::{Command, Engines};
 use crate::base::hashed_file::HashedFile;
-use crate::base::words::{self, plural};
+use crate::base::words::plural;
 use crate::view::Section;
 use crate::work::{Summary, files};
 
@@ -118,7 +118,8 @@ impl Reproduction {
             );
         }
         let strays = verifier.strays.iter().map(|it| it.strip_prefix(run).unwrap_or(it));
-        self.not_checked.extend(strays.map(|it| it.display().to_string()));
+        self.not_checked
+            .extend(strays.map(|it| format!("{}, which cannot be worked out again", it.display())));
     }
 
     pub(crate) fn section(&self) -> Section {
@@ -137,8 +138,10 @@ impl Reproduction {
             }
         });
         self.differences.iter().for_each(|difference| section.fact("Differs", difference));
-        if !self.not_checked.is_empty() {
-            section.fact("Not checked", words::list(&self.not_checked, MOST_LISTED));
+        let (listed, more) = self.not_checked.split_at(self.not_checked.len().min(MOST_LISTED));
+        listed.iter().for_each(|skipped| section.fact("Not checked", skipped));
+        if !more.is_empty() {
+            section.fact("Not checked", format!("{} more, which --json lists", more.len()));
         }
         section.notes(&self.notes);
         section

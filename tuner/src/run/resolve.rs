@@ -65,7 +65,9 @@ impl Draft {
 
     fn without_steps(&self) -> Result<Experiment> {
         let edition = self.edition().unwrap_or(Edition::NEWEST);
-        let sets = self.source().map(|it| Set::parse_each_in(edition, it, "sets", &input::source));
+        // A stored set keeps the search that it was written with, whatever edition is asked for now.
+        let of_sets = if self.is_of_release_1() { Edition::FIRST } else { edition };
+        let sets = self.source().map(|it| Set::parse_each_in(of_sets, it, "sets", &input::source));
         let setup = Setup {
             edition,
             seed: self.header.seed.unwrap_or(DEFAULT_SEED),
@@ -78,7 +80,7 @@ impl Draft {
         Ok(Experiment {
             description: self.header.description.clone(),
             signature: self.header.signature,
-            is_of_release_1: self.header.signature.is_some() && self.header.edition.is_none(),
+            is_of_release_1: self.is_of_release_1(),
             setup,
             steps: Vec::new(),
         })

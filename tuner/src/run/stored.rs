@@ -100,7 +100,7 @@ pub(super) fn unfinished(folder: &Path) -> Diagnostic {
     Diagnostic::new(cause, format!("finish it with `{}`", command_to_finish(folder)))
 }
 
-/// A step goes on only with the run that it is part of.
+/// A step is resumed only with the run that it is part of.
 pub(crate) fn command_to_finish(folder: &Path) -> String {
     let is_run = |path: &&Path| {
         let path = Path::new(".").join(path);

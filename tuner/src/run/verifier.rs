@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use counterweight::input::{Diagnostic, Result};
 
 use super::executor::Books;
-use super::{Experiment, mismatch, provenance, replay, stored};
+use super::{Experiment, mismatch, replay, stored};
 use crate::base::input::entries;
 use crate::base::words::{count, plural};
-use crate::games::log::Log;
+use crate::games::log::{Log, read_games};
+use crate::games::parquet;
 use crate::work::checksums::Checksums;
 use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, INPUTS, PARTS, REPORT, SUMMARY};
 use crate::work::{Fill, Ledger, Play, Product, Step, Summary};
@@ -183,13 +184,21 @@ impl Ledger for Verifier {
     fn play(&mut self, step: &Step, games: &dyn Play) -> Result<()> {
         let (plan, path) = (games.plan(), self.here().path.clone());
         let log = Log::in_folder(&path);
-        let logged = crate::games::log::read_games(&path)
+        let logged = read_games(&path)
             .and_then(|mut records| records.try_fold(0, |games, record| record.map(|_| games + 1)));
         let logged: usize = logged.map_err(|fault| self.give_up(GAMES, fault))?;
         self.here().seen.insert(PARTS.to_owned());
-        if let Some(file) = provenance::foreign_file(&log, &step.stamp())? {
+        for file in log.files()? {
             let name = file.strip_prefix(&path).unwrap_or(&file).display().to_string();
-            self.note(&name, &format!("{name} has the stamp of a different experiment"), true);
+            if name != GAMES {
+                self.note(
+                    &name,
+                    &format!("{name} is there, but a finished run has no parts"),
+                    false,
+                );
+            } else if parquet::stamp_of(&file)?.is_some_and(|stamp| stamp != step.stamp()) {
+                self.note(GAMES, &format!("{GAMES} has the stamp of a different experiment"), true);
+            }
         }
         if plan.is_clocked() {
             self.compared(GAMES, Ok(Some("games under a clock cannot be repeated".into())));

@@ -101,7 +101,7 @@ impl GameOptions {
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[serde(default)]
 pub(crate) struct TestOptions {
-    /// Stop a match once an SPRT accepts one of these two Elo differences, with α = β = 0.05
+    /// Stop a match once an SPRT accepts one of these two differences, with α = β = 0.05
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub(crate) sprt: Option<Bounds>,
 

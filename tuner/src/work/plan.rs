@@ -199,9 +199,7 @@ impl Plan {
         let mut sets = self.rules.entrants.iter().filter_map(Entrant::set);
         let first = sets.next()?;
         let mut names: Vec<String> = sets.flat_map(|set| first.search_differences(set)).collect();
-        names.retain(|name| {
-            self.is_clocked() || !CLOCK_SETTINGS.contains(&name.trim_start_matches("search."))
-        });
+        names.retain(|name| self.is_clocked() || !CLOCK_SETTINGS.contains(&&name[..]));
         names.sort();
         names.dedup();
         (!names.is_empty()).then(|| {

@@ -15,6 +15,7 @@ A player is a built-in set, a .toml file, uci:COMMAND or xboard:COMMAND, then an
 #[serde(into = "Listed")]
 #[schemars(with = "Listed")]
 pub(crate) struct OnePlayer {
+    /// A set or an outside engine, as described below
     pub(crate) player: PlayerSpec,
 }
 

@@ -1,17 +1,25 @@
 //! The `tuner` command, used as people use it. One program, since each would link polars again.
 
 #[cfg(unix)]
+mod builds;
+mod editions;
+mod edits;
+#[cfg(unix)]
 mod engines;
 mod experiments;
 mod fits;
 mod formats;
 mod habits;
 mod keyboard;
+#[path = "../../../engine/tests/layering/mod.rs"]
+mod layering;
+mod layers;
 mod learning;
 mod limits;
 #[cfg(unix)]
 mod manual;
 mod matches;
+mod ownership;
 mod positions;
 mod reference;
 mod report;

@@ -1,6 +1,6 @@
 //! `report.html`, and `report`.
 
-use crate::sandbox::{Sandbox, number};
+use crate::sandbox::{Sandbox, in_project, number, printed_by};
 use crate::stored::finished_runs;
 
 const HOSTILE: &str = "</script><img src=x onerror=alert(1)>&amp;";
@@ -74,4 +74,41 @@ fn pages_work_in_a_browser() {
         sandbox.json(&format!("report '{run}' --out {number}.html"));
     }
     sandbox.python("browse.py", &[HOSTILE]);
+}
+
+/// Just its words and numbers, in order.
+fn words(text: &str) -> Vec<&str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+}
+
+#[test]
+fn the_page_says_all_that_the_terminal_does() {
+    let sandbox = Sandbox::new();
+    for run in
+        ["match", "tournament", "selfplay", "import", "fit", "improve", "spsa", "ablate", "sweep"]
+    {
+        sandbox.copy_from_release_1(&format!("runs/{run}"), run);
+        let printed =
+            printed_by(sandbox.command(&format!("reproduce {run}")).env("COLUMNS", "999"));
+        sandbox.json(&format!("report {run}"));
+        let page = sandbox.read(&format!("{run}/report.html"));
+        let text: Vec<&str> =
+            page.split('<').map(|tag| tag.split_once('>').unwrap_or_default().1).collect();
+        let shown = words(&text.join(" ")).join(" ");
+        let findings = &printed[..printed.find("Identical").unwrap()];
+        assert!(findings.lines().count() > 5);
+        for line in findings.lines() {
+            let line = words(line.trim_start_matches("  Note")).join(" ");
+            assert!(shown.contains(&line), "{run}: {line}");
+        }
+    }
+}
+
+#[test]
+fn a_published_result_has_a_report_without_its_games() {
+    let sandbox = Sandbox::new();
+    for result in in_project("results/published").read_dir().unwrap() {
+        let line = format!("report '{}' --out page.html", result.unwrap().path().display());
+        assert!(sandbox.json(&line)["findings"][0].is_string());
+    }
 }

@@ -144,6 +144,6 @@ fn reproduce_names_the_first_difference() {
         "run/experiment.toml",
         sandbox.read("run/experiment.toml").replace("signature = ", "signature = 1"),
     );
-    let found = sandbox.json("reproduce run");
+    let found = sandbox.differences("run");
     assert!(found["signature_changed"] == true && found["steps"][2]["games"] == 10, "{found}");
 }

@@ -95,6 +95,27 @@ impl Sandbox {
         self.json_and_warnings(line).0
     }
 
+    /// What `reproduce` says of a run in which it finds a difference.
+    #[track_caller]
+    pub(crate) fn differences(&self, arguments: &str) -> Value {
+        let output = self.command(&format!("reproduce {arguments} --json")).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{arguments}: {output:?}");
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    /// Replaces the first `old` in a file, which must have one.
+    #[track_caller]
+    pub(crate) fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} lacks {old}");
+        self.write(name, text.replacen(old, new, 1));
+    }
+
+    /// Copies what release 1 stored under `fixture` to `name`.
+    pub(crate) fn copy_from_release_1(&self, fixture: &str, name: &str) {
+        self.copy(&in_project(&format!("tuner/tests/stored/format-1/{fixture}")), name);
+    }
+
     /// Checks that a command fails cleanly, with each of `words` in its message.
     #[track_caller]
     pub(crate) fn refuses(&self, line: &str, words: &[&str]) {

@@ -23,7 +23,10 @@ pub(crate) fn read_games(path: &Path) -> Result<Records> {
         return parquet::read_games(path);
     }
     match &folders_with_games(path)?[..] {
-        [only] => Log::in_folder(only).read(),
+        [only] => {
+            let log = Log::in_folder(only);
+            log.check_one_stamp().and_then(|()| log.read())
+        }
         steps => {
             let steps: Vec<String> = steps.iter().map(|step| step.display().to_string()).collect();
             let cause = format!("several steps of {} played games", path.display());

@@ -57,6 +57,18 @@ impl Log {
         Ok(Box::new(InOrder::new(files)))
     }
 
+    /// Refuses a log whose files are of different experiments.
+    pub(super) fn check_one_stamp(&self) -> Result<()> {
+        let stamped = |file: PathBuf| Some((parquet::stamp_of(&file).ok()??, file));
+        let mut files = self.files()?.into_iter().filter_map(stamped);
+        let Some((stamp, first)) = files.next() else { return Ok(()) };
+        files.find(|(other, _)| *other != stamp).map_or(Ok(()), |(_, other)| {
+            let cause =
+                format!("{} and {} are of different experiments", first.display(), other.display());
+            Err(Diagnostic::new(cause, "move away the one that was copied in"))
+        })
+    }
+
     /// Renames each part that cannot be read, so that its games count as missing, and says so.
     pub(crate) fn set_aside_damaged_parts(&self) -> Result<Vec<Diagnostic>> {
         let mut warnings = Vec::new();

@@ -45,7 +45,7 @@ pub(crate) struct Header {
     _format: IgnoredAny,
     /// Fixes the defaults, the built-in sets, the openings and the search. A file without it has 1
     #[schemars(with = "Option<u32>", range(min = 1, max = Edition::NEWEST.number()))]
-    pub(crate) edition: Option<Edition>,
+    edition: Option<Edition>,
     /// The question, as the report's title
     pub(super) description: String,
     /// Decides the openings, and which games are held out
@@ -75,13 +75,15 @@ pub(crate) struct Draft {
     pub(crate) header: Header,
     /// A name may be empty.
     pub(super) steps: Vec<NamedTask>,
-    pub(super) origin: Origin,
+    origin: Origin,
+    /// The edition that a flag or a folder gives it, in place of its own.
+    asked: Option<Edition>,
     /// By path, since a pipe can be read only once, and a large file is slow to hash.
     pub(super) opened: RefCell<BTreeMap<PathBuf, HashedFile>>,
 }
 
 #[derive(Clone)]
-pub(super) enum Origin {
+enum Origin {
     Command,
     BuiltIn(Source, &'static Texts),
     /// With the folder that its paths start from.
@@ -96,6 +98,7 @@ impl Draft {
             header: Header::default(),
             steps,
             origin: Origin::Command,
+            asked: None,
             opened: RefCell::default(),
         }
     }
@@ -119,22 +122,27 @@ impl Draft {
         let source = input::source(path)?;
         let (header, steps) = read(&source)?;
         let origin = Origin::File(source, path.parent().unwrap_or(Path::new("")).to_owned());
-        Ok(Self { header, steps, origin, opened: RefCell::default() })
+        Ok(Self { header, steps, origin, asked: None, opened: RefCell::default() })
     }
 
     fn built_in(name: &str, texts: &'static Texts, edition: Edition) -> Result<Self> {
         let source = Source::new(name, texts[edition.number() as usize - 1]);
         let (header, steps) = read(&source)?;
-        let (header, origin) = (Header { edition: None, ..header }, Origin::BuiltIn(source, texts));
-        Ok(Self { header, steps, origin, opened: RefCell::default() })
+        let origin = Origin::BuiltIn(source, texts);
+        Ok(Self { header, steps, origin, asked: None, opened: RefCell::default() })
     }
 
-    /// There is none while it may still take that of the folder in which it goes on.
+    /// There is none while it may still take that of the folder that it resumes.
     pub(crate) fn edition(&self) -> Option<Edition> {
         match self.origin {
-            Origin::File(..) => self.header.edition.or(Some(Edition::FIRST)),
-            Origin::Command | Origin::BuiltIn(..) => self.header.edition,
+            Origin::File(..) => self.asked.or(self.header.edition).or(Some(Edition::FIRST)),
+            Origin::Command | Origin::BuiltIn(..) => self.asked,
         }
+    }
+
+    /// Whether release 1 stored it. That wrote a signature, but no edition.
+    pub(super) fn is_of_release_1(&self) -> bool {
+        self.header.signature.is_some() && self.header.edition.is_none()
     }
 
     /// For a typed file that names no edition.
@@ -155,7 +163,7 @@ impl Draft {
             self = Self::built_in(source.name(), texts, edition)?;
             (self.header.seed, self.header.shard) = (seed, shard);
         }
-        self.header.edition = Some(edition);
+        self.asked = Some(edition);
         Ok(self)
     }
 

@@ -5,6 +5,7 @@ mod set;
 use std::borrow::Cow;
 
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 pub(super) use set::SetFile;
@@ -23,8 +24,14 @@ pub(crate) fn of_experiment() -> Value {
 
 /// The keys of a step are read one struct at a time, so only their written form shows them all.
 fn document<T: JsonSchema>(title: &str) -> Value {
-    let mut schema =
-        SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<T>();
+    // TOML has no null.
+    let without_null_default = RecursiveTransform(|schema: &mut Schema| {
+        if schema.get("default").is_some_and(Value::is_null) {
+            schema.remove("default");
+        }
+    });
+    let settings = SchemaSettings::draft07().for_serialize().with_transform(without_null_default);
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
     schema.insert("title".into(), title.into());
     schema.remove("description");
     schema.remove("required");

@@ -1,6 +1,6 @@
 //! The schema of a set. Its terms and settings come from the engine's catalogue.
 
-#![expect(dead_code, reason = "these types are here for their schemas")]
+#![allow(dead_code, reason = "these types are here for their schemas")]
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

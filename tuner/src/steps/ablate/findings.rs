@@ -73,8 +73,8 @@ impl work::Findings for Findings {
         };
         let (helping, hurting) = (list(&helping, "help"), list(&hurting, "hurt"));
         format!(
-            "Of {} tried in {set}, {helping}; {hurting}.",
-            plural(ablations.len() as u64, "part")
+            "Of the terms and groups of {set} that were tried ({}), {helping}; {hurting}.",
+            ablations.len()
         )
     }
 
@@ -83,9 +83,11 @@ impl work::Findings for Findings {
         let mut section = Section::new(format!("What the terms of {set} are worth"));
         let forest = |unit, rows| Forest { style: Style::Verdicts, ..Forest::of(unit, rows) };
         let by_loss = "How much worse the held-out games are predicted without each, once the rest are fitted again.";
-        let by_games = limits.as_ref().zip(ablations.first()).map(|(limits, first)| {
-            let games = plural(first.played.games, "game");
-            format!("The set against itself without each, with nothing refitted, in {games} at {limits}.")
+        let by_games = limits.as_ref().map(|limits| {
+            let lengths = || ablations.iter().map(|it| it.played.games);
+            let bound = if lengths().min() < lengths().max() { "up to " } else { "" };
+            let games = plural(lengths().max().unwrap_or_default(), "game");
+            format!("The set against itself without each, with nothing refitted, in {bound}{games} at {limits}.")
         });
         if let Some(by_games) = &by_games {
             let caption = format!("{by_games} Blue helps and orange hurts.");

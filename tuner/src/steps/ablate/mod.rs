@@ -50,7 +50,8 @@ pub(super) struct Settings {
     #[serde(flatten, skip_deserializing)]
     games: GameOptions,
 
-    #[command(flatten, next_help_heading = "Games")]
+    // Not flags, since stopping early biases the Elo that a study reports.
+    #[arg(skip)]
     #[serde(flatten, skip_deserializing)]
     test: TestOptions,
 

@@ -190,7 +190,11 @@ impl Settings {
     fn fit_or_recall(&self, training: &Training<'_>, job: &mut Job<'_>) -> Result<Findings> {
         let stored = Summary::<Findings>::stored_in(job.folder).ok();
         let mut stored = stored.map(|summary| Findings { verify: None, ..summary.findings });
-        if let Some(stored) = stored.take_if(|_| job.ledger().may_skip("the fit")) {
+        if let Some(stored) = stored.take_if(|_| {
+            job.ledger().may_skip(
+                "the fit itself; its stored figures were only compared with the other files",
+            )
+        }) {
             job.announce(&present::data_section(&stored.audit));
             return Ok(stored);
         }

@@ -30,7 +30,9 @@ impl work::Findings for Findings {
         section.table(self.table());
         section.note(match self.kept() {
             0 => "The set is unchanged. More games, in self-play or in the test, may find a gain.",
-            _ => "An SPRT stops when luck is on its side, so the sum tends to overstate the gain.",
+            _ => {
+                "An SPRT stops when luck is on its side, so the total tends to overstate the gain."
+            }
         });
         Ok([section].into_iter().chain(folder.and_then(|it| self.last_fit(it))).collect())
     }
@@ -53,11 +55,11 @@ impl Findings {
         let mut table = Table::new(&[
             ">Round",
             ">Positions",
-            ">Scale",
+            ">Sigmoid K",
             ">Test games",
             ">Elo",
             "Challenger",
-            ">Sum",
+            ">Total Elo",
         ]);
         for round in &self.rounds {
             table.add([

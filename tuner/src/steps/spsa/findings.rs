@@ -97,7 +97,7 @@ impl Findings {
             "Parameter",
             ">Before",
             ">After",
-            ">Step",
+            ">c_end",
             "Path",
             ">Higher against lower",
         ]);

@@ -111,7 +111,7 @@ impl Findings {
             Table::new(&[if self.scale { ">Scale" } else { ">Value" }, ">Elo", ">Games"]);
         for point in &self.points {
             let [elo, games] = match point.played.games {
-                0 => ["0".into(), "its own".into()],
+                0 => ["0".into(), "unchanged".into()],
                 games => [short_elo(&point.played.estimate), count(games)],
             };
             table.add([point.value.to_string(), elo, games]);

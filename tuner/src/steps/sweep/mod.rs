@@ -52,7 +52,8 @@ pub(super) struct Settings {
     #[serde(flatten, skip_deserializing)]
     games: GameOptions,
 
-    #[command(flatten)]
+    // Not flags, since stopping early biases the Elo that a study reports.
+    #[arg(skip)]
     #[serde(flatten, skip_deserializing)]
     test: TestOptions,
 }

@@ -54,9 +54,12 @@ fn of_duel([a, b]: [&str; 2], duel: &Duel, summary: &GamesSummary) -> String {
             format!("{a} is {bound}{size:.0} Elo {word} than {b}{}, in {effort}", interval(sign))
         }
         (None, Some(elo)) => {
-            format!("{a} cannot be told from {b} in {effort}: {elo:+.0} Elo{}", interval(1.0))
+            format!(
+                "{a} does not differ significantly from {b} in {effort}: {elo:+.0} Elo{}",
+                interval(1.0)
+            )
         }
-        (None, None) => format!("{a} cannot be told from {b} in {effort}"),
+        (None, None) => format!("{a} does not differ significantly from {b} in {effort}"),
     };
     let verdict = match duel.rating.test.as_ref().map(|test| test.verdict) {
         Some(Verdict::H1) => ", and passes the test",
