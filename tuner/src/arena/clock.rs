@@ -100,7 +100,7 @@ impl RunningClock {
     }
 
     /// Charges a move that took `spent`, and says whether it came in time.
-    pub(crate) fn punch(&mut self, spent: Duration) -> bool {
+    pub(crate) fn charge(&mut self, spent: Duration) -> bool {
         let is_in_time = spent <= self.remaining + GRACE;
         self.moves_made += 1;
         if let TimeControl::Periods { moves, time, increment } = self.control {
@@ -134,12 +134,12 @@ mod tests {
         let mut clock = RunningClock::new("2/10+1".parse().unwrap());
         let mut shown = Vec::new();
         for spent in [4, 6, 11] {
-            assert!(clock.punch(Duration::from_secs(spent)));
+            assert!(clock.charge(Duration::from_secs(spent)));
             let mut limits = Limits::default();
             clock.limit(&mut limits);
             shown.extend(limits.clock.map(|clock| (clock.remaining.as_secs(), clock.moves_to_go)));
         }
         assert_eq!(shown, [(7, Some(1)), (12, Some(2)), (2, Some(1))]);
-        assert!(!clock.punch(Duration::from_secs(3)));
+        assert!(!clock.charge(Duration::from_secs(3)));
     }
 }

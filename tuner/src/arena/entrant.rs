@@ -19,10 +19,10 @@ use crate::games::formats::move_book::MoveBook;
 /// After this many games in a row that an engine's faults have ended, a run stops.
 const MOST_FAULTS_IN_A_ROW: u32 = 6;
 /// How long after its flag an engine may still answer, and so keep its process.
-const AFTER_THE_FLAG: Duration = Duration::from_secs(1);
+const WAIT_AFTER_FLAG_FALL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(crate) enum Brain {
+pub(crate) enum Backend {
     Set(Box<Set>),
     Program(Program),
 }
@@ -30,15 +30,15 @@ pub(crate) enum Brain {
 #[derive(Clone)]
 pub(crate) struct Entrant {
     pub(crate) name: String,
-    pub(crate) brain: Brain,
+    pub(crate) backend: Backend,
     pub(crate) limit: Limit,
     pub(crate) book: Option<Arc<MoveBook>>,
-    pub(crate) conduct: Arc<Conduct>,
+    pub(crate) health: Arc<Health>,
 }
 
 /// How an engine has behaved, over all threads.
 #[derive(Default)]
-pub(crate) struct Conduct {
+pub(crate) struct Health {
     faults_in_a_row: AtomicU32,
     /// Searches that it said enough about to be checked against its limit, and those far from it.
     checked: AtomicU32,
@@ -55,48 +55,48 @@ impl Entrant {
         engines: &Engines,
         timeout: Option<Duration>,
     ) -> Result<Self> {
-        let brain = match player.command() {
+        let backend = match player.command() {
             Some(command) => {
-                Brain::Program(engines.program(command, player.options.clone(), timeout))
+                Backend::Program(engines.program(command, player.options.clone(), timeout))
             }
             None => {
                 let set = set.expect("a player is a set or a command");
-                Brain::Set(Box::new(player.configure(set).map_err(|it| it.within(&name))?))
+                Backend::Set(Box::new(player.configure(set).map_err(|it| it.within(&name))?))
             }
         };
-        Ok(Self { name, brain, limit, book: None, conduct: Arc::default() })
+        Ok(Self { name, backend, limit, book: None, health: Arc::default() })
     }
 
-    pub(crate) fn take_seat(
+    pub(crate) fn start_player(
         &self,
         variant: Variant,
         stop: &Arc<AtomicBool>,
     ) -> Result<Box<dyn Player>> {
-        match &self.brain {
-            Brain::Set(set) => Ok(Box::new(BuiltIn {
+        match &self.backend {
+            Backend::Set(set) => Ok(Box::new(BuiltIn {
                 searcher: Searcher::for_limits(set, &self.fixed_limits()),
                 stop: stop.clone(),
             })),
-            Brain::Program(program) => program.start(&self.name, variant, stop),
+            Backend::Program(program) => program.start(&self.name, variant, stop),
         }
     }
 
     /// The same player, with one record of conduct, but with `options` over its own.
     pub(crate) fn with_options(&self, options: &[(String, String)]) -> Result<Self> {
         let mut entrant = self.clone();
-        match &mut entrant.brain {
-            Brain::Set(set) => {
+        match &mut entrant.backend {
+            Backend::Set(set) => {
                 options.iter().try_for_each(|(key, value)| set.set_option(key, value))?
             }
-            Brain::Program(program) => program.options.extend_from_slice(options),
+            Backend::Program(program) => program.options.extend_from_slice(options),
         }
         Ok(entrant)
     }
 
     pub(crate) fn set(&self) -> Option<&Set> {
-        match &self.brain {
-            Brain::Set(set) => Some(set),
-            Brain::Program(_) => None,
+        match &self.backend {
+            Backend::Set(set) => Some(set),
+            Backend::Program(_) => None,
         }
     }
 
@@ -106,7 +106,7 @@ impl Entrant {
     }
 
     /// What `player`, who has this entrant's seat, makes of a game that it meets afresh.
-    pub(crate) fn consult(&self, player: &mut dyn Player, game: &Game) -> Result<Choice> {
+    pub(crate) fn analyse(&self, player: &mut dyn Player, game: &Game) -> Result<Choice> {
         let start = Start { position: game.start(), lead_in: None, limit: &self.limit };
         let request = self.request(game, self.limit.tc.map(RunningClock::new), None);
         player.new_game(&start).and_then(|()| player.choose(&request)).map_err(|forfeit| {
@@ -131,16 +131,16 @@ impl Entrant {
     ) -> Request<'a> {
         let mut limits = self.fixed_limits();
         clock.inspect(|clock| clock.limit(&mut limits));
-        let patience = match (clock, &self.brain) {
-            (Some(clock), _) => clock.shows().remaining + AFTER_THE_FLAG,
-            (None, Brain::Program(Program { timeout: Some(timeout), .. })) => *timeout,
-            (None, _) => self.usual_patience(),
+        let max_wait = match (clock, &self.backend) {
+            (Some(clock), _) => clock.shows().remaining + WAIT_AFTER_FLAG_FALL,
+            (None, Backend::Program(Program { timeout: Some(timeout), .. })) => *timeout,
+            (None, _) => self.default_max_wait(),
         };
-        Request { game, limits, opponents_clock, patience }
+        Request { game, limits, opponents_clock, max_wait }
     }
 
     /// Five seconds, and the time that a slow engine would need for its nodes or depth.
-    fn usual_patience(&self) -> Duration {
+    fn default_max_wait(&self) -> Duration {
         let by_depth = self.limit.depth.map(|depth| 100 << depth.min(20));
         Duration::from_secs(5)
             + Duration::from_micros(self.limit.nodes.or(by_depth).unwrap_or(0).min(1 << 40) * 100)
@@ -163,8 +163,8 @@ impl Entrant {
             self.limit.depth.zip(choice.depth).map(|(told, did)| (did < told / 2, did > told + 2));
         let readings = || by_nodes.iter().chain(&by_depth);
         if readings().next().is_some() {
-            self.conduct.checked.fetch_add(1, Relaxed);
-            self.conduct.off_limit.fetch_add(
+            self.health.checked.fetch_add(1, Relaxed);
+            self.health.off_limit.fetch_add(
                 u32::from(readings().all(|it| it.0) || readings().any(|it| it.1)),
                 Relaxed,
             );
@@ -173,23 +173,23 @@ impl Entrant {
 
     pub(super) fn end_game(&self, was_faulty: bool) {
         let count = |faults: u32| Some(if was_faulty { faults + 1 } else { 0 });
-        let _ = self.conduct.faults_in_a_row.fetch_update(Relaxed, Relaxed, count);
+        let _ = self.health.faults_in_a_row.fetch_update(Relaxed, Relaxed, count);
     }
 
     /// Why the build that the run began with can no longer be started, if it cannot.
     pub(crate) fn lost_build(&self) -> Option<&Diagnostic> {
-        match &self.brain {
-            Brain::Set(_) => None,
-            Brain::Program(program) => program.lost_build(),
+        match &self.backend {
+            Backend::Set(_) => None,
+            Backend::Program(program) => program.lost_build(),
         }
     }
 
     pub(crate) fn keeps_failing(&self) -> bool {
-        self.conduct.faults_in_a_row.load(Relaxed) >= MOST_FAULTS_IN_A_ROW
+        self.health.faults_in_a_row.load(Relaxed) >= MOST_FAULTS_IN_A_ROW
     }
 
     pub(crate) fn ignores_limit(&self) -> bool {
-        let off_limit = self.conduct.off_limit.load(Relaxed);
-        off_limit >= 5 && off_limit > self.conduct.checked.load(Relaxed) / 2
+        let off_limit = self.health.off_limit.load(Relaxed);
+        off_limit >= 5 && off_limit > self.health.checked.load(Relaxed) / 2
     }
 }

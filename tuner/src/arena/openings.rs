@@ -10,12 +10,12 @@ use crate::games::formats::move_book::MoveBook;
 /// Generated openings are this many random plies deep, or one more. Chess960 needs fewer to vary.
 const RANDOM_PLIES: usize = 8;
 const RANDOM_PLIES_IN_CHESS960: usize = 4;
-const JUDGE: &str = "gnu1987@1";
+const BALANCE_SET: &str = "gnu1987@1";
 /// The judge must find an opening within this many centipawns of level, this many plies deep.
 const MOST_IMBALANCE: u16 = 80;
-const JUDGE_DEPTH: u32 = 2;
+const BALANCE_DEPTH: u32 = 2;
 /// The size of the sieve that keeps openings distinct: 4 MiB, however many there are.
-const SIEVE_BITS: u64 = 1 << 25;
+const BLOOM_BITS: u64 = 1 << 25;
 /// Walks through a book of moves that may be tried, for one that ends somewhere new.
 const BOOK_WALKS: usize = 8;
 /// The longest walk, since a book may go round in circles.
@@ -103,18 +103,18 @@ impl Openings {
 
 struct Generator {
     /// Always the same set and search, so that openings depend on neither players nor release.
-    judge: Searcher,
+    searcher: Searcher,
     limits: Limits,
     /// A bit for each class of position keys that has been used.
-    sieve: Vec<u64>,
+    bloom_filter: Vec<u64>,
 }
 
 impl Generator {
     fn new() -> Self {
-        let limits = Limits::default().with_depth(JUDGE_DEPTH);
-        let set = Set::built_in(JUDGE).expect("the judge is built in");
-        let sieve = vec![0; (SIEVE_BITS / 64) as usize];
-        Self { judge: Searcher::for_limits(&set, &limits), limits, sieve }
+        let limits = Limits::default().with_depth(BALANCE_DEPTH);
+        let set = Set::built_in(BALANCE_SET).expect("the judge is built in");
+        let bloom_filter = vec![0; (BLOOM_BITS / 64) as usize];
+        Self { searcher: Searcher::for_limits(&set, &limits), limits, bloom_filter }
     }
 
     fn generate(&mut self, mut stream: Stream, variant: Variant) -> Opening {
@@ -126,7 +126,7 @@ impl Generator {
                 }
             };
             let plies = plies + stream.below(2);
-            if let Some(game) = self.wander(start, plies, Some(0), &mut stream) {
+            if let Some(game) = self.random_walk(start, plies, Some(0), &mut stream) {
                 return Line::after(&game, variant).into();
             }
         }
@@ -138,7 +138,8 @@ impl Generator {
         let first = walk(book, plies, &mut stream);
         let walks = std::iter::once(first.clone())
             .chain(std::iter::repeat_with(|| walk(book, plies, &mut stream)));
-        if let Some(game) = walks.take(BOOK_WALKS).find(|game| self.claim(game.position())) {
+        if let Some(game) = walks.take(BOOK_WALKS).find(|game| self.insert_if_new(game.position()))
+        {
             return Line::after(&game, Variant::Standard).into();
         }
         let (Line { position, lead_in }, level) =
@@ -146,7 +147,7 @@ impl Generator {
         // An even number of plies leaves the same side to move, so the scores can be compared.
         // From a wild position nothing may be fair, and then anything new will do.
         let attempt = |tried: usize| {
-            self.wander(
+            self.random_walk(
                 position.clone(),
                 2 + tried % 200 / 40 * 2,
                 (tried < 200).then_some(level),
@@ -158,7 +159,7 @@ impl Generator {
     }
 
     /// Random moves from `start`, if they end in a new position, which is quiet and near any `level`.
-    fn wander(
+    fn random_walk(
         &mut self,
         start: Position,
         plies: usize,
@@ -173,18 +174,18 @@ impl Generator {
         let is_near = |level: i16| {
             is_quiet(position) && self.score(position).abs_diff(level) <= MOST_IMBALANCE
         };
-        let is_fair = game.ending().is_none() && level.is_none_or(is_near);
-        (is_fair && self.claim(position)).then_some(game)
+        let is_balanced = game.ending().is_none() && level.is_none_or(is_near);
+        (is_balanced && self.insert_if_new(position)).then_some(game)
     }
 
     fn score(&mut self, position: &Position) -> i16 {
-        self.judge.new_game();
-        self.judge.search(&Game::new(position.clone()), &self.limits).score.raw()
+        self.searcher.new_game();
+        self.searcher.search(&Game::new(position.clone()), &self.limits).score.raw()
     }
 
-    fn claim(&mut self, position: &Position) -> bool {
-        let class = position.key() % SIEVE_BITS;
-        let (word, bit) = (&mut self.sieve[(class / 64) as usize], 1 << (class % 64));
+    fn insert_if_new(&mut self, position: &Position) -> bool {
+        let class = position.key() % BLOOM_BITS;
+        let (word, bit) = (&mut self.bloom_filter[(class / 64) as usize], 1 << (class % 64));
         std::mem::replace(word, *word | bit) & bit == 0
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Request<'a> {
     pub(crate) limits: Limits,
     pub(crate) opponents_clock: Option<Clock>,
     /// How long to wait for an outside engine.
-    pub(crate) patience: Duration,
+    pub(crate) max_wait: Duration,
 }
 
 /// A move, and what the mover says about it.

@@ -56,7 +56,7 @@ impl<'a> Referee<'a> {
             clocks: entrants.map(|entrant| entrant.limit.tc.map(RunningClock::new)),
             stream: Stream::new(self.rules.seed, "game", fixture.game.into()),
         };
-        let ending = self.conduct(&mut state, fixture.opening.lead_in.as_deref());
+        let ending = self.play_moves(&mut state, fixture.opening.lead_in.as_deref());
         if self.is_stopped() || entrants.iter().any(|entrant| entrant.lost_build().is_some()) {
             return None;
         }
@@ -95,7 +95,7 @@ impl<'a> Referee<'a> {
     }
 
     /// How the game ends, or who gives it up.
-    fn conduct(
+    fn play_moves(
         &mut self,
         state: &mut GameState,
         lead_in: Option<&[Move]>,
@@ -146,15 +146,16 @@ impl<'a> Referee<'a> {
                 (choice.mv, choice.score)
             }
         };
-        let is_in_time =
-            state.clocks[side as usize].as_mut().is_none_or(|clock| clock.punch(started.elapsed()));
+        let is_in_time = state.clocks[side as usize]
+            .as_mut()
+            .is_none_or(|clock| clock.charge(started.elapsed()));
         if is_in_time { Ok(turn) } else { Err(Forfeit::Time) }
     }
 
     fn player(&mut self, seat: usize) -> Result<&mut Box<dyn Player>, Forfeit> {
         let player = &mut self.players[seat];
         if player.is_none() {
-            *player = self.rules.entrants[seat].take_seat(self.rules.variant, self.stop).ok();
+            *player = self.rules.entrants[seat].start_player(self.rules.variant, self.stop).ok();
         }
         player.as_mut().ok_or(Forfeit::NoStart)
     }

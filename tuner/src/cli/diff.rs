@@ -56,7 +56,7 @@ struct Cell {
 }
 
 #[derive(Serialize)]
-struct Dispute {
+struct Disagreement {
     fen: String,
     #[serde(skip)]
     position: Position,
@@ -69,7 +69,7 @@ struct Comparison {
     weights: Vec<Cell>,
     /// Those that differ: the name, and its value in each set.
     settings: Vec<[String; 3]>,
-    positions: Vec<Dispute>,
+    positions: Vec<Disagreement>,
 }
 
 impl Diff {
@@ -83,7 +83,7 @@ impl Diff {
             }
             None => quick_games(&sets),
         };
-        let mut positions = disputes(&sets, groups);
+        let mut positions = disagreements(&sets, groups);
         let do_agree = positions.is_empty();
         positions.truncate(self.top);
         let comparison = Comparison {
@@ -95,7 +95,7 @@ impl Diff {
             let shown: String = comparison
                 .positions
                 .iter()
-                .map(|dispute| describe_dispute(&sets, &names, dispute))
+                .map(|disagreement| describe_disagreement(&sets, &names, disagreement))
                 .collect();
             describe_weights(&sets, &names, &comparison.settings)
                 + if do_agree {
@@ -176,18 +176,19 @@ fn quick_games(sets: &[Set; 2]) -> Vec<Vec<Position>> {
 }
 
 /// The worst of each group, so that no game is shown twice; the widest first.
-fn disputes(sets: &[Set; 2], groups: Vec<Vec<Position>>) -> Vec<Dispute> {
+fn disagreements(sets: &[Set; 2], groups: Vec<Vec<Position>>) -> Vec<Disagreement> {
     let mut evaluators = sets.each_ref().map(Evaluator::new);
-    let mut judge = |position: Position| {
+    let mut evaluate = |position: Position| {
         let [a, b] = evaluators.each_mut().map(|evaluator| evaluator.evaluate(&position).raw());
-        Dispute { fen: position.to_string(), position, a, b }
+        Disagreement { fen: position.to_string(), position, a, b }
     };
-    let gap = |dispute: &Dispute| dispute.a.abs_diff(dispute.b);
+    let gap = |disagreement: &Disagreement| disagreement.a.abs_diff(disagreement.b);
     let worst =
-        groups.into_iter().filter_map(|group| group.into_iter().map(&mut judge).max_by_key(gap));
-    let mut disputes: Vec<Dispute> = worst.filter(|dispute| gap(dispute) > 0).collect();
-    disputes.sort_by_key(|dispute| std::cmp::Reverse(gap(dispute)));
-    disputes
+        groups.into_iter().filter_map(|group| group.into_iter().map(&mut evaluate).max_by_key(gap));
+    let mut disagreements: Vec<Disagreement> =
+        worst.filter(|disagreement| gap(disagreement) > 0).collect();
+    disagreements.sort_by_key(|disagreement| std::cmp::Reverse(gap(disagreement)));
+    disagreements
 }
 
 fn worth(worth: Option<[f64; 2]>) -> String {
@@ -249,8 +250,12 @@ fn describe_weights(sets: &[Set; 2], names: &[String; 2], settings: &[[String; 3
     table.text()
 }
 
-fn describe_dispute(sets: &[Set; 2], names: &[String; 2], dispute: &Dispute) -> String {
-    let breakdowns = sets.each_ref().map(|set| Breakdown::new(set, &dispute.position));
+fn describe_disagreement(
+    sets: &[Set; 2],
+    names: &[String; 2],
+    disagreement: &Disagreement,
+) -> String {
+    let breakdowns = sets.each_ref().map(|set| Breakdown::new(set, &disagreement.position));
     let net = |name: &str| {
         breakdowns
             .each_ref()
@@ -265,10 +270,14 @@ fn describe_dispute(sets: &[Set; 2], names: &[String; 2], dispute: &Dispute) -> 
     terms.sort_by(|x, y| gap(y.1).total_cmp(&gap(x.1)).then(x.0.cmp(y.0)));
     terms.dedup();
     let mut table = Table::new(&["For White", &names[0], &names[1]]);
-    table.add(["score".to_owned(), format!("{:+}", dispute.a), format!("{:+}", dispute.b)]);
+    table.add([
+        "score".to_owned(),
+        format!("{:+}", disagreement.a),
+        format!("{:+}", disagreement.b),
+    ]);
     for (name, [a, b]) in terms.into_iter().filter(|term| gap(term.1) >= 0.5).take(7) {
         table.add([name.to_owned(), format!("{a:+.0}"), format!("{b:+.0}")]);
     }
-    let board = board::diagram(&(&dispute.position).into(), BitBoard::EMPTY, Color::White);
-    format!("\n{}\n{}", dispute.fen, board::side_by_side(&board, &table.text()))
+    let board = board::diagram(&(&disagreement.position).into(), BitBoard::EMPTY, Color::White);
+    format!("\n{}\n{}", disagreement.fen, board::side_by_side(&board, &table.text()))
 }

@@ -8,7 +8,7 @@ use counterweight::input::Result;
 use serde_json::json;
 
 use super::Output;
-use super::keyboard::Sitting;
+use super::keyboard::HumanGame;
 use crate::arena::Limit;
 use crate::arena::PlayerSpec;
 use crate::cli::lone_player;
@@ -59,7 +59,7 @@ impl Play {
         let say = if output.is_json { screen::complain } else { screen::print };
         let lines = std::io::stdin().lock().split(b'\n').map_while(std::io::Result::ok);
         let lines = lines.map(|line| String::from_utf8_lossy(&line).into_owned());
-        let record = Sitting::new(&entrant, Game::new(start), person, seed, say)?.play(lines)?;
+        let record = HumanGame::new(&entrant, Game::new(start), person, seed, say)?.play(lines)?;
         if output.is_json {
             let (fen, result) = (record.replay()?.position().to_string(), record.result.text());
             let game = json!({ "start_fen": record.start_fen, "moves": record.moves, "fen": fen, "result": result, "termination": record.termination });

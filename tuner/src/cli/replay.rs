@@ -12,7 +12,7 @@ use super::keyboard::Viewer;
 use crate::arena::PlayerSpec;
 use crate::base::observer;
 use crate::base::{count, input};
-use crate::games::story::Story;
+use crate::games::playback::Playback;
 use crate::run::identities::identities_in;
 
 /// Step forward and back through a game of a run, a PGN file or a magazine file
@@ -39,8 +39,8 @@ pub(super) struct Replay {
 
 impl Replay {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let story = Story::read(&self.input, self.game)?;
-        let mut sets = players_sets(&self.input, &story.players)
+        let playback = Playback::read(&self.input, self.game)?;
+        let mut sets = players_sets(&self.input, &playback.players)
             .filter(|_| self.set.is_empty())
             .unwrap_or_default();
         let fallback = (sets.is_empty() && self.set.is_empty()).then_some("gnu1987");
@@ -50,11 +50,11 @@ impl Replay {
                 input::set(reference, output.edition())?,
             ));
         }
-        story.fault.iter().for_each(observer::warn);
+        playback.fault.iter().for_each(observer::warn);
         if output.is_json {
-            output.show(&to_json(&story), String::new);
+            output.show(&to_json(&playback), String::new);
         } else {
-            Viewer { story, sets }.browse(self.ply);
+            Viewer { playback, sets }.browse(self.ply);
         }
         Ok(())
     }
@@ -66,8 +66,8 @@ fn players_sets(input: &Path, players: &[String; 2]) -> Option<Vec<(String, Set)
     Some(own.filter_map(|it| Some((it.name, it.set?))).collect())
 }
 
-fn to_json(story: &Story) -> Value {
-    let frames = story.frames.iter().map(|frame| {
+fn to_json(playback: &Playback) -> Value {
+    let frames = playback.frames.iter().map(|frame| {
         json!({
             "move": frame.mv.map(|_| &frame.label),
             "board": frame.board.to_string(),
@@ -77,14 +77,14 @@ fn to_json(story: &Story) -> Value {
         })
     });
     json!({
-        "title": story.title,
-        "white": story.players[0],
-        "black": story.players[1],
-        "result": story.result.text(),
-        "plies": story.frames.len() - 1,
-        "illegal_moves": story.frames.iter().filter(|frame| frame.fault.is_some()).count(),
-        "board": story.frames.last().map(|frame| frame.board.to_string()),
-        "stopped": story.fault.as_ref().map(ToString::to_string),
+        "title": playback.title,
+        "white": playback.players[0],
+        "black": playback.players[1],
+        "result": playback.result.text(),
+        "plies": playback.frames.len() - 1,
+        "illegal_moves": playback.frames.iter().filter(|frame| frame.fault.is_some()).count(),
+        "board": playback.frames.last().map(|frame| frame.board.to_string()),
+        "stopped": playback.fault.as_ref().map(ToString::to_string),
         "frames": frames.collect::<Vec<_>>(),
     })
 }

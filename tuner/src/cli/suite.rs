@@ -19,7 +19,7 @@ use crate::cli::lone_player;
 use crate::games::formats::suite::{self, Problem};
 use crate::view::Table;
 
-const USUAL_NODES: u64 = 100_000;
+const DEFAULT_NODES: u64 = 100_000;
 const MOST_MISSES_SHOWN: usize = 20;
 
 /// Solve the positions of an EPD test suite: best moves, mates, or STS points
@@ -50,7 +50,7 @@ struct Answer {
 }
 
 #[derive(Serialize)]
-struct Marks {
+struct Totals {
     positions: usize,
     solved: usize,
     points: u32,
@@ -61,18 +61,22 @@ struct Marks {
 impl Suite {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let (entrant, problems) = (
-            lone_player::entrant(&self.player, self.limit.or_nodes(USUAL_NODES), output.edition())?,
+            lone_player::entrant(
+                &self.player,
+                self.limit.or_nodes(DEFAULT_NODES),
+                output.edition(),
+            )?,
             suite::read(&self.file)?,
         );
         let results = solve(&entrant, &problems)?;
-        let marks = Marks {
+        let totals = Totals {
             positions: problems.len(),
             solved: results.iter().filter(|answer| answer.solved).count(),
             points: results.iter().map(|answer| answer.points).sum(),
             max_points: problems.iter().map(Problem::most_points).sum(),
             results,
         };
-        output.show(&marks, || describe(&entrant, &marks));
+        output.show(&totals, || describe(&entrant, &totals));
         Ok(())
     }
 }
@@ -84,13 +88,14 @@ fn solve(entrant: &Entrant, problems: &[Problem]) -> Result<Vec<Answer>> {
     let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
     let (next, progress) = (AtomicUsize::new(0), Progress::spinner("solving"));
     let by_thread = rayon::broadcast(|_| -> Result<Vec<(usize, Answer)>> {
-        let (mut player, mut answers) = (entrant.take_seat(variant, &Arc::default())?, Vec::new());
+        let (mut player, mut answers) =
+            (entrant.start_player(variant, &Arc::default())?, Vec::new());
         while let index = next.fetch_add(1, Ordering::Relaxed)
             && let Some(problem) = problems.get(index)
         {
             progress.say(format!("solving {} of {}", index + 1, problems.len()));
             let position = &problem.position;
-            let choice = entrant.consult(&mut *player, &Game::new(position.clone()))?;
+            let choice = entrant.analyse(&mut *player, &Game::new(position.clone()))?;
             let best = problem.best.iter().map(|&mv| position.san(mv));
             let avoid = problem.avoid.iter().map(|&mv| format!("not {}", position.san(mv)));
             answers.push((
@@ -120,8 +125,8 @@ fn solve(entrant: &Entrant, problems: &[Problem]) -> Result<Vec<Answer>> {
     Ok(answers.into_iter().map(|answer| answer.1).collect())
 }
 
-fn describe(entrant: &Entrant, marks: &Marks) -> String {
-    let Marks { positions, solved, points, max_points, results } = marks;
+fn describe(entrant: &Entrant, totals: &Totals) -> String {
+    let Totals { positions, solved, points, max_points, results } = totals;
     let mut table = Table::new(&["Missed", "Expected", "Played", ">Score"]);
     for answer in results.iter().filter(|answer| !answer.solved).take(MOST_MISSES_SHOWN) {
         let score = answer

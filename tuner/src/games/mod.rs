@@ -3,5 +3,5 @@
 pub(crate) mod formats;
 pub(crate) mod log;
 pub(crate) mod parquet;
+pub(crate) mod playback;
 pub(crate) mod record;
-pub(crate) mod story;

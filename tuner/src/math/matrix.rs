@@ -3,7 +3,7 @@
 //! Our own, for two things that the usual libraries lack: sums in an order that no CPU changes, and
 //! a factor that goes on past a singular direction and names it.
 
-use crate::math::wide::widely;
+use crate::math::simd::with_simd;
 
 /// Right-hand sides that are solved together, so that each row is loaded once for all of them.
 pub(crate) const LANES: usize = 16;
@@ -64,7 +64,7 @@ impl Symmetric {
             let across =
                 |at: usize| std::array::from_fn(|lane| block.get(lane).map_or(0.0, |row| row[at]));
             let mut solved: Vec<[f64; LANES]> = (0..done).map(across).collect();
-            widely(
+            with_simd(
                 #[inline(always)]
                 || factor.forward(&mut solved),
             );
@@ -102,7 +102,7 @@ impl Cholesky {
 
     /// Solves for `N` right-hand sides in place.
     pub(crate) fn solve_each<const N: usize>(&self, vectors: &mut [[f64; N]]) {
-        widely(
+        with_simd(
             #[inline(always)]
             || {
                 self.forward(vectors);

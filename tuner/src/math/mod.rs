@@ -2,5 +2,5 @@
 
 pub(crate) mod fit;
 mod matrix;
+mod simd;
 pub(crate) mod stats;
-mod wide;

@@ -14,8 +14,8 @@ use crate::arena::Engines;
 use crate::base::atomic;
 use crate::base::input::entries;
 use crate::games::log::{folders_with_games, read_games};
+use crate::games::playback::Playback;
 use crate::games::record::Record;
-use crate::games::story::Story;
 use crate::view::page::{Page, Recipe};
 use crate::view::{Section, comparison};
 use crate::work::Summary;
@@ -181,12 +181,12 @@ fn some_games(steps: &[&ReportedStep]) -> Result<Option<Section>> {
             chosen.push(record);
         }
     }
-    let story = |record: &Record| {
+    let playback = |record: &Record| {
         let Record { game, white, black, result, termination, .. } = record;
         let title = format!("{game}: {white} – {black}, {} {termination}", result.text());
-        Ok(Story::of(&record.replay()?, record, title))
+        Ok(Playback::of(&record.replay()?, record, title))
     };
     let mut section = Section::new("Some of the games");
-    section.games(chosen.iter().map(story).collect::<Result<_>>()?);
+    section.games(chosen.iter().map(playback).collect::<Result<_>>()?);
     Ok((!chosen.is_empty()).then_some(section))
 }

@@ -53,7 +53,8 @@ pub(crate) struct Audit {
     /// The positions that White won, drew and lost.
     pub(crate) results: [u64; 3],
     /// The positions in each third of the way from opening to ending.
-    pub(crate) stages: [u64; 3],
+    #[serde(rename = "stages")]
+    pub(crate) phases: [u64; 3],
     /// The positions that repeat an earlier one. They are kept.
     pub(crate) duplicates: u64,
     #[serde(skip)]
@@ -72,7 +73,7 @@ impl Audit {
         let third = |share: f32| ((share * 3.0) as usize).min(2);
         self.positions += 1;
         self.results[2 - third(row.label)] += 1;
-        self.stages[third(row.ending_share)] += 1;
+        self.phases[third(row.ending_share)] += 1;
         self.keys.push(key);
         self.see_label(row.label);
     }
@@ -92,7 +93,7 @@ impl Audit {
         other.dropped.into_iter().for_each(|(reason, count)| self.drop(reason, count));
         for at in 0..3 {
             self.results[at] += other.results[at];
-            self.stages[at] += other.stages[at];
+            self.phases[at] += other.phases[at];
         }
         self.more_keys.push(other.keys.into());
         self.labels_differ |= other.labels_differ;
@@ -100,7 +101,7 @@ impl Audit {
     }
 
     /// Finishes the counts, and refuses data from which nothing can be learnt.
-    pub(super) fn conclude(&mut self, data: &Dataset) -> Result<()> {
+    pub(super) fn finish(&mut self, data: &Dataset) -> Result<()> {
         let mut keys = std::mem::take(&mut self.more_keys).concat();
         keys.par_sort_unstable();
         self.duplicates = keys.windows(2).filter(|pair| pair[0] == pair[1]).count() as u64;

@@ -3,13 +3,13 @@
 use counterweight::input::{Diagnostic, Result};
 
 use super::FitOptions;
-use super::patterns::{Table, select};
+use super::patterns::{WeightTable, select};
 use crate::base::fault::{AtKey, Fault};
 use crate::math::fit::{Constraints, Settings, Weight};
 
 /// The fit keeps several matrices of this many rows, and its time grows with the cube.
 const MOST_FREE_WEIGHTS: usize = 4000;
-const USUAL_SMOOTHING: f64 = 300.0;
+const DEFAULT_SMOOTHING: f64 = 300.0;
 
 /// Frees and fixes `weights` as `options` asks, and returns the rest of what it asks.
 pub(super) fn apply(
@@ -82,8 +82,8 @@ fn constraints(options: &FitOptions, weights: &[Weight]) -> Result<Constraints, 
         constraints.ties.push(tie(pattern, weights).at_key("tie")?);
     }
     for pattern in &options.mirror {
-        let tables = Table::select(pattern, weights).at_key("mirror")?;
-        let pairs = tables.iter().flat_map(Table::mirror_pairs);
+        let tables = WeightTable::select(pattern, weights).at_key("mirror")?;
+        let pairs = tables.iter().flat_map(WeightTable::mirror_pairs);
         constraints.ties.extend(pairs.filter(|pair| pair.iter().all(|&at| weights[at].is_free)));
     }
     for text in &options.smooth {
@@ -154,7 +154,7 @@ fn tie(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {
 fn smoothing(text: &str, weights: &[Weight]) -> Result<Vec<([usize; 3], f64)>> {
     let (pattern, strength) = match text.split_once('=') {
         Some((pattern, strength)) => (pattern, strength.trim().parse().unwrap_or(f64::NAN)),
-        None => (text, USUAL_SMOOTHING),
+        None => (text, DEFAULT_SMOOTHING),
     };
     if !(0.0..=1e9).contains(&strength) {
         return Err(Diagnostic::new(
@@ -162,7 +162,7 @@ fn smoothing(text: &str, weights: &[Weight]) -> Result<Vec<([usize; 3], f64)>> {
             "write PATTERN=300, from 0 to 1e9",
         ));
     }
-    let tables = Table::select(pattern, weights)?;
+    let tables = WeightTable::select(pattern, weights)?;
     let lines: Vec<Vec<usize>> =
         tables.iter().flat_map(|table| table.columns().chain(table.rows())).collect();
     Ok(lines.iter().flat_map(|line| line.array_windows()).map(|&three| (three, strength)).collect())
@@ -171,7 +171,7 @@ fn smoothing(text: &str, weights: &[Weight]) -> Result<Vec<([usize; 3], f64)>> {
 fn rising_runs(text: &str, weights: &[Weight]) -> Result<Vec<Vec<usize>>> {
     let (pattern, direction) = text.split_once('=').unwrap_or((text, "up"));
     let mut runs: Vec<Vec<usize>> =
-        Table::select(pattern, weights)?.iter().flat_map(Table::columns).collect();
+        WeightTable::select(pattern, weights)?.iter().flat_map(WeightTable::columns).collect();
     match direction.trim() {
         "up" => {}
         "down" => runs.iter_mut().for_each(|run| run.reverse()),

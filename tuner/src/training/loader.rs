@@ -6,7 +6,7 @@ use std::path::Path;
 use counterweight::input::{Diagnostic, Result};
 
 use super::audit::{Audit, Dropped};
-use super::sifter::{Sifted, Sifter};
+use super::filter::{Batch, Filter};
 use super::sources::{self, MOST_NAMED};
 use super::viewpoint::Viewpoint;
 use crate::base::{memory, observer, words};
@@ -14,12 +14,12 @@ use crate::games::formats::labelled::Views;
 use crate::math::fit::{Chunk, Dataset};
 
 /// Rows whose games are scattered through a file are dealt by game into this many heaps.
-const HEAPS: usize = 64;
+const BUCKETS: usize = 64;
 /// Beside what the fit's matrices need: the batches that are in hand, and room to spare.
 const SPARE_BYTES: u64 = 32 << 20;
 
 pub(super) struct Loader<'a> {
-    sifter: &'a Sifter<'a>,
+    filter: &'a Filter<'a>,
     data: Dataset,
     audit: Audit,
     /// The fingerprints of the games so far.
@@ -33,36 +33,36 @@ struct Reading {
     bad_lines: u64,
     named: Vec<Diagnostic>,
     /// Runs of rows from one game, and the game of the last row on each side.
-    stretches: u64,
+    runs: u64,
     last_games: [Option<u64>; 2],
     /// To fit on and to hold out: rows, and the id of each one's game.
-    heaps: Vec<[(Chunk, Vec<u64>); 2]>,
+    buckets: Vec<[(Chunk, Vec<u64>); 2]>,
 }
 
 impl<'a> Loader<'a> {
-    pub(super) fn new(sifter: &'a Sifter<'a>) -> Self {
-        Self { sifter, data: Dataset::default(), audit: Audit::default(), games: HashSet::new() }
+    pub(super) fn new(filter: &'a Filter<'a>) -> Self {
+        Self { filter, data: Dataset::default(), audit: Audit::default(), games: HashSet::new() }
     }
 
     pub(super) fn read(&mut self, path: &Path, weight: f64, views: Views) -> Result<()> {
-        let heaps = vec![[(); 2].map(|()| (Chunk::new(weight), Vec::new())); HEAPS];
+        let buckets = vec![[(); 2].map(|()| (Chunk::new(weight), Vec::new())); BUCKETS];
         let mut reading = Reading {
             viewpoint: Viewpoint::default(),
             lines: 0,
             bad_lines: 0,
             named: Vec::new(),
-            stretches: 0,
+            runs: 0,
             last_games: [None; 2],
-            heaps,
+            buckets,
         };
-        let Self { sifter, data, audit, games } = self;
-        let source = sources::Source { path, sifter, weight, views };
-        source.read(games, &mut |sifted| {
-            reading.take(sifted, data, audit);
+        let Self { filter, data, audit, games } = self;
+        let source = sources::Source { path, filter, weight, views };
+        source.read(games, &mut |batch| {
+            reading.take(batch, data, audit);
             reading.check_lines(path, 4)?;
             // Sorting the keys for duplicates takes a second copy of them.
             check_room(
-                sifter.model.working_bytes() + SPARE_BYTES + 8 * audit.positions,
+                filter.model.working_bytes() + SPARE_BYTES + 8 * audit.positions,
                 audit.positions,
             )
         })?;
@@ -74,18 +74,18 @@ impl<'a> Loader<'a> {
         reading.check_viewpoint(path, views)?;
         let distinct =
             |(_, ids): &(Chunk, Vec<u64>)| ids.iter().collect::<HashSet<_>>().len() as u64;
-        let games: u64 = reading.heaps.iter().flatten().map(distinct).sum();
+        let games: u64 = reading.buckets.iter().flatten().map(distinct).sum();
         self.audit.games += games;
-        for (side, (rows, ids)) in
-            reading.heaps.into_iter().flat_map(|heap| heap.into_iter().enumerate())
+        for (split, (rows, ids)) in
+            reading.buckets.into_iter().flat_map(|bucket| bucket.into_iter().enumerate())
         {
-            self.data.add_by_game(side, &rows, &ids, reading.stretches > games);
+            self.data.add_by_game(split, &rows, &ids, reading.runs > games);
         }
         Ok(())
     }
 
     pub(super) fn finish(mut self) -> Result<(Dataset, Audit)> {
-        self.audit.conclude(&self.data).map(|()| (self.data, self.audit))
+        self.audit.finish(&self.data).map(|()| (self.data, self.audit))
     }
 }
 
@@ -104,22 +104,22 @@ fn check_room(needed: u64, positions: u64) -> Result<()> {
 }
 
 impl Reading {
-    fn take(&mut self, mut sifted: Sifted, data: &mut Dataset, audit: &mut Audit) {
-        self.viewpoint.add(&sifted.viewpoint);
-        self.lines += sifted.audit.positions + sifted.audit.skipped;
-        self.bad_lines += sifted.audit.dropped.get(&Dropped::BadLine).unwrap_or(&0);
-        self.named.extend(sifted.bad_lines.into_iter().take(MOST_NAMED - self.named.len()));
-        audit.add(sifted.audit);
-        for (side, games) in sifted.games.iter().enumerate().filter(|it| !it.1.is_empty()) {
-            let rows = std::mem::replace(&mut sifted.chunks[side], Chunk::new(0.0));
+    fn take(&mut self, mut batch: Batch, data: &mut Dataset, audit: &mut Audit) {
+        self.viewpoint.add(&batch.viewpoint);
+        self.lines += batch.audit.positions + batch.audit.skipped;
+        self.bad_lines += batch.audit.dropped.get(&Dropped::BadLine).unwrap_or(&0);
+        self.named.extend(batch.bad_lines.into_iter().take(MOST_NAMED - self.named.len()));
+        audit.add(batch.audit);
+        for (split, games) in batch.games.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let rows = std::mem::replace(&mut batch.chunks[split], Chunk::new(0.0));
             for ((row, features), &game) in rows.positions().zip(games) {
-                let (heap, ids) = &mut self.heaps[game as usize % HEAPS][side];
-                heap.push(*row, features);
+                let (bucket, ids) = &mut self.buckets[game as usize % BUCKETS][split];
+                bucket.push(*row, features);
                 ids.push(game);
-                self.stretches += u64::from(self.last_games[side].replace(game) != Some(game));
+                self.runs += u64::from(self.last_games[split].replace(game) != Some(game));
             }
         }
-        data.extend(sifted.chunks);
+        data.extend(batch.chunks);
     }
 
     /// Refuses a file of which more than a few lines, and over one in `one_in`, are bad.

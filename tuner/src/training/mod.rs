@@ -3,10 +3,10 @@
 mod audit;
 mod controls;
 mod data;
+mod filter;
 mod loader;
 mod options;
 mod patterns;
-mod sifter;
 mod sources;
 mod viewpoint;
 
@@ -25,8 +25,8 @@ use crate::base::hashed_file::HashedFile;
 use crate::base::observer;
 use crate::games::formats::features::Schema;
 use crate::math::fit::{self, Dataset, Model, Settings};
+use filter::Filter;
 use loader::Loader;
-use sifter::Sifter;
 
 /// What a fit is asked to do.
 pub(crate) struct Request<'a> {
@@ -51,8 +51,8 @@ pub(crate) struct Training<'a> {
 
 /// Where features come from.
 enum Features {
-    Ours(Box<Extractor>),
-    Theirs(Schema),
+    FromSet(Box<Extractor>),
+    FromFile(Schema),
 }
 
 impl<'a> Training<'a> {
@@ -61,14 +61,14 @@ impl<'a> Training<'a> {
             Some(set) => {
                 let (extractor, pawn) = (Extractor::new(set), 100.0 / set.centipawns_per_point());
                 let columns = extractor.columns().to_vec();
-                (weights_of(set), columns, pawn, Features::Ours(Box::new(extractor)))
+                (weights_of(set), columns, pawn, Features::FromSet(Box::new(extractor)))
             }
             None => {
                 let file = |source: &DataSpec| Some(&*request.files.get(&source.path)?.path);
                 let files: Vec<&Path> = request.sources.iter().filter_map(file).collect();
                 let schema = Schema::read(&files).at_key("features")?;
                 let pawn = fit::pawn_of(&schema.weights);
-                (schema.weights.clone(), schema.columns.clone(), pawn, Features::Theirs(schema))
+                (schema.weights.clone(), schema.columns.clone(), pawn, Features::FromFile(schema))
             }
         };
         let is_absurd = |scale: &f64| !(0.001..=20.0).contains(&(scale * pawn));
@@ -78,14 +78,15 @@ impl<'a> Training<'a> {
             return Err(Fault::new("scale", cause, cure));
         }
         let settings = controls::apply(request.options, request.omit, &mut weights)?;
-        let roles = if let Features::Ours(extractor) = &features { extractor.roles() } else { &[] };
+        let roles =
+            if let Features::FromSet(extractor) = &features { extractor.roles() } else { &[] };
         Ok(Self { request, model: Model::new(weights, &columns, roles, pawn), settings, features })
     }
 
     pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {
         let Request { sources, files, options, .. } = self.request;
-        let sifter = self.sifter();
-        let mut loader = Loader::new(&sifter);
+        let filter = self.filter();
+        let mut loader = Loader::new(&filter);
         let mut hashes = HashSet::new();
         for source in sources {
             let file = &files[&source.path];
@@ -100,11 +101,11 @@ impl<'a> Training<'a> {
     }
 
     pub(crate) fn fit(&self, data: Dataset) -> Result<fit::Fit> {
-        fit::fit(&self.model, data, self.sifter().probes().as_slice(), &self.settings)
+        fit::fit(&self.model, data, self.filter().probes().as_slice(), &self.settings)
     }
 
-    fn sifter(&self) -> Sifter<'_> {
-        Sifter::new(&self.model, &self.features, self.request.options, self.request.seed)
+    fn filter(&self) -> Filter<'_> {
+        Filter::new(&self.model, &self.features, self.request.options, self.request.seed)
     }
 }
 

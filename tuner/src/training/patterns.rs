@@ -14,13 +14,13 @@ pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {
 }
 
 /// The chosen cells of one table, by row and then column. A list is one column.
-pub(super) struct Table {
+pub(super) struct WeightTable {
     cells: BTreeMap<(usize, usize), usize>,
     /// Whether its rows stand for files a to h.
     is_by_file: bool,
 }
 
-impl Table {
+impl WeightTable {
     /// The tables that `pattern` matches, in whole or in part.
     pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<Self>> {
         let mut tables = BTreeMap::new();

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Features;
 use super::audit::Dropped;
-use super::sifter::{Sieve, Sifted, Sifter};
+use super::filter::{Batch, BatchBuilder, Filter};
 use crate::base::input;
 use crate::games::formats::labelled::{
     self, FEN_TITLES, GAME_TITLES, Labelled, Layout, PlainRecord, RESULT_TITLES, SCORE_TITLES,
@@ -25,13 +25,13 @@ const LINES_TO_DETECT: usize = 2000;
 /// The bad lines of a file that are shown. The rest are counted.
 pub(super) const MOST_NAMED: usize = 5;
 
-type Gather<'a> = &'a mut dyn FnMut(Sifted) -> Result<()>;
+type Gather<'a> = &'a mut dyn FnMut(Batch) -> Result<()>;
 /// A line or a row, with its number.
 type Numbered = (usize, String);
 
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
-    pub(super) sifter: &'a Sifter<'a>,
+    pub(super) filter: &'a Filter<'a>,
     pub(super) weight: f64,
     pub(super) views: Views,
 }
@@ -39,7 +39,7 @@ pub(super) struct Source<'a> {
 impl Source<'_> {
     /// `games` are the fingerprints of those that have been read, which are not read again.
     pub(super) fn read(&self, games: &mut HashSet<u64>, gather: Gather<'_>) -> Result<()> {
-        if let Features::Theirs(schema) = self.sifter.features {
+        if let Features::FromFile(schema) = self.filter.features {
             return self.read_features(schema, gather);
         }
         match Format::of(self.path)? {
@@ -64,20 +64,22 @@ impl Source<'_> {
             .map_err(|it| it.within(self.path.display()))?;
         let is_plain = first.iter().take(10).any(|line| PlainRecord::begins(&line.1));
         let lines = first.into_iter().map(Ok).chain(lines);
-        let add = |sieve: &mut Sieve<'_>, labelled: Result<Labelled>| {
-            labelled.map(|it| sieve.add_labelled(&it, self.views))
+        let add = |builder: &mut BatchBuilder<'_>, labelled: Result<Labelled>| {
+            labelled.map(|it| builder.add_labelled(&it, self.views))
         };
         if is_plain {
-            return self.sift_lines(
+            return self.add_lines(
                 plain_records(lines),
-                |sieve, text| add(sieve, PlainRecord(text).parse()),
+                |builder, text| add(builder, PlainRecord(text).parse()),
                 gather,
             );
         }
         let lines = lines.filter(|line| !line.as_ref().is_ok_and(|line| layout.is_header(&line.1)));
-        self.sift_lines(
+        self.add_lines(
             lines,
-            |sieve, text| add(sieve, layout.parse(text).map(|it| with_id(it, layout.has_games()))),
+            |builder, text| {
+                add(builder, layout.parse(text).map(|it| with_id(it, layout.has_games())))
+            },
             gather,
         )
     }
@@ -95,7 +97,7 @@ impl Source<'_> {
         let joined = (1..)
             .zip(first.into_iter().map(Ok).chain(rows))
             .map(|(number, row)| Ok((number, row?.map(Option::unwrap_or_default).join("\t"))));
-        let add = |sieve: &mut Sieve<'_>, text: &str| {
+        let add = |builder: &mut BatchBuilder<'_>, text: &str| {
             let mut cells = text.split('\t');
             let [fen, result, score, game] =
                 [(); 4].map(|()| cells.next().filter(|cell| !cell.is_empty()));
@@ -107,7 +109,7 @@ impl Source<'_> {
                 score.filter(|&it| it != "NaN").map(labelled::score).transpose()?,
                 game.map(labelled::identity),
             );
-            sieve.add_labelled(
+            builder.add_labelled(
                 &with_id(
                     Labelled { position, result, score, game, views: [View::White; 2] },
                     has_ids,
@@ -116,7 +118,7 @@ impl Source<'_> {
             );
             Ok(())
         };
-        self.sift_lines(joined, add, gather)
+        self.add_lines(joined, add, gather)
     }
 
     fn read_features(&self, schema: &features::Schema, gather: Gather<'_>) -> Result<()> {
@@ -135,7 +137,7 @@ impl Source<'_> {
         let has_ids = lines
             .peek()
             .is_some_and(|line| line.as_ref().is_ok_and(|line| line.1.contains("game=")));
-        let add = |sieve: &mut Sieve<'_>, text: &str| {
+        let add = |builder: &mut BatchBuilder<'_>, text: &str| {
             let mut row = schema.parse(text)?;
             if row.game.is_some() && !has_ids {
                 return Err(Diagnostic::new(
@@ -144,24 +146,24 @@ impl Source<'_> {
                 ));
             }
             row.game = has_ids.then(|| row.game.unwrap_or_else(|| labelled::identity(text)));
-            sieve.add_features(&row, row.key());
+            builder.add_features(&row, row.key());
             Ok(())
         };
-        self.sift_lines(lines, add, gather)
+        self.add_lines(lines, add, gather)
     }
 
-    fn sift_lines(
+    fn add_lines(
         &self,
         lines: impl Iterator<Item = Result<Numbered>>,
-        add: impl Fn(&mut Sieve<'_>, &str) -> Result<()> + Sync,
+        add: impl Fn(&mut BatchBuilder<'_>, &str) -> Result<()> + Sync,
         gather: Gather<'_>,
     ) -> Result<()> {
         let file = &self.path.display().to_string();
-        let add_line = |sieve: &mut Sieve<'_>, (number, text): &Numbered| {
-            if let Err(fault) = add(sieve, text) {
-                sieve.sifted.audit.drop(Dropped::BadLine, 1);
-                if sieve.sifted.bad_lines.len() < MOST_NAMED {
-                    sieve.sifted.bad_lines.push(Line { file, number: *number, text }.blame(fault));
+        let add_line = |builder: &mut BatchBuilder<'_>, (number, text): &Numbered| {
+            if let Err(fault) = add(builder, text) {
+                builder.batch.audit.drop(Dropped::BadLine, 1);
+                if builder.batch.bad_lines.len() < MOST_NAMED {
+                    builder.batch.bad_lines.push(Line { file, number: *number, text }.blame(fault));
                 }
             }
             Ok(())
@@ -178,7 +180,7 @@ impl Source<'_> {
     }
 
     fn read_games(&self, seen: &mut HashSet<u64>, gather: Gather<'_>) -> Result<()> {
-        let add = |sieve: &mut Sieve<'_>, (record, is_new): &(Record, bool)| {
+        let add = |builder: &mut BatchBuilder<'_>, (record, is_new): &(Record, bool)| {
             let reason = match record.result.half_points() {
                 None => Dropped::NoResult,
                 Some(_) if record.is_forfeit() => Dropped::Forfeit,
@@ -186,10 +188,10 @@ impl Source<'_> {
                 Some(halves) => {
                     return record
                         .replay()
-                        .map(|game| sieve.add_game(record, &game, halves as f32 / 2.0));
+                        .map(|game| builder.add_game(record, &game, halves as f32 / 2.0));
                 }
             };
-            sieve.sifted.audit.drop(reason, record.plies() as u64);
+            builder.batch.audit.drop(reason, record.plies() as u64);
             Ok(())
         };
         let mut batches =
@@ -237,7 +239,7 @@ struct Batches<'a, 'g, T, Add> {
     gather: Gather<'g>,
 }
 
-impl<T: Sync, Add: Fn(&mut Sieve<'_>, &T) -> Result<()> + Sync> Batches<'_, '_, T, Add> {
+impl<T: Sync, Add: Fn(&mut BatchBuilder<'_>, &T) -> Result<()> + Sync> Batches<'_, '_, T, Add> {
     fn push(&mut self, item: T) -> Result<()> {
         self.waiting.push(item);
         if self.waiting.len() == self.size * rayon::current_num_threads().min(32) {
@@ -249,12 +251,13 @@ impl<T: Sync, Add: Fn(&mut Sieve<'_>, &T) -> Result<()> + Sync> Batches<'_, '_, 
 
     fn flush(&mut self) -> Result<()> {
         let (source, add) = (self.source, &self.add);
-        let sift = |batch: &[T]| {
-            let mut sieve = source.sifter.sieve(source.weight);
-            batch.iter().try_for_each(|item| add(&mut sieve, item)).map(|()| sieve.sifted)
+        let add_position = |batch: &[T]| {
+            let mut builder = source.filter.builder(source.weight);
+            batch.iter().try_for_each(|item| add(&mut builder, item)).map(|()| builder.batch)
         };
-        let sifted: Vec<Result<Sifted>> = self.waiting.par_chunks(self.size).map(sift).collect();
+        let batch: Vec<Result<Batch>> =
+            self.waiting.par_chunks(self.size).map(add_position).collect();
         self.waiting.clear();
-        sifted.into_iter().try_for_each(|sifted| (self.gather)(sifted?))
+        batch.into_iter().try_for_each(|batch| (self.gather)(batch?))
     }
 }

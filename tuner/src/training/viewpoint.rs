@@ -29,19 +29,19 @@ impl Viewpoint {
 
     /// Whether the results are clearly the wrong way round with Black to move, and the scores.
     pub(super) fn is_wrong(&self) -> [bool; 2] {
-        self.sureness().map(|[white, black]| black < -3.0 && white - black > 5.0)
+        self.z_scores().map(|[white, black]| black < -3.0 && white - black > 5.0)
     }
 
     /// Whether the results are clearly the wrong way round with either side to move.
     pub(super) fn is_backward(&self) -> bool {
-        self.sureness()[0].iter().all(|&sureness| sureness < -8.0)
+        self.z_scores()[0].iter().all(|&z| z < -8.0)
     }
 
     /// In standard deviations of chance.
-    fn sureness(&self) -> [[f64; 2]; 2] {
-        let sureness = |[agree, disagree]: [u64; 2]| {
+    fn z_scores(&self) -> [[f64; 2]; 2] {
+        let z_score = |[agree, disagree]: [u64; 2]| {
             (agree as f64 - disagree as f64) / ((agree + disagree).max(1) as f64).sqrt()
         };
-        self.0.map(|sides| sides.map(sureness))
+        self.0.map(|sides| sides.map(z_score))
     }
 }

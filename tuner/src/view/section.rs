@@ -2,7 +2,7 @@
 
 use super::Table;
 use super::chart::{Figure, Heatmap};
-use crate::games::story::Story;
+use crate::games::playback::Playback;
 
 #[derive(Default)]
 pub(crate) struct Section {
@@ -24,7 +24,7 @@ pub(super) enum Block {
     // A terminal cannot draw the rest.
     Figure(Figure),
     Gallery(Gallery),
-    Games(Vec<Story>),
+    Games(Vec<Playback>),
 }
 
 /// Small pictures side by side.
@@ -79,7 +79,7 @@ impl Section {
     }
 
     /// Games to step through.
-    pub(crate) fn games(&mut self, games: Vec<Story>) {
+    pub(crate) fn games(&mut self, games: Vec<Playback>) {
         self.blocks.push(Block::Games(games));
     }
 

@@ -171,7 +171,7 @@ impl Plan {
     pub(super) fn check_players(&self) -> Result<(), Fault> {
         self.check_memory()?;
         for entrant in self.rules.entrants.iter().filter(|entrant| entrant.set().is_none()) {
-            entrant.take_seat(self.rules.variant, &Arc::default()).at_key("players")?;
+            entrant.start_player(self.rules.variant, &Arc::default()).at_key("players")?;
         }
         Ok(())
     }

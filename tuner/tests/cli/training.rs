@@ -209,8 +209,8 @@ fn parquet_tables_of_positions_and_of_features_are_read() {
 table = csv.read_csv('positions.csv')
 pq.write_table(table.append_column('price', pa.array([decimal.Decimal(1)] * len(table))), 'positions.parquet')
 boards = [fen.split()[0] for fen in table['fen'].to_pylist()]
-counts = [[board.count(man.upper()) - board.count(man) for man in 'pnbrq'] for board in boards]
-names = [['material.' + man for man in 'pawn knight bishop rook queen'.split()]] * len(table)
+counts = [[board.count(piece.upper()) - board.count(piece) for piece in 'pnbrq'] for board in boards]
+names = [['material.' + piece for piece in 'pawn knight bishop rook queen'.split()]] * len(table)
 pq.write_table(pa.table({'result': table['result'], 'game': table['game'], 'names': names, 'counts': counts}), 'features.parquet')";
     assert!(
         Command::new("python3")

@@ -122,10 +122,9 @@ impl Program {
         let process = Process::spawn(words, self.transcript.as_ref(), name, stop)?;
         let id = process.id();
         let started = match self.protocol {
-            Protocol::Uci => {
-                uci::Uci::greet(process, self, variant).map(|it| Box::new(it) as Box<dyn Player>)
-            }
-            Protocol::Xboard => xboard::Xboard::greet(process, self, variant)
+            Protocol::Uci => uci::Uci::handshake(process, self, variant)
+                .map(|it| Box::new(it) as Box<dyn Player>),
+            Protocol::Xboard => xboard::Xboard::handshake(process, self, variant)
                 .map(|it| Box::new(it) as Box<dyn Player>),
         };
         let player = started.map_err(|fault| fault.within(name))?;

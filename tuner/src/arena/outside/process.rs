@@ -118,14 +118,14 @@ impl Process {
         lock(&self.watched).nudge = Some((line, Instant::now() + NUDGE_INTERVAL));
     }
 
-    /// Sends `lines`, and reads until `is_answer` makes something of a line, for at most `patience`.
+    /// Sends `lines`, and reads until `is_answer` makes something of a line, for at most `max_wait`.
     pub(super) fn ask<T>(
         &mut self,
         lines: &str,
-        patience: Duration,
+        max_wait: Duration,
         mut is_answer: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Forfeit> {
-        lock(&self.watched).deadline = Instant::now().checked_add(patience);
+        lock(&self.watched).deadline = Instant::now().checked_add(max_wait);
         self.answer_bytes = 0;
         let mut converse = || {
             self.send(lines)?;

@@ -4,7 +4,7 @@ use counterweight::chess::{Game, Position};
 use proptest::prelude::*;
 
 use super::*;
-use crate::arena::entrant::{Brain, Entrant};
+use crate::arena::entrant::{Backend, Entrant};
 use crate::arena::limit::Limit;
 use crate::testing::{mutants, seeded};
 

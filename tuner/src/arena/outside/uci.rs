@@ -7,7 +7,7 @@ use counterweight::Score;
 use counterweight::chess::{Color, Position, Variant};
 use counterweight::input::Result;
 
-use super::options::{Options, Takes};
+use super::options::{OptionType, Options};
 use super::{Process, Program, lacks_chess960};
 use crate::arena::player::{Choice, Forfeit, Player, Request, Start};
 
@@ -21,7 +21,11 @@ pub(super) struct Uci {
 }
 
 impl Uci {
-    pub(super) fn greet(mut process: Process, program: &Program, variant: Variant) -> Result<Self> {
+    pub(super) fn handshake(
+        mut process: Process,
+        program: &Program,
+        variant: Variant,
+    ) -> Result<Self> {
         let (mut options, ready_time) = (Options::default(), program.ready_time());
         process.ask("uci\n", ready_time, |line| {
             read_option(line, &mut options);
@@ -59,21 +63,21 @@ fn read_option(line: &str, options: &mut Options) -> Option<()> {
     let (name, rest) =
         line.strip_prefix("option")?.trim_start().strip_prefix("name")?.split_once(" type ")?;
     let number = |key: &str| after(rest, key)?.parse().ok();
-    let takes = match rest.split_whitespace().next()? {
+    let option_type = match rest.split_whitespace().next()? {
         "spin" => {
-            Takes::Number(number("min").unwrap_or(i64::MIN), number("max").unwrap_or(i64::MAX))
+            OptionType::Number(number("min").unwrap_or(i64::MIN), number("max").unwrap_or(i64::MAX))
         }
-        "check" => Takes::Switch,
-        "combo" => Takes::Choice(
+        "check" => OptionType::Switch,
+        "combo" => OptionType::Choice(
             rest.split(" var ")
                 .skip(1)
                 .map(|it| it.split(" default ").next().unwrap_or(it).trim().into())
                 .collect(),
         ),
-        "button" => Takes::Nothing,
-        _ => Takes::Text,
+        "button" => OptionType::Nothing,
+        _ => OptionType::Text,
     };
-    options.add(name, takes);
+    options.add(name, option_type);
     Some(())
 }
 
@@ -108,7 +112,7 @@ impl Player for Uci {
         }
         let (mut scored, mut counted) = (String::new(), String::new());
         let commands = format!("{}\n{}\n", self.position, go(request));
-        let answer = self.process.ask(&commands, request.patience, |line| {
+        let answer = self.process.ask(&commands, request.max_wait, |line| {
             if line.starts_with("info") && !line.starts_with("info string") {
                 if line.contains(" score ") && after(line, "multipv").is_none_or(|rank| rank == "1")
                 {

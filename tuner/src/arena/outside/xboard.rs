@@ -7,7 +7,7 @@ use counterweight::Score;
 use counterweight::chess::{Color, Game, Move, Position, Square, Variant, looks_like_move};
 use counterweight::input::Result;
 
-use super::options::{Options, Takes};
+use super::options::{OptionType, Options};
 use super::{Process, Program, lacks_chess960};
 use crate::arena::TimeControl;
 use crate::arena::limit::Limit;
@@ -33,7 +33,11 @@ pub(super) struct Xboard {
 }
 
 impl Xboard {
-    pub(super) fn greet(mut process: Process, program: &Program, variant: Variant) -> Result<Self> {
+    pub(super) fn handshake(
+        mut process: Process,
+        program: &Program,
+        variant: Variant,
+    ) -> Result<Self> {
         let (mut features, mut options, mut unsent) =
             (HashMap::new(), Options::default(), String::new());
         // GNU Chess 6 can sit on its first lines until more arrive.
@@ -70,7 +74,7 @@ impl Xboard {
         }
         let standard = [("memory", "Hash", "memory"), ("smp", "Threads", "cores")]
             .map(|it| (engine.has(it.0) && !options.has(it.1)).then_some(it));
-        standard.iter().flatten().for_each(|it| options.add(it.1, Takes::Number(1, 1 << 20)));
+        standard.iter().flatten().for_each(|it| options.add(it.1, OptionType::Number(1, 1 << 20)));
         for (name, value) in &program.options {
             let (name, value) = options.check(name, value, ["0", "1"])?;
             engine.unsent += &match (standard.iter().flatten().find(|it| it.1 == name), value) {
@@ -112,17 +116,17 @@ impl Xboard {
                     );
                 }
                 let [white, black] = Color::ALL.map(|side| {
-                    let man = |square| {
+                    let piece = |square| {
                         start
                             .position
                             .man_on(square)
-                            .filter(|man| man.0 == side)
-                            .map(|man| (man.1, square))
+                            .filter(|piece| piece.0 == side)
+                            .map(|piece| (piece.1, square))
                     };
                     let line = |(kind, square)| {
                         format!("{}{square}\n", char::from(kind).to_ascii_uppercase())
                     };
-                    Square::ALL.into_iter().filter_map(man).map(line).collect::<String>()
+                    Square::ALL.into_iter().filter_map(piece).map(line).collect::<String>()
                 });
                 self.unsent += &format!("edit\n#\n{white}c\n{black}.\n");
             }
@@ -147,16 +151,16 @@ fn read_option(text: &str, options: &mut Options) -> Option<()> {
     let (name, rest) = text.split_once(" -")?;
     let (kind, rest) = rest.split_once(' ').unwrap_or((rest, ""));
     let number = |at: usize| rest.split_whitespace().nth(at)?.parse().ok();
-    let takes = match kind {
-        "spin" | "slider" => Takes::Number(number(1)?, number(2)?),
-        "check" => Takes::Switch,
-        "combo" => Takes::Choice(
+    let option_type = match kind {
+        "spin" | "slider" => OptionType::Number(number(1)?, number(2)?),
+        "check" => OptionType::Switch,
+        "combo" => OptionType::Choice(
             rest.split("///").map(|it| it.trim().trim_start_matches('*').to_owned()).collect(),
         ),
-        "button" | "save" | "reset" => Takes::Nothing,
-        _ => Takes::Text,
+        "button" | "save" | "reset" => OptionType::Nothing,
+        _ => OptionType::Text,
     };
-    options.add(name, takes);
+    options.add(name, option_type);
     Some(())
 }
 
@@ -224,7 +228,7 @@ impl Player for Xboard {
         let conceding = if position.side_to_move() == Color::White { "0-1" } else { "1-0" };
         let mut thinking = None;
         let commands = std::mem::replace(&mut self.unsent, "force\n".into()) + "go\n";
-        let answer = self.process.ask(&commands, request.patience, |line| {
+        let answer = self.process.ask(&commands, request.max_wait, |line| {
             let mut words = line.split_whitespace();
             let numbers = [(); 4]
                 .map(|()| words.next()?.trim_end_matches(['.', '&', '+', '-']).parse::<i64>().ok());

@@ -16,8 +16,8 @@ use crate::base::input::failed_to;
 use crate::base::random::Stream;
 use crate::games::formats::games::Reader;
 use crate::games::formats::pgn;
+use crate::games::playback::label;
 use crate::games::record::{Outcome, Record};
-use crate::games::story::label;
 use crate::view::board;
 use crate::work::files;
 
@@ -32,16 +32,16 @@ Type a move as Nf3, exd5, O-O or G1F3, or one of these:
 const PERSON: &str = "Human";
 
 /// The engine resigns once its score has been this low, or lower, for this many moves.
-const HOPELESS: i32 = -700;
-const HOPELESS_MOVES: usize = 3;
+const RESIGN_SCORE: i32 = -700;
+const RESIGN_MOVES: usize = 3;
 /// It takes a draw when it stands worse than this; after this move, also when no better than that.
-const WORSE: i32 = -50;
-const LATE_MOVE: u16 = 30;
-const LEVEL: i32 = 15;
+const ACCEPT_DRAW_SCORE: i32 = -50;
+const DRAW_MOVE_NUMBER: u16 = 30;
+const DRAW_SCORE: i32 = 15;
 /// It offers a draw, late in the game, after this many level moves.
-const LEVEL_MOVES: usize = 10;
+const DRAW_MOVES: usize = 10;
 
-pub(crate) struct Sitting<'a> {
+pub(crate) struct HumanGame<'a> {
     entrant: &'a Entrant,
     engine: Box<dyn Player>,
     clock: Option<RunningClock>,
@@ -59,7 +59,7 @@ pub(crate) struct Sitting<'a> {
     say: fn(&str),
 }
 
-impl<'a> Sitting<'a> {
+impl<'a> HumanGame<'a> {
     pub(crate) fn new(
         entrant: &'a Entrant,
         game: Game,
@@ -68,8 +68,10 @@ impl<'a> Sitting<'a> {
         say: fn(&str),
     ) -> Result<Self> {
         let variant = game.start().variant();
-        let (engine, clock) =
-            (entrant.take_seat(variant, &Arc::default())?, entrant.limit.tc.map(RunningClock::new));
+        let (engine, clock) = (
+            entrant.start_player(variant, &Arc::default())?,
+            entrant.limit.tc.map(RunningClock::new),
+        );
         let (stream, scores) = (Stream::new(seed, "play", 0), Vec::new());
         Ok(Self {
             entrant,
@@ -97,14 +99,14 @@ impl<'a> Sitting<'a> {
             if ["quit", "exit", "q"].contains(&&command.to_lowercase()[..]) {
                 break;
             }
-            if let Err(fault) = self.obey(command, rest.trim()) {
+            if let Err(fault) = self.execute(command, rest.trim()) {
                 (self.say)(&fault.to_string());
             }
         }
         Ok(self.record())
     }
 
-    fn obey(&mut self, command: &str, rest: &str) -> Result<()> {
+    fn execute(&mut self, command: &str, rest: &str) -> Result<()> {
         let position = self.game.position().clone();
         match &command.to_lowercase()[..] {
             "" | "board" => self.show(),
@@ -125,7 +127,7 @@ impl<'a> Sitting<'a> {
                     .join(" "),
             ),
             "hint" => {
-                let hint = self.entrant.consult(&mut *self.engine, &self.game)?.mv;
+                let hint = self.entrant.analyse(&mut *self.engine, &self.game)?.mv;
                 (self.say)(&format!("Hint: {}", position.san(hint)));
             }
             "go" => {
@@ -192,9 +194,9 @@ impl<'a> Sitting<'a> {
                 (choice.mv, choice.score.map(|score| score.relative_to(!self.person)))
             }
         };
-        self.clock.as_mut().map(|clock| clock.punch(started.elapsed()));
+        self.clock.as_mut().map(|clock| clock.charge(started.elapsed()));
         self.make(mv, score);
-        if self.has_lately_scored(HOPELESS_MOVES, |score| score <= HOPELESS) {
+        if self.has_lately_scored(RESIGN_MOVES, |score| score <= RESIGN_SCORE) {
             self.game.take_back();
             self.scores.pop();
             self.agreed = Some((Outcome::won_by(Some(self.person)), "resignation"));
@@ -204,10 +206,10 @@ impl<'a> Sitting<'a> {
         let why = score.map_or("from its book".to_owned(), |score| format!("{score} for White"));
         let played = label(position.move_number().into(), !self.person, &position.san(mv));
         (self.say)(&format!("{} plays {played} ({why})", self.entrant.name));
-        let is_time = position.move_number() > LATE_MOVE
-            && usize::from(position.move_number()) % LEVEL_MOVES == 0;
+        let is_time = position.move_number() > DRAW_MOVE_NUMBER
+            && usize::from(position.move_number()) % DRAW_MOVES == 0;
         self.has_offered_draw =
-            is_time && self.has_lately_scored(LEVEL_MOVES, |score| score.abs() <= LEVEL);
+            is_time && self.has_lately_scored(DRAW_MOVES, |score| score.abs() <= DRAW_SCORE);
         if self.has_offered_draw {
             (self.say)("It offers a draw. Type `draw` to accept.");
         }
@@ -222,8 +224,12 @@ impl<'a> Sitting<'a> {
 
     fn answer_offer(&mut self) -> Result<()> {
         let for_person =
-            self.entrant.consult(&mut *self.engine, &self.game)?.score.unwrap_or_default();
-        let most = if self.game.position().move_number() > LATE_MOVE { LEVEL } else { WORSE };
+            self.entrant.analyse(&mut *self.engine, &self.game)?.score.unwrap_or_default();
+        let most = if self.game.position().move_number() > DRAW_MOVE_NUMBER {
+            DRAW_SCORE
+        } else {
+            ACCEPT_DRAW_SCORE
+        };
         if self.has_offered_draw || -for_person <= Score::from_centipawns(most) {
             (self.say)(&format!("{} accepts the draw.", self.entrant.name));
             self.agree(Outcome::Draw, "agreement");

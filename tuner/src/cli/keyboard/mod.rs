@@ -3,5 +3,5 @@
 mod game;
 mod replay;
 
-pub(crate) use game::Sitting;
+pub(crate) use game::HumanGame;
 pub(crate) use replay::Viewer;

@@ -9,14 +9,14 @@ use counterweight::eval::Breakdown;
 
 use crate::base::words;
 use crate::cli::screen;
-use crate::games::story::{Frame, Story};
+use crate::games::playback::{Frame, Playback};
 use crate::view::board;
 use crate::view::terminal;
 
 const KEYS: &str = "→ or n: next   ← or p: back   Home or s: start   End or e: end   q: quit";
 
 pub(crate) struct Viewer {
-    pub(crate) story: Story,
+    pub(crate) playback: Playback,
     /// Those whose evaluation is shown, with their names.
     pub(crate) sets: Vec<(String, Set)>,
 }
@@ -25,7 +25,7 @@ impl Viewer {
     /// Shows the game from `ply` on, by keys in a terminal, and else by a command on each line.
     /// Without any commands it shows the whole game at once.
     pub(crate) fn browse(&self, ply: Option<usize>) {
-        let (term, last) = (Term::stdout(), self.story.frames.len() - 1);
+        let (term, last) = (Term::stdout(), self.playback.frames.len() - 1);
         let mut at = ply.unwrap_or(0).min(last);
         if term.is_term() && std::io::stdin().is_terminal() {
             loop {
@@ -69,10 +69,10 @@ impl Viewer {
     }
 
     fn frame(&self, ply: usize) -> String {
-        let (story, frame) = (&self.story, &self.story.frames[ply]);
-        let ([white, black], last) = (&story.players, story.frames.len() - 1);
+        let (playback, frame) = (&self.playback, &self.playback.frames[ply]);
+        let ([white, black], last) = (&playback.players, playback.frames.len() - 1);
         let mut text = terminal::heading(
-            format!("{white} - {black}  {}  {}", story.result.text(), story.title).trim(),
+            format!("{white} - {black}  {}  {}", playback.result.text(), playback.title).trim(),
         );
         let squares = frame.mv.map(|mv| format!(" ({}-{})", mv.from, mv.to)).unwrap_or_default();
         let score = frame.score.map(|score| format!(", scored {score}")).unwrap_or_default();
@@ -95,11 +95,11 @@ impl Viewer {
     }
 
     fn remarks(&self, ply: usize) -> String {
-        let frame = &self.story.frames[ply];
+        let frame = &self.playback.frames[ply];
         let flag = |label: &str, fault: &counterweight::input::Diagnostic| {
             terminal::item(label, &format!("line {}: {}", fault.line().unwrap_or(0), fault.cause()))
         };
-        let stopped = self.story.fault.iter().filter(|_| ply + 1 == self.story.frames.len());
+        let stopped = self.playback.fault.iter().filter(|_| ply + 1 == self.playback.frames.len());
         let flags = frame
             .fault
             .iter()
@@ -116,7 +116,7 @@ impl Viewer {
             let score = frame.score.map(|score| format!("  {score}")).unwrap_or_default();
             format!("{}{score}\n{}", words::printable(&frame.label), self.remarks(ply))
         };
-        self.story.frames.iter().enumerate().map(line).collect()
+        self.playback.frames.iter().enumerate().map(line).collect()
     }
 }
 

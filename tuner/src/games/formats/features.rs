@@ -246,11 +246,11 @@ impl Schema {
                 }
             }
         }
-        self.tidy(&mut row).map(|()| row)
+        self.normalise(&mut row).map(|()| row)
     }
 
     /// Sorts and adds up the features, and checks that the phase is there if it matters.
-    fn tidy(&self, row: &mut Row) -> Result<()> {
+    fn normalise(&self, row: &mut Row) -> Result<()> {
         row.features.sort_unstable_by_key(|feature| feature.column);
         row.features.dedup_by(|next, kept| {
             (next.column == kept.column)

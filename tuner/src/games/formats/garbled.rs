@@ -12,7 +12,7 @@ use super::labelled::{Layout, PlainRecord, Views};
 use super::move_book::MoveBook;
 use super::{parameters, pgn, suite};
 use crate::base::input;
-use crate::games::story::Story;
+use crate::games::playback::Playback;
 use crate::testing::{mutants, seeded};
 
 const PGN: &str = r#"[Event "One"]
@@ -67,7 +67,7 @@ proptest! {
         let file = saved(".chx", &text);
         if let Ok(magazine) = Magazine::read(input::lines(file.path()).unwrap()) {
             let legal = magazine.strictly().0.replay().unwrap().moves().len();
-            prop_assert!(Story::read(file.path(), None).unwrap().frames.len() > legal);
+            prop_assert!(Playback::read(file.path(), None).unwrap().frames.len() > legal);
         }
     }
 

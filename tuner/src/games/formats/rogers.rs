@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use counterweight::chess::{Color, Move, Position, Square};
 use counterweight::input::{Diagnostic, Lines, Result, plain_punctuation};
 
-/// The men from a8 to h1, as FEN's letters or dots.
+/// The pieces from a8 to h1, as FEN's letters or dots.
 type Squares = [u8; 64];
 
 const START: &Squares = b"rnbqkbnrpppppppp................................PPPPPPPPRNBQKBNR";
@@ -56,7 +56,7 @@ impl Book {
                 .split(',')
                 .map(|it| it.trim().trim_matches('"').trim())
                 .collect();
-            let mut doubts = Vec::new();
+            let mut line_warnings = Vec::new();
             let outcome = match data(&text) {
                 None if is_remark || has_ended => Ok(()),
                 None => Err(Diagnostic::new("this is not a DATA line", FORM)),
@@ -67,10 +67,10 @@ impl Book {
                     has_ended = true;
                     Ok(())
                 }
-                Some(_) => book.add(&fields, &mut doubts),
+                Some(_) => book.add(&fields, &mut line_warnings),
             };
-            doubts.extend(outcome.err().map(|fault| fault.advise("(this line is skipped)")));
-            warnings.extend(doubts.into_iter().map(|doubt| line.blame(doubt)));
+            line_warnings.extend(outcome.err().map(|fault| fault.advise("(this line is skipped)")));
+            warnings.extend(line_warnings.into_iter().map(|warning| line.blame(warning)));
         }
         if book.entries.is_empty() {
             return Err(warnings.pop().unwrap_or_else(|| {
@@ -87,22 +87,22 @@ impl Book {
         Ok((book, warnings))
     }
 
-    fn add(&mut self, fields: &[&str], doubts: &mut Vec<Diagnostic>) -> Result<()> {
+    fn add(&mut self, fields: &[&str], line_warnings: &mut Vec<Diagnostic>) -> Result<()> {
         let key = fields[0].strip_prefix('*').and_then(|key| key.split_once('*'));
         let key = key.and_then(|(squares, number)| Some((squares, number.trim().parse().ok()?)));
         let (squares, move_number) =
             key.ok_or_else(|| Diagnostic::new(format!("`{}` is not a key", fields[0]), FORM))?;
-        let squares = read_squares(squares, doubts)?;
+        let squares = read_squares(squares, line_warnings)?;
         let moves = read_moves(&fields[1..])?;
         let side = match squares[index(moves[0].0.from)] {
             b'.' => {
                 return Err(Diagnostic::new(
-                    format!("no man stands on {}", moves[0].0.from),
+                    format!("no piece stands on {}", moves[0].0.from),
                     "correct the move or the key",
                 ));
             }
-            man => {
-                if man.is_ascii_uppercase() {
+            piece => {
+                if piece.is_ascii_uppercase() {
                     Color::White
                 } else {
                     Color::Black
@@ -167,12 +167,12 @@ fn count_gaps(squares: &[u8]) -> String {
     squares.chunk_by(|a, b| [*a, *b] == *b"..").map(run).collect()
 }
 
-fn read_squares(key: &str, doubts: &mut Vec<Diagnostic>) -> Result<Squares> {
-    let mut men = Vec::new();
+fn read_squares(key: &str, line_warnings: &mut Vec<Diagnostic>) -> Result<Squares> {
+    let mut pieces = Vec::new();
     for run in key.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
         match (run[0], String::from_utf8_lossy(run)) {
-            (b'0'..=b'9', gap) => men.resize(
-                men.len()
+            (b'0'..=b'9', gap) => pieces.resize(
+                pieces.len()
                     + usize::from(gap.parse::<u8>().map_err(|_| {
                         Diagnostic::new(
                             format!("a gap of {gap} squares is too long"),
@@ -182,35 +182,36 @@ fn read_squares(key: &str, doubts: &mut Vec<Diagnostic>) -> Result<Squares> {
                 b'.',
             ),
             (b'H', _) => {
-                doubts.push(Diagnostic::new("the key has an `H`", "it is read as a black knight"));
-                men.push(b'n');
+                line_warnings
+                    .push(Diagnostic::new("the key has an `H`", "it is read as a black knight"));
+                pieces.push(b'n');
             }
-            (letter, _) if b"pnbrqkPNBRQK".contains(&letter) => men.push(letter),
+            (letter, _) if b"pnbrqkPNBRQK".contains(&letter) => pieces.push(letter),
             (_, letter) => {
                 return Err(Diagnostic::new(
-                    format!("`{letter}` is no man"),
+                    format!("`{letter}` is not a piece"),
                     "use PNBRQK for White and pnbrqk for Black",
                 ));
             }
         }
-        if men.len() > 999 {
+        if pieces.len() > 999 {
             return Err(Diagnostic::new("the key has over 999 squares", "it needs 64"));
         }
     }
-    let count = men.len();
-    let mut squares = Squares::try_from(men)
+    let count = pieces.len();
+    let mut squares = Squares::try_from(pieces)
         .map_err(|_| Diagnostic::new(format!("the key has {count} squares"), "it needs 64"))?;
     let is_swapped = |home: usize| squares[home + 3..home + 5].eq_ignore_ascii_case(b"kq");
     let is_start_otherwise =
         (0..64).all(|at| squares[at] == START[at] || [3, 4, 59, 60].contains(&at));
     if is_swapped(0) && is_swapped(56) {
-        doubts.push(Diagnostic::new(
+        line_warnings.push(Diagnostic::new(
             "both kings are on d and both queens on e",
             "the key is read from h8 to a1",
         ));
         squares.chunks_mut(8).for_each(<[u8]>::reverse);
     } else if is_start_otherwise && (is_swapped(0) || is_swapped(56)) {
-        doubts.push(Diagnostic::new(
+        line_warnings.push(Diagnostic::new(
             "the two halves of the key disagree on king and queen",
             "it is read as the start position",
         ));
@@ -246,14 +247,14 @@ fn read_moves(fields: &[&str]) -> Result<Vec<(Move, u32)>> {
     fields.chunks(2).map(read).collect()
 }
 
-/// The position with every right that its men allow, since a key records none.
+/// The position with every right that its pieces allow, since a key records none.
 fn position(squares: &Squares, side: Color, en_passant: Square) -> Result<Position> {
-    let men = squares.chunks(8).map(count_gaps).collect::<Vec<_>>().join("/");
+    let pieces = squares.chunks(8).map(count_gaps).collect::<Vec<_>>().join("/");
     let is_home = |at: usize| squares[at] == START[at];
     let rights = [('K', 60, 63), ('Q', 60, 56), ('k', 4, 7), ('q', 4, 0)].into_iter();
     let rights: String =
         rights.filter(|&(_, king, rook)| is_home(king) && is_home(rook)).map(|it| it.0).collect();
-    let fen = format!("{men} {side} {}", if rights.is_empty() { "-" } else { &rights });
+    let fen = format!("{pieces} {side} {}", if rights.is_empty() { "-" } else { &rights });
     format!("{fen} {en_passant}").parse().or_else(|_| format!("{fen} -").parse())
 }
 

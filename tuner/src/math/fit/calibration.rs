@@ -22,41 +22,42 @@ pub(crate) struct Bin {
 struct Sums {
     positions: f64,
     predicted: f64,
-    miss: f64,
+    residual: f64,
     /// Products of the sums of single games.
     positions_squared: f64,
-    positions_by_miss: f64,
-    miss_squared: f64,
+    positions_by_residual: f64,
+    residual_squared: f64,
 }
 
 impl Sums {
     fn add(&mut self, other: &Self) {
         self.positions += other.positions;
         self.predicted += other.predicted;
-        self.miss += other.miss;
+        self.residual += other.residual;
         self.positions_squared += other.positions_squared;
-        self.positions_by_miss += other.positions_by_miss;
-        self.miss_squared += other.miss_squared;
+        self.positions_by_residual += other.positions_by_residual;
+        self.residual_squared += other.residual_squared;
     }
 
     fn add_game(&mut self, game: Self) {
         self.add(&Self {
             positions_squared: game.positions * game.positions,
-            positions_by_miss: game.positions * game.miss,
-            miss_squared: game.miss * game.miss,
+            positions_by_residual: game.positions * game.residual,
+            residual_squared: game.residual * game.residual,
             ..game
         });
     }
 
     fn bin(&self) -> Bin {
-        let (predicted, miss) = (self.predicted / self.positions, self.miss / self.positions);
-        let spread = self.miss_squared - 2.0 * miss * self.positions_by_miss
-            + miss * miss * self.positions_squared;
+        let (predicted, residual) =
+            (self.predicted / self.positions, self.residual / self.positions);
+        let sum_of_squares = self.residual_squared - 2.0 * residual * self.positions_by_residual
+            + residual * residual * self.positions_squared;
         Bin {
             positions: self.positions as u64,
             predicted,
-            observed: predicted + miss,
-            stderr: spread.max(0.0).sqrt() / self.positions,
+            observed: predicted + residual,
+            stderr: sum_of_squares.max(0.0).sqrt() / self.positions,
         }
     }
 }
@@ -72,7 +73,7 @@ pub(super) fn measure(chunks: &[Chunk], evaluation: &Evaluation, scale: f64) -> 
                 let bin = &mut game[((predicted * BINS as f64) as usize).min(BINS - 1)];
                 bin.positions += 1.0;
                 bin.predicted += predicted;
-                bin.miss += f64::from(row.label) - predicted;
+                bin.residual += f64::from(row.label) - predicted;
             }
             for (sum, game) in sums.iter_mut().zip(&mut game).filter(|it| it.1.positions > 0.0) {
                 sum.add_game(std::mem::take(game));

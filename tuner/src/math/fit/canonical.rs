@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use super::census::Sightings;
+use super::counts::Counts;
 use super::data::Chunk;
 use super::{Model, is_impossible};
 use crate::math::matrix::Symmetric;
@@ -21,7 +21,7 @@ pub(super) struct Canonical {
     /// The start in canonical form.
     pub(super) starts: Vec<f64>,
     /// What it took to multiply the weights by, to make a pawn one pawn.
-    pub(super) stretch: f64,
+    pub(super) rescaling: f64,
     pub(super) equations: Vec<Equation>,
     pub(super) holds_pawn: bool,
 }
@@ -31,31 +31,39 @@ impl Canonical {
     /// some way are left as they are.
     pub(super) fn new(
         model: &Model,
-        seen: &[Sightings],
+        seen: &[Counts],
         probes: &[Chunk],
         pinned: &[bool],
         may_hold_pawn: bool,
     ) -> Self {
-        let mut canonical =
-            Self { starts: model.starts(), stretch: 1.0, equations: Vec::new(), holds_pawn: false };
-        for Table { columns, carriers } in tables(model, probes) {
+        let mut canonical = Self {
+            starts: model.starts(),
+            rescaling: 1.0,
+            equations: Vec::new(),
+            holds_pawn: false,
+        };
+        for CollinearTable { columns, piece_values } in collinear_tables(model, probes) {
             let is_tapered = |column: &[usize; 2]| column[0] != column[1];
-            let is_by_phase = columns.iter().chain(carriers.iter().map(|it| &it.0)).all(is_tapered);
+            let is_by_phase =
+                columns.iter().chain(piece_values.iter().map(|it| &it.0)).all(is_tapered);
             for phases in [0, 1].chunks(if is_by_phase { 1 } else { 2 }) {
                 let of_phases =
                     |column: &[usize; 2]| phases.iter().map(|&it| column[it]).collect::<Vec<_>>();
-                let cells: BTreeMap<usize, f64> =
-                    columns.iter().flat_map(of_phases).map(|it| (it, seen[it].mass)).collect();
-                let carriers: BTreeMap<usize, f64> = carriers
+                let cells: BTreeMap<usize, f64> = columns
+                    .iter()
+                    .flat_map(of_phases)
+                    .map(|it| (it, seen[it].total_count))
+                    .collect();
+                let piece_values: BTreeMap<usize, f64> = piece_values
                     .iter()
                     .flat_map(|(column, share)| {
                         of_phases(column).into_iter().map(|it| (it, *share))
                     })
                     .collect();
                 let is_free =
-                    cells.keys().chain(carriers.keys()).all(|&it| model.weights[it].is_free);
+                    cells.keys().chain(piece_values.keys()).all(|&it| model.weights[it].is_free);
                 if is_free && cells.keys().all(|&it| !pinned[it]) {
-                    canonical.centre(model, &cells, &carriers);
+                    canonical.centre(model, &cells, &piece_values);
                 }
             }
         }
@@ -65,31 +73,33 @@ impl Canonical {
         canonical
     }
 
-    /// Moves the mean of `cells`, which come with their masses, into `carriers`.
+    /// Moves the mean of `cells`, which come with their masses, into `piece_values`.
     fn centre(
         &mut self,
         model: &Model,
         cells: &BTreeMap<usize, f64>,
-        carriers: &BTreeMap<usize, f64>,
+        piece_values: &BTreeMap<usize, f64>,
     ) {
         let total: f64 = cells.values().sum();
         if total == 0.0 {
             return;
         }
         let form: Vec<(usize, f64)> =
-            cells.iter().map(|(&cell, mass)| (cell, mass / total)).collect();
+            cells.iter().map(|(&cell, total_count)| (cell, total_count / total)).collect();
         let mean: f64 = form.iter().map(|&(cell, share)| share * self.starts[cell]).sum();
-        for (&cell, &mass) in cells {
-            if mass > 0.0 || !is_impossible(&model.weights[cell].name) {
+        for (&cell, &total_count) in cells {
+            if total_count > 0.0 || !is_impossible(&model.weights[cell].name) {
                 self.starts[cell] -= mean;
             }
         }
-        carriers.iter().for_each(|(&carrier, share)| self.starts[carrier] += share * mean);
+        piece_values
+            .iter()
+            .for_each(|(&piece_value, share)| self.starts[piece_value] += share * mean);
         self.equations.push((form, 0.0));
     }
 
     /// A pawn that is fitted without any other piece is measured against them, and stays free.
-    fn hold_pawn(&mut self, model: &Model, seen: &[Sightings], pinned: &[bool]) {
+    fn hold_pawn(&mut self, model: &Model, seen: &[Counts], pinned: &[bool]) {
         let indices = || 0..model.weights.len();
         let is_fitted = |at: usize| model.weights[at].is_free && seen[at].games > 0;
         let pawns: Vec<usize> = indices().filter(|&at| model.weights[at].is_pawn()).collect();
@@ -106,11 +116,11 @@ impl Canonical {
         let share = 1.0 / pawns.len() as f64;
         let pawn: f64 = pawns.iter().map(|&at| share * self.starts[at]).sum();
         if pawn > 0.0 {
-            self.stretch = model.pawn / pawn;
+            self.rescaling = model.pawn / pawn;
             let is_linear = model.linear_weights();
             indices()
                 .filter(|&at| is_fitted(at) && is_linear[at])
-                .for_each(|at| self.starts[at] *= self.stretch);
+                .for_each(|at| self.starts[at] *= self.rescaling);
         } else {
             pawns.iter().for_each(|&at| self.starts[at] = model.pawn);
         }
@@ -119,14 +129,14 @@ impl Canonical {
 }
 
 /// A term whose counts always add up to those of some material columns, or to nothing.
-struct Table {
+struct CollinearTable {
     columns: Vec<[usize; 2]>,
     /// Those material columns, and the share of each.
-    carriers: Vec<([usize; 2], f64)>,
+    piece_values: Vec<([usize; 2], f64)>,
 }
 
 /// Regresses each term's total count on the material counts, and keeps those that fit exactly.
-fn tables(model: &Model, probes: &[Chunk]) -> Vec<Table> {
+fn collinear_tables(model: &Model, probes: &[Chunk]) -> Vec<CollinearTable> {
     let weight_of = |column: usize| &model.weights[model.columns[column][0]];
     let (material, others): (Vec<usize>, Vec<usize>) =
         (0..model.columns.len()).partition(|&it| weight_of(it).is_material());
@@ -170,10 +180,12 @@ fn tables(model: &Model, probes: &[Chunk]) -> Vec<Table> {
         };
         let is_exact = (0..kinds).all(explained)
             && (sums[kinds] - crate::math::matrix::dot(&shares, sums)).abs() < 0.5;
-        let carriers = material.iter().zip(shares).filter(|it| it.1 != 0.0);
-        (is_exact && is_seen[variable]).then(|| Table {
+        let piece_values = material.iter().zip(shares).filter(|it| it.1 != 0.0);
+        (is_exact && is_seen[variable]).then(|| CollinearTable {
             columns: columns.into_iter().map(|column| model.columns[column]).collect(),
-            carriers: carriers.map(|(&column, share)| (model.columns[column], share)).collect(),
+            piece_values: piece_values
+                .map(|(&column, share)| (model.columns[column], share))
+                .collect(),
         })
     };
     terms.into_values().zip(kinds..).filter_map(table).collect()

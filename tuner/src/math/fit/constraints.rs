@@ -2,14 +2,14 @@
 
 use super::canonical::Equation;
 use super::parameters::Parameters;
-use super::penalty::{Kind, Spring};
+use super::penalty::{Kind, Penalty};
 use super::{Model, Weight};
 
 /// Material gets this share of the prior: there is much data on it, and it may be far from right.
 /// If it starts from nothing, it gets this share of that.
 const MATERIAL_PRIOR: f64 = 0.01;
 /// A pull on the scale, worth less than one position, for data that would send it to 0.
-const SCALE_STIFFNESS: f64 = 0.01;
+const SCALE_PENALTY: f64 = 0.01;
 
 /// Demands on weights, which are given by their indices.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +42,7 @@ impl Constraints {
         for (value, [least, most]) in values.iter_mut().zip(self.ranges(&model.weights)) {
             *value = value.max(least).min(most);
         }
-        self.spread(values, f64::max, false);
+        self.propagate(values, f64::max, false);
     }
 
     /// A weight that no value can satisfy, if there is one.
@@ -58,13 +58,13 @@ impl Constraints {
         for &(weight, [low, high]) in &self.bounds {
             (least[weight], most[weight]) = (least[weight].max(low), most[weight].min(high));
         }
-        self.spread(&mut least, f64::max, false);
-        self.spread(&mut most, f64::min, true);
+        self.propagate(&mut least, f64::max, false);
+        self.propagate(&mut most, f64::min, true);
         least.into_iter().zip(most).map(<[f64; 2]>::from).collect()
     }
 
     /// Carries the `extreme` of `values` through each tie, and up or down each run.
-    fn spread(&self, values: &mut [f64], extreme: fn(f64, f64) -> f64, is_downward: bool) {
+    fn propagate(&self, values: &mut [f64], extreme: fn(f64, f64) -> f64, is_downward: bool) {
         loop {
             let before = values.to_vec();
             for tie in &self.ties {
@@ -83,28 +83,28 @@ impl Constraints {
 }
 
 /// Makes the springs of a fit, for any strength of the prior.
-pub(super) struct Springs<'a> {
+pub(super) struct Regulariser<'a> {
     pub(super) model: &'a Model,
     pub(super) parameters: &'a Parameters,
     pub(super) constraints: &'a Constraints,
     pub(super) equations: &'a [Equation],
     /// A stiffness that the data cannot noticeably overcome.
-    pub(super) rigid: f64,
+    pub(super) constraint_strength: f64,
 }
 
-impl Springs<'_> {
-    pub(super) fn with_prior(&self, prior: f64) -> Vec<Spring> {
+impl Regulariser<'_> {
+    pub(super) fn with_prior(&self, prior: f64) -> Vec<Penalty> {
         self.with_priors(|_| prior)
     }
 
     /// `prior` gives that of each weight, by its index.
-    pub(super) fn with_priors(&self, prior: impl Fn(usize) -> f64) -> Vec<Spring> {
+    pub(super) fn with_priors(&self, prior: impl Fn(usize) -> f64) -> Vec<Penalty> {
         let per_pawn = 1.0 / (self.model.pawn * self.model.pawn);
-        let mut springs = Vec::new();
-        let mut add = |of_weights: &[(usize, f64)], target: f64, stiffness: f64, kind: Kind| {
+        let mut penalties = Vec::new();
+        let mut add = |of_weights: &[(usize, f64)], target: f64, strength: f64, kind: Kind| {
             let (form, constant) = self.parameters.form(of_weights);
-            if !form.is_empty() && stiffness > 0.0 && target.is_finite() {
-                springs.push(Spring { form, target: target - constant, stiffness, kind });
+            if !form.is_empty() && strength > 0.0 && target.is_finite() {
+                penalties.push(Penalty { form, target: target - constant, strength, kind });
             }
         };
         let starts = self.parameters.weights_at(&self.parameters.start);
@@ -114,27 +114,27 @@ impl Springs<'_> {
                 true => MATERIAL_PRIOR,
                 false => 1.0,
             };
-            add(&[(at, 1.0)], starts[at], prior(at) * share * per_pawn, Kind::Belief);
+            add(&[(at, 1.0)], starts[at], prior(at) * share * per_pawn, Kind::Soft);
         }
         for &([a, b, c], strength) in &self.constraints.smooth {
-            add(&[(a, -0.5), (b, 1.0), (c, -0.5)], 0.0, strength * per_pawn, Kind::Belief);
+            add(&[(a, -0.5), (b, 1.0), (c, -0.5)], 0.0, strength * per_pawn, Kind::Soft);
         }
         for (form, value) in self.equations {
-            add(form, *value, self.rigid, Kind::Equal);
+            add(form, *value, self.constraint_strength, Kind::Equal);
         }
         for &(weight, [least, most]) in &self.constraints.bounds {
-            add(&[(weight, 1.0)], most, self.rigid, Kind::AtMost);
-            add(&[(weight, -1.0)], -least, self.rigid, Kind::AtMost);
+            add(&[(weight, 1.0)], most, self.constraint_strength, Kind::AtMost);
+            add(&[(weight, -1.0)], -least, self.constraint_strength, Kind::AtMost);
         }
         for pair in self.constraints.rising.iter().flat_map(|run| run.windows(2)) {
-            add(&[(pair[0], 1.0), (pair[1], -1.0)], 0.0, self.rigid, Kind::AtMost);
+            add(&[(pair[0], 1.0), (pair[1], -1.0)], 0.0, self.constraint_strength, Kind::AtMost);
         }
-        springs.extend(self.parameters.of_scale.map(|scale| Spring {
+        penalties.extend(self.parameters.of_scale.map(|scale| Penalty {
             form: vec![(scale, 1.0)],
             target: self.parameters.start[scale],
-            stiffness: SCALE_STIFFNESS,
-            kind: Kind::Belief,
+            strength: SCALE_PENALTY,
+            kind: Kind::Soft,
         }));
-        springs
+        penalties
     }
 }

@@ -99,21 +99,21 @@ pub(crate) struct Dataset {
 impl Dataset {
     /// Adds a chunk to fit on, and one to hold out.
     pub(crate) fn extend(&mut self, chunks: [Chunk; 2]) {
-        chunks.into_iter().enumerate().for_each(|(side, chunk)| self.add(side, chunk));
+        chunks.into_iter().enumerate().for_each(|(split, chunk)| self.add(split, chunk));
     }
 
-    fn add(&mut self, side: usize, mut chunk: Chunk) {
+    fn add(&mut self, split: usize, mut chunk: Chunk) {
         if !chunk.rows.is_empty() {
             chunk.rows.shrink_to_fit();
             chunk.features.shrink_to_fit();
-            [&mut self.training, &mut self.held_out][side].push(chunk);
+            [&mut self.training, &mut self.held_out][split].push(chunk);
         }
     }
 
-    /// Adds `rows` to one `side`, gathered by the id that `games` has for each.
+    /// Adds `rows` to one `split`, gathered by the id that `games` has for each.
     pub(crate) fn add_by_game(
         &mut self,
-        side: usize,
+        split: usize,
         rows: &Chunk,
         games: &[u64],
         is_shuffled: bool,
@@ -126,10 +126,10 @@ impl Dataset {
             game.iter().for_each(|(_, (row, features))| chunk.push(**row, features));
             chunk.end_game();
             if chunk.rows.len() >= ROWS_PER_CHUNK {
-                self.add(side, std::mem::replace(&mut chunk, blank()));
+                self.add(split, std::mem::replace(&mut chunk, blank()));
             }
         }
-        self.add(side, chunk);
+        self.add(split, chunk);
     }
 
     /// The positions to fit on, and those held out.

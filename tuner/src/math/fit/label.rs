@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::data::{Chunk, Dataset, NO_SCORE, Row};
-use super::loss::{Loss, USUAL_SCALE, sigmoid};
+use super::loss::{ELO_SCALE, Loss, sigmoid};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
@@ -57,14 +57,14 @@ impl Label {
             Self::Td => mix.unwrap_or(0.1),
         };
         // The scores get a scale of their own, so that the labels do not depend on the set.
-        let scale = Loss::Squared.best_scale(&data.training, USUAL_SCALE, |chunk| {
+        let scale = Loss::Squared.best_scale(&data.training, ELO_SCALE, |chunk| {
             let scored = chunk.rows.iter().filter(|row| row.score != NO_SCORE);
             scored.map(|row| (f64::from(row.score), row.label))
         });
         let mixed = |row: &Row, rest: f32| match row.score {
             NO_SCORE => rest,
             score => {
-                let predicted = sigmoid(scale.unwrap_or(USUAL_SCALE) * f64::from(score));
+                let predicted = sigmoid(scale.unwrap_or(ELO_SCALE) * f64::from(score));
                 (mix * predicted + (1.0 - mix) * f64::from(rest)) as f32
             }
         };

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::data::{Chunk, in_order};
 
 /// The scale, for centipawns, at which 400 of them mean odds of ten to one.
-pub(super) const USUAL_SCALE: f64 = std::f64::consts::LN_10 / 400.0;
+pub(super) const ELO_SCALE: f64 = std::f64::consts::LN_10 / 400.0;
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
@@ -22,9 +22,9 @@ pub(crate) enum Loss {
 
 /// A position's loss, with its first two derivatives by the logit. The second is Gauss-Newton's,
 /// which is never negative.
-pub(super) struct Miss {
+pub(super) struct PointLoss {
     pub(super) loss: f64,
-    pub(super) slope: f64,
+    pub(super) derivative: f64,
     pub(super) curvature: f64,
 }
 
@@ -53,19 +53,19 @@ fn exp(x: f64) -> f64 {
 
 impl Loss {
     #[inline(always)]
-    pub(super) fn miss(self, logit: f64, label: f32) -> Miss {
+    pub(super) fn at(self, logit: f64, label: f32) -> PointLoss {
         let (predicted, label) = (sigmoid(logit), f64::from(label));
-        let (error, spread) = (predicted - label, predicted * (1.0 - predicted));
+        let (error, variance) = (predicted - label, predicted * (1.0 - predicted));
         match self {
-            Self::Squared => Miss {
+            Self::Squared => PointLoss {
                 loss: error * error,
-                slope: 2.0 * error * spread,
-                curvature: 2.0 * spread * spread,
+                derivative: 2.0 * error * variance,
+                curvature: 2.0 * variance * variance,
             },
             Self::CrossEntropy => {
                 let loss =
                     logit.max(0.0) - label * logit - libm::log(predicted.max(1.0 - predicted));
-                Miss { loss, slope: error, curvature: spread }
+                PointLoss { loss, derivative: error, curvature: variance }
             }
         }
     }
@@ -83,8 +83,11 @@ impl Loss {
         let derivatives = |scale: f64| {
             let of_chunk = |chunk: &'a Chunk| {
                 let sums = scored(chunk).fold([0.0; 2], |sums, (score, label)| {
-                    let miss = self.miss(scale * score, label);
-                    [sums[0] + miss.slope * score, sums[1] + miss.curvature * score * score]
+                    let point_loss = self.at(scale * score, label);
+                    [
+                        sums[0] + point_loss.derivative * score,
+                        sums[1] + point_loss.curvature * score * score,
+                    ]
                 });
                 sums.map(|sum| sum * chunk.weight)
             };
@@ -94,13 +97,13 @@ impl Loss {
         };
         let (mut scale, mut previous) = (guess, None);
         for _ in 0..40 {
-            let [slope, mut curvature] = derivatives(scale);
+            let [derivative, mut curvature] = derivatives(scale);
             // The secant knows the true curvature, which Gauss-Newton's only resembles.
-            if let Some((earlier, its_slope)) = previous.replace((scale, slope)) {
-                let secant: f64 = (slope - its_slope) / (scale - earlier);
+            if let Some((earlier, its_derivative)) = previous.replace((scale, derivative)) {
+                let secant: f64 = (derivative - its_derivative) / (scale - earlier);
                 curvature = if secant > 0.0 { secant } else { curvature };
             }
-            let next = (scale - slope / curvature).clamp(scale / 3.0, scale * 3.0);
+            let next = (scale - derivative / curvature).clamp(scale / 3.0, scale * 3.0);
             if next.is_nan() || next < guess / RANGE {
                 return None;
             }

@@ -2,20 +2,20 @@
 //!
 //! Pure functions, which know nothing of chess, files or the command line.
 
-mod blind_spots;
 mod calibration;
 mod canonical;
-mod census;
 mod constraints;
+mod counts;
 mod data;
-mod descent;
 mod evaluation;
-mod judge;
 mod label;
 mod loss;
+mod metrics;
 mod model;
+mod null_space;
 mod objective;
 mod omission;
+mod optimum;
 mod outer;
 mod parameters;
 mod penalty;
@@ -35,13 +35,14 @@ use serde::{Deserialize, Serialize};
 pub(crate) use uncertainty::{FEWEST_GAMES, Status};
 
 use canonical::Canonical;
-use census::Sightings;
-use constraints::Springs;
+use constraints::Regulariser;
+use counts::Counts;
 use data::total_weight;
-use descent::Descent;
-use judge::Judge;
+use metrics::Metrics;
 use objective::Objective;
+use optimum::Optimum;
 use parameters::Parameters;
+use uncertainty::Uncertainty;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -94,7 +95,7 @@ pub(crate) struct Estimate {
 
 impl Estimate {
     /// How far it moved, in standard errors.
-    pub(crate) fn sureness(&self) -> f64 {
+    pub(crate) fn z_score(&self) -> f64 {
         let error = self.stderr.filter(|&error| error > 0.0);
         error.map_or(0.0, |error| (self.value - self.canonical_before).abs() / error)
     }
@@ -116,27 +117,27 @@ pub(crate) fn fit(
         ));
     }
     label.apply(settings.mix, &mut data);
-    let judge = Judge { model, data: &data, loss: settings.loss };
-    let usual_scale = loss::USUAL_SCALE * 100.0 / model.pawn;
+    let metrics = Metrics { model, data: &data, loss: settings.loss };
+    let elo_scale = loss::ELO_SCALE * 100.0 / model.pawn;
     let scale_before = settings
         .scale
-        .or_else(|| judge.best_scale(&model.starts(), usual_scale, false))
-        .unwrap_or(usual_scale);
+        .or_else(|| metrics.best_scale(&model.starts(), elo_scale, false))
+        .unwrap_or(elo_scale);
 
-    let seen = census::take(model, &data.training);
+    let seen = counts::count(model, &data.training);
     let probes = if probes.is_empty() { &data.training } else { probes };
     let constraints = &settings.constraints;
     let canonical =
         Canonical::new(model, &seen, probes, &constraints.pinned(model), settings.scale.is_none());
-    let is_yardstick =
+    let fixes_unit =
         |weight: &Weight| weight.is_material() && !weight.is_free && weight.start != 0.0;
-    let fits_scale = settings.scale.is_none()
-        && (canonical.holds_pawn || model.weights.iter().any(is_yardstick));
-    let start_scale = scale_before / canonical.stretch;
+    let fits_scale =
+        settings.scale.is_none() && (canonical.holds_pawn || model.weights.iter().any(fixes_unit));
+    let start_scale = scale_before / canonical.rescaling;
     let parameters =
         Parameters::new(model, &canonical.starts, &constraints.ties, start_scale, fits_scale);
 
-    let is_rare = census::rare_columns(model, &seen);
+    let is_rare = counts::rare_columns(model, &seen);
     let objective = Objective {
         model,
         parameters: &parameters,
@@ -144,43 +145,49 @@ pub(crate) fn fit(
         chunks: &data.training,
         is_rare: &is_rare,
     };
-    let rigid = 1e4 * objective.curvature_of_one_position() * total_weight(&data.training);
-    let springs = Springs {
+    let constraint_strength =
+        1e4 * objective.curvature_of_one_position() * total_weight(&data.training);
+    let regulariser = Regulariser {
         model,
         parameters: &parameters,
         constraints,
         equations: &canonical.equations,
-        rigid,
+        constraint_strength,
     };
-    let descent = Descent::new(objective, &springs, &data.held_out, settings);
-    let omissions = omission::assess(&descent, &springs, &data.held_out, &settings.omitted);
-    let Descent { solver, noise, prior, converged, .. } = descent;
+    let optimum = Optimum::new(objective, &regulariser, &data.held_out, settings);
+    let omissions = omission::assess(&optimum, &regulariser, &data.held_out, &settings.omitted);
+    let Optimum { solver, covariance, prior, converged, .. } = optimum;
 
     let mut values = parameters.weights_at(&solver.point);
     for (value, _) in values.iter_mut().zip(&model.weights).filter(|it| it.1.is_free) {
-        *value = tidy(value.clamp(-100.0 * model.pawn, 100.0 * model.pawn), model);
+        *value = rounded(value.clamp(-100.0 * model.pawn, 100.0 * model.pawn), model);
     }
     constraints.enforce(model, &mut values);
     let scale = parameters.scale_at(&solver.point);
     let scale =
-        if fits_scale { judge.best_scale(&values, scale, true).unwrap_or(scale) } else { scale };
-    let (loss_before, holdout_before) = judge.losses(&model.starts(), scale_before);
-    let (loss_after, holdout_after) = judge.losses(&values, scale);
+        if fits_scale { metrics.best_scale(&values, scale, true).unwrap_or(scale) } else { scale };
+    let (loss_before, holdout_before) = metrics.losses(&model.starts(), scale_before);
+    let (loss_after, holdout_after) = metrics.losses(&values, scale);
 
     let games = data.training.iter().map(|chunk| chunk.game_lengths().len() as f64).sum();
-    let unpulled = springs.with_prior(prior.min(prior::negligible(&noise)));
-    let certainties =
-        uncertainty::assess(&solver, &unpulled, &noise, &by_parameter(&seen, &parameters), games);
+    let unregularised = regulariser.with_prior(prior.min(prior::negligible(&covariance)));
+    let uncertainties = uncertainty::assess(
+        &solver,
+        &unregularised,
+        &covariance,
+        &by_parameter(&seen, &parameters),
+        games,
+    );
     let estimate = |(at, weight): (usize, &Weight)| {
-        let certainty = certainties[parameters.of_weight[at]?];
+        let Uncertainty { stderr, status } = uncertainties[parameters.of_weight[at]?];
         Some(Estimate {
             name: weight.name.clone(),
             before: weight.start,
-            canonical_before: tidy(canonical.starts[at], model),
+            canonical_before: rounded(canonical.starts[at], model),
             value: values[at],
-            stderr: certainty.stderr,
+            stderr,
             games: seen[at].games,
-            status: certainty.status,
+            status,
         })
     };
     Ok(Fit {
@@ -195,23 +202,22 @@ pub(crate) fn fit(
         holdout_after,
         converged,
         passes: solver.passes,
-        calibration_before: judge.calibration(&model.starts(), scale_before),
-        calibration: judge.calibration(&values, scale),
+        calibration_before: metrics.calibration(&model.starts(), scale_before),
+        calibration: metrics.calibration(&values, scale),
         weights: model.weights.iter().enumerate().filter_map(estimate).collect(),
         omissions,
     })
 }
 
 /// Rounds to about a ten-thousandth of a pawn, which is finer than the search can tell.
-fn tidy(value: f64, model: &Model) -> f64 {
+fn rounded(value: f64, model: &Model) -> f64 {
     let per_point = libm::pow(10.0, libm::ceil(4.0 - libm::log10(model.pawn) - 1e-9));
     (value * per_point).round() / per_point + 0.0
 }
 
 /// A tied group is seen at least as often as its commonest member.
-fn by_parameter(seen: &[Sightings], parameters: &Parameters) -> Vec<Sightings> {
-    let mut best =
-        vec![Sightings::default(); parameters.of_scale.unwrap_or(parameters.start.len())];
+fn by_parameter(seen: &[Counts], parameters: &Parameters) -> Vec<Counts> {
+    let mut best = vec![Counts::default(); parameters.of_scale.unwrap_or(parameters.start.len())];
     for (parameter, seen) in parameters.of_weight.iter().zip(seen) {
         if let Some(best) = parameter.map(|it| &mut best[it]).filter(|best| best.games < seen.games)
         {

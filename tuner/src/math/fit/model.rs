@@ -54,11 +54,11 @@ pub(crate) struct Model {
     /// What a pawn is worth.
     pub(crate) pawn: f64,
     /// What becomes of each column of the whole evaluation.
-    fates: Vec<Fate>,
+    mappings: Vec<Mapping>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Fate {
+enum Mapping {
     Kept(u16),
     /// Its weights are these, and stay so.
     Folded([f64; 2]),
@@ -73,17 +73,17 @@ impl Model {
         pawn: f64,
     ) -> Self {
         let (mut columns, mut roles) = (Vec::new(), Vec::new());
-        let fate = |(at, &column): (usize, &[usize; 2])| {
+        let mapping = |(at, &column): (usize, &[usize; 2])| {
             let role = all_roles.get(at).copied().unwrap_or(Role::Worth);
             if role == Role::Worth && column.iter().all(|&weight| !weights[weight].is_free) {
-                return Fate::Folded(column.map(|weight| weights[weight].start));
+                return Mapping::Folded(column.map(|weight| weights[weight].start));
             }
             columns.push(column);
             roles.push(role);
-            Fate::Kept(columns.len() as u16 - 1)
+            Mapping::Kept(columns.len() as u16 - 1)
         };
-        let fates = all_columns.iter().enumerate().map(fate).collect();
-        Self { weights, columns, roles, pawn, fates }
+        let mappings = all_columns.iter().enumerate().map(mapping).collect();
+        Self { weights, columns, roles, pawn, mappings }
     }
 
     /// Leaves in `kept` those of `all` features that have a free weight, and returns what the rest
@@ -97,9 +97,9 @@ impl Model {
         kept.clear();
         let mut offset = 0.0;
         for &Feature { column, count } in all {
-            match self.fates[usize::from(column)] {
-                Fate::Kept(column) => kept.push(Feature { column, count }),
-                Fate::Folded([opening, ending]) => {
+            match self.mappings[usize::from(column)] {
+                Mapping::Kept(column) => kept.push(Feature { column, count }),
+                Mapping::Folded([opening, ending]) => {
                     offset += f64::from(count) * (opening + (ending - opening) * ending_share);
                 }
             }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::data::{Chunk, in_order, shares};
 use super::evaluation::Evaluation;
-use super::loss::Miss;
+use super::loss::PointLoss;
 use super::outer::{OuterSum, Vectors};
 use super::parameters::Parameters;
 use super::{Loss, Model};
@@ -12,7 +12,7 @@ use crate::math::matrix::Symmetric;
 
 /// The summed loss, and its gradient.
 #[derive(Clone)]
-pub(super) struct Slope {
+pub(super) struct LossAndGradient {
     pub(super) loss: f64,
     pub(super) gradient: Vec<f64>,
 }
@@ -37,7 +37,7 @@ pub(super) fn total_loss(
     let of_chunk = |chunk: &Chunk| {
         let losses = chunk
             .positions()
-            .map(|(row, its)| loss.miss(scale * evaluation.score(row, its), row.label).loss);
+            .map(|(row, its)| loss.at(scale * evaluation.score(row, its), row.label).loss);
         chunk.weight * losses.sum::<f64>()
     };
     let mut total = 0.0;
@@ -63,8 +63,7 @@ impl Objective<'_> {
 
     /// The curvature that a level position gives a weight that it shows once.
     pub(super) fn curvature_of_one_position(&self) -> f64 {
-        self.loss.miss(0.0, 0.5).curvature
-            * self.parameters.scale_at(&self.parameters.start).powi(2)
+        self.loss.at(0.0, 0.5).curvature * self.parameters.scale_at(&self.parameters.start).powi(2)
     }
 
     pub(super) fn loss_on(&self, chunks: &[Chunk], point: &[f64]) -> f64 {
@@ -72,40 +71,41 @@ impl Objective<'_> {
         total_loss(self.loss, chunks, &evaluation, scale)
     }
 
-    pub(super) fn slope(&self, point: &[f64]) -> Slope {
+    pub(super) fn loss_and_gradient(&self, point: &[f64]) -> LossAndGradient {
         let (evaluation, scale) = self.unpack(point);
         let of_chunk = |chunk: &Chunk| {
             let (mut loss, mut by_scale) = (0.0, 0.0);
             let mut by_column = vec![[0.0; 2]; evaluation.columns()];
             for (row, features) in chunk.positions() {
-                let appraisal = evaluation.appraise(row, features);
-                let score = appraisal.score;
-                let miss = self.loss.miss(scale * score, row.label);
-                loss += miss.loss;
-                by_scale += miss.slope * score;
-                let pull = shares(row).map(|share| share * miss.slope);
-                appraisal.for_each_slope(|column, slope| {
+                let static_eval = evaluation.evaluate(row, features);
+                let score = static_eval.score;
+                let point_loss = self.loss.at(scale * score, row.label);
+                loss += point_loss.loss;
+                by_scale += point_loss.derivative * score;
+                let by_phase = shares(row).map(|share| share * point_loss.derivative);
+                static_eval.for_each_derivative(|column, derivative| {
                     let sums = &mut by_column[column];
-                    *sums = [sums[0] + pull[0] * slope, sums[1] + pull[1] * slope];
+                    *sums =
+                        [sums[0] + by_phase[0] * derivative, sums[1] + by_phase[1] * derivative];
                 });
             }
             by_column.push([by_scale, 0.0]);
             (chunk.weight, loss, by_column)
         };
         let parameters = self.parameters_by_column();
-        let mut slope = Slope { loss: 0.0, gradient: vec![0.0; point.len()] };
+        let mut total = LossAndGradient { loss: 0.0, gradient: vec![0.0; point.len()] };
         in_order(self.chunks, of_chunk, |(weight, loss, by_column)| {
-            slope.loss += weight * loss;
+            total.loss += weight * loss;
             for (parameter, sum) in parameters.as_flattened().iter().zip(by_column.as_flattened()) {
-                parameter.inspect(|&parameter| slope.gradient[parameter] += weight * scale * sum);
+                parameter.inspect(|&parameter| total.gradient[parameter] += weight * scale * sum);
             }
         });
-        slope
+        total
     }
 
     /// The Gauss-Newton matrix, from a sample with this `stride`.
-    pub(super) fn curvature(&self, point: &[f64], stride: usize) -> Symmetric {
-        let size = |miss: Miss, weight: f64| (miss.curvature * weight).sqrt();
+    pub(super) fn hessian(&self, point: &[f64], stride: usize) -> Symmetric {
+        let size = |point_loss: PointLoss, weight: f64| (point_loss.curvature * weight).sqrt();
         self.sum_outer(point.len(), |chunk| self.by_position(point, chunk, stride, size))
     }
 
@@ -116,7 +116,7 @@ impl Objective<'_> {
         point: &[f64],
         chunk: &Chunk,
         stride: usize,
-        size: impl Fn(Miss, f64) -> f64,
+        size: impl Fn(PointLoss, f64) -> f64,
     ) -> Vectors {
         let ((evaluation, scale), mut vectors) =
             (self.unpack(point), Vectors::with_capacity(chunk.entries() / stride));
@@ -127,13 +127,13 @@ impl Objective<'_> {
                 continue;
             }
             let scale_up = if is_rare { 1.0 } else { (stride as f64).sqrt() };
-            let appraisal = evaluation.appraise(row, features);
-            let score = appraisal.score;
+            let static_eval = evaluation.evaluate(row, features);
+            let score = static_eval.score;
             let size =
-                scale * scale_up * size(self.loss.miss(scale * score, row.label), chunk.weight);
+                scale * scale_up * size(self.loss.at(scale * score, row.label), chunk.weight);
             let sizes = shares(row).map(|share| share * size);
-            appraisal.for_each_slope(|column, slope| {
-                vectors.entries.push((column, sizes.map(|size| size * slope)))
+            static_eval.for_each_derivative(|column, derivative| {
+                vectors.entries.push((column, sizes.map(|size| size * derivative)))
             });
             vectors.entries.push((evaluation.columns(), [size * score, 0.0]));
             vectors.end_vector();
@@ -143,11 +143,13 @@ impl Objective<'_> {
 
     /// The covariance of the gradient, taking games as independent and their positions as not.
     /// Only positions outside any game are sampled.
-    pub(super) fn noise(&self, point: &[f64], stride: usize) -> Symmetric {
+    pub(super) fn gradient_covariance(&self, point: &[f64], stride: usize) -> Symmetric {
         let (evaluation, scale) = self.unpack(point);
         self.sum_outer(point.len(), |chunk| {
             if !chunk.has_games() {
-                return self.by_position(point, chunk, stride, |miss, weight| miss.slope * weight);
+                return self.by_position(point, chunk, stride, |point_loss, weight| {
+                    point_loss.derivative * weight
+                });
             }
             let (mut vectors, mut positions) = (Vectors::default(), chunk.positions());
             let (mut sums, mut touched) =
@@ -155,18 +157,19 @@ impl Objective<'_> {
             for length in chunk.game_lengths() {
                 let mut by_scale = 0.0;
                 for (row, features) in positions.by_ref().take(length) {
-                    let appraisal = evaluation.appraise(row, features);
-                    let score = appraisal.score;
+                    let static_eval = evaluation.evaluate(row, features);
+                    let score = static_eval.score;
                     let size =
-                        scale * chunk.weight * self.loss.miss(scale * score, row.label).slope;
+                        scale * chunk.weight * self.loss.at(scale * score, row.label).derivative;
                     by_scale += size * score;
-                    let pull = shares(row).map(|share| share * size);
-                    appraisal.for_each_slope(|column, slope| {
+                    let by_phase = shares(row).map(|share| share * size);
+                    static_eval.for_each_derivative(|column, derivative| {
                         let sum = sums[column].get_or_insert_with(|| {
                             touched.push(column);
                             [0.0; 2]
                         });
-                        *sum = [sum[0] + pull[0] * slope, sum[1] + pull[1] * slope];
+                        *sum =
+                            [sum[0] + by_phase[0] * derivative, sum[1] + by_phase[1] * derivative];
                     });
                 }
                 touched.sort_unstable();

@@ -3,11 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::constraints::Springs;
+use super::constraints::Regulariser;
 use super::data::{Chunk, in_order, total_weight};
-use super::descent::Descent;
 use super::evaluation::Evaluation;
-use super::penalty::{Kind, Spring};
+use super::optimum::Optimum;
+use super::penalty::{Kind, Penalty};
 use super::solver::Solver;
 
 /// Steps end when the next would gain less than this share of what the omission costs, or than the
@@ -25,34 +25,39 @@ pub(crate) struct Omission {
 
 /// `omitted` has a name and the indices of the weights for each.
 pub(super) fn assess(
-    descent: &Descent<'_>,
-    springs: &Springs<'_>,
+    optimum: &Optimum<'_>,
+    regulariser: &Regulariser<'_>,
     held_out: &[Chunk],
     omitted: &[(String, Vec<usize>)],
 ) -> Vec<Omission> {
     if omitted.is_empty() {
         return Vec::new();
     }
-    let whole = losses_by_game(&descent.solver, held_out);
-    let (least_loss, total) = (descent.solver.slope.loss, total_weight(held_out));
-    let one_position = least_loss / total_weight(descent.solver.objective.chunks);
+    let whole = losses_by_game(&optimum.solver, held_out);
+    let (least_loss, total) = (optimum.solver.unpenalised.loss, total_weight(held_out));
+    let one_position = least_loss / total_weight(optimum.solver.objective.chunks);
     let assess = |(name, weights): &(String, Vec<usize>)| {
         let at_zero = |&weight: &usize| {
-            let form = springs.parameters.form(&[(weight, 1.0)]).0;
-            Spring { form, target: 0.0, stiffness: springs.rigid, kind: Kind::Equal }
+            let form = regulariser.parameters.form(&[(weight, 1.0)]).0;
+            Penalty {
+                form,
+                target: 0.0,
+                strength: regulariser.constraint_strength,
+                kind: Kind::Equal,
+            }
         };
-        let pulled: Vec<Spring> =
-            descent.pulled.iter().cloned().chain(weights.iter().map(at_zero)).collect();
-        let mut solver = descent.solver.with_more_passes(MOST_PASSES);
-        solver.minimise(&pulled, |loss| one_position.max(PRECISION * (loss - least_loss)));
+        let penalties: Vec<Penalty> =
+            optimum.penalties.iter().cloned().chain(weights.iter().map(at_zero)).collect();
+        let mut solver = optimum.solver.with_more_passes(MOST_PASSES);
+        solver.minimise(&penalties, |loss| one_position.max(PRECISION * (loss - least_loss)));
 
         let changes = || losses_by_game(&solver, held_out).into_iter().zip(&whole);
         let changes: Vec<(f64, f64)> =
             changes().map(|(game, before)| (game.0 - before.0, game.1)).collect();
         let loss_change = changes.iter().map(|game| game.0).sum::<f64>() / total;
-        let spread: f64 =
+        let sum_of_squares: f64 =
             changes.iter().map(|(change, weight)| (change - loss_change * weight).powi(2)).sum();
-        Omission { name: name.clone(), loss_change, stderr: spread.sqrt() / total }
+        Omission { name: name.clone(), loss_change, stderr: sum_of_squares.sqrt() / total }
     };
     omitted.iter().map(assess).collect()
 }
@@ -65,7 +70,7 @@ fn losses_by_game(solver: &Solver<'_>, chunks: &[Chunk]) -> Vec<(f64, f64)> {
     let scale = objective.parameters.scale_at(&solver.point);
     let of_chunk = |chunk: &Chunk| {
         let mut losses = chunk.positions().map(|(row, features)| {
-            objective.loss.miss(scale * evaluation.score(row, features), row.label).loss
+            objective.loss.at(scale * evaluation.score(row, features), row.label).loss
         });
         let of_game = |length: usize| {
             (chunk.weight * losses.by_ref().take(length).sum::<f64>(), chunk.weight * length as f64)

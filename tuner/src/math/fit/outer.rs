@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::math::wide::widely;
+use crate::math::simd::with_simd;
 
 /// A column, with a value for its opening weight and one for its ending weight.
 pub(super) type Entry = (usize, [f64; 2]);
@@ -55,7 +55,7 @@ impl OuterSum {
             bands.push((start, band));
         }
         bands.into_par_iter().for_each(|(start, band)| {
-            widely(
+            with_simd(
                 #[inline(always)]
                 || add_to_band(band, start, batch),
             )

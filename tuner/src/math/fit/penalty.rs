@@ -5,27 +5,27 @@
 
 use crate::math::matrix::Symmetric;
 
-/// Costs `stiffness` times the squared distance of its `form` from `target`.
+/// Costs `strength` times the squared distance of its `form` from `target`.
 #[derive(Clone, Debug)]
-pub(super) struct Spring {
+pub(super) struct Penalty {
     pub(super) form: Vec<(usize, f64)>,
     pub(super) target: f64,
-    pub(super) stiffness: f64,
+    pub(super) strength: f64,
     pub(super) kind: Kind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A wish, which the data can overrule.
-    Belief,
+    Soft,
     /// The form must equal the target.
     Equal,
     /// The form must not be above the target.
     AtMost,
 }
 
-impl Spring {
-    pub(super) fn stretch(&self, point: &[f64]) -> f64 {
+impl Penalty {
+    pub(super) fn deviation(&self, point: &[f64]) -> f64 {
         self.form
             .iter()
             .fold(-self.target, |sum, &(parameter, factor)| sum + factor * point[parameter])
@@ -33,23 +33,23 @@ impl Spring {
 
     /// Whether it stands for a bound, monotony or smoothness.
     pub(super) fn is_shaping(&self) -> bool {
-        self.kind == Kind::AtMost || self.kind == Kind::Belief && self.form.len() > 1
+        self.kind == Kind::AtMost || self.kind == Kind::Soft && self.form.len() > 1
     }
 
-    pub(super) fn pulls_at(&self, point: &[f64]) -> bool {
-        self.kind != Kind::AtMost || self.stretch(point) > 0.0
+    pub(super) fn is_active_at(&self, point: &[f64]) -> bool {
+        self.kind != Kind::AtMost || self.deviation(point) > 0.0
     }
 
     /// Adds its pull to `gradient`, and returns its cost.
-    pub(super) fn pull(&self, point: &[f64], gradient: &mut [f64]) -> f64 {
-        let stretch = self.stretch(point);
+    pub(super) fn add_gradient(&self, point: &[f64], gradient: &mut [f64]) -> f64 {
+        let deviation = self.deviation(point);
         for &(parameter, factor) in &self.form {
-            gradient[parameter] += 2.0 * self.stiffness * stretch * factor;
+            gradient[parameter] += 2.0 * self.strength * deviation * factor;
         }
-        self.stiffness * stretch * stretch
+        self.strength * deviation * deviation
     }
 
-    pub(super) fn stiffen(&self, curvature: &mut Symmetric) {
-        curvature.add_outer(&self.form, 2.0 * self.stiffness);
+    pub(super) fn add_hessian(&self, hessian: &mut Symmetric) {
+        hessian.add_outer(&self.form, 2.0 * self.strength);
     }
 }

@@ -1,29 +1,29 @@
 //! Choosing how hard the weights are pulled toward their start.
 
-use super::constraints::Springs;
+use super::constraints::Regulariser;
 use super::data::{Chunk, total_weight};
-use super::penalty::Spring;
+use super::penalty::Penalty;
 use super::solver::Solver;
-use super::uncertainty::Noise;
+use super::uncertainty::GradientCovariance;
 
 /// The prior for the first, rough steps, before the noise of the data is known.
-pub(super) const ROUGH: f64 = 3.0;
+pub(super) const INITIAL: f64 = 3.0;
 /// The usual prior expects a weight to start this many pawns from its best value.
-const USUAL_DISTANCE: f64 = 0.2;
+const DEFAULT_SD: f64 = 0.2;
 /// A prior that expects this many leaves everything to the data.
-const ANY_DISTANCE: f64 = 10.0;
+const FLAT_SD: f64 = 10.0;
 /// A weight is rare if the data leaves it in doubt by this many pawns.
-const VAGUE: f64 = 0.5;
+const RARE_STDERR: f64 = 0.5;
 /// The priors that are tried are this factor apart, and at most this many from the usual one.
 const STEP: f64 = 3.0;
 const MOST_STEPS: usize = 8;
 
-fn expecting(pawns: f64, noise: &Noise) -> f64 {
-    noise.dispersion / (2.0 * pawns * pawns)
+fn with_sd(pawns: f64, covariance: &GradientCovariance) -> f64 {
+    covariance.dispersion / (2.0 * pawns * pawns)
 }
 
-pub(super) fn negligible(noise: &Noise) -> f64 {
-    expecting(ANY_DISTANCE, noise)
+pub(super) fn negligible(covariance: &GradientCovariance) -> f64 {
+    with_sd(FLAT_SD, covariance)
 }
 
 /// The prior and its springs. It walks from the usual one for as long as the held-out loss of the
@@ -32,52 +32,52 @@ pub(super) fn negligible(noise: &Noise) -> f64 {
 /// Material never gets more, or a few odd games could keep a wrong piece value in place.
 pub(super) fn choose(
     solver: &Solver<'_>,
-    springs: &Springs<'_>,
-    noise: &Noise,
+    regulariser: &Regulariser<'_>,
+    covariance: &GradientCovariance,
     held_out: &[Chunk],
-) -> (f64, Vec<Spring>) {
-    let usual = expecting(USUAL_DISTANCE, noise);
-    let is_vague = |weight: usize| {
-        let curvature =
-            springs.parameters.of_weight[weight].map_or(0.0, |it| solver.curvature.diagonal(it));
-        noise.dispersion > curvature * (VAGUE * springs.model.pawn).powi(2)
+) -> (f64, Vec<Penalty>) {
+    let default = with_sd(DEFAULT_SD, covariance);
+    let is_rare = |weight: usize| {
+        let hessian =
+            regulariser.parameters.of_weight[weight].map_or(0.0, |it| solver.hessian.diagonal(it));
+        covariance.dispersion > hessian * (RARE_STDERR * regulariser.model.pawn).powi(2)
     };
-    let pull = |prior: f64| {
-        springs.with_priors(|weight| match () {
-            () if is_vague(weight) => prior.max(usual),
-            () if springs.model.weights[weight].is_material() => prior.min(usual),
+    let penalties_for = |prior: f64| {
+        regulariser.with_priors(|weight| match () {
+            () if is_rare(weight) => prior.max(default),
+            () if regulariser.model.weights[weight].is_material() => prior.min(default),
             () => prior,
         })
     };
     if held_out.is_empty() {
-        return (usual, pull(usual));
+        return (default, penalties_for(default));
     }
     let share = total_weight(held_out) / total_weight(solver.objective.chunks);
-    let attempt = |prior: f64| {
-        let point = solver.forecast(&pull(prior)).point;
-        Attempt { prior, loss: solver.objective.loss_on(held_out, &point), point }
+    let candidate = |prior: f64| {
+        let point = solver.newton_point(&penalties_for(prior)).point;
+        Candidate { prior, loss: solver.objective.loss_on(held_out, &point), point }
     };
-    let mut best = attempt(usual);
+    let mut best = candidate(default);
     for factor in [1.0 / STEP, STEP] {
         for _ in 0..MOST_STEPS {
-            let next = attempt(best.prior * factor);
+            let next = candidate(best.prior * factor);
             let change: Vec<[f64; 1]> =
                 next.point.iter().zip(&best.point).map(|(to, from)| [to - from]).collect();
-            let by_chance = (share * noise.covariance.quadratic(&change)[0]).abs().sqrt();
-            let is_clear = best.loss - next.loss > (by_chance + share * noise.dispersion) / 2.0;
-            if !is_clear {
+            let stderr = (share * covariance.matrix.quadratic(&change)[0]).abs().sqrt();
+            let is_better = best.loss - next.loss > (stderr + share * covariance.dispersion) / 2.0;
+            if !is_better {
                 break;
             }
             best = next;
         }
-        if best.prior != usual {
+        if best.prior != default {
             break;
         }
     }
-    (best.prior, pull(best.prior))
+    (best.prior, penalties_for(best.prior))
 }
 
-struct Attempt {
+struct Candidate {
     prior: f64,
     point: Vec<f64>,
     /// On the held-out games.

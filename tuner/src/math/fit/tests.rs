@@ -220,11 +220,13 @@ fn the_gradient_through_danger_and_scale_is_the_finite_difference() {
         chunks: &[chunk],
         is_rare: &[],
     };
-    for (at, slope) in objective.slope(&parameters.start).gradient.into_iter().enumerate() {
+    for (at, slope) in
+        objective.loss_and_gradient(&parameters.start).gradient.into_iter().enumerate()
+    {
         let loss = |step: f64| {
             let mut point = parameters.start.clone();
             point[at] += step;
-            objective.slope(&point).loss
+            objective.loss_and_gradient(&point).loss
         };
         let difference = (loss(1e-4) - loss(-1e-4)) / 2e-4;
         assert!(

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::blind_spots;
-use super::census::Sightings;
-use super::penalty::{Kind, Spring};
+use super::counts::Counts;
+use super::null_space;
+use super::penalty::{Kind, Penalty};
 use super::solver::Solver;
 use crate::math::matrix::{LANES, Symmetric};
 
@@ -29,46 +29,43 @@ pub(crate) enum Status {
 
 /// What is known of one parameter.
 #[derive(Clone, Copy)]
-pub(super) struct Certainty {
+pub(super) struct Uncertainty {
     pub(super) stderr: Option<f64>,
     pub(super) status: Status,
 }
 
 /// How the gradient would vary from one set of games to another.
-pub(super) struct Noise {
-    pub(super) covariance: Symmetric,
+pub(super) struct GradientCovariance {
+    pub(super) matrix: Symmetric,
     /// Its size relative to the curvature. It grows with the positions that share a game.
     pub(super) dispersion: f64,
 }
 
-impl Noise {
+impl GradientCovariance {
     pub(super) fn measure(solver: &Solver<'_>) -> Self {
-        let covariance = solver.objective.noise(&solver.point, solver.stride);
+        let matrix = solver.objective.gradient_covariance(&solver.point, solver.stride);
         let weights = 0..solver.objective.parameters.of_scale.unwrap_or(solver.point.len());
-        let trace = |matrix: &Symmetric| weights.clone().map(|at| matrix.diagonal(at)).sum::<f64>();
-        Self {
-            dispersion: trace(&covariance) / trace(&solver.curvature).max(f64::MIN_POSITIVE),
-            covariance,
-        }
+        let trace = |of: &Symmetric| weights.clone().map(|at| of.diagonal(at)).sum::<f64>();
+        Self { dispersion: trace(&matrix) / trace(&solver.hessian).max(f64::MIN_POSITIVE), matrix }
     }
 }
 
 /// The sandwich estimate, clustered by game, for each parameter.
 ///
-/// The harder a weight is pulled toward its start, the surer it would seem. So `springs` are those
+/// The harder a weight is pulled toward its start, the surer it would seem. So `penalties` are those
 /// of a fit without that pull, and the distance that the pull moved a weight counts as error.
 pub(super) fn assess(
     solver: &Solver<'_>,
-    springs: &[Spring],
-    noise: &Noise,
-    seen: &[Sightings],
+    penalties: &[Penalty],
+    covariance: &GradientCovariance,
+    seen: &[Counts],
     games: f64,
-) -> Vec<Certainty> {
+) -> Vec<Uncertainty> {
     let size = solver.point.len();
-    let blind_spots = blind_spots::hold(&solver.curvature, springs, &solver.point);
-    let springs = [springs, &blind_spots].concat();
-    let forecast = solver.forecast(&springs);
-    let few_games = games / (games - 1.0).max(1.0);
+    let null_space = null_space::hold(&solver.hessian, penalties, &solver.point);
+    let penalties = [penalties, &null_space].concat();
+    let newton_point = solver.newton_point(&penalties);
+    let small_sample_correction = games / (games - 1.0).max(1.0);
     let of_block = |first: usize| {
         let mut inverse = vec![[0.0; LANES]; size];
         inverse
@@ -77,15 +74,15 @@ pub(super) fn assess(
             .take(LANES)
             .enumerate()
             .for_each(|(lane, row)| row[lane] = 1.0);
-        forecast.factor.solve_each(&mut inverse);
-        let sandwich = noise.covariance.quadratic(&inverse);
+        newton_point.factor.solve_each(&mut inverse);
+        let sandwich = covariance.matrix.quadratic(&inverse);
         let lanes = (first..size).take(LANES).zip(0..);
-        let with_pull = |(at, lane): (usize, usize)| {
-            let pull = forecast.point[at] - solver.point[at];
-            [sandwich[lane] * few_games, noise.dispersion * inverse[at][lane]]
-                .map(|it| it + pull * pull)
+        let with_shrinkage = |(at, lane): (usize, usize)| {
+            let shrinkage = newton_point.point[at] - solver.point[at];
+            [sandwich[lane] * small_sample_correction, covariance.dispersion * inverse[at][lane]]
+                .map(|it| it + shrinkage * shrinkage)
         };
-        lanes.map(with_pull).collect::<Vec<_>>()
+        lanes.map(with_shrinkage).collect::<Vec<_>>()
     };
     let variances: Vec<[f64; 2]> =
         (0..size).into_par_iter().step_by(LANES).flat_map_iter(of_block).collect();
@@ -97,27 +94,27 @@ pub(super) fn assess(
             _ => Status::Fitted,
         })
         .collect();
-    for spring in &forecast.pulling {
-        match (spring.kind, &spring.form[..]) {
+    for penalty in &newton_point.active {
+        match (penalty.kind, &penalty.form[..]) {
             (Kind::AtMost, form) => form.iter().for_each(|&(at, _)| statuses[at] = Status::Bounded),
-            (Kind::Equal, &[(at, _)]) if spring.target != 0.0 => statuses[at] = Status::Unit,
+            (Kind::Equal, &[(at, _)]) if penalty.target != 0.0 => statuses[at] = Status::Unit,
             _ => {}
         }
     }
-    for &(at, _) in blind_spots.iter().flat_map(|spring| &spring.form) {
+    for &(at, _) in null_space.iter().flat_map(|penalty| &penalty.form) {
         if statuses[at] == Status::Fitted {
             statuses[at] = Status::Inseparable;
         }
     }
 
-    let certainty = |(status, [sandwich, by_model]): (Status, [f64; 2])| {
+    let uncertainty = |(status, [sandwich, model_based]): (Status, [f64; 2])| {
         let variance = match status {
             Status::Unseen | Status::Inseparable | Status::Bounded => None,
             Status::Unit => Some(0.0),
-            Status::Thin => Some(sandwich.max(by_model)),
+            Status::Thin => Some(sandwich.max(model_based)),
             Status::Fitted => Some(sandwich.max(0.0)),
         };
-        Certainty { stderr: variance.map(f64::sqrt).filter(|it| it.is_finite()), status }
+        Uncertainty { stderr: variance.map(f64::sqrt).filter(|it| it.is_finite()), status }
     };
-    statuses.into_iter().zip(variances).map(certainty).collect()
+    statuses.into_iter().zip(variances).map(uncertainty).collect()
 }

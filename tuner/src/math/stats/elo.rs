@@ -40,24 +40,24 @@ impl Estimate {
 
 impl Results {
     /// Each kind of independent result: how often it came, its games and its points.
-    pub(super) fn kinds(&self) -> impl Iterator<Item = (f64, f64, f64)> {
+    pub(super) fn outcomes(&self) -> impl Iterator<Item = (f64, f64, f64)> {
         let pairs = self.pairs.into_iter().zip(0..).map(|(count, halves)| (count, 2.0, halves));
         let singles = self.singles.into_iter().zip(0..).map(|(count, halves)| (count, 1.0, halves));
-        let kinds = pairs.chain(singles).filter(|&(count, ..)| count > 0);
-        kinds.map(|(count, games, halves)| (count as f64, games, f64::from(halves) / 2.0))
+        let outcomes = pairs.chain(singles).filter(|&(count, ..)| count > 0);
+        outcomes.map(|(count, games, halves)| (count as f64, games, f64::from(halves) / 2.0))
     }
 
     pub(crate) fn games(&self) -> f64 {
-        self.kinds().fold(0.0, |sum, (count, games, _)| sum + count * games)
+        self.outcomes().fold(0.0, |sum, (count, games, _)| sum + count * games)
     }
 
     pub(crate) fn points(&self) -> f64 {
-        self.kinds().fold(0.0, |sum, (count, _, points)| sum + count * points)
+        self.outcomes().fold(0.0, |sum, (count, _, points)| sum + count * points)
     }
 
     /// The sum over independent results of the squared surprise, when `score` a game is expected.
-    pub(super) fn squared_surprise(&self, score: f64) -> f64 {
-        self.kinds().map(|(count, games, points)| count * (points - games * score).powi(2)).sum()
+    pub(super) fn sum_of_squared_residuals(&self, score: f64) -> f64 {
+        self.outcomes().map(|(count, games, points)| count * (points - games * score).powi(2)).sum()
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
@@ -69,17 +69,17 @@ impl Results {
             };
         }
         let score = self.points() / games;
-        let error = self.squared_surprise(score).sqrt() / games;
-        if error == 0.0 {
-            return self.estimate_without_spread(score);
+        let stderr = self.sum_of_squared_residuals(score).sqrt() / games;
+        if stderr == 0.0 {
+            return self.estimate_at_zero_variance(score);
         }
-        let (elo_low, elo_high) = (elo_of(score - Z_95 * error), elo_of(score + Z_95 * error));
+        let (elo_low, elo_high) = (elo_of(score - Z_95 * stderr), elo_of(score + Z_95 * stderr));
         Estimate {
             elo: elo_of(score),
             elo_low,
             elo_high,
-            nelo: Some(NELO_SCALE * (score - 0.5) / (error * games.sqrt())),
-            los: Some(0.5 * libm::erfc((0.5 - score) / error / std::f64::consts::SQRT_2)),
+            nelo: Some(NELO_SCALE * (score - 0.5) / (stderr * games.sqrt())),
+            los: Some(0.5 * libm::erfc((0.5 - score) / stderr / std::f64::consts::SQRT_2)),
             note: (elo_low.is_none() || elo_high.is_none())
                 .then(|| "The games are too few or too one-sided to close the interval.".into()),
         }
@@ -87,8 +87,8 @@ impl Results {
 
     /// When every result is the same, the usual interval has no width. Instead: how common could
     /// other results be, and still have had one chance in forty of never showing up?
-    fn estimate_without_spread(&self, score: f64) -> Estimate {
-        let results: f64 = self.kinds().map(|(count, ..)| count).sum();
+    fn estimate_at_zero_variance(&self, score: f64) -> Estimate {
+        let results: f64 = self.outcomes().map(|(count, ..)| count).sum();
         let unseen = 1.0 - libm::pow(0.025, 1.0 / results);
         Estimate {
             elo: elo_of(score),

@@ -9,7 +9,7 @@ pub(crate) mod spsa;
 
 pub(crate) use anchor::Anchor;
 pub(crate) use elo::{Estimate, Results};
-pub(crate) use ratings::{Meeting, Rated, rate};
+pub(crate) use ratings::{HeadToHead, Rated, rate};
 pub(crate) use sprt::{Bounds, Model, Sprt, Verdict};
 
 /// Half the width of a 95% interval, in standard deviations.

@@ -8,7 +8,7 @@ use crate::math::matrix::{Cholesky, Symmetric};
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Two players, and the first one's results.
-pub(crate) type Meeting = ([usize; 2], Results);
+pub(crate) type HeadToHead = ([usize; 2], Results);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rated {
@@ -25,16 +25,16 @@ pub(crate) struct Rated {
 /// others, from the other. So each such group is rated by itself.
 pub(crate) fn rate(
     players: usize,
-    meetings: &[Meeting],
+    pairings: &[HeadToHead],
     anchors: &BTreeMap<usize, f64>,
 ) -> Vec<Option<Rated>> {
     let mut rated = vec![None; players];
     for (group, members) in
-        groups(players, meetings).into_iter().filter(|it| it.len() > 1).enumerate()
+        groups(players, pairings).into_iter().filter(|it| it.len() > 1).enumerate()
     {
         let inner = |player: usize| members.binary_search(&player).ok();
         let pool = Pool {
-            meetings: meetings
+            pairings: pairings
                 .iter()
                 .filter_map(|&([a, b], it)| Some(([inner(a)?, inner(b)?], it)))
                 .collect(),
@@ -43,7 +43,7 @@ pub(crate) fn rate(
                 .map(|player| anchors.get(player).map(|elo| elo / ELO_PER_LOGIT))
                 .collect(),
         };
-        let logits = pool.likeliest();
+        let logits = pool.maximum_likelihood();
         for ((&player, logit), variance) in members.iter().zip(&logits).zip(pool.variances(&logits))
         {
             let elo = anchors.get(&player).copied().unwrap_or(logit * ELO_PER_LOGIT);
@@ -55,9 +55,9 @@ pub(crate) fn rate(
 }
 
 /// The strongly connected components of "took points from", the largest first.
-fn groups(players: usize, meetings: &[Meeting]) -> Vec<Vec<usize>> {
+fn groups(players: usize, pairings: &[HeadToHead]) -> Vec<Vec<usize>> {
     let mut edges = [vec![Vec::new(); players], vec![Vec::new(); players]];
-    for &([a, b], results) in meetings {
+    for &([a, b], results) in pairings {
         for (from, to, points) in
             [(a, b, results.points()), (b, a, results.games() - results.points())]
         {
@@ -87,7 +87,7 @@ fn groups(players: usize, meetings: &[Meeting]) -> Vec<Vec<usize>> {
 
 /// One group, with ratings as logits.
 struct Pool {
-    meetings: Vec<Meeting>,
+    pairings: Vec<HeadToHead>,
     anchors: Vec<Option<f64>>,
 }
 
@@ -101,12 +101,12 @@ impl Pool {
     }
 
     /// The sum over meetings of `weight` times the outer product of "first player minus second".
-    fn sum(&self, weight: impl Fn(&Meeting) -> f64) -> Symmetric {
+    fn sum(&self, weight: impl Fn(&HeadToHead) -> f64) -> Symmetric {
         let mut matrix = Symmetric::zeros(self.anchors.len());
-        for meeting in &self.meetings {
+        for pairing in &self.pairings {
             let free =
-                meeting.0.into_iter().zip([1.0, -1.0]).filter(|it| self.anchors[it.0].is_none());
-            matrix.add_outer(&free.collect::<Vec<_>>(), weight(meeting));
+                pairing.0.into_iter().zip([1.0, -1.0]).filter(|it| self.anchors[it.0].is_none());
+            matrix.add_outer(&free.collect::<Vec<_>>(), weight(pairing));
         }
         matrix
     }
@@ -131,20 +131,20 @@ impl Pool {
     }
 
     /// Newton's method, with its steps cut short where they could overshoot.
-    fn likeliest(&self) -> Vec<f64> {
+    fn maximum_likelihood(&self) -> Vec<f64> {
         let fixed: Vec<f64> = self.anchors.iter().flatten().copied().collect();
         let level = fixed.iter().sum::<f64>() / fixed.len().max(1) as f64;
         let mut logits: Vec<f64> =
             self.anchors.iter().map(|anchor| anchor.unwrap_or(level)).collect();
         for _ in 0..200 {
-            let mut surplus = vec![0.0; logits.len()];
-            for &([a, b], results) in &self.meetings {
+            let mut gradient = vec![0.0; logits.len()];
+            for &([a, b], results) in &self.pairings {
                 let points = results.points() - results.games() * expected(&logits, [a, b]);
-                (surplus[a], surplus[b]) = (surplus[a] + points, surplus[b] - points);
+                (gradient[a], gradient[b]) = (gradient[a] + points, gradient[b] - points);
             }
-            let step = self.factor(&logits).solve(&surplus);
+            let step = self.factor(&logits).solve(&gradient);
             let widest = self
-                .meetings
+                .pairings
                 .iter()
                 .map(|&([a, b], _)| (step[a] - step[b]).abs())
                 .fold(0.0, f64::max);
@@ -160,13 +160,18 @@ impl Pool {
     /// The sandwich estimate, in which a pair of games is one observation. Where the results show no
     /// spread to measure, it is that of games without draws, which is the widest.
     fn variances(&self, logits: &[f64]) -> Vec<f64> {
-        let surprise =
-            |(players, results): &Meeting| results.squared_surprise(expected(logits, *players));
+        let squared_residuals = |(players, results): &HeadToHead| {
+            results.sum_of_squared_residuals(expected(logits, *players))
+        };
         let observations: f64 =
-            self.meetings.iter().flat_map(|it| it.1.kinds()).map(|it| it.0).sum();
-        let spare = observations - (logits.len() - 1) as f64;
-        let noise = match spare > 0.0 && self.meetings.iter().map(surprise).sum::<f64>() > 1e-9 {
-            true => self.sum(|meeting| surprise(meeting) * observations / spare),
+            self.pairings.iter().flat_map(|it| it.1.outcomes()).map(|it| it.0).sum();
+        let degrees_of_freedom = observations - (logits.len() - 1) as f64;
+        let covariance = match degrees_of_freedom > 0.0
+            && self.pairings.iter().map(squared_residuals).sum::<f64>() > 1e-9
+        {
+            true => {
+                self.sum(|pairing| squared_residuals(pairing) * observations / degrees_of_freedom)
+            }
             false => self.information(logits),
         };
         let factor = self.factor(logits);
@@ -174,7 +179,7 @@ impl Pool {
             let mut contrast: Vec<f64> =
                 (0..logits.len()).map(|other| f64::from(other == player)).collect();
             self.centre(&mut contrast);
-            noise.quadratic(factor.solve(&contrast).as_chunks::<1>().0)[0]
+            covariance.quadratic(factor.solve(&contrast).as_chunks::<1>().0)[0]
         };
         (0..logits.len()).map(variance).collect()
     }
@@ -186,7 +191,7 @@ mod tests {
     use crate::base::random::Stream;
     use crate::math::stats::score_at;
 
-    fn singles(players: [usize; 2], singles: [u64; 3]) -> Meeting {
+    fn singles(players: [usize; 2], singles: [u64; 3]) -> HeadToHead {
         (players, Results { singles, ..Results::default() })
     }
 
@@ -204,9 +209,9 @@ mod tests {
 
     #[test]
     fn pools_that_never_met_and_a_player_without_points_are_kept_apart() {
-        let meetings =
+        let pairings =
             [singles([0, 1], [1, 0, 3]), singles([2, 3], [1, 1, 1]), singles([1, 4], [0, 0, 9])];
-        let rated = rate(5, &meetings, &BTreeMap::new());
+        let rated = rate(5, &pairings, &BTreeMap::new());
         assert_eq!(
             rated.iter().map(|it| it.map(|it| it.group)).collect::<Vec<_>>(),
             [Some(0), Some(0), Some(1), Some(1), None]

@@ -86,20 +86,20 @@ pub(crate) enum Verdict {
 
 impl Sprt {
     /// The log-likelihood ratio that decides, either way: `ln(0.95 / 0.05)`, for errors of 5%.
-    pub(crate) const DECISIVE: f64 = 2.944_438_979_166_440_3;
+    pub(crate) const LLR_BOUND: f64 = 2.944_438_979_166_440_3;
 
     pub(crate) fn verdict(llr: f64) -> Verdict {
         match llr {
-            _ if llr >= Self::DECISIVE => Verdict::H1,
-            _ if llr <= -Self::DECISIVE => Verdict::H0,
+            _ if llr >= Self::LLR_BOUND => Verdict::H1,
+            _ if llr <= -Self::LLR_BOUND => Verdict::H0,
             _ => Verdict::Undecided,
         }
     }
 
     /// The games that it needs on average if the truth lies midway, where it needs most. Logistic
     /// bounds are taken as normalized ones, which they nearly are unless most games are drawn.
-    pub(crate) fn longest_mean(&self) -> f64 {
-        (Self::DECISIVE * NELO_SCALE / (self.bounds[1] - self.bounds[0])).powi(2)
+    pub(crate) fn most_expected_games(&self) -> f64 {
+        (Self::LLR_BOUND * NELO_SCALE / (self.bounds[1] - self.bounds[0])).powi(2)
     }
 
     /// The games that the test can be expected to need yet, if the ratio drifts on as it has. It is
@@ -111,10 +111,10 @@ impl Sprt {
             Model::Normalized => 2.0 * ((high - low) / NELO_SCALE).powi(2),
             Model::Logistic => {
                 4.0 * count * (score_at(high) - score_at(low)).powi(2)
-                    / results.squared_surprise(results.points() / results.games())
+                    / results.sum_of_squared_residuals(results.points() / results.games())
             }
         };
-        let (drift, climbed, width) = (llr / count, llr + Self::DECISIVE, 2.0 * Self::DECISIVE);
+        let (drift, climbed, width) = (llr / count, llr + Self::LLR_BOUND, 2.0 * Self::LLR_BOUND);
         let rise = |height: f64| libm::expm1(-2.0 * drift.abs() * height / variance);
         let toward = if drift > 0.0 { climbed } else { width - climbed };
         let left = match drift.abs() < 1e-6 * variance {
@@ -133,39 +133,40 @@ impl Sprt {
         let total: f64 = counts.iter().sum();
         let observed = counts.map(|count| count / total);
         let [h0, h1] = self.bounds.map(|bound| match self.model {
-            Model::Logistic => likeliest_with(observed, SCORES.map(|x| x - score_at(bound))),
-            Model::Normalized => likeliest_at_nelo(observed, bound),
+            Model::Logistic => constrained_mle(observed, SCORES.map(|x| x - score_at(bound))),
+            Model::Normalized => mle_at_nelo(observed, bound),
         });
         (0..5).map(|i| counts[i] * libm::log(h1[i] / h0[i])).sum()
     }
 }
 
 /// Of the distributions under which `excess` has mean 0, the likeliest to give the `observed` one.
-fn likeliest_with(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
+fn constrained_mle(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
     let (least, most) = excess.iter().fold((0.0, 0.0), |(a, b), &f| (f.min(a), f.max(b)));
-    let tilted = |tilt: f64| std::array::from_fn(|i| observed[i] / (1.0 + tilt * excess[i]));
+    let distribution =
+        |multiplier: f64| std::array::from_fn(|i| observed[i] / (1.0 + multiplier * excess[i]));
     if least == 0.0 || most == 0.0 {
         return observed;
     }
     // The mean falls as the tilt rises, so a bracket keeps Newton's method safe.
-    let (mut low, mut high, mut tilt) = (-1.0 / most, -1.0 / least, 0.0);
+    let (mut low, mut high, mut multiplier) = (-1.0 / most, -1.0 / least, 0.0);
     for _ in 0..200 {
-        let shares: [f64; 5] = tilted(tilt);
-        let mean: f64 = (0..5).map(|i| shares[i] * excess[i]).sum();
-        let slope: f64 = (0..5).map(|i| (shares[i] * excess[i]).powi(2) / observed[i]).sum();
-        *(if mean > 0.0 { &mut low } else { &mut high }) = tilt;
-        let newton = tilt + mean / slope;
+        let probabilities: [f64; 5] = distribution(multiplier);
+        let mean: f64 = (0..5).map(|i| probabilities[i] * excess[i]).sum();
+        let slope: f64 = (0..5).map(|i| (probabilities[i] * excess[i]).powi(2) / observed[i]).sum();
+        *(if mean > 0.0 { &mut low } else { &mut high }) = multiplier;
+        let newton = multiplier + mean / slope;
         let next = if newton > low && newton < high { newton } else { low.midpoint(high) };
         if mean.abs() < 1e-15 || next <= low || next >= high {
             break;
         }
-        tilt = next;
+        multiplier = next;
     }
-    tilted(tilt)
+    distribution(multiplier)
 }
 
 /// The constraint depends on the distribution's own spread, so it is solved until that settles.
-fn likeliest_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
+fn mle_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
     let target = std::f64::consts::SQRT_2 * nelo / NELO_SCALE;
     // No distribution near the even one has so extreme a bound, so the search starts near certainty.
     let certain = if nelo < 0.0 {
@@ -173,18 +174,18 @@ fn likeliest_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
     } else {
         [1e-4, 1e-4, 1e-4, 1e-4, 0.9996]
     };
-    let mut shares = if nelo.abs() < 200.0 { [0.2; 5] } else { certain };
+    let mut probabilities = if nelo.abs() < 200.0 { [0.2; 5] } else { certain };
     for _ in 0..100 {
-        let mean: f64 = (0..5).map(|i| shares[i] * SCORES[i]).sum();
-        let spread = (0..5).map(|i| shares[i] * (SCORES[i] - mean).powi(2)).sum::<f64>().sqrt();
+        let mean: f64 = (0..5).map(|i| probabilities[i] * SCORES[i]).sum();
+        let sd = (0..5).map(|i| probabilities[i] * (SCORES[i] - mean).powi(2)).sum::<f64>().sqrt();
         let excess =
-            SCORES.map(|x| x - 0.5 - target * spread / 2.0 * (1.0 + ((x - mean) / spread).powi(2)));
-        let previous = std::mem::replace(&mut shares, likeliest_with(observed, excess));
-        if (0..5).all(|i| (shares[i] - previous[i]).abs() < 1e-12) {
+            SCORES.map(|x| x - 0.5 - target * sd / 2.0 * (1.0 + ((x - mean) / sd).powi(2)));
+        let previous = std::mem::replace(&mut probabilities, constrained_mle(observed, excess));
+        if (0..5).all(|i| (probabilities[i] - previous[i]).abs() < 1e-12) {
             break;
         }
     }
-    shares
+    probabilities
 }
 
 #[cfg(test)]
@@ -194,12 +195,14 @@ mod tests {
     use super::*;
     use crate::base::random::Stream;
 
-    /// The verdict of one test on pairs that are drawn from `shares`.
-    fn simulate(sprt: Sprt, shares: [f64; 5], seed: u64) -> Verdict {
+    /// The verdict of one test on pairs that are drawn from `probabilities`.
+    fn simulate(sprt: Sprt, probabilities: [f64; 5], seed: u64) -> Verdict {
         let (mut stream, mut pairs) = (Stream::new(seed, "", 0), [0; 5]);
         loop {
             let mut ticket = stream.fraction();
-            pairs[(0..4).find(|&kind| (ticket -= shares[kind], ticket < 0.0).1).unwrap_or(4)] += 1;
+            pairs[(0..4)
+                .find(|&kind| (ticket -= probabilities[kind], ticket < 0.0).1)
+                .unwrap_or(4)] += 1;
             match Sprt::verdict(sprt.llr(pairs)) {
                 Verdict::Undecided => {}
                 verdict => return verdict,
@@ -215,10 +218,10 @@ mod tests {
                 .estimate();
         for (model, gap) in [(Model::Normalized, truth.nelo), (Model::Logistic, truth.elo)] {
             let sprt = Sprt { bounds: [0.0, gap.unwrap()], model };
-            for (shares, wrong) in [(level, Verdict::H1), (ahead, Verdict::H0)] {
+            for (probabilities, wrong) in [(level, Verdict::H1), (ahead, Verdict::H0)] {
                 let errors = (0..1000)
                     .into_par_iter()
-                    .filter(|&seed| simulate(sprt, shares, seed) == wrong)
+                    .filter(|&seed| simulate(sprt, probabilities, seed) == wrong)
                     .count();
                 assert!(
                     (30..=65).contains(&errors),

@@ -34,13 +34,13 @@ pub(crate) fn tidy(value: f64) -> f64 {
 }
 
 /// One iteration's two players.
-pub(crate) struct Probe {
+pub(crate) struct Perturbation {
     signs: Vec<f64>,
     /// The values with the signs added, and with them taken away.
     pub(crate) players: [Vec<f64>; 2],
 }
 
-pub(crate) struct Walk<'a> {
+pub(crate) struct Optimiser<'a> {
     parameters: &'a [Parameter],
     iterations: u32,
     seed: u64,
@@ -51,7 +51,7 @@ pub(crate) struct Walk<'a> {
     leads: Vec<[f64; 2]>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Optimiser<'a> {
     pub(crate) fn new(parameters: &'a [Parameter], iterations: u32, seed: u64) -> Self {
         let values = parameters.iter().map(|parameter| parameter.start).collect();
         Self {
@@ -73,25 +73,26 @@ impl<'a> Walk<'a> {
         (c, a_end * libm::pow((stability + last) / (stability + k), ALPHA))
     }
 
-    pub(crate) fn probe(&self) -> Probe {
+    pub(crate) fn perturbation(&self) -> Perturbation {
         let mut stream = Stream::new(self.seed, "spsa", self.done.into());
-        let mut probe = Probe { signs: Vec::new(), players: Default::default() };
+        let mut perturbation = Perturbation { signs: Vec::new(), players: Default::default() };
         for (parameter, value) in self.parameters.iter().zip(&self.values) {
             let (sign, chance) = ([1.0, -1.0][stream.below(2)], stream.fraction());
             let step = sign * self.gains(parameter).0;
-            probe.signs.push(sign);
-            for (player, moved) in probe.players.iter_mut().zip([value + step, value - step]) {
+            perturbation.signs.push(sign);
+            for (player, moved) in perturbation.players.iter_mut().zip([value + step, value - step])
+            {
                 let moved = if parameter.is_integer { (moved + chance).floor() } else { moved };
                 player.push(parameter.settled(moved.clamp(parameter.min, parameter.max)));
             }
         }
-        probe
+        perturbation
     }
 
     /// Ends the iteration, in whose `games` the first player won `lead` more than it lost.
-    pub(crate) fn step(&mut self, probe: &Probe, lead: i32, games: u32) {
+    pub(crate) fn step(&mut self, perturbation: &Perturbation, lead: i32, games: u32) {
         for (at, parameter) in self.parameters.iter().enumerate() {
-            let ((c, a), lead) = (self.gains(parameter), probe.signs[at] * f64::from(lead));
+            let ((c, a), lead) = (self.gains(parameter), perturbation.signs[at] * f64::from(lead));
             self.values[at] = (self.values[at] + a / c * lead).clamp(parameter.min, parameter.max);
             let score = lead / f64::from(2 * games);
             self.leads[at] = [self.leads[at][0] + score, self.leads[at][1] + score * score];
@@ -134,13 +135,14 @@ mod tests {
     #[test]
     fn the_first_and_last_steps_follow_the_conventions() {
         let parameters = [parameter(false, 500.0)];
-        let mut walk = Walk::new(&parameters, 1000, 1);
+        let mut walk = Optimiser::new(&parameters, 1000, 1);
         for (done, c, moved) in [(0, 20.090_93, 0.125_73), (999, 10.0, 0.06)] {
             (walk.done, walk.values[0]) = (done, 500.0);
-            let probe = walk.probe();
-            let [plus, minus] = [probe.players[0][0] - 500.0, probe.players[1][0] - 500.0];
+            let perturbation = walk.perturbation();
+            let [plus, minus] =
+                [perturbation.players[0][0] - 500.0, perturbation.players[1][0] - 500.0];
             assert!((plus.abs() - c).abs() < 1e-3 && (plus + minus).abs() < 1e-3, "{plus}");
-            walk.step(&probe, 3, 16);
+            walk.step(&perturbation, 3, 16);
             assert!(
                 (walk.values[0] - 500.0 - plus.signum() * moved).abs() < 1e-4,
                 "{:?}",
@@ -154,7 +156,7 @@ mod tests {
         let parameters = [parameter(true, 500.25), parameter(true, 1.0)];
         let mut mean = 0.0;
         for seed in 0..2000 {
-            let [plus, minus] = Walk::new(&parameters, 1, seed).probe().players;
+            let [plus, minus] = Optimiser::new(&parameters, 1, seed).perturbation().players;
             assert_eq!((plus[0].fract(), plus[1].min(minus[1])), (0.0, 0.0));
             mean += (plus[0] + minus[0]) / 4000.0;
         }

@@ -35,7 +35,7 @@ pub(super) fn weights(findings: &Findings) -> Vec<Row> {
     let mut weights = tables::singles(&findings.fit.weights);
     weights.retain(|weight| weight.games > 0 && !is_value(weight));
     if weights.len() > MOST_WEIGHTS {
-        weights.sort_by(|a, b| b.sureness().total_cmp(&a.sureness()));
+        weights.sort_by(|a, b| b.z_score().total_cmp(&a.z_score()));
         weights.truncate(MOST_WEIGHTS);
     }
     let unit = 100.0 / findings.points_per_pawn;

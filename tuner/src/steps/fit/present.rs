@@ -101,7 +101,7 @@ pub(super) fn data_section(audit: &Audit) -> Section {
     let [positions, held_out, duplicates] =
         [audit.positions, audit.held_out, audit.duplicates].map(count);
     let [won, drawn, lost] = audit.results.map(|part| percent(part, audit.positions));
-    let [opening, middle, ending] = audit.stages.map(|part| percent(part, audit.positions));
+    let [opening, middle, ending] = audit.phases.map(|part| percent(part, audit.positions));
     let reasons = audit
         .dropped
         .iter()
@@ -150,7 +150,7 @@ fn add_changes(fit: &Fit, section: &mut Section) {
     let mut weights: Vec<&Estimate> = fit.weights.iter().collect();
     let is_cut = weights.len() > MOST_ROWS;
     if is_cut {
-        weights.sort_by(|a, b| b.sureness().total_cmp(&a.sureness()));
+        weights.sort_by(|a, b| b.z_score().total_cmp(&a.z_score()));
         weights.truncate(MOST_ROWS);
     }
     let mut table = Table::new(&[

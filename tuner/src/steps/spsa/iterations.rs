@@ -11,7 +11,7 @@ use crate::arena::{self, Entrant, Fixture, Rules};
 use crate::base::fault::{AtKey, Fault};
 use crate::games::log::Log;
 use crate::games::record::Record;
-use crate::math::stats::spsa::{Parameter, Walk};
+use crate::math::stats::spsa::{Optimiser, Parameter};
 use crate::work::{Plan, Play};
 
 pub(super) struct Iterations {
@@ -50,7 +50,7 @@ impl Iterations {
         ] {
             let values: Vec<f64> = self.parameters.iter().map(end).collect();
             let entrant = rules.entrants[0].with_options(&self.options(&values)).at_key("tune")?;
-            entrant.take_seat(rules.variant, &Arc::default()).at_key("tune")?;
+            entrant.start_player(rules.variant, &Arc::default()).at_key("tune")?;
         }
         Ok(())
     }
@@ -73,7 +73,7 @@ impl Iterations {
         &self,
         log: &Log,
         on_values: &mut dyn FnMut(u32, &[f64]) -> Result<()>,
-    ) -> Result<Walk<'_>> {
+    ) -> Result<Optimiser<'_>> {
         self.walk(log, std::iter::empty(), &mut |_| ControlFlow::Continue(()), on_values)
     }
 
@@ -84,7 +84,7 @@ impl Iterations {
         fixtures: impl Iterator<Item = Fixture>,
         on_turn: &mut dyn FnMut(Option<Record>) -> ControlFlow<()>,
         on_values: &mut dyn FnMut(u32, &[f64]) -> Result<()>,
-    ) -> Result<Walk<'_>> {
+    ) -> Result<Optimiser<'_>> {
         let plan = &self.plan;
         let (games, mut fixtures) = (plan.schedule.games(), fixtures.peekable());
         let mut leads = vec![0_i8; games as usize];
@@ -97,10 +97,10 @@ impl Iterations {
         log.read()?.try_for_each(|record| record.map(|record| note(&mut leads, &record)))?;
 
         let mut walk =
-            Walk::new(&self.parameters, games.div_ceil(self.games_each), plan.rules.seed);
+            Optimiser::new(&self.parameters, games.div_ceil(self.games_each), plan.rules.seed);
         on_values(0, &walk.values)?;
         for first in (0..games).step_by(self.games_each as usize) {
-            let (probe, end) = (walk.probe(), games.min(first + self.games_each));
+            let (perturbation, end) = (walk.perturbation(), games.min(first + self.games_each));
             let batch: Vec<Fixture> =
                 std::iter::from_fn(|| fixtures.next_if(|it| it.game < end)).collect();
             if !batch.is_empty() {
@@ -111,7 +111,7 @@ impl Iterations {
                     .rules
                     .entrants
                     .iter()
-                    .zip(&probe.players)
+                    .zip(&perturbation.players)
                     .map(entrant)
                     .collect::<Result<_>>()?;
                 let (mut owed, mut flow) = (batch.len(), ControlFlow::Continue(()));
@@ -127,7 +127,7 @@ impl Iterations {
             }
             let lead =
                 leads[first as usize..end as usize].iter().map(|&lead| i32::from(lead)).sum();
-            walk.step(&probe, lead, end - first);
+            walk.step(&perturbation, lead, end - first);
             on_values(end, &walk.values)?;
         }
         Ok(walk)

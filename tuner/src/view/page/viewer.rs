@@ -4,7 +4,7 @@ use counterweight::chess::{Color, LooseBoard, Square};
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use crate::games::story::Story;
+use crate::games::playback::Playback;
 
 const SCRIPT: &str = include_str!("viewer.js");
 const PIECES: &str = include_str!("pieces.svg");
@@ -20,9 +20,9 @@ struct Shown {
 #[derive(Serialize)]
 struct Frame(String, Vec<(u8, char)>, Option<(f64, String)>);
 
-fn show(story: &Story) -> Shown {
+fn show(playback: &Playback) -> Shown {
     let mut last = [' '; 64];
-    let frames = story.frames.iter().map(|frame| {
+    let frames = playback.frames.iter().map(|frame| {
         let now = letters(&frame.board);
         let changes =
             (0..).zip(now).filter(|&(at, piece)| last[usize::from(at)] != piece).collect();
@@ -30,7 +30,7 @@ fn show(story: &Story) -> Shown {
         let score = frame.score.map(|score| (f64::from(score.raw()) / 100.0, score.to_string()));
         Frame(frame.label.clone(), changes, score)
     });
-    Shown { title: story.title.clone(), frames: frames.collect() }
+    Shown { title: playback.title.clone(), frames: frames.collect() }
 }
 
 /// As in FEN, from a1.
@@ -42,7 +42,7 @@ fn letters(board: &LooseBoard) -> [char; 64] {
     })
 }
 
-pub(super) fn markup(games: &[Story]) -> Markup {
+pub(super) fn markup(games: &[Playback]) -> Markup {
     let games: Vec<Shown> = games.iter().map(show).collect();
     // With no `<` in it, no name can end the script element.
     let data =

@@ -34,7 +34,7 @@ pub(super) fn figures(duel: &Duel, games: u64, folder: &Path) -> Result<Vec<Figu
     if let Some(sprt) = duel.rating.test.as_ref().map(|test| test.sprt) {
         let ratios = course.iter().map(|(games, it)| (*games, Mark::exact(sprt.llr(it.pairs))));
         let series = Series::of(Line::Band, [(0.0, Mark::exact(0.0))].into_iter().chain(ratios));
-        let guides = vec![-Sprt::DECISIVE, Sprt::DECISIVE];
+        let guides = vec![-Sprt::LLR_BOUND, Sprt::LLR_BOUND];
         let ([h0, h1], model) = (sprt.bounds, sprt.model.name());
         let caption = format!(
             "The log-likelihood ratio of {h1} against {h0} {model} Elo. The test passes at the \

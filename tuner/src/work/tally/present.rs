@@ -162,7 +162,7 @@ impl Rating {
 }
 
 fn llr(test: &Test) -> String {
-    let ([h0, h1], bound) = (test.sprt.bounds, Sprt::DECISIVE);
+    let ([h0, h1], bound) = (test.sprt.bounds, Sprt::LLR_BOUND);
     format!("{:.2} ({:.2}, {bound:.2}) [{h0:.2}, {h1:.2}]", test.llr, -bound)
 }
 

@@ -6,7 +6,7 @@ use counterweight::input::{Diagnostic, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Scoreboard;
-use crate::math::stats::{Anchor, Meeting, rate};
+use crate::math::stats::{Anchor, HeadToHead, rate};
 
 /// The time to rate players grows with the cube of their number.
 const MOST_PLAYERS: usize = 2000;
@@ -68,7 +68,7 @@ impl Standings {
             ));
             return Ok(Self::default());
         }
-        let meetings: Vec<Meeting> =
+        let meetings: Vec<HeadToHead> =
             board.pairings.iter().map(|(&players, pairing)| (players, pairing.results)).collect();
         let rated = rate(names.len(), &meetings, &find_anchors(anchors, names)?);
         let standing = |(name, rated): (&String, Option<crate::math::stats::Rated>)| Standing {

@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
             let (length, name, value) =
                 split_tag(line).ok_or_else(|| self.blame(line, malformed()))?;
             let tag = self.take(length);
-            annotated.obey_tag(name, &value).map_err(|fault| self.blame(tag, fault))?;
+            annotated.apply_tag(name, &value).map_err(|fault| self.blame(tag, fault))?;
             annotated.tags.push((name.to_owned(), value));
         }
     }
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => {
                     has_ended = annotated
-                        .obey_word(&plain_punctuation(word))
+                        .apply_word(&plain_punctuation(word))
                         .map_err(|fault| self.blame(word, fault))?
                 }
             }
@@ -191,7 +191,7 @@ fn split_tag(line: &str) -> Option<(usize, &str, String)> {
 }
 
 impl Annotated {
-    fn obey_tag(&mut self, name: &str, value: &str) -> Result<()> {
+    fn apply_tag(&mut self, name: &str, value: &str) -> Result<()> {
         if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
             self.game = Game::new(value.parse()?);
             if self.game.start().variant() == Variant::Chess960 {
@@ -227,7 +227,7 @@ impl Annotated {
     }
 
     /// Takes a word of the main line, and says whether it was the result.
-    fn obey_word(&mut self, word: &str) -> Result<bool> {
+    fn apply_word(&mut self, word: &str) -> Result<bool> {
         if word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && word != "0000" {
             return Ok(false);
         }

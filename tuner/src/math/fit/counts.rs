@@ -4,16 +4,16 @@ use super::Model;
 use super::data::{Chunk, in_order, shares};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sightings {
+pub(super) struct Counts {
     /// The games in which it changes an evaluation. A position outside any game counts as one.
     pub(super) games: u64,
     /// Its counts, without their signs and tapered, summed over all positions.
-    pub(super) mass: f64,
+    pub(super) total_count: f64,
 }
 
 /// The sightings of each of the model's weights.
-pub(super) fn take(model: &Model, chunks: &[Chunk]) -> Vec<Sightings> {
-    let blank = vec![Sightings::default(); model.weights.len()];
+pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
+    let blank = vec![Counts::default(); model.weights.len()];
     let of_chunk = |chunk: &Chunk| {
         let (mut seen, mut last_game) = (blank.clone(), vec![usize::MAX; blank.len()]);
         let mut positions = chunk.positions();
@@ -22,7 +22,7 @@ pub(super) fn take(model: &Model, chunks: &[Chunk]) -> Vec<Sightings> {
                 for (phase, share) in shares(row).into_iter().enumerate().filter(|it| it.1 > 0.0) {
                     for feature in features {
                         let weight = model.columns[usize::from(feature.column)][phase];
-                        seen[weight].mass += share * f64::from(feature.count.unsigned_abs());
+                        seen[weight].total_count += share * f64::from(feature.count.unsigned_abs());
                         seen[weight].games += u64::from(last_game[weight] != game);
                         last_game[weight] = game;
                     }
@@ -34,15 +34,19 @@ pub(super) fn take(model: &Model, chunks: &[Chunk]) -> Vec<Sightings> {
     let mut all = blank.clone();
     in_order(chunks, of_chunk, |part| {
         for (sum, seen) in all.iter_mut().zip(part) {
-            *sum = Sightings { games: sum.games + seen.games, mass: sum.mass + seen.mass };
+            *sum = Counts {
+                games: sum.games + seen.games,
+                total_count: sum.total_count + seen.total_count,
+            };
         }
     });
     all
 }
 
 /// By column: whether one of its weights is seen so little that a sample might misjudge it.
-pub(super) fn rare_columns(model: &Model, seen: &[Sightings]) -> Vec<bool> {
-    const LEAST_MASS: f64 = 1000.0;
-    let is_rare = |&weight: &usize| seen[weight].games > 0 && seen[weight].mass < LEAST_MASS;
+pub(super) fn rare_columns(model: &Model, seen: &[Counts]) -> Vec<bool> {
+    const LEAST_TOTAL_COUNT: f64 = 1000.0;
+    let is_rare =
+        |&weight: &usize| seen[weight].games > 0 && seen[weight].total_count < LEAST_TOTAL_COUNT;
     model.columns.iter().map(|column| column.iter().any(is_rare)).collect()
 }

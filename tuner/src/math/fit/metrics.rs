@@ -2,18 +2,18 @@
 
 use super::calibration::{self, Bin};
 use super::data::{Chunk, Dataset, total_weight};
-use super::descent::foretaste;
 use super::evaluation::Evaluation;
 use super::objective::total_loss;
+use super::optimum::warm_start_sample;
 use super::{Loss, Model};
 
-pub(super) struct Judge<'a> {
+pub(super) struct Metrics<'a> {
     pub(super) model: &'a Model,
     pub(super) data: &'a Dataset,
     pub(super) loss: Loss,
 }
 
-impl Judge<'_> {
+impl Metrics<'_> {
     pub(super) fn best_scale(&self, values: &[f64], guess: f64, is_near: bool) -> Option<f64> {
         let evaluation = &Evaluation::new(self.model, values);
         let on = |chunks, guess| {
@@ -23,10 +23,10 @@ impl Judge<'_> {
                     .map(|(row, features)| (evaluation.score(row, features), row.label))
             })
         };
-        let tasted = foretaste(&self.data.training)
+        let warm_start = warm_start_sample(&self.data.training)
             .filter(|_| !is_near)
             .and_then(|chunks| on(chunks, guess));
-        on(&self.data.training, tasted.unwrap_or(guess))
+        on(&self.data.training, warm_start.unwrap_or(guess))
     }
 
     pub(super) fn calibration(&self, values: &[f64], scale: f64) -> Vec<Bin> {

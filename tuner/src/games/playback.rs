@@ -12,7 +12,7 @@ use crate::games::formats::{Format, pgn};
 use crate::games::log;
 use crate::games::record::{Outcome, Record};
 
-pub(crate) struct Story {
+pub(crate) struct Playback {
     pub(crate) title: String,
     /// White and Black.
     pub(crate) players: [String; 2],
@@ -49,7 +49,7 @@ pub(crate) fn label(number: usize, side: Color, text: &str) -> String {
     format!("{number}{} {text}", if side == Color::White { "." } else { "..." })
 }
 
-impl Story {
+impl Playback {
     /// The game with this `number` in a log, which counts from 0, or in a file, which counts from 1.
     pub(crate) fn read(path: &Path, number: Option<u32>) -> Result<Self> {
         let absent =

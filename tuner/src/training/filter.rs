@@ -16,12 +16,12 @@ use crate::games::formats::labelled::{Labelled, Views};
 use crate::games::record::Record;
 use crate::math::fit::{Chunk, Model, NO_SCORE, Row};
 
-/// Random games for [`Sifter::probes`], and their plies.
+/// Random games for [`Filter::probes`], and their plies.
 const PROBE_GAMES: u64 = 24;
 const PROBE_PLIES: usize = 160;
 
 /// What is the same for every batch of a fit.
-pub(super) struct Sifter<'a> {
+pub(super) struct Filter<'a> {
     pub(super) model: &'a Model,
     pub(super) features: &'a Features,
     options: &'a FitOptions,
@@ -29,14 +29,14 @@ pub(super) struct Sifter<'a> {
 }
 
 /// One batch, as it is sifted.
-pub(super) struct Sieve<'a> {
-    sifter: &'a Sifter<'a>,
+pub(super) struct BatchBuilder<'a> {
+    filter: &'a Filter<'a>,
     extractor: Option<Box<Extractor>>,
     kept: Vec<Feature>,
-    pub(super) sifted: Sifted,
+    pub(super) batch: Batch,
 }
 
-pub(super) struct Sifted {
+pub(super) struct Batch {
     /// To fit on, and to hold out.
     pub(super) chunks: [Chunk; 2],
     /// For each of their rows, the id of its game, if the file gives ids.
@@ -47,7 +47,7 @@ pub(super) struct Sifted {
     pub(super) bad_lines: Vec<Diagnostic>,
 }
 
-impl<'a> Sifter<'a> {
+impl<'a> Filter<'a> {
     pub(super) fn new(
         model: &'a Model,
         features: &'a Features,
@@ -62,115 +62,117 @@ impl<'a> Sifter<'a> {
         }
     }
 
-    pub(super) fn sieve(&self, weight: f64) -> Sieve<'_> {
-        let extractor = if let Features::Ours(extractor) = self.features {
+    pub(super) fn builder(&self, weight: f64) -> BatchBuilder<'_> {
+        let extractor = if let Features::FromSet(extractor) = self.features {
             Some(extractor.clone())
         } else {
             None
         };
-        let sifted = Sifted {
+        let batch = Batch {
             chunks: [Chunk::new(weight), Chunk::new(weight)],
             games: Default::default(),
             audit: Audit::default(),
             viewpoint: Viewpoint::default(),
             bad_lines: Vec::new(),
         };
-        Sieve { sifter: self, extractor, kept: Vec::new(), sifted }
+        BatchBuilder { filter: self, extractor, kept: Vec::new(), batch }
     }
 
     /// Positions with every kind of imbalance, whatever the data has, if we can score positions.
     pub(super) fn probes(&self) -> Option<Chunk> {
-        let mut sieve = Some(self.sieve(1.0)).filter(|sieve| sieve.extractor.is_some())?;
+        let mut builder = Some(self.builder(1.0)).filter(|builder| builder.extractor.is_some())?;
         for game in 0..PROBE_GAMES {
             let (mut stream, mut position) = (Stream::new(0, "probes", game), Position::start());
             for _ in 0..PROBE_PLIES {
                 let Some(mv) = stream.choose(&position.legal_moves()) else { break };
                 position = position.after(mv);
-                sieve.keep(0, &position, 0.5, None);
+                builder.keep(0, &position, 0.5, None);
             }
         }
-        sieve.sifted.chunks.into_iter().next()
+        builder.batch.chunks.into_iter().next()
     }
 
     /// Which of the two chunks takes the game or position with this `identity`, if either does.
-    fn side_of(&self, identity: u64) -> Option<usize> {
+    fn split_of(&self, identity: u64) -> Option<usize> {
         // The odd constant spreads every bit into the top ones, which decide.
-        let ticket = ((identity ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11) as f64
+        let uniform = ((identity ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11) as f64
             / (1_u64 << 53) as f64;
         let share = self.options.share.unwrap_or(1.0);
-        (ticket < share).then_some(usize::from(ticket < share * self.options.holdout()))
+        (uniform < share).then_some(usize::from(uniform < share * self.options.holdout()))
     }
 }
 
-impl Sieve<'_> {
+impl BatchBuilder<'_> {
     pub(super) fn add_labelled(&mut self, labelled: &Labelled, views: Views) {
         let ((result, score), position) = (labelled.for_white(views), &labelled.position);
-        self.sifted.viewpoint.observe(position, result, score);
-        let side = self.sifter.side_of(labelled.game.unwrap_or_else(|| position.key()));
-        if let Some(side) = self.sift(side, position, result, score) {
-            self.sifted.games[side].extend(labelled.game);
+        self.batch.viewpoint.observe(position, result, score);
+        let split = self.filter.split_of(labelled.game.unwrap_or_else(|| position.key()));
+        if let Some(split) = self.add_position(split, position, result, score) {
+            self.batch.games[split].extend(labelled.game);
         }
     }
 
     /// Adds the position before each move.
     pub(super) fn add_game(&mut self, record: &Record, game: &Game, result: f32) {
-        let side = self.sifter.side_of(record.fingerprint());
+        let split = self.filter.split_of(record.fingerprint());
         let kept = game.plies().enumerate().filter_map(|(ply, (position, _))| {
-            self.sift(side, position, result, record.score(ply))
+            self.add_position(split, position, result, record.score(ply))
         });
-        if let Some(side) = kept.fold(None, |_, side| Some(side)) {
-            self.sifted.chunks[side].end_game();
-            self.sifted.audit.games += 1;
+        if let Some(split) = kept.fold(None, |_, split| Some(split)) {
+            self.batch.chunks[split].end_game();
+            self.batch.audit.games += 1;
         }
     }
 
     /// Adds a row that another engine wrote. `key` is the same for rows that say the same.
     pub(super) fn add_features(&mut self, given: &features::Row, key: u64) {
-        let Some(side) = self.sifter.side_of(given.game.unwrap_or(key)) else {
-            return self.sifted.audit.drop(Dropped::NotInShare, 1);
+        let Some(split) = self.filter.split_of(given.game.unwrap_or(key)) else {
+            return self.batch.audit.drop(Dropped::NotInShare, 1);
         };
         let offset =
-            given.offset + self.sifter.model.narrow(&given.features, given.phase, &mut self.kept);
-        self.push(side, key, given.result, given.phase, offset, given.score);
-        self.sifted.games[side].extend(given.game);
+            given.offset + self.filter.model.narrow(&given.features, given.phase, &mut self.kept);
+        self.push(split, key, given.result, given.phase, offset, given.score);
+        self.batch.games[split].extend(given.game);
     }
 
     /// Keeps the position, and says where, or counts why it is left out.
-    fn sift(
+    fn add_position(
         &mut self,
-        side: Option<usize>,
+        split: Option<usize>,
         position: &Position,
         result: f32,
         score: Option<Score>,
     ) -> Option<usize> {
         let dropped = match () {
-            () if side.is_none() => Some(Dropped::NotInShare),
+            () if split.is_none() => Some(Dropped::NotInShare),
             () if self.extractor.as_ref().is_some_and(|it| !it.explains(position)) => {
                 Some(Dropped::MatingRoutine)
             }
-            () if self.sifter.options.no_filter => None,
+            () if self.filter.options.no_filter => None,
             () if position.in_check() => Some(Dropped::InCheck),
             () if score.is_some_and(Score::is_mate) => Some(Dropped::MateFound),
             () if !is_quiet(position) => Some(Dropped::NotQuiet),
             () => None,
         };
-        dropped.inspect(|&reason| self.sifted.audit.drop(reason, 1));
-        side.filter(|_| dropped.is_none()).inspect(|&side| self.keep(side, position, result, score))
+        dropped.inspect(|&reason| self.batch.audit.drop(reason, 1));
+        split
+            .filter(|_| dropped.is_none())
+            .inspect(|&split| self.keep(split, position, result, score))
     }
 
-    fn keep(&mut self, side: usize, position: &Position, result: f32, score: Option<Score>) {
+    fn keep(&mut self, split: usize, position: &Position, result: f32, score: Option<Score>) {
         let features =
             self.extractor.as_mut().expect("only a set is given positions").extract(position);
         let (ending_share, offset) = (
             features.ending_share,
-            self.sifter.model.narrow(&features.counts, features.ending_share, &mut self.kept),
+            self.filter.model.narrow(&features.counts, features.ending_share, &mut self.kept),
         );
-        self.push(side, position.key(), result, ending_share, offset, score);
+        self.push(split, position.key(), result, ending_share, offset, score);
     }
 
     fn push(
         &mut self,
-        side: usize,
+        split: usize,
         key: u64,
         label: f32,
         ending_share: f64,
@@ -180,7 +182,7 @@ impl Sieve<'_> {
         let (ending_share, offset, score) =
             (ending_share as f32, offset as f32, score.map_or(NO_SCORE, Score::raw));
         let row = Row { label, ending_share, offset, score, features: 0 };
-        self.sifted.audit.count(&row, key);
-        self.sifted.chunks[side].push(row, &self.kept);
+        self.batch.audit.count(&row, key);
+        self.batch.chunks[split].push(row, &self.kept);
     }
 }

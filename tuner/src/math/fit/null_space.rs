@@ -1,0 +1,33 @@
+//! Changes of several weights together that no position would notice.
+//!
+//! A pawn on rank 7 is always passed, so the data tells only the sum of its square and its bonus.
+//! But how that is split shifts the mean of the pawns' table, and so the unit of every other weight.
+
+use super::penalty::{Kind, Penalty};
+use crate::math::matrix::Symmetric;
+
+/// A parameter takes part in a change if it has this share of the largest effect on the loss.
+const LEAST_SHARE: f64 = 1e-4;
+
+/// For each such change that `penalties` allow, a spring that keeps the split of `point`.
+pub(super) fn hold(hessian: &Symmetric, penalties: &[Penalty], point: &[f64]) -> Vec<Penalty> {
+    let mut matrix = hessian.clone();
+    for penalty in penalties.iter().filter(|penalty| penalty.kind == Kind::Equal) {
+        // Holding one cell fixes the same direction as holding the mean, and does not spread another
+        // direction over the whole table.
+        let cells = penalty.form.iter().map(|&(at, _)| at);
+        let commonest = cells.max_by(|&a, &b| hessian.diagonal(a).total_cmp(&hessian.diagonal(b)));
+        commonest.inspect(|&at| matrix.add(at, at, hessian.diagonal(at)));
+    }
+    let factor = matrix.factor(|at| 1e-9 * hessian.diagonal(at));
+    let against = |change: Vec<f64>| {
+        let effects: Vec<f64> =
+            change.iter().enumerate().map(|(at, x)| x * x * hessian.diagonal(at)).collect();
+        let largest = effects.iter().copied().fold(0.0, f64::max);
+        let involved = (0..effects.len()).filter(|&at| effects[at] > LEAST_SHARE * largest);
+        let form: Vec<_> = involved.map(|at| (at, change[at] * hessian.diagonal(at))).collect();
+        let target = form.iter().map(|&(at, factor)| factor * point[at]).sum();
+        (largest > 0.0).then(|| Penalty { form, target, strength: 1.0 / largest, kind: Kind::Soft })
+    };
+    factor.null_vectors().filter_map(against).collect()
+}
