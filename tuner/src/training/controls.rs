@@ -101,11 +101,7 @@ fn constraints(options: &FitOptions, weights: &[Weight]) -> Result<Constraints, 
 
 fn omission(pattern: &str, weights: &[Weight]) -> Result<(String, Vec<usize>)> {
     let omitted = select(pattern, weights)?;
-    match omitted
-        .iter()
-        .map(|&at| &weights[at])
-        .find(|it| !it.is_free || it.term == "material.pawn")
-    {
+    match omitted.iter().map(|&at| &weights[at]).find(|it| !it.is_free || it.is_pawn()) {
         Some(held) => {
             let cause =
                 format!("`{}` is held at its value, so a fit cannot do without it", held.name);

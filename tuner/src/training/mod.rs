@@ -24,7 +24,7 @@ use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
 use crate::base::observer;
 use crate::games::formats::features::Schema;
-use crate::math::fit::{self, Dataset, Model, Settings};
+use crate::math::fit::{self, Dataset, Missing, Model, Settings};
 use filter::Filter;
 use loader::Loader;
 
@@ -67,7 +67,7 @@ impl<'a> Training<'a> {
                 let file = |source: &DataSpec| Some(&*request.files.get(&source.path)?.path);
                 let files: Vec<&Path> = request.sources.iter().filter_map(file).collect();
                 let schema = Schema::read(&files).at_key("features")?;
-                let pawn = fit::pawn_of(&schema.weights);
+                let pawn = pawn_of(&schema.weights);
                 (schema.weights.clone(), schema.columns.clone(), pawn, Features::FromFile(schema))
             }
         };
@@ -102,11 +102,35 @@ impl<'a> Training<'a> {
 
     pub(crate) fn fit(&self, data: Dataset) -> Result<fit::Fit> {
         fit::fit(&self.model, data, self.filter().probes().as_slice(), &self.settings)
+            .map_err(explain)
     }
 
     fn filter(&self) -> Filter<'_> {
         Filter::new(&self.model, &self.features, self.request.options, self.request.seed)
     }
+}
+
+fn explain(missing: Missing) -> Diagnostic {
+    let (cause, cure) = match missing {
+        Missing::Scores => {
+            ("this label needs search scores, and the data has none", "use --label result")
+        }
+        Missing::OrderedGames => {
+            ("the td label needs games in their order, and the data has none", "use --label blend")
+        }
+        Missing::HeldOutGames => (
+            "--omit compares losses on held-out games, and no game is held out",
+            "give more games, or raise --holdout",
+        ),
+    };
+    Diagnostic::new(cause, cure)
+}
+
+/// The unit of an evaluation that states none: its pawn's mean start, or else 100.
+fn pawn_of(weights: &[fit::Weight]) -> f64 {
+    let pawns: Vec<f64> =
+        weights.iter().filter(|weight| weight.is_pawn()).map(|weight| weight.start).collect();
+    Some(pawns.iter().sum::<f64>() / pawns.len() as f64).filter(|&pawn| pawn > 0.0).unwrap_or(100.0)
 }
 
 fn weights_of(set: &Set) -> Vec<fit::Weight> {

@@ -1,5 +1,7 @@
 //! The options of every step that fits weights. Each is a flag and a TOML key.
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use counterweight::Edition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -62,7 +64,8 @@ pub(crate) struct FitOptions {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) mirror: Vec<String>,
 
-    /// Penalise the second differences of a table, with a strength as for --prior [default: 300]
+    /// Smooth a table: for every three cells a, b, c in a row, adds STRENGTH * (b - (a + c) / 2)^2,
+    /// in pawns, to the loss summed over positions [default: 300]
     #[arg(long, value_name = "PATTERN[=STRENGTH]", help_heading = WEIGHTS_HEADING)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) smooth: Vec<String>,
@@ -93,7 +96,8 @@ pub(crate) struct FitOptions {
     pub(crate) holdout: Option<f64>,
 
     /// L2 regularisation toward the start: adds X * (change in pawns)^2 for each weight to the loss
-    /// summed over positions. 0 for none [default: chosen on the held-out games]
+    /// summed over positions. Material weights get X / 100, or X / 10000 if they start at 0. 0 for
+    /// none [default: chosen on the held-out games]
     #[arg(long, value_name = "X", help_heading = METHOD)]
     pub(crate) prior: Option<f64>,
 
@@ -104,6 +108,40 @@ pub(crate) struct FitOptions {
     /// Give up after this many passes over the data [default: 300]
     #[arg(long, value_name = "N", value_parser = count::parse::<usize>, help_heading = METHOD)]
     pub(crate) max_passes: Option<usize>,
+}
+
+impl ValueEnum for Label {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Result, Self::Blend, Self::Td]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Result => {
+                ("result", "The game's result. Use this to ask what something is worth")
+            }
+            Self::Blend => ("blend", "A mix of the result and the search's score"),
+            Self::Td => (
+                "td",
+                "Temporal difference: the scores that follow in the game, fading into its result",
+            ),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
+
+impl ValueEnum for Loss {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Squared, Self::CrossEntropy]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Squared => ("squared", "The squared error of the predicted result"),
+            Self::CrossEntropy => ("cross-entropy", "Its cross-entropy"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
 }
 
 impl FitOptions {

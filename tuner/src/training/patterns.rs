@@ -13,6 +13,13 @@ pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {
     matching(pattern, "weight", &weights.iter().map(|weight| &weight.name).collect::<Vec<_>>())
 }
 
+/// The name of a weight's table, with the phase, and the label of its cell there.
+fn table_and_cell(weight: &Weight) -> Option<(&str, &str)> {
+    let (table, cell) = weight.name.rsplit_once('.')?;
+    (table.len() >= weight.term.len() && !["opening", "ending"].contains(&cell))
+        .then_some((table, cell))
+}
+
 /// The chosen cells of one table, by row and then column. A list is one column.
 pub(super) struct WeightTable {
     cells: BTreeMap<(usize, usize), usize>,
@@ -25,7 +32,7 @@ impl WeightTable {
     pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<Self>> {
         let mut tables = BTreeMap::new();
         for at in select(pattern, weights)? {
-            let Some((name, cell)) = weights[at].table_and_cell() else { continue };
+            let Some((name, cell)) = table_and_cell(&weights[at]) else { continue };
             let Some(cell) = Cell::labelled(cell) else { continue };
             let place = match cell {
                 Cell::Square(square) => (square.rank() as usize, square.file() as usize),

@@ -1,5 +1,7 @@
 //! The options of every step that plays games. Each is a flag and a TOML key.
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use counterweight::Edition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -108,6 +110,22 @@ pub(crate) struct TestOptions {
     /// The unit of those bounds [default: normalized]
     #[arg(long, value_enum)]
     pub(crate) model: Option<Model>,
+}
+
+impl ValueEnum for Model {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Normalized, Self::Logistic]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Normalized => {
+                ("normalized", "Normalized Elo: a test's length does not depend on the draw rate")
+            }
+            Self::Logistic => ("logistic", "Ordinary Elo"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
 }
 
 impl TestOptions {

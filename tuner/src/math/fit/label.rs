@@ -1,15 +1,13 @@
 //! What a position's evaluation should predict.
 
-use counterweight::input::{Diagnostic, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Missing;
 use super::data::{Chunk, Dataset, NO_SCORE, Row};
 use super::loss::{ELO_SCALE, Loss, sigmoid};
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Label {
     /// The game's result. Use this to ask what something is worth
@@ -22,7 +20,7 @@ pub(crate) enum Label {
 
 impl Label {
     /// The `asked` label if `data` can have it, and by default the best that it can have.
-    pub(super) fn choose(asked: Option<Self>, data: &Dataset) -> Result<Self> {
+    pub(super) fn choose(asked: Option<Self>, data: &Dataset) -> Result<Self, Missing> {
         let has_scores = |chunk: &Chunk| chunk.rows.iter().any(|row| row.score != NO_SCORE);
         let best = match () {
             () if data
@@ -34,17 +32,10 @@ impl Label {
             () if data.chunks().any(has_scores) => Self::Blend,
             () => Self::Result,
         };
-        let refuse = |cause: &str, cure: &str| Err(Diagnostic::new(cause, cure));
         match (asked, best) {
             (None, Self::Blend) => Ok(Self::Result),
-            (Some(Self::Blend | Self::Td), Self::Result) => refuse(
-                "this label needs search scores, and the data has none",
-                "use --label result",
-            ),
-            (Some(Self::Td), Self::Blend) => refuse(
-                "the td label needs games in their order, and the data has none",
-                "use --label blend",
-            ),
+            (Some(Self::Blend | Self::Td), Self::Result) => Err(Missing::Scores),
+            (Some(Self::Td), Self::Blend) => Err(Missing::OrderedGames),
             _ => Ok(asked.unwrap_or(best)),
         }
     }

@@ -8,9 +8,7 @@ use super::data::{Chunk, in_order};
 /// The scale, for centipawns, at which 400 of them mean odds of ten to one.
 pub(super) const ELO_SCALE: f64 = std::f64::consts::LN_10 / 400.0;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Loss {
     /// The squared error of the predicted result

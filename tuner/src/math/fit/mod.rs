@@ -25,11 +25,10 @@ mod uncertainty;
 
 pub(crate) use calibration::Bin;
 pub(crate) use constraints::Constraints;
-use counterweight::input::{Diagnostic, Result};
 pub(crate) use data::{Chunk, Dataset, NO_SCORE, Row};
 pub(crate) use label::Label;
 pub(crate) use loss::Loss;
-pub(crate) use model::{Model, Weight, is_impossible, pawn_of};
+pub(crate) use model::{Model, Weight, is_impossible};
 pub(crate) use omission::Omission;
 use serde::{Deserialize, Serialize};
 pub(crate) use uncertainty::{FEWEST_GAMES, Status};
@@ -56,6 +55,14 @@ pub(crate) struct Settings {
     pub(crate) constraints: Constraints,
     /// Groups of weights, each with a name, to try doing without.
     pub(crate) omitted: Vec<(String, Vec<usize>)>,
+}
+
+/// Something that the settings need and the data lacks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Missing {
+    Scores,
+    OrderedGames,
+    HeldOutGames,
 }
 
 /// What a fit found. A loss is the mean over positions.
@@ -108,13 +115,10 @@ pub(crate) fn fit(
     mut data: Dataset,
     probes: &[Chunk],
     settings: &Settings,
-) -> Result<Fit> {
+) -> Result<Fit, Missing> {
     let label = Label::choose(settings.label, &data)?;
     if !settings.omitted.is_empty() && data.held_out.is_empty() {
-        return Err(Diagnostic::new(
-            "no game is held out, to judge an omission by",
-            "give more games, or raise --holdout",
-        ));
+        return Err(Missing::HeldOutGames);
     }
     label.apply(settings.mix, &mut data);
     let metrics = Metrics { model, data: &data, loss: settings.loss };

@@ -18,28 +18,14 @@ impl Weight {
     }
 
     /// The pawn is the unit of all the others.
-    pub(super) fn is_pawn(&self) -> bool {
+    pub(crate) fn is_pawn(&self) -> bool {
         self.term == "material.pawn"
-    }
-
-    /// Its table's name with the phase, and its own label there.
-    pub(crate) fn table_and_cell(&self) -> Option<(&str, &str)> {
-        let (table, cell) = self.name.rsplit_once('.')?;
-        (table.len() >= self.term.len() && !["opening", "ending"].contains(&cell))
-            .then_some((table, cell))
     }
 }
 
 /// Whether this is the weight of a pawn on the first or last rank, which only fills out a board.
 pub(crate) fn is_impossible(name: &str) -> bool {
     name.starts_with("pawn.square.") && name.ends_with(['1', '8'])
-}
-
-/// The unit of an evaluation that states none: its pawn's mean start, or else 100.
-pub(crate) fn pawn_of(weights: &[Weight]) -> f64 {
-    let pawns: Vec<f64> =
-        weights.iter().filter(|weight| weight.is_pawn()).map(|weight| weight.start).collect();
-    Some(pawns.iter().sum::<f64>() / pawns.len() as f64).filter(|&pawn| pawn > 0.0).unwrap_or(100.0)
 }
 
 /// An evaluation. It knows nothing of chess, so another engine's serves as well as ours.
