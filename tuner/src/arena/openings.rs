@@ -112,7 +112,7 @@ struct Generator {
 impl Generator {
     fn new() -> Self {
         let limits = Limits::default().with_depth(BALANCE_DEPTH);
-        let set = Set::built_in(BALANCE_SET).expect("the judge is built in");
+        let set = Set::built_in(BALANCE_SET).expect("the set is built in");
         let bloom_filter = vec![0; (BLOOM_BITS / 64) as usize];
         Self { searcher: Searcher::for_limits(&set, &limits), limits, bloom_filter }
     }

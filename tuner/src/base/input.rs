@@ -144,7 +144,8 @@ pub(crate) fn says_nothing(line: &str) -> bool {
     line.is_empty() || line.starts_with(['#', '%']) || line.starts_with("//")
 }
 
-/// The parts of `line` between those `separator`s that stand outside double quotes.
+/// The parts of `line` between those `separator`s that stand outside double quotes. It is for lines
+/// that are not CSV, such as EPD operations, where a quote may open anywhere.
 pub(crate) fn split_outside_quotes(line: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut is_quoted = false;
     line.split(move |c| {

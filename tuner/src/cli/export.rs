@@ -84,7 +84,10 @@ impl Export {
             "rs" => ("weights", self.write_weights(Language::Rust, output.edition())?),
             "json" => ("weights", self.write_weights(Language::Json, output.edition())?),
             "pgn" => ("games", self.write_games("", pgn::write)?),
-            "csv" => ("games", self.write_games(csv::TITLES, |record| Ok(csv::row(record)))?),
+            "csv" => (
+                "games",
+                self.write_games(&csv::line(csv::GAME_COLUMNS), |record| Ok(csv::row(record)))?,
+            ),
             "parquet" => {
                 ("games", parquet::write_games(&self.to, None, |write| self.for_each_game(write))?)
             }
@@ -129,7 +132,7 @@ impl Export {
 
     fn write_positions(&self, style: Style) -> Result<u64> {
         let mut positions = 0;
-        self.write_games(style.titles(), |record| {
+        self.write_games(&style.titles(), |record| {
             let entries = style.entries(record, !self.no_filter)?;
             positions += entries.len() as u64;
             Ok(entries.concat())

@@ -1,6 +1,7 @@
 //! Reading each kind of training file, in batches that are sifted in parallel.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::Path;
 
 use counterweight::input::{Diagnostic, Line, Result};
@@ -10,10 +11,7 @@ use super::Features;
 use super::audit::Dropped;
 use super::filter::{Batch, BatchBuilder, Filter};
 use crate::base::input;
-use crate::games::formats::labelled::{
-    self, FEN_TITLES, GAME_TITLES, Labelled, Layout, PlainRecord, RESULT_TITLES, SCORE_TITLES,
-    Scale, View, Views,
-};
+use crate::games::formats::labelled::{self, Labelled, Layout, PlainRecord, Views, table};
 use crate::games::formats::{Format, features, games};
 use crate::games::parquet;
 use crate::games::record::Record;
@@ -27,7 +25,7 @@ pub(super) const MOST_NAMED: usize = 5;
 
 type Gather<'a> = &'a mut dyn FnMut(Batch) -> Result<()>;
 /// A line or a row, with its number.
-type Numbered = (usize, String);
+type Numbered<T = String> = (usize, T);
 
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
@@ -43,7 +41,7 @@ impl Source<'_> {
             return self.read_features(schema, gather);
         }
         match Format::of(self.path)? {
-            Format::Log if parquet::has_column(self.path, FEN_TITLES)? => self.read_table(gather),
+            Format::Log if table::has_positions(self.path)? => self.read_table(gather),
             Format::Positions => self.read_lines(gather),
             _ => self.read_games(games, gather),
         }
@@ -64,123 +62,100 @@ impl Source<'_> {
             .map_err(|it| it.within(self.path.display()))?;
         let is_plain = first.iter().take(10).any(|line| PlainRecord::begins(&line.1));
         let lines = first.into_iter().map(Ok).chain(lines);
-        let add = |builder: &mut BatchBuilder<'_>, labelled: Result<Labelled>| {
-            labelled.map(|it| builder.add_labelled(&it, self.views))
-        };
         if is_plain {
-            return self.add_lines(
-                plain_records(lines),
-                |builder, text| add(builder, PlainRecord(text).parse()),
-                gather,
-            );
+            let add = |builder: &mut BatchBuilder<'_>, (): &mut (), text: &String| {
+                PlainRecord(text).parse().map(|it| builder.add_labelled(&it, self.views))
+            };
+            return self.add_rows(plain_records(lines), || (), add, gather);
         }
         let lines = lines.filter(|line| !line.as_ref().is_ok_and(|line| layout.is_header(&line.1)));
-        self.add_lines(
+        self.add_rows(
             lines,
-            |builder, text| {
-                add(builder, layout.parse(text).map(|it| with_id(it, layout.has_games())))
+            || layout.parser(),
+            |builder, parser, text| {
+                builder.add_labelled(&with_id(parser.parse(text)?, layout.has_games()), self.views);
+                Ok(())
             },
             gather,
         )
     }
 
     fn read_table(&self, gather: Gather<'_>) -> Result<()> {
-        let mut rows = parquet::read_cells(
-            self.path,
-            [FEN_TITLES, RESULT_TITLES, SCORE_TITLES, GAME_TITLES],
-            2,
-        )?;
+        let mut rows = table::rows(self.path)?;
         let first: Vec<_> = rows.by_ref().take(LINES_TO_DETECT).collect::<Result<_>>()?;
-        let scale =
-            Scale::of(&first.iter().filter_map(|row| row[1].as_deref()).collect::<Vec<_>>());
-        let has_ids = first.iter().any(|row| row[3].is_some());
-        let joined = (1..)
-            .zip(first.into_iter().map(Ok).chain(rows))
-            .map(|(number, row)| Ok((number, row?.map(Option::unwrap_or_default).join("\t"))));
-        let add = |builder: &mut BatchBuilder<'_>, text: &str| {
-            let mut cells = text.split('\t');
-            let [fen, result, score, game] =
-                [(); 4].map(|()| cells.next().filter(|cell| !cell.is_empty()));
-            let (position, result) = (
-                fen.unwrap_or_default().parse()?,
-                labelled::result(result.unwrap_or_default(), scale)?,
-            );
-            let (score, game) = (
-                score.filter(|&it| it != "NaN").map(labelled::score).transpose()?,
-                game.map(labelled::identity),
-            );
-            builder.add_labelled(
-                &with_id(
-                    Labelled { position, result, score, game, views: [View::White; 2] },
-                    has_ids,
-                ),
-                self.views,
-            );
-            Ok(())
+        let (scale, has_ids) = (table::scale_of(&first), first.iter().any(table::Row::has_game));
+        let add = |builder: &mut BatchBuilder<'_>, (): &mut (), row: &table::Row| {
+            row.labelled(scale).map(|it| builder.add_labelled(&with_id(it, has_ids), self.views))
         };
-        self.add_lines(joined, add, gather)
+        self.add_rows(numbered(first.into_iter().map(Ok).chain(rows)), || (), add, gather)
     }
 
     fn read_features(&self, schema: &features::Schema, gather: Gather<'_>) -> Result<()> {
-        let lines: Box<dyn Iterator<Item = Result<Numbered>>> =
-            match parquet::is_parquet(self.path) {
-                true => Box::new(
-                    (1..)
-                        .zip(features::parquet_lines(self.path)?)
-                        .map(|(number, line)| Ok((number, line?))),
-                ),
-                false => Box::new(self.lines()?.filter(|line| {
-                    !line.as_ref().is_ok_and(|line| features::is_declaration(&line.1))
-                })),
-            };
-        let mut lines = lines.peekable();
-        let has_ids = lines
-            .peek()
-            .is_some_and(|line| line.as_ref().is_ok_and(|line| line.1.contains("game=")));
-        let add = |builder: &mut BatchBuilder<'_>, text: &str| {
-            let mut row = schema.parse(text)?;
+        if parquet::is_parquet(self.path) {
+            let rows = numbered(features::table::rows(self.path)?);
+            return self.add_feature_rows(rows, |row| row.read(schema), gather);
+        }
+        let lines = self
+            .lines()?
+            .filter(|line| !line.as_ref().is_ok_and(|line| features::is_declaration(&line.1)));
+        self.add_feature_rows(lines, |text| schema.parse(text), gather)
+    }
+
+    /// A row displays as its line in the text format.
+    fn add_feature_rows<T: Display + Sync>(
+        &self,
+        rows: impl Iterator<Item = Result<Numbered<T>>>,
+        read: impl Fn(&T) -> Result<features::Row> + Sync,
+        gather: Gather<'_>,
+    ) -> Result<()> {
+        let mut rows = rows.peekable();
+        let has_ids =
+            matches!(rows.peek(), Some(Ok((_, row))) if row.to_string().contains("game="));
+        let add = |builder: &mut BatchBuilder<'_>, (): &mut (), given: &T| {
+            let mut row = read(given)?;
             if row.game.is_some() && !has_ids {
                 return Err(Diagnostic::new(
                     "this row has a game, and the first has none",
                     "give every row its game",
                 ));
             }
-            row.game = has_ids.then(|| row.game.unwrap_or_else(|| labelled::identity(text)));
+            let own_id = || labelled::identity(&given.to_string());
+            row.game = has_ids.then(|| row.game.unwrap_or_else(own_id));
             builder.add_features(&row, row.key());
             Ok(())
         };
-        self.add_lines(lines, add, gather)
+        self.add_rows(rows, || (), add, gather)
     }
 
-    fn add_lines(
+    /// Counts the rows that `add` refuses, and quotes the first few. Each batch has its own parser.
+    fn add_rows<T: Display + Sync, Parser>(
         &self,
-        lines: impl Iterator<Item = Result<Numbered>>,
-        add: impl Fn(&mut BatchBuilder<'_>, &str) -> Result<()> + Sync,
+        mut rows: impl Iterator<Item = Result<Numbered<T>>>,
+        new_parser: impl Fn() -> Parser + Sync,
+        add: impl Fn(&mut BatchBuilder<'_>, &mut Parser, &T) -> Result<()> + Sync,
         gather: Gather<'_>,
     ) -> Result<()> {
         let file = &self.path.display().to_string();
-        let add_line = |builder: &mut BatchBuilder<'_>, (number, text): &Numbered| {
-            if let Err(fault) = add(builder, text) {
+        let add = |builder: &mut BatchBuilder<'_>, rows: &[Numbered<T>]| {
+            let mut parser = new_parser();
+            for (number, row) in rows {
+                let Err(fault) = add(builder, &mut parser, row) else { continue };
                 builder.batch.audit.drop(Dropped::BadLine, 1);
                 if builder.batch.bad_lines.len() < MOST_NAMED {
-                    builder.batch.bad_lines.push(Line { file, number: *number, text }.blame(fault));
+                    let line = Line { file, number: *number, text: &row.to_string() };
+                    builder.batch.bad_lines.push(line.blame(fault));
                 }
             }
             Ok(())
         };
-        let mut batches = Batches {
-            source: self,
-            size: LINES_PER_BATCH,
-            waiting: Vec::new(),
-            add: add_line,
-            gather,
-        };
-        lines.into_iter().try_for_each(|line| batches.push(line?))?;
+        let mut batches =
+            Batches { source: self, size: LINES_PER_BATCH, waiting: Vec::new(), add, gather };
+        rows.try_for_each(|row| batches.push(row?))?;
         batches.flush()
     }
 
     fn read_games(&self, seen: &mut HashSet<u64>, gather: Gather<'_>) -> Result<()> {
-        let add = |builder: &mut BatchBuilder<'_>, (record, is_new): &(Record, bool)| {
+        let add_game = |builder: &mut BatchBuilder<'_>, (record, is_new): &(Record, bool)| {
             let reason = match record.result.half_points() {
                 None => Dropped::NoResult,
                 Some(_) if record.is_forfeit() => Dropped::Forfeit,
@@ -194,6 +169,9 @@ impl Source<'_> {
             builder.batch.audit.drop(reason, record.plies() as u64);
             Ok(())
         };
+        let add = |builder: &mut BatchBuilder<'_>, games: &[(Record, bool)]| {
+            games.iter().try_for_each(|game| add_game(builder, game))
+        };
         let mut batches =
             Batches { source: self, size: GAMES_PER_BATCH, waiting: Vec::new(), add, gather };
         games::Reader::default().read(self.path, |record| {
@@ -202,6 +180,10 @@ impl Source<'_> {
         })?;
         batches.flush().map_err(|fault: Diagnostic| fault.within(self.path.display()))
     }
+}
+
+fn numbered<T>(rows: impl Iterator<Item = Result<T>>) -> impl Iterator<Item = Result<Numbered<T>>> {
+    (1..).zip(rows).map(|(number, row)| Ok((number, row?)))
 }
 
 /// Either all of a file's rows have a game or none has. One that lacks it is a game by itself.
@@ -239,7 +221,7 @@ struct Batches<'a, 'g, T, Add> {
     gather: Gather<'g>,
 }
 
-impl<T: Sync, Add: Fn(&mut BatchBuilder<'_>, &T) -> Result<()> + Sync> Batches<'_, '_, T, Add> {
+impl<T: Sync, Add: Fn(&mut BatchBuilder<'_>, &[T]) -> Result<()> + Sync> Batches<'_, '_, T, Add> {
     fn push(&mut self, item: T) -> Result<()> {
         self.waiting.push(item);
         if self.waiting.len() == self.size * rayon::current_num_threads().min(32) {
@@ -251,13 +233,12 @@ impl<T: Sync, Add: Fn(&mut BatchBuilder<'_>, &T) -> Result<()> + Sync> Batches<'
 
     fn flush(&mut self) -> Result<()> {
         let (source, add) = (self.source, &self.add);
-        let add_position = |batch: &[T]| {
+        let build = |items: &[T]| {
             let mut builder = source.filter.builder(source.weight);
-            batch.iter().try_for_each(|item| add(&mut builder, item)).map(|()| builder.batch)
+            add(&mut builder, items).map(|()| builder.batch)
         };
-        let batch: Vec<Result<Batch>> =
-            self.waiting.par_chunks(self.size).map(add_position).collect();
+        let batches: Vec<Result<Batch>> = self.waiting.par_chunks(self.size).map(build).collect();
         self.waiting.clear();
-        batch.into_iter().try_for_each(|batch| (self.gather)(batch?))
+        batches.into_iter().try_for_each(|batch| (self.gather)(batch?))
     }
 }

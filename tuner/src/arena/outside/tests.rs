@@ -36,13 +36,13 @@ fn first_move(protocol: Protocol, script: &str) -> Result<String> {
     let limit = Limit::default().or_nodes(1000);
     let entrant = Entrant {
         name: "mock".into(),
-        brain: Brain::Program(program),
+        backend: Backend::Program(program),
         limit,
         book: None,
-        conduct: Arc::default(),
+        health: Arc::default(),
     };
-    let mut player = entrant.take_seat(Variant::Standard, &Arc::default())?;
-    let choice = entrant.consult(&mut *player, &Game::new(Position::start()))?;
+    let mut player = entrant.start_player(Variant::Standard, &Arc::default())?;
+    let choice = entrant.analyse(&mut *player, &Game::new(Position::start()))?;
     entrant.observe(&choice);
     Ok(choice.mv.to_string())
 }

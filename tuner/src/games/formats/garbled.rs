@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn a_label_is_a_share_of_a_point(text in mutants(LABELS)) {
         let lines: Vec<&str> = text.lines().collect();
-        let by_layout = Layout::detect(&lines).into_iter().flat_map(|layout| lines.iter().map(move |line| layout.parse(line)));
+        let by_layout = Layout::detect(&lines).into_iter().flat_map(|layout| lines.iter().map(move |line| layout.parser().parse(line)));
         for labelled in by_layout.chain([PlainRecord(&text).parse()]).flatten() {
             prop_assert!((0.0..=1.0).contains(&labelled.for_white(Views::default()).0));
         }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
+use super::csv;
 use crate::base::input;
 use crate::math::stats::spsa::Parameter;
 
@@ -38,12 +39,11 @@ pub(crate) fn parse(line: &str) -> Result<Parameter> {
     let line = plain_punctuation(line);
     let separator =
         [';', '\t'].into_iter().find(|&it| line.matches(it).count() >= 5).unwrap_or(',');
-    let fields: Vec<&str> = line
-        .trim()
-        .trim_end_matches(separator)
-        .split(separator)
-        .map(|it| it.trim().trim_matches('"'))
-        .collect();
+    // OpenBench knows no quoting, and a spreadsheet may have put the whole line in quotes.
+    let line = line.trim().trim_end_matches(separator);
+    let mut reader = csv::line_reader(separator as u8).quoting(false).from_reader(line.as_bytes());
+    let record = reader.records().flatten().next().unwrap_or_default();
+    let fields: Vec<&str> = record.iter().map(|it| it.trim().trim_matches('"')).collect();
     let (name, kind, numbers) = match fields[..] {
         [name, kind, ref numbers @ ..] if numbers.len() == 5 => {
             (name, kind.to_lowercase(), numbers)
@@ -96,6 +96,7 @@ pub(crate) fn parse(line: &str) -> Result<Parameter> {
     Err(Diagnostic::new(format!("the parameter `{name}` {cause}"), cure))
 }
 
+/// With OpenBench's comma and space, and no quoting, so that it can be pasted there.
 pub(crate) fn write(parameter: &Parameter) -> String {
     let Parameter { name, is_integer, start, min, max, c_end, r_end } = parameter;
     let kind = if *is_integer { "int" } else { "float" };
@@ -109,9 +110,13 @@ mod tests {
     #[test]
     fn every_dialect_gives_the_same_parameter() {
         let clean = "Move Overhead, int, 10, -5, 100, 2.5, 0.002\n";
-        for line in
-            [clean, "Move Overhead,10,-5,100,2.5,0.002", "Move Overhead;INT;10.0;−5;100;2,5;0,002;"]
-        {
+        for line in [
+            clean,
+            "Move Overhead,10,-5,100,2.5,0.002",
+            "Move Overhead;INT;10.0;−5;100;2,5;0,002;",
+            "\"Move Overhead\", \"int\",10,-5,100,2.5,\"0.002\"",
+            "\"Move Overhead, int, 10, -5, 100, 2.5, 0.002\"",
+        ] {
             assert_eq!(write(&parse(line).unwrap()), clean);
         }
         for line in [

@@ -10,7 +10,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-pub(crate) use cells::{has_column, read_cells};
+pub(crate) use cells::{Value, has_column, read_cells};
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use games::{Records, read_games, stamp_of, write_games};
 use polars::prelude::*;

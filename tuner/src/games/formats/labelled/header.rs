@@ -2,17 +2,17 @@
 
 use counterweight::input::{Diagnostic, Result};
 
-use crate::base::input;
+use crate::games::formats::csv::{Splitter, trimmed};
 
-pub(crate) const FEN_TITLES: &[&str] = &["fen", "epd", "position"];
-pub(crate) const RESULT_TITLES: &[&str] = &["result", "outcome", "wdl", "game_result", "label"];
-pub(crate) const SCORE_TITLES: &[&str] = &["score", "eval", "evaluation", "cp"];
-pub(crate) const GAME_TITLES: &[&str] = &["game", "game_id", "gameid"];
+pub(super) const FEN_TITLES: &[&str] = &["fen", "epd", "position"];
+pub(super) const RESULT_TITLES: &[&str] = &["result", "outcome", "wdl", "game_result", "label"];
+pub(super) const SCORE_TITLES: &[&str] = &["score", "eval", "evaluation", "cp"];
+pub(super) const GAME_TITLES: &[&str] = &["game", "game_id", "gameid"];
 
 /// Which cell holds what.
 pub(super) struct Header {
     pub(super) line: String,
-    separator: char,
+    separator: u8,
     fen: usize,
     result: usize,
     score: Option<usize>,
@@ -28,22 +28,17 @@ pub(super) struct Cells<'a> {
     pub(super) game: Option<&'a str>,
 }
 
-fn split(line: &str, separator: char) -> Vec<&str> {
-    input::split_outside_quotes(line, separator)
-        .map(|cell| cell.trim().trim_matches('"').trim())
-        .collect()
-}
-
 impl Header {
     /// There is none unless `line` has a title for the FEN, beside others.
     pub(super) fn read(line: &str) -> Result<Option<Self>> {
-        let Some(separator) = ['\t', ';', '|', ','].into_iter().find(|&it| line.contains(it))
+        let Some(separator) = b"\t;|,".iter().copied().find(|it| line.as_bytes().contains(it))
         else {
             return Ok(None);
         };
-        let titles: Vec<String> = split(line, separator)
+        let titles: Vec<String> = Splitter::new(separator)
+            .split(line)
             .iter()
-            .map(|title| title.to_lowercase().replace(' ', "_"))
+            .map(|title| trimmed(title).to_lowercase().replace(' ', "_"))
             .collect();
         let find = |known: &[&str]| {
             known.iter().find_map(|known| titles.iter().position(|title| title == known))
@@ -68,19 +63,26 @@ impl Header {
         }))
     }
 
-    pub(super) fn cells<'a>(&self, line: &'a str) -> Result<Cells<'a>> {
-        let cells = split(line, self.separator);
-        if cells.len() < self.width || cells[self.width..].iter().any(|cell| !cell.is_empty()) {
+    pub(super) fn splitter(&self) -> Splitter {
+        Splitter::new(self.separator)
+    }
+
+    pub(super) fn cells<'a>(&self, splitter: &'a mut Splitter, line: &str) -> Result<Cells<'a>> {
+        let cells = splitter.split(line);
+        if cells.len() < self.width
+            || cells.iter().skip(self.width).any(|cell| !trimmed(cell).is_empty())
+        {
             let cause = format!("this line has {} cells, under {} titles", cells.len(), self.width);
             return Err(Diagnostic::new(
                 cause,
                 "put quotes around a cell that holds the separator",
             ));
         }
-        let optional = |at: Option<usize>| at.map(|at| cells[at]).filter(|cell| !cell.is_empty());
+        let optional =
+            |at: Option<usize>| at.map(|at| trimmed(&cells[at])).filter(|cell| !cell.is_empty());
         Ok(Cells {
-            fen: cells[self.fen],
-            result: cells[self.result],
+            fen: trimmed(&cells[self.fen]),
+            result: trimmed(&cells[self.result]),
             score: optional(self.score),
             game: optional(self.game),
         })

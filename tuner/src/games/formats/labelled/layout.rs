@@ -6,8 +6,9 @@ use counterweight::chess::Position;
 use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
 use super::View::{Mover, White};
-use super::header::Header;
+use super::header::{Cells, Header};
 use super::{Labelled, identity};
+use crate::games::formats::csv::Splitter;
 use crate::games::record::Outcome;
 
 /// What a file means by a result that is a bare number.
@@ -23,7 +24,7 @@ pub(crate) enum Scale {
 
 impl Scale {
     /// The scale of a file with these `results`.
-    pub(crate) fn of(results: &[&str]) -> Self {
+    pub(crate) fn of(results: &[String]) -> Self {
         let results: Vec<&str> =
             results.iter().map(|result| result.trim_end_matches(".0")).collect();
         let most_are = |allowed: [&str; 3]| {
@@ -37,6 +38,17 @@ impl Scale {
             () if some_are("2") && most_are(["0", "1", "2"]) => Self::HalfPoints,
             () => Self::Points,
         }
+    }
+
+    /// The points from 0 to 1 that `number` stands for, if it is a result on this scale.
+    pub(super) fn points(self, number: f64) -> Option<f32> {
+        let points = match self {
+            Self::Points => number,
+            _ if number.fract() != 0.0 => return None,
+            Self::HalfPoints => number / 2.0,
+            Self::Signs => (number + 1.0) / 2.0,
+        };
+        (0.0..=1.0).contains(&points).then_some(points as f32)
     }
 }
 
@@ -68,21 +80,20 @@ impl Layout {
         let lines: Vec<_> = lines.iter().map(|line| plain_punctuation(line)).collect();
         let header =
             lines.iter().take(5).find_map(|line| Header::read(line).transpose()).transpose()?;
-        let tails: Vec<Tail<'_>> =
-            lines.iter().filter_map(|line| Some(split(header.as_ref(), line).ok()?.1)).collect();
-        let scale = Scale::of(&tails.iter().map(|tail| tail.result).collect::<Vec<_>>());
-        // A short file from c-chess-cli may have no win in it.
-        let is_c_chess = tails
+        let mut layout = Self { header, scale: Scale::Points };
+        let mut parser = layout.parser();
+        let (results, forms): (Vec<String>, Vec<Form>) = lines
             .iter()
-            .all(|tail| tail.form == Form::Commas && ["0", "1", "2"].contains(&tail.result));
-        Ok(Self {
-            header,
-            scale: if is_c_chess && (1..20).contains(&tails.len()) {
-                Scale::HalfPoints
-            } else {
-                scale
-            },
-        })
+            .filter_map(|line| {
+                parser.split(line).ok().map(|(_, tail, _)| (tail.result.to_owned(), tail.form))
+            })
+            .unzip();
+        // A short file from c-chess-cli may have no win in it.
+        let is_short_c_chess = (1..20).contains(&results.len())
+            && forms.iter().all(|&form| form == Form::Commas)
+            && results.iter().all(|result| ["0", "1", "2"].contains(&&result[..]));
+        layout.scale = if is_short_c_chess { Scale::HalfPoints } else { Scale::of(&results) };
+        Ok(layout)
     }
 
     pub(crate) fn has_games(&self) -> bool {
@@ -93,31 +104,43 @@ impl Layout {
         self.header.as_ref().is_some_and(|header| header.line == plain_punctuation(line))
     }
 
-    pub(crate) fn parse(&self, line: &str) -> Result<Labelled> {
-        let line = plain_punctuation(line);
-        let (position, tail, game) = split(self.header.as_ref(), &line)?;
-        let views = match tail.form {
-            Form::Commas if self.scale == Scale::HalfPoints => [Mover, Mover],
-            Form::Stash => [White, Mover],
-            _ => [White, White],
-        };
-        let (result, score) =
-            (result(tail.result, self.scale)?, tail.score.map(score).transpose()?);
-        Ok(Labelled { position, result, score, game: game.map(identity), views })
+    pub(crate) fn parser(&self) -> Parser<'_> {
+        let csv = self.header.as_ref().map(|header| (header, header.splitter()));
+        Parser { csv, scale: self.scale }
     }
 }
 
-fn split<'a>(
-    header: Option<&Header>,
-    line: &'a str,
-) -> Result<(Position, Tail<'a>, Option<&'a str>)> {
-    if let Some(cells) = header.map(|header| header.cells(line)).transpose()? {
-        return Ok((
-            cells.fen.parse()?,
-            Tail { result: cells.result, score: cells.score, form: Form::Usual },
-            cells.game,
-        ));
+/// Reads lines of one layout. It holds buffers, so make one for each batch and not for each line.
+pub(crate) struct Parser<'a> {
+    csv: Option<(&'a Header, Splitter)>,
+    scale: Scale,
+}
+
+impl Parser<'_> {
+    pub(crate) fn parse(&mut self, line: &str) -> Result<Labelled> {
+        let (line, scale) = (plain_punctuation(line), self.scale);
+        let (position, tail, game) = self.split(&line)?;
+        let views = match tail.form {
+            Form::Commas if scale == Scale::HalfPoints => [Mover, Mover],
+            Form::Stash => [White, Mover],
+            _ => [White, White],
+        };
+        let (result, score) = (result(tail.result, scale)?, tail.score.map(score).transpose()?);
+        Ok(Labelled { position, result, score, game: game.map(identity), views })
     }
+
+    /// The position, its labels and the id of its game.
+    fn split<'a>(&'a mut self, line: &'a str) -> Result<(Position, Tail<'a>, Option<&'a str>)> {
+        let Some((header, splitter)) = &mut self.csv else {
+            return split_after_fen(line).map(|(position, tail)| (position, tail, None));
+        };
+        let Cells { fen, result, score, game } = header.cells(splitter, line)?;
+        Ok((fen.parse()?, Tail { result, score, form: Form::Usual }, game))
+    }
+}
+
+/// Without a header, only the FEN's own grammar tells where it ends.
+fn split_after_fen(line: &str) -> Result<(Position, Tail<'_>)> {
     let (position, rest) = Position::parse_prefix(line.trim_start().trim_start_matches('"'))?;
     let tail = tail(rest).ok_or_else(|| {
         let cause = if rest.is_empty() {
@@ -127,7 +150,7 @@ fn split<'a>(
         };
         Diagnostic::new(cause, "end the line with White's result: [1.0], [0.5] or [0.0]")
     })?;
-    Ok((position, tail, None))
+    Ok((position, tail))
 }
 
 fn tail(rest: &str) -> Option<Tail<'_>> {
@@ -180,17 +203,15 @@ fn number(text: &str) -> Option<f64> {
 
 /// Points from 0 to 1.
 pub(crate) fn result(text: &str, scale: Scale) -> Result<f32> {
-    let points = match (number(text), scale) {
-        (Some(points), Scale::Points) => Some(points),
-        (Some(halves), Scale::HalfPoints) => Some(halves / 2.0).filter(|_| halves.fract() == 0.0),
-        (Some(sign), Scale::Signs) => Some((sign + 1.0) / 2.0).filter(|_| sign.fract() == 0.0),
-        (None, _) => match &text.to_lowercase()[..] {
+    let points = match number(text) {
+        Some(number) => scale.points(number),
+        None => match &text.to_lowercase()[..] {
             "w" | "white" => Some(1.0),
             "d" | "draw" | "½" => Some(0.5),
             "b" | "black" => Some(0.0),
             _ => Outcome::parse(text)
                 .and_then(Outcome::half_points)
-                .map(|halves| halves as f64 / 2.0),
+                .map(|halves| halves as f32 / 2.0),
         },
     };
     let fault = || {
@@ -199,10 +220,7 @@ pub(crate) fn result(text: &str, scale: Scale) -> Result<f32> {
             "write White's points from 0 to 1, or 1-0, 1/2-1/2 or 0-1",
         )
     };
-    points
-        .filter(|points| (0.0..=1.0).contains(points))
-        .map(|points| points as f32)
-        .ok_or_else(fault)
+    points.ok_or_else(fault)
 }
 
 /// Centipawns. Other programs have many ways to write a mate, and all are large or have a `#`.
@@ -214,12 +232,16 @@ pub(crate) fn score(text: &str) -> Result<Score> {
         ));
     }
     let mate = text.contains('#').then(|| if text.contains('-') { -1e9 } else { 1e9 });
-    match mate.or_else(|| number(text)) {
-        Some(centipawns) if centipawns.abs() < 30_000.0 => {
-            Ok(Score::from_centipawns(centipawns.round() as i32))
-        }
-        Some(mate) => Ok(if mate > 0.0 { -Score::mated_at(1) } else { Score::mated_at(2) }),
-        None => Err(Diagnostic::new(format!("`{text}` is not a score"), "write centipawns")),
+    mate.or_else(|| number(text))
+        .map(score_of_centipawns)
+        .ok_or_else(|| Diagnostic::new(format!("`{text}` is not a score"), "write centipawns"))
+}
+
+pub(super) fn score_of_centipawns(centipawns: f64) -> Score {
+    match centipawns {
+        _ if centipawns.abs() < 30_000.0 => Score::from_centipawns(centipawns.round() as i32),
+        _ if centipawns > 0.0 => -Score::mated_at(1),
+        _ => Score::mated_at(2),
     }
 }
 

@@ -2,12 +2,12 @@
 
 mod header;
 mod layout;
+pub(crate) mod table;
 mod write;
 
 use clap::ValueEnum;
 use counterweight::Score;
 use counterweight::chess::{Color, Position};
-pub(crate) use header::{FEN_TITLES, GAME_TITLES, RESULT_TITLES, SCORE_TITLES};
 pub(crate) use layout::{Layout, PlainRecord, Scale, result, score};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -72,8 +72,10 @@ mod tests {
     fn read(text: &str) -> counterweight::input::Result<(f32, Option<i16>)> {
         let text = text.replace("F6", "F4 3 40").replace("F4", F4);
         let lines: Vec<&str> = text.lines().collect();
-        let (result, score) =
-            Layout::detect(&lines)?.parse(lines[lines.len() - 1])?.for_white(Views::default());
+        let (result, score) = Layout::detect(&lines)?
+            .parser()
+            .parse(lines[lines.len() - 1])?
+            .for_white(Views::default());
         Ok((result, score.map(Score::raw)))
     }
 
@@ -105,6 +107,8 @@ mod tests {
             "F6,120,1.0",
             "F6 \t 120 \t 1.0",
             "Game;Eval;FEN;Outcome\n7;120;\"F6\";1,0",
+            "note, score, fen, result\n \"a, b\", 120, \"F6\", 1",
+            "note,score,fen,result\n\"a \"\"b\"\", c\",120,F6,\"1,0\",,",
             "result\tscore\tfen\n1\t120\tF6",
         ] {
             assert_eq!(read(text), Ok((1.0, Some(120))), "{text}");

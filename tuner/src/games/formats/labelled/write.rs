@@ -5,6 +5,7 @@ use counterweight::chess::{Color, Game, Move, Position};
 use counterweight::input::Result;
 use counterweight::search::is_quiet;
 
+use crate::games::formats::csv;
 use crate::games::record::Record;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -30,8 +31,12 @@ pub(crate) enum Style {
 }
 
 impl Style {
-    pub(crate) fn titles(self) -> &'static str {
-        if self == Self::Csv { "fen,result,score,game\n" } else { "" }
+    pub(crate) fn titles(self) -> String {
+        if self == Self::Csv {
+            csv::line(["fen", "result", "score", "game"])
+        } else {
+            String::new()
+        }
     }
 
     /// An entry for each position that has all that this style needs, and is quiet if it must be.
@@ -71,12 +76,11 @@ impl Style {
             Self::Bullet => format!("{fen} | {} | {points}\n", for_white?),
             Self::Stash => format!("{fen} {points} {}\n", for_mover?),
             Self::Clockwork => format!("{fen};{}\n", ["b", "d", "w"][halves]),
-            Self::CChessCli => format!("{fen},{},{movers_halves}\n", for_mover?),
-            Self::Csv => format!(
-                "{fen},{points},{},{}\n",
-                for_white.map(|it| it.to_string()).unwrap_or_default(),
-                record.game
-            ),
+            Self::CChessCli => csv::line([fen, for_mover?.to_string(), movers_halves.to_string()]),
+            Self::Csv => {
+                let score = for_white.map(|it| it.to_string()).unwrap_or_default();
+                csv::line([fen, points.to_owned(), score, record.game.to_string()])
+            }
             Self::Plain => {
                 let (mv, ply) = (
                     position.uci(mv, record.variant),

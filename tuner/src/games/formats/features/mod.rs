@@ -1,5 +1,7 @@
 //! Sparse features that any engine wrote. `docs/features.md` describes the format.
 
+pub(crate) mod table;
+
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -15,6 +17,8 @@ use crate::math::fit::Weight;
 
 const FORMAT: u32 = 1;
 const MOST_FEATURES: usize = 30_000;
+/// The largest weight, phase or offset that is read.
+const LARGEST: f64 = 1e6;
 const ROW: &str =
     "write the result, then any of phase=0.5 game=7 score=30 offset=-12, then name:count";
 
@@ -54,31 +58,29 @@ pub(crate) fn is_declaration(line: &str) -> bool {
         && matches!(line.split_whitespace().next(), Some("weight" | "format"))
 }
 
-/// The rows of a Parquet file, as lines of the text format.
-pub(crate) fn parquet_lines(path: &Path) -> Result<impl Iterator<Item = Result<String>> + use<>> {
-    let keys = ["phase", "game", "score", "offset"];
-    let wanted: [&[&str]; 7] =
-        [&["result"], &["names"], &["counts"], &keys[..1], &keys[1..2], &keys[2..3], &keys[3..]];
-    let line = move |[result, names, counts, rest @ ..]: [Option<String>; 7]| {
-        let (names, counts) = (names.unwrap_or_default(), counts.unwrap_or_default());
-        // Lists of unequal length leave a word that is no feature, which is then reported.
-        let mut counts = counts.split_whitespace();
-        let features: Vec<String> = names
-            .split_whitespace()
-            .map(|name| format!(" {name}:{}", counts.next().unwrap_or("")))
-            .collect();
-        let fields = keys
-            .iter()
-            .zip(rest)
-            .filter_map(|(key, value)| Some(format!(" {key}={}", value?.replace(' ', "_"))));
-        result
-            .into_iter()
-            .chain(fields)
-            .chain(features)
-            .chain(counts.map(|count| format!(" :{count}")))
-            .collect()
-    };
-    Ok(parquet::read_cells(path, wanted, 3)?.map(move |cells| cells.map(line)))
+/// What the rows show of features that nothing declares.
+#[derive(Default)]
+struct Found {
+    /// Each with its [`sort_key`].
+    names: HashMap<String, (String, Option<usize>)>,
+    has_phase: bool,
+}
+
+impl Found {
+    fn add_name(&mut self, name: &str) {
+        if !self.names.contains_key(name) && self.names.len() <= MOST_FEATURES {
+            self.names.insert(name.to_owned(), sort_key(name));
+        }
+    }
+
+    fn add_line(&mut self, line: &str) {
+        for word in plain_punctuation(line).split_whitespace() {
+            self.has_phase |= word.starts_with("phase=");
+            if let Some((name, _)) = word.rsplit_once(':').filter(|_| !word.contains('=')) {
+                self.add_name(name);
+            }
+        }
+    }
 }
 
 impl Schema {
@@ -102,26 +104,18 @@ impl Schema {
     }
 
     fn discover(&mut self, files: &[&Path]) -> Result<()> {
-        let (mut names, mut has_phase) = (HashMap::new(), false);
-        let mut see = |line: &str| {
-            for word in plain_punctuation(line).split_whitespace() {
-                has_phase |= word.starts_with("phase=");
-                let name = word.rsplit_once(':').filter(|it| {
-                    !word.contains('=') && !names.contains_key(it.0) && names.len() <= MOST_FEATURES
-                });
-                name.inspect(|it| _ = names.insert(it.0.to_owned(), sort_key(it.0)));
-            }
-        };
+        let mut found = Found::default();
         for path in files {
             if parquet::is_parquet(path) {
-                parquet_lines(path)?.try_for_each(|line| line.map(|line| see(&line)))?;
+                table::rows(path)?.try_for_each(|row| row.map(|row| row.add_names(&mut found)))?;
             } else {
                 let mut lines = input::lines(path)?;
                 while let Some(line) = lines.next_line()? {
-                    see(if input::says_nothing(line.text) { "" } else { line.text });
+                    found.add_line(if input::says_nothing(line.text) { "" } else { line.text });
                 }
             }
         }
+        let Found { names, has_phase } = found;
         let mut names: Vec<_> = names
             .into_iter()
             .filter(|it| !it.0.is_empty())
@@ -151,7 +145,9 @@ impl Schema {
                 let values = rest.strip_suffix(&["fixed"]).unwrap_or(rest);
                 let starts: Option<Vec<f64>> = values
                     .iter()
-                    .map(|it| it.replace(',', ".").parse().ok().filter(|it: &f64| it.abs() <= 1e6))
+                    .map(|it| {
+                        it.replace(',', ".").parse().ok().filter(|it: &f64| it.abs() <= LARGEST)
+                    })
                     .collect();
                 let starts = starts.filter(|starts| (1..=2).contains(&starts.len()));
                 self.declare(
@@ -216,7 +212,7 @@ impl Schema {
                 text.replace(',', ".")
                     .parse::<f64>()
                     .ok()
-                    .filter(|it| it.abs() <= 1e6)
+                    .filter(|it| it.abs() <= LARGEST)
                     .ok_or_else(malformed)
             };
             match word.split_once('=') {
