@@ -18,7 +18,7 @@ use crate::games::formats::move_book::MoveBook;
 
 /// After this many games in a row that an engine's faults have ended, a run stops.
 const MOST_FAULTS_IN_A_ROW: u32 = 6;
-/// How long after its flag an engine may still answer, and so keep its process.
+/// How long after its flag falls an engine may still answer, and so keep its process.
 const WAIT_AFTER_FLAG_FALL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -81,7 +81,7 @@ impl Entrant {
         }
     }
 
-    /// The same player, with one record of conduct, but with `options` over its own.
+    /// The same player, sharing its [`Health`], but with `options` over its own.
     pub(crate) fn with_options(&self, options: &[(String, String)]) -> Result<Self> {
         let mut entrant = self.clone();
         match &mut entrant.backend {
@@ -105,7 +105,7 @@ impl Entrant {
         self.set().map_or(0, |set| Searcher::table_bytes(set, &self.fixed_limits()))
     }
 
-    /// What `player`, who has this entrant's seat, makes of a game that it meets afresh.
+    /// Searches `game` from scratch with `player`, which this entrant started.
     pub(crate) fn analyse(&self, player: &mut dyn Player, game: &Game) -> Result<Choice> {
         let start = Start { position: game.start(), lead_in: None, limit: &self.limit };
         let request = self.request(game, self.limit.tc.map(RunningClock::new), None);

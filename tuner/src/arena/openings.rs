@@ -11,10 +11,10 @@ use crate::games::formats::move_book::MoveBook;
 const RANDOM_PLIES: usize = 8;
 const RANDOM_PLIES_IN_CHESS960: usize = 4;
 const BALANCE_SET: &str = "gnu1987@1";
-/// The judge must find an opening within this many centipawns of level, this many plies deep.
+/// That set must score an opening within this many centipawns of level, this many plies deep.
 const MOST_IMBALANCE: u16 = 80;
 const BALANCE_DEPTH: u32 = 2;
-/// The size of the sieve that keeps openings distinct: 4 MiB, however many there are.
+/// A Bloom filter with one hash keeps openings distinct, in 4 MiB however many there are.
 const BLOOM_BITS: u64 = 1 << 25;
 /// Walks through a book of moves that may be tried, for one that ends somewhere new.
 const BOOK_WALKS: usize = 8;
@@ -66,7 +66,8 @@ pub(crate) struct Openings {
 }
 
 impl Openings {
-    /// The most rounds that get generated openings, which keeps the sieve under a third full.
+    /// The most rounds that get generated openings, which keeps the Bloom filter under a third
+    /// full.
     pub(crate) const MOST_GENERATED: u32 = 10_000_000;
 
     /// The openings of rounds 0, 1, 2, … without end.
@@ -144,8 +145,8 @@ impl Generator {
         }
         let (Line { position, lead_in }, level) =
             (Line::after(&first, Variant::Standard), self.score(first.position()));
-        // An even number of plies leaves the same side to move, so the scores can be compared.
-        // From a wild position nothing may be fair, and then anything new will do.
+        // An even number of plies leaves the same side to move, so the scores can be compared. From
+        // a sharp position nothing may be balanced, and then anything new will do.
         let attempt = |tried: usize| {
             self.random_walk(
                 position.clone(),

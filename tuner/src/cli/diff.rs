@@ -175,7 +175,7 @@ fn quick_games(sets: &[Set; 2]) -> Vec<Vec<Position>> {
     openings.games().take(GAMES).collect::<Vec<_>>().into_par_iter().map(play).collect()
 }
 
-/// The worst of each group, so that no game is shown twice; the widest first.
+/// The largest disagreement in each group, so that no game is shown twice; the largest first.
 fn disagreements(sets: &[Set; 2], groups: Vec<Vec<Position>>) -> Vec<Disagreement> {
     let mut evaluators = sets.each_ref().map(Evaluator::new);
     let mut evaluate = |position: Position| {

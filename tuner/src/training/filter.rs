@@ -28,7 +28,7 @@ pub(super) struct Filter<'a> {
     salt: u64,
 }
 
-/// One batch, as it is sifted.
+/// Filters one batch, and extracts its features.
 pub(super) struct BatchBuilder<'a> {
     filter: &'a Filter<'a>,
     extractor: Option<Box<Extractor>>,
@@ -92,7 +92,8 @@ impl<'a> Filter<'a> {
         builder.batch.chunks.into_iter().next()
     }
 
-    /// Which of the two chunks takes the game or position with this `identity`, if either does.
+    /// The split of the game or position with this `identity`: 0 for training, 1 for held out, and
+    /// none if it is outside the share.
     fn split_of(&self, identity: u64) -> Option<usize> {
         // The odd constant spreads every bit into the top ones, which decide.
         let uniform = ((identity ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11) as f64

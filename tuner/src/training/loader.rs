@@ -1,4 +1,4 @@
-//! Gathering sifted batches into one dataset, and stopping when the data is not fit for use.
+//! Gathering batches into one dataset, and stopping when the data is unusable.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::base::{memory, observer, words};
 use crate::games::formats::labelled::Views;
 use crate::math::fit::{Chunk, Dataset};
 
-/// Rows whose games are scattered through a file are dealt by game into this many heaps.
+/// Rows whose games are scattered through a file are hashed by game into this many buckets.
 const BUCKETS: usize = 64;
 /// Beside what the fit's matrices need: the batches that are in hand, and room to spare.
 const SPARE_BYTES: u64 = 32 << 20;
@@ -32,7 +32,7 @@ struct Reading {
     lines: u64,
     bad_lines: u64,
     named: Vec<Diagnostic>,
-    /// Runs of rows from one game, and the game of the last row on each side.
+    /// Runs of rows from one game, and the game of the last row in each split.
     runs: u64,
     last_games: [Option<u64>; 2],
     /// To fit on and to hold out: rows, and the id of each one's game.

@@ -36,7 +36,7 @@ pub(crate) struct Request<'a> {
     /// The file behind each source's path.
     pub(crate) files: &'a BTreeMap<String, HashedFile>,
     pub(crate) options: &'a FitOptions,
-    /// Patterns of the weights to try doing without.
+    /// Patterns of the weights to hold at 0 in a second fit.
     pub(crate) omit: &'a [String],
     pub(crate) seed: u64,
 }

@@ -1,4 +1,4 @@
-//! Reading each kind of training file, in batches that are sifted in parallel.
+//! Reading each kind of training file, in batches that are filtered in parallel.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -212,7 +212,7 @@ fn plain_records(
     })
 }
 
-/// Sifts items a few batches at a time. The bounds of the batches do not depend on the threads.
+/// Builds a few batches at a time. Their bounds do not depend on the threads.
 struct Batches<'a, 'g, T, Add> {
     source: &'a Source<'a>,
     size: usize,

@@ -37,7 +37,7 @@ impl Viewpoint {
         self.z_scores()[0].iter().all(|&z| z < -8.0)
     }
 
-    /// In standard deviations of chance.
+    /// The sign test's z-scores.
     fn z_scores(&self) -> [[f64; 2]; 2] {
         let z_score = |[agree, disagree]: [u64; 2]| {
             (agree as f64 - disagree as f64) / ((agree + disagree).max(1) as f64).sqrt()

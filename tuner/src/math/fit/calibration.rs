@@ -1,4 +1,4 @@
-//! Whether predictions come true: positions that are given 70% should score 70%.
+//! The calibration curve: positions that are predicted to score 70% should score 70%.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,9 +1,8 @@
-//! Fixing the directions that change no score, so that two fits can be compared.
+//! Identifiability constraints, so that two fits can be compared.
 //!
 //! Fifty more on every square of the knight's table and fifty less for a knight is the same
-//! evaluation. So each such table is given mean 0, over the positions of the data, and the piece's
-//! material weight is its whole value. Likewise all weights can grow as the scale shrinks, so a pawn
-//! is held at one pawn.
+//! evaluation. So each such table is centred on 0 over the data, and the material weight is the
+//! piece's whole value. Likewise all weights can grow as the scale shrinks, so the pawn is fixed.
 
 use std::collections::BTreeMap;
 
@@ -20,15 +19,15 @@ pub(super) type Equation = (Vec<(usize, f64)>, f64);
 pub(super) struct Canonical {
     /// The start in canonical form.
     pub(super) starts: Vec<f64>,
-    /// What it took to multiply the weights by, to make a pawn one pawn.
+    /// The factor that brought the pawn to its fixed value.
     pub(super) rescaling: f64,
     pub(super) equations: Vec<Equation>,
     pub(super) holds_pawn: bool,
 }
 
 impl Canonical {
-    /// `probes` show which tables count every man of a kind. Weights that the user has `pinned` in
-    /// some way are left as they are.
+    /// `probes` show which tables count every piece of a kind. Weights that the user has `pinned`
+    /// in some way are left as they are.
     pub(super) fn new(
         model: &Model,
         seen: &[Counts],
@@ -73,7 +72,7 @@ impl Canonical {
         canonical
     }
 
-    /// Moves the mean of `cells`, which come with their masses, into `piece_values`.
+    /// Moves the mean of `cells`, weighted by their total counts, into `piece_values`.
     fn centre(
         &mut self,
         model: &Model,
@@ -128,10 +127,11 @@ impl Canonical {
     }
 }
 
-/// A term whose counts always add up to those of some material columns, or to nothing.
+/// A term that is collinear with material: its counts always add up to those of some material
+/// columns, or to 0.
 struct CollinearTable {
     columns: Vec<[usize; 2]>,
-    /// Those material columns, and the share of each.
+    /// Those material columns, each with its regression coefficient.
     piece_values: Vec<([usize; 2], f64)>,
 }
 

@@ -1,26 +1,26 @@
-//! What a user can demand of the weights, and the springs that enforce it.
+//! The user's constraints on the weights, and the penalties of a fit.
 
 use super::canonical::Equation;
 use super::parameters::Parameters;
 use super::penalty::{Kind, Penalty};
 use super::{Model, Weight};
 
-/// Material gets this share of the prior: there is much data on it, and it may be far from right.
-/// If it starts from nothing, it gets this share of that.
+/// The L2 penalty on material is scaled by this: there is much data on it, and it may start far
+/// from right. If it starts at 0, it is scaled twice.
 const MATERIAL_PRIOR: f64 = 0.01;
-/// A pull on the scale, worth less than one position, for data that would send it to 0.
+/// A weak L2 penalty on the scale's logarithm, for data that would send the scale to 0.
 const SCALE_PENALTY: f64 = 0.01;
 
-/// Demands on weights, which are given by their indices.
+/// Weights are given by their indices.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Constraints {
     /// Groups that share one value.
     pub(crate) ties: Vec<Vec<usize>>,
     /// A weight, with its least and greatest value.
     pub(crate) bounds: Vec<(usize, [f64; 2])>,
-    /// Runs of weights that never fall.
+    /// Non-decreasing runs of weights.
     pub(crate) rising: Vec<Vec<usize>>,
-    /// Three weights in a row, and what it costs for the middle one to be a pawn out of line.
+    /// Three weights in a row, and the strength of the penalty on their second difference.
     pub(crate) smooth: Vec<([usize; 3], f64)>,
 }
 
@@ -37,7 +37,7 @@ impl Constraints {
         pinned
     }
 
-    /// Removes what little the stiff springs gave.
+    /// Makes the constraints exact, since the penalty method leaves a small violation.
     pub(super) fn enforce(&self, model: &Model, values: &mut [f64]) {
         for (value, [least, most]) in values.iter_mut().zip(self.ranges(&model.weights)) {
             *value = value.max(least).min(most);
@@ -82,13 +82,14 @@ impl Constraints {
     }
 }
 
-/// Makes the springs of a fit, for any strength of the prior.
+/// Makes the penalties of a fit. With weights in pawns, the L2 penalty is `prior (w - start)²` for
+/// each weight, and smoothing is `strength (b - (a + c) / 2)²` for each three in a row.
 pub(super) struct Regulariser<'a> {
     pub(super) model: &'a Model,
     pub(super) parameters: &'a Parameters,
     pub(super) constraints: &'a Constraints,
     pub(super) equations: &'a [Equation],
-    /// A stiffness that the data cannot noticeably overcome.
+    /// So large that the data cannot noticeably violate a constraint.
     pub(super) constraint_strength: f64,
 }
 

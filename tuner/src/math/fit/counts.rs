@@ -1,4 +1,4 @@
-//! How often the data shows each weight.
+//! How often each weight's feature occurs in the data.
 
 use super::Model;
 use super::data::{Chunk, in_order, shares};
@@ -11,7 +11,7 @@ pub(super) struct Counts {
     pub(super) total_count: f64,
 }
 
-/// The sightings of each of the model's weights.
+/// The counts of each of the model's weights.
 pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
     let blank = vec![Counts::default(); model.weights.len()];
     let of_chunk = |chunk: &Chunk| {
@@ -43,7 +43,7 @@ pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
     all
 }
 
-/// By column: whether one of its weights is seen so little that a sample might misjudge it.
+/// By column: whether one of its weights is too rare to estimate from a sample.
 pub(super) fn rare_columns(model: &Model, seen: &[Counts]) -> Vec<bool> {
     const LEAST_TOTAL_COUNT: f64 = 1000.0;
     let is_rare =

@@ -1,4 +1,4 @@
-//! A position's score under given weights, and its derivative by each column.
+//! A position's static evaluation under given weights, and its derivative by each column.
 
 use counterweight::eval::{Feature, Role, Sums};
 

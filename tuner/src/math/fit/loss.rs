@@ -1,4 +1,5 @@
-//! How wrong a prediction is, and the scale that turns evaluations into predictions.
+//! The loss of the prediction `p = 1 / (1 + exp(-scale · score))` for a label `y`: `(y - p)²`, or
+//! `-y ln p - (1 - y) ln(1 - p)`.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -96,7 +97,8 @@ impl Loss {
         let (mut scale, mut previous) = (guess, None);
         for _ in 0..40 {
             let [derivative, mut curvature] = derivatives(scale);
-            // The secant knows the true curvature, which Gauss-Newton's only resembles.
+            // The secant estimates the true second derivative, which Gauss-Newton only
+            // approximates.
             if let Some((earlier, its_derivative)) = previous.replace((scale, derivative)) {
                 let secant: f64 = (derivative - its_derivative) / (scale - earlier);
                 curvature = if secant > 0.0 { secant } else { curvature };

@@ -1,6 +1,6 @@
-//! Texel fitting: weights such that a sigmoid of the evaluation predicts how games end.
+//! Texel tuning: weights such that a sigmoid of the evaluation predicts game results.
 //!
-//! Pure functions, which know nothing of chess, files or the command line.
+//! Pure functions, which know nothing of positions, files or the command line.
 
 mod calibration;
 mod canonical;
@@ -53,7 +53,7 @@ pub(crate) struct Settings {
     pub(crate) scale: Option<f64>,
     pub(crate) most_passes: usize,
     pub(crate) constraints: Constraints,
-    /// Groups of weights, each with a name, to try doing without.
+    /// Named groups of weights. The fit is repeated with each group held at 0.
     pub(crate) omitted: Vec<(String, Vec<usize>)>,
 }
 
@@ -92,7 +92,7 @@ pub(crate) struct Fit {
 pub(crate) struct Estimate {
     pub(crate) name: String,
     pub(crate) before: f64,
-    /// The start in canonical form: the same evaluation, but fit to compare with `value`.
+    /// The start in canonical form: the same evaluation, but comparable with `value`.
     pub(crate) canonical_before: f64,
     pub(crate) value: f64,
     pub(crate) stderr: Option<f64>,
@@ -101,7 +101,7 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// How far it moved, in standard errors.
+    /// The size of its change, in standard errors.
     pub(crate) fn z_score(&self) -> f64 {
         let error = self.stderr.filter(|&error| error > 0.0);
         error.map_or(0.0, |error| (self.value - self.canonical_before).abs() / error)

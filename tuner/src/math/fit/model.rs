@@ -28,12 +28,12 @@ pub(crate) fn is_impossible(name: &str) -> bool {
     name.starts_with("pawn.square.") && name.ends_with(['1', '8'])
 }
 
-/// An evaluation. It knows nothing of chess, so another engine's serves as well as ours.
+/// An evaluation as weights and columns, so another engine's serves as well as ours.
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub(crate) weights: Vec<Weight>,
-    /// For each column that has a free weight or is not linear, its opening and its ending weight. They are the same if
-    /// it is not tapered.
+    /// The opening and ending weight of each column that has a free weight or is not linear. They
+    /// are the same if it is not tapered.
     pub(super) columns: Vec<[usize; 2]>,
     /// Of each of those columns.
     pub(super) roles: Vec<Role>,
@@ -46,7 +46,7 @@ pub(crate) struct Model {
 #[derive(Clone, Copy, Debug)]
 enum Mapping {
     Kept(u16),
-    /// Its weights are these, and stay so.
+    /// Its weights are fixed at these values, and go into the row's offset.
     Folded([f64; 2]),
 }
 

@@ -1,15 +1,16 @@
-//! Changes of several weights together that no position would notice.
+//! The Hessian's null space: collinear weights, which can change together and alter no score.
 //!
-//! A pawn on rank 7 is always passed, so the data tells only the sum of its square and its bonus.
-//! But how that is split shifts the mean of the pawns' table, and so the unit of every other weight.
+//! A pawn on rank 7 is always passed, so only the sum of its square and its bonus is identified.
+//! But how that is split shifts the mean of the pawns' table, and so the unit of every other
+//! weight.
 
 use super::penalty::{Kind, Penalty};
 use crate::math::matrix::Symmetric;
 
-/// A parameter takes part in a change if it has this share of the largest effect on the loss.
+/// A parameter belongs to a null vector if it has this share of the largest effect on the loss.
 const LEAST_SHARE: f64 = 1e-4;
 
-/// For each such change that `penalties` allow, a spring that keeps the split of `point`.
+/// For each null vector that `penalties` leave free, a penalty that holds `point` still along it.
 pub(super) fn hold(hessian: &Symmetric, penalties: &[Penalty], point: &[f64]) -> Vec<Penalty> {
     let mut matrix = hessian.clone();
     for penalty in penalties.iter().filter(|penalty| penalty.kind == Kind::Equal) {

@@ -103,7 +103,7 @@ impl Objective<'_> {
         total
     }
 
-    /// The Gauss-Newton matrix, from a sample with this `stride`.
+    /// The Gauss-Newton Hessian, from a sample with this `stride`.
     pub(super) fn hessian(&self, point: &[f64], stride: usize) -> Symmetric {
         let size = |point_loss: PointLoss, weight: f64| (point_loss.curvature * weight).sqrt();
         self.sum_outer(point.len(), |chunk| self.by_position(point, chunk, stride, size))
@@ -141,8 +141,8 @@ impl Objective<'_> {
         vectors
     }
 
-    /// The covariance of the gradient, taking games as independent and their positions as not.
-    /// Only positions outside any game are sampled.
+    /// `Σ g g'` over games, where `g` is the gradient of one game's loss: positions of a game are
+    /// correlated, and games are independent. Only positions outside any game are sampled.
     pub(super) fn gradient_covariance(&self, point: &[f64], stride: usize) -> Symmetric {
         let (evaluation, scale) = self.unpack(point);
         self.sum_outer(point.len(), |chunk| {

@@ -1,5 +1,5 @@
-//! What some weights are worth: how much worse the held-out games are predicted when they are held
-//! at 0 and the rest are fitted again.
+//! Drop-column importance: the rise in held-out loss when some weights are held at 0 and the rest
+//! are fitted again.
 
 use serde::{Deserialize, Serialize};
 

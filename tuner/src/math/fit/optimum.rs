@@ -1,4 +1,4 @@
-//! The way to the minimum: rough steps, the choice of the prior, and then fine steps.
+//! Finding the minimum: a warm start, coarse steps, the choice of the prior, and then fine steps.
 
 use super::constraints::Regulariser;
 use super::data::{Chunk, total_weight};
@@ -29,7 +29,7 @@ pub(super) struct Optimum<'a> {
     pub(super) solver: Solver<'a>,
     pub(super) covariance: GradientCovariance,
     pub(super) prior: f64,
-    /// The springs under that prior.
+    /// The penalties under that prior.
     pub(super) penalties: Vec<Penalty>,
     pub(super) converged: bool,
 }
@@ -84,7 +84,7 @@ impl<'a> Optimum<'a> {
     }
 }
 
-/// `penalties`, and if the user named a weak prior, what keeps inseparable weights from drifting.
+/// `penalties`, and under a weak prior of the user's, more that stop collinear weights drifting.
 fn with_null_space_held(
     penalties: &[Penalty],
     solver: &Solver<'_>,
@@ -104,7 +104,7 @@ fn with_null_space_held(
     all
 }
 
-/// Works out both matrices where the solver stands.
+/// Computes both at the solver's point.
 fn hessian_and_covariance(solver: &mut Solver<'_>) -> GradientCovariance {
     solver.update_hessian();
     GradientCovariance::measure(solver)

@@ -1,11 +1,11 @@
-//! Everything that is asked of the weights besides fitting the data.
+//! Quadratic penalties on linear forms of the parameters.
 //!
-//! The prior, smoothness, bounds, monotony and the canonical form are all springs: a linear form
-//! of the parameters is pulled toward a value. A constraint is a very stiff spring.
+//! L2 regularisation and smoothing are such penalties. Bounds, monotonicity and the canonical form
+//! are very strong ones, as in the penalty method.
 
 use crate::math::matrix::Symmetric;
 
-/// Costs `strength` times the squared distance of its `form` from `target`.
+/// Adds `strength (form - target)²` to the loss.
 #[derive(Clone, Debug)]
 pub(super) struct Penalty {
     pub(super) form: Vec<(usize, f64)>,
@@ -16,7 +16,7 @@ pub(super) struct Penalty {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// A wish, which the data can overrule.
+    /// Regularisation, which the data can outweigh.
     Soft,
     /// The form must equal the target.
     Equal,
@@ -31,7 +31,7 @@ impl Penalty {
             .fold(-self.target, |sum, &(parameter, factor)| sum + factor * point[parameter])
     }
 
-    /// Whether it stands for a bound, monotony or smoothness.
+    /// Whether it stands for a bound, monotonicity or smoothing.
     pub(super) fn is_shaping(&self) -> bool {
         self.kind == Kind::AtMost || self.kind == Kind::Soft && self.form.len() > 1
     }
@@ -40,7 +40,7 @@ impl Penalty {
         self.kind != Kind::AtMost || self.deviation(point) > 0.0
     }
 
-    /// Adds its pull to `gradient`, and returns its cost.
+    /// Adds to `gradient`, and returns its own value.
     pub(super) fn add_gradient(&self, point: &[f64], gradient: &mut [f64]) -> f64 {
         let deviation = self.deviation(point);
         for &(parameter, factor) in &self.form {

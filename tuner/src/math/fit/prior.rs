@@ -1,4 +1,4 @@
-//! Choosing how hard the weights are pulled toward their start.
+//! Choosing the strength of the L2 penalty on the held-out games.
 
 use super::constraints::Regulariser;
 use super::data::{Chunk, total_weight};
@@ -6,18 +6,19 @@ use super::penalty::Penalty;
 use super::solver::Solver;
 use super::uncertainty::GradientCovariance;
 
-/// The prior for the first, rough steps, before the noise of the data is known.
+/// The prior for the coarse steps, before the dispersion is known.
 pub(super) const INITIAL: f64 = 3.0;
-/// The usual prior expects a weight to start this many pawns from its best value.
+/// The default prior's standard deviation, in pawns.
 const DEFAULT_SD: f64 = 0.2;
-/// A prior that expects this many leaves everything to the data.
+/// A prior with this standard deviation is as good as flat.
 const FLAT_SD: f64 = 10.0;
-/// A weight is rare if the data leaves it in doubt by this many pawns.
+/// A weight is rare if its standard error is over this many pawns.
 const RARE_STDERR: f64 = 0.5;
-/// The priors that are tried are this factor apart, and at most this many from the usual one.
+/// Candidates are this factor apart, and at most this many steps from the default.
 const STEP: f64 = 3.0;
 const MOST_STEPS: usize = 8;
 
+/// The strength that amounts to a normal prior with a standard deviation of `pawns`.
 fn with_sd(pawns: f64, covariance: &GradientCovariance) -> f64 {
     covariance.dispersion / (2.0 * pawns * pawns)
 }
@@ -26,10 +27,10 @@ pub(super) fn negligible(covariance: &GradientCovariance) -> f64 {
     with_sd(FLAT_SD, covariance)
 }
 
-/// The prior and its springs. It walks from the usual one for as long as the held-out loss of the
-/// forecast clearly falls: few games are held out, and following their every whim would choose at
-/// random. They say nothing of rare weights, which therefore never get less than the usual one.
-/// Material never gets more, or a few odd games could keep a wrong piece value in place.
+/// The prior and its penalties. It steps away from the default while the held-out loss, after one
+/// Newton step, falls by over half a standard error or so: few games are held out, and their exact
+/// minimum is mostly noise. They say nothing of rare weights, which never get less than the
+/// default. Material never gets more, or a few odd games could keep a wrong piece value in place.
 pub(super) fn choose(
     solver: &Solver<'_>,
     regulariser: &Regulariser<'_>,

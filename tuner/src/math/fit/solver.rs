@@ -1,12 +1,13 @@
-//! L-BFGS, preconditioned by the Gauss-Newton matrix. There is no learning rate to choose.
+//! L-BFGS with a backtracking line search, preconditioned by the Gauss-Newton Hessian. Bounds are
+//! handled by an active set.
 
 use super::objective::{LossAndGradient, Objective};
 use super::penalty::{Kind, Penalty};
 use crate::math::matrix::{Cholesky, Symmetric, dot};
 
-/// Steps before the matrix is worked out again.
+/// Steps before the Hessian is computed again.
 const STEPS_PER_HESSIAN: usize = 12;
-/// Tries at finding which bounds hold the weights back.
+/// After this many rounds, bounds only enter the active set.
 const MOST_ACTIVE_SET_ROUNDS: usize = 40;
 
 #[derive(Clone)]
@@ -23,7 +24,7 @@ pub(super) struct Solver<'a> {
     most_passes: usize,
 }
 
-/// The lowest point of the quadratic model, and what holds it there.
+/// The minimum of the quadratic model, and the penalties that are active there.
 pub(super) struct NewtonPoint<'a> {
     pub(super) point: Vec<f64>,
     pub(super) active: Vec<&'a Penalty>,
@@ -67,7 +68,7 @@ impl<'a> Solver<'a> {
             let step =
                 factor.solve(&with_penalties(&self.unpenalised, &self.point, &active).gradient);
             let point = moved(&self.point, &step, -1.0);
-            // Letting go of bounds and taking on others can go round in a circle; only taking cannot.
+            // Dropping and adding bounds can cycle; only adding cannot.
             let keeps_all = round >= MOST_ACTIVE_SET_ROUNDS;
             let stays_active = |(penalty, &was_active): (&Penalty, &bool)| {
                 penalty.is_active_at(&point) || was_active && keeps_all
@@ -78,7 +79,7 @@ impl<'a> Solver<'a> {
             }
             is_active = now;
         }
-        unreachable!("the springs that pull can only become more")
+        unreachable!("the active set can only grow")
     }
 
     /// Goes on until a step would gain less than `tolerance`, and says whether it got there.
@@ -146,7 +147,7 @@ fn with_penalties(
     total
 }
 
-/// L-BFGS's two loops. Each pair in `history` is a step and the change of gradient over it.
+/// The two-loop recursion. Each pair in `history` is a step and the change of gradient over it.
 fn lbfgs_step(gradient: &[f64], history: &[[Vec<f64>; 2]], factor: &Cholesky) -> Vec<f64> {
     let (mut step, mut alphas) = (gradient.to_vec(), Vec::new());
     for [taken, change] in history.iter().rev() {

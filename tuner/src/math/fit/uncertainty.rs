@@ -1,4 +1,4 @@
-//! How sure a fit is of each weight.
+//! The standard error of each weight.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -18,12 +18,12 @@ pub(crate) enum Status {
     Fitted,
     /// The pawn, which is held at one pawn.
     Unit,
-    /// Held back by a bound, or by a table's monotony.
+    /// Held by a bound, or by a table's monotonicity.
     Bounded,
     /// Seen in few games.
     Thin,
     Unseen,
-    /// The data tells only its sum with some others.
+    /// Collinear with others, so that only their sum is identified.
     Inseparable,
 }
 
@@ -34,10 +34,10 @@ pub(super) struct Uncertainty {
     pub(super) status: Status,
 }
 
-/// How the gradient would vary from one set of games to another.
+/// The covariance of the gradient, clustered by game.
 pub(super) struct GradientCovariance {
     pub(super) matrix: Symmetric,
-    /// Its size relative to the curvature. It grows with the positions that share a game.
+    /// Its trace over the Hessian's. It grows with the correlation between positions of a game.
     pub(super) dispersion: f64,
 }
 
@@ -50,10 +50,11 @@ impl GradientCovariance {
     }
 }
 
-/// The sandwich estimate, clustered by game, for each parameter.
+/// The sandwich estimator, clustered by game: `n / (n - 1) H⁻¹ G H⁻¹`, for `n` games, Hessian `H`
+/// and gradient covariance `G`.
 ///
-/// The harder a weight is pulled toward its start, the surer it would seem. So `penalties` are those
-/// of a fit without that pull, and the distance that the pull moved a weight counts as error.
+/// A strong L2 penalty would make a weight seem precise. So `penalties` have a negligible one, and
+/// the squared shrinkage of each weight is added to its variance.
 pub(super) fn assess(
     solver: &Solver<'_>,
     penalties: &[Penalty],

@@ -31,7 +31,7 @@ impl Estimate {
         self.elo.or(self.elo_low).or(self.elo_high)
     }
 
-    /// Whether it is surely above 0, or surely below.
+    /// Whether it is significantly above 0, or significantly below.
     pub(crate) fn sign(&self) -> Option<bool> {
         let is_above = self.elo_low.is_some_and(|low| low > 0.0);
         (is_above || self.elo_high.is_some_and(|high| high < 0.0)).then_some(is_above)
@@ -39,7 +39,7 @@ impl Estimate {
 }
 
 impl Results {
-    /// Each kind of independent result: how often it came, its games and its points.
+    /// Each outcome of a pair or a single game: how often it came, its games and its points.
     pub(super) fn outcomes(&self) -> impl Iterator<Item = (f64, f64, f64)> {
         let pairs = self.pairs.into_iter().zip(0..).map(|(count, halves)| (count, 2.0, halves));
         let singles = self.singles.into_iter().zip(0..).map(|(count, halves)| (count, 1.0, halves));
@@ -55,7 +55,7 @@ impl Results {
         self.outcomes().fold(0.0, |sum, (count, _, points)| sum + count * points)
     }
 
-    /// The sum over independent results of the squared surprise, when `score` a game is expected.
+    /// `Σ (points - games · score)²` over pairs and single games.
     pub(super) fn sum_of_squared_residuals(&self, score: f64) -> f64 {
         self.outcomes().map(|(count, games, points)| count * (points - games * score).powi(2)).sum()
     }
@@ -85,8 +85,8 @@ impl Results {
         }
     }
 
-    /// When every result is the same, the usual interval has no width. Instead: how common could
-    /// other results be, and still have had one chance in forty of never showing up?
+    /// When every result is the same, the normal interval has no width. This one uses the
+    /// Clopper-Pearson bound on the chance of another result, `1 - 0.025^(1 / n)`.
     fn estimate_at_zero_variance(&self, score: f64) -> Estimate {
         let results: f64 = self.outcomes().map(|(count, ..)| count).sum();
         let unseen = 1.0 - libm::pow(0.025, 1.0 / results);

@@ -22,8 +22,8 @@ pub(crate) struct Peak {
     pub(crate) high: f64,
 }
 
-/// `points` must be in order of `x`. The interval holds the peaks of 95% of curves that are drawn
-/// from their errors, so it assumes no shape beyond a smooth top.
+/// `points` must be in order of `x`. The interval is a parametric bootstrap, which assumes no shape
+/// beyond a smooth top.
 pub(crate) fn find(points: &[Point]) -> Peak {
     let mut stream = Stream::new(0, "peak", 0);
     let mut draw = || {

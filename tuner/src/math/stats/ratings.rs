@@ -1,4 +1,5 @@
-//! The ratings of many players at once: maximum likelihood on the logistic scale.
+//! Ratings of many players: the Bradley-Terry model by maximum likelihood, in which `a` expects `1
+//! / (1 + 10^((elo[b] - elo[a]) / 400))` against `b` and a draw is half a win.
 
 use std::collections::BTreeMap;
 
@@ -100,7 +101,7 @@ impl Pool {
         self.anchors.iter().any(Option::is_some)
     }
 
-    /// The sum over meetings of `weight` times the outer product of "first player minus second".
+    /// The sum over pairings of `weight` times the outer product of "first player minus second".
     fn sum(&self, weight: impl Fn(&HeadToHead) -> f64) -> Symmetric {
         let mut matrix = Symmetric::zeros(self.anchors.len());
         for pairing in &self.pairings {
@@ -157,8 +158,8 @@ impl Pool {
         logits
     }
 
-    /// The sandwich estimate, in which a pair of games is one observation. Where the results show no
-    /// spread to measure, it is that of games without draws, which is the widest.
+    /// The sandwich estimator, clustered by pair of games. If the residuals give no variance, it is
+    /// the inverse Fisher information of games without draws, which is the widest.
     fn variances(&self, logits: &[f64]) -> Vec<f64> {
         let squared_residuals = |(players, results): &HeadToHead| {
             results.sum_of_squared_residuals(expected(logits, *players))

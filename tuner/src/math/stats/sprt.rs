@@ -1,4 +1,4 @@
-//! The sequential probability ratio test on game pairs, by fishtest's exact method.
+//! The generalised sequential probability ratio test on pentanomial results, as in fishtest.
 
 use std::str::FromStr;
 
@@ -83,7 +83,7 @@ pub(crate) enum Verdict {
 }
 
 impl Sprt {
-    /// The log-likelihood ratio that decides, either way: `ln(0.95 / 0.05)`, for errors of 5%.
+    /// Wald's bound on the log-likelihood ratio: `ln((1 - β) / α)`, with α = β = 0.05.
     pub(crate) const LLR_BOUND: f64 = 2.944_438_979_166_440_3;
 
     pub(crate) fn verdict(llr: f64) -> Verdict {
@@ -138,7 +138,7 @@ impl Sprt {
     }
 }
 
-/// Of the distributions under which `excess` has mean 0, the likeliest to give the `observed` one.
+/// The maximum-likelihood distribution under which `excess` has mean 0, by a Lagrange multiplier.
 fn constrained_mle(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
     let (least, most) = excess.iter().fold((0.0, 0.0), |(a, b), &f| (f.min(a), f.max(b)));
     let distribution =
@@ -146,7 +146,7 @@ fn constrained_mle(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
     if least == 0.0 || most == 0.0 {
         return observed;
     }
-    // The mean falls as the tilt rises, so a bracket keeps Newton's method safe.
+    // The mean falls as the multiplier rises, so a bracket keeps Newton's method safe.
     let (mut low, mut high, mut multiplier) = (-1.0 / most, -1.0 / least, 0.0);
     for _ in 0..200 {
         let probabilities: [f64; 5] = distribution(multiplier);
@@ -163,10 +163,10 @@ fn constrained_mle(observed: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
     distribution(multiplier)
 }
 
-/// The constraint depends on the distribution's own spread, so it is solved until that settles.
+/// The constraint depends on the distribution's own variance, so this iterates to a fixed point.
 fn mle_at_nelo(observed: [f64; 5], nelo: f64) -> [f64; 5] {
     let target = std::f64::consts::SQRT_2 * nelo / NELO_SCALE;
-    // No distribution near the even one has so extreme a bound, so the search starts near certainty.
+    // No distribution near the uniform one has so extreme a bound, so start near a point mass.
     let certain = if nelo < 0.0 {
         [0.9996, 1e-4, 1e-4, 1e-4, 1e-4]
     } else {

@@ -101,7 +101,7 @@ impl<'a> Optimiser<'a> {
     }
 
     /// How the player with the higher value of a parameter did against the other, with an interval
-    /// from the spread between iterations.
+    /// from the variance between iterations.
     pub(crate) fn higher_against_lower(&self, at: usize) -> Estimate {
         let (count, [sum, squares]) = (f64::from(self.done), self.leads[at]);
         let mean = sum / count;

@@ -1,4 +1,4 @@
-//! CSV with a line of titles.
+//! CSV with a header row.
 
 use counterweight::input::{Diagnostic, Result};
 
