@@ -3,10 +3,10 @@
 mod audit;
 mod controls;
 mod data;
+mod filter;
 mod loader;
 mod options;
 mod patterns;
-mod sifter;
 mod sources;
 mod viewpoint;
 
@@ -24,9 +24,9 @@ use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
 use crate::base::observer;
 use crate::games::formats::features::Schema;
-use crate::math::fit::{self, Dataset, Model, Settings};
+use crate::math::fit::{self, Dataset, Missing, Model, Settings};
+use filter::Filter;
 use loader::Loader;
-use sifter::Sifter;
 
 /// What a fit is asked to do.
 pub(crate) struct Request<'a> {
@@ -36,7 +36,7 @@ pub(crate) struct Request<'a> {
     /// The file behind each source's path.
     pub(crate) files: &'a BTreeMap<String, HashedFile>,
     pub(crate) options: &'a FitOptions,
-    /// Patterns of the weights to try doing without.
+    /// Patterns of the weights to hold at 0 in a second fit.
     pub(crate) omit: &'a [String],
     pub(crate) seed: u64,
 }
@@ -51,8 +51,8 @@ pub(crate) struct Training<'a> {
 
 /// Where features come from.
 enum Features {
-    Ours(Box<Extractor>),
-    Theirs(Schema),
+    FromSet(Box<Extractor>),
+    FromFile(Schema),
 }
 
 impl<'a> Training<'a> {
@@ -61,14 +61,14 @@ impl<'a> Training<'a> {
             Some(set) => {
                 let (extractor, pawn) = (Extractor::new(set), 100.0 / set.centipawns_per_point());
                 let columns = extractor.columns().to_vec();
-                (weights_of(set), columns, pawn, Features::Ours(Box::new(extractor)))
+                (weights_of(set), columns, pawn, Features::FromSet(Box::new(extractor)))
             }
             None => {
                 let file = |source: &DataSpec| Some(&*request.files.get(&source.path)?.path);
                 let files: Vec<&Path> = request.sources.iter().filter_map(file).collect();
                 let schema = Schema::read(&files).at_key("features")?;
-                let pawn = fit::pawn_of(&schema.weights);
-                (schema.weights.clone(), schema.columns.clone(), pawn, Features::Theirs(schema))
+                let pawn = pawn_of(&schema.weights);
+                (schema.weights.clone(), schema.columns.clone(), pawn, Features::FromFile(schema))
             }
         };
         let is_absurd = |scale: &f64| !(0.001..=20.0).contains(&(scale * pawn));
@@ -78,14 +78,15 @@ impl<'a> Training<'a> {
             return Err(Fault::new("scale", cause, cure));
         }
         let settings = controls::apply(request.options, request.omit, &mut weights)?;
-        let roles = if let Features::Ours(extractor) = &features { extractor.roles() } else { &[] };
+        let roles =
+            if let Features::FromSet(extractor) = &features { extractor.roles() } else { &[] };
         Ok(Self { request, model: Model::new(weights, &columns, roles, pawn), settings, features })
     }
 
     pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {
         let Request { sources, files, options, .. } = self.request;
-        let sifter = self.sifter();
-        let mut loader = Loader::new(&sifter);
+        let filter = self.filter();
+        let mut loader = Loader::new(&filter);
         let mut hashes = HashSet::new();
         for source in sources {
             let file = &files[&source.path];
@@ -100,12 +101,36 @@ impl<'a> Training<'a> {
     }
 
     pub(crate) fn fit(&self, data: Dataset) -> Result<fit::Fit> {
-        fit::fit(&self.model, data, self.sifter().probes().as_slice(), &self.settings)
+        fit::fit(&self.model, data, self.filter().probes().as_slice(), &self.settings)
+            .map_err(explain)
     }
 
-    fn sifter(&self) -> Sifter<'_> {
-        Sifter::new(&self.model, &self.features, self.request.options, self.request.seed)
+    fn filter(&self) -> Filter<'_> {
+        Filter::new(&self.model, &self.features, self.request.options, self.request.seed)
     }
+}
+
+fn explain(missing: Missing) -> Diagnostic {
+    let (cause, cure) = match missing {
+        Missing::Scores => {
+            ("this label needs search scores, and the data has none", "use --label result")
+        }
+        Missing::OrderedGames => {
+            ("the td label needs games in their order, and the data has none", "use --label blend")
+        }
+        Missing::HeldOutGames => (
+            "--omit compares losses on held-out games, and no game is held out",
+            "give more games, or raise --holdout",
+        ),
+    };
+    Diagnostic::new(cause, cure)
+}
+
+/// The unit of an evaluation that states none: its pawn's mean start, or else 100.
+fn pawn_of(weights: &[fit::Weight]) -> f64 {
+    let pawns: Vec<f64> =
+        weights.iter().filter(|weight| weight.is_pawn()).map(|weight| weight.start).collect();
+    Some(pawns.iter().sum::<f64>() / pawns.len() as f64).filter(|&pawn| pawn > 0.0).unwrap_or(100.0)
 }
 
 fn weights_of(set: &Set) -> Vec<fit::Weight> {

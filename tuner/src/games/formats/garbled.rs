@@ -12,7 +12,7 @@ use super::labelled::{Layout, PlainRecord, Views};
 use super::move_book::MoveBook;
 use super::{parameters, pgn, suite};
 use crate::base::input;
-use crate::games::story::Story;
+use crate::games::playback::Playback;
 use crate::testing::{mutants, seeded};
 
 const PGN: &str = r#"[Event "One"]
@@ -67,7 +67,7 @@ proptest! {
         let file = saved(".chx", &text);
         if let Ok(magazine) = Magazine::read(input::lines(file.path()).unwrap()) {
             let legal = magazine.strictly().0.replay().unwrap().moves().len();
-            prop_assert!(Story::read(file.path(), None).unwrap().frames.len() > legal);
+            prop_assert!(Playback::read(file.path(), None).unwrap().frames.len() > legal);
         }
     }
 
@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn a_label_is_a_share_of_a_point(text in mutants(LABELS)) {
         let lines: Vec<&str> = text.lines().collect();
-        let by_layout = Layout::detect(&lines).into_iter().flat_map(|layout| lines.iter().map(move |line| layout.parse(line)));
+        let by_layout = Layout::detect(&lines).into_iter().flat_map(|layout| lines.iter().map(move |line| layout.parser().parse(line)));
         for labelled in by_layout.chain([PlainRecord(&text).parse()]).flatten() {
             prop_assert!((0.0..=1.0).contains(&labelled.for_white(Views::default()).0));
         }

@@ -1,15 +1,15 @@
-//! What a position's evaluation should predict.
+//! The training target. With `z` the result, `q` the sigmoid of the search score and `m` the mix, a
+//! blend is `m q + (1 - m) z`. The TD(λ) return is `y[t] = m q[t] + (1 - m) y[t + 1]`, with `λ = 1
+//! - m` and `y = z` after the last position.
 
-use counterweight::input::{Diagnostic, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Missing;
 use super::data::{Chunk, Dataset, NO_SCORE, Row};
-use super::loss::{Loss, USUAL_SCALE, sigmoid};
+use super::loss::{ELO_SCALE, Loss, sigmoid};
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Label {
     /// The game's result. Use this to ask what something is worth
@@ -22,7 +22,7 @@ pub(crate) enum Label {
 
 impl Label {
     /// The `asked` label if `data` can have it, and by default the best that it can have.
-    pub(super) fn choose(asked: Option<Self>, data: &Dataset) -> Result<Self> {
+    pub(super) fn choose(asked: Option<Self>, data: &Dataset) -> Result<Self, Missing> {
         let has_scores = |chunk: &Chunk| chunk.rows.iter().any(|row| row.score != NO_SCORE);
         let best = match () {
             () if data
@@ -34,17 +34,10 @@ impl Label {
             () if data.chunks().any(has_scores) => Self::Blend,
             () => Self::Result,
         };
-        let refuse = |cause: &str, cure: &str| Err(Diagnostic::new(cause, cure));
         match (asked, best) {
             (None, Self::Blend) => Ok(Self::Result),
-            (Some(Self::Blend | Self::Td), Self::Result) => refuse(
-                "this label needs search scores, and the data has none",
-                "use --label result",
-            ),
-            (Some(Self::Td), Self::Blend) => refuse(
-                "the td label needs games in their order, and the data has none",
-                "use --label blend",
-            ),
+            (Some(Self::Blend | Self::Td), Self::Result) => Err(Missing::Scores),
+            (Some(Self::Td), Self::Blend) => Err(Missing::OrderedGames),
             _ => Ok(asked.unwrap_or(best)),
         }
     }
@@ -57,14 +50,14 @@ impl Label {
             Self::Td => mix.unwrap_or(0.1),
         };
         // The scores get a scale of their own, so that the labels do not depend on the set.
-        let scale = Loss::Squared.best_scale(&data.training, USUAL_SCALE, |chunk| {
+        let scale = Loss::Squared.best_scale(&data.training, ELO_SCALE, |chunk| {
             let scored = chunk.rows.iter().filter(|row| row.score != NO_SCORE);
             scored.map(|row| (f64::from(row.score), row.label))
         });
         let mixed = |row: &Row, rest: f32| match row.score {
             NO_SCORE => rest,
             score => {
-                let predicted = sigmoid(scale.unwrap_or(USUAL_SCALE) * f64::from(score));
+                let predicted = sigmoid(scale.unwrap_or(ELO_SCALE) * f64::from(score));
                 (mix * predicted + (1.0 - mix) * f64::from(rest)) as f32
             }
         };

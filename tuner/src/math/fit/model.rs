@@ -18,15 +18,8 @@ impl Weight {
     }
 
     /// The pawn is the unit of all the others.
-    pub(super) fn is_pawn(&self) -> bool {
+    pub(crate) fn is_pawn(&self) -> bool {
         self.term == "material.pawn"
-    }
-
-    /// Its table's name with the phase, and its own label there.
-    pub(crate) fn table_and_cell(&self) -> Option<(&str, &str)> {
-        let (table, cell) = self.name.rsplit_once('.')?;
-        (table.len() >= self.term.len() && !["opening", "ending"].contains(&cell))
-            .then_some((table, cell))
     }
 }
 
@@ -35,32 +28,25 @@ pub(crate) fn is_impossible(name: &str) -> bool {
     name.starts_with("pawn.square.") && name.ends_with(['1', '8'])
 }
 
-/// The unit of an evaluation that states none: its pawn's mean start, or else 100.
-pub(crate) fn pawn_of(weights: &[Weight]) -> f64 {
-    let pawns: Vec<f64> =
-        weights.iter().filter(|weight| weight.is_pawn()).map(|weight| weight.start).collect();
-    Some(pawns.iter().sum::<f64>() / pawns.len() as f64).filter(|&pawn| pawn > 0.0).unwrap_or(100.0)
-}
-
-/// An evaluation. It knows nothing of chess, so another engine's serves as well as ours.
+/// An evaluation as weights and columns, so another engine's serves as well as ours.
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub(crate) weights: Vec<Weight>,
-    /// For each column that has a free weight or is not linear, its opening and its ending weight. They are the same if
-    /// it is not tapered.
+    /// The opening and ending weight of each column that has a free weight or is not linear. They
+    /// are the same if it is not tapered.
     pub(super) columns: Vec<[usize; 2]>,
     /// Of each of those columns.
     pub(super) roles: Vec<Role>,
     /// What a pawn is worth.
     pub(crate) pawn: f64,
     /// What becomes of each column of the whole evaluation.
-    fates: Vec<Fate>,
+    mappings: Vec<Mapping>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Fate {
+enum Mapping {
     Kept(u16),
-    /// Its weights are these, and stay so.
+    /// Its weights are fixed at these values, and go into the row's offset.
     Folded([f64; 2]),
 }
 
@@ -73,17 +59,17 @@ impl Model {
         pawn: f64,
     ) -> Self {
         let (mut columns, mut roles) = (Vec::new(), Vec::new());
-        let fate = |(at, &column): (usize, &[usize; 2])| {
+        let mapping = |(at, &column): (usize, &[usize; 2])| {
             let role = all_roles.get(at).copied().unwrap_or(Role::Worth);
             if role == Role::Worth && column.iter().all(|&weight| !weights[weight].is_free) {
-                return Fate::Folded(column.map(|weight| weights[weight].start));
+                return Mapping::Folded(column.map(|weight| weights[weight].start));
             }
             columns.push(column);
             roles.push(role);
-            Fate::Kept(columns.len() as u16 - 1)
+            Mapping::Kept(columns.len() as u16 - 1)
         };
-        let fates = all_columns.iter().enumerate().map(fate).collect();
-        Self { weights, columns, roles, pawn, fates }
+        let mappings = all_columns.iter().enumerate().map(mapping).collect();
+        Self { weights, columns, roles, pawn, mappings }
     }
 
     /// Leaves in `kept` those of `all` features that have a free weight, and returns what the rest
@@ -97,9 +83,9 @@ impl Model {
         kept.clear();
         let mut offset = 0.0;
         for &Feature { column, count } in all {
-            match self.fates[usize::from(column)] {
-                Fate::Kept(column) => kept.push(Feature { column, count }),
-                Fate::Folded([opening, ending]) => {
+            match self.mappings[usize::from(column)] {
+                Mapping::Kept(column) => kept.push(Feature { column, count }),
+                Mapping::Folded([opening, ending]) => {
                     offset += f64::from(count) * (opening + (ending - opening) * ending_share);
                 }
             }
