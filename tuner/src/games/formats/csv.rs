@@ -19,7 +19,7 @@ pub(super) fn line_reader(separator: u8) -> ReaderBuilder {
 
 /// Splits lines into cells. Building a reader costs far more than a line, so one serves for many.
 pub(super) struct Splitter {
-    separator: char,
+    separator: u8,
     reader: Reader<Cursor<Vec<u8>>>,
     cells: StringRecord,
 }
@@ -27,20 +27,19 @@ pub(super) struct Splitter {
 impl Splitter {
     pub(super) fn new(separator: u8) -> Self {
         let reader = line_reader(separator).from_reader(Cursor::default());
-        Self { separator: separator.into(), reader, cells: StringRecord::new() }
+        Self { separator, reader, cells: StringRecord::new() }
     }
 
     /// The cells of `line`, each still to be [`trimmed`].
     pub(super) fn split(&mut self, line: &str) -> &StringRecord {
-        let has_quotes = line.contains('"');
-        if has_quotes && !quotes_only_whole_cells(line, self.separator) {
-            self.cells = input::split_outside_quotes(line, self.separator).collect();
+        if !quotes_only_whole_cells(line.as_bytes(), self.separator) {
+            self.cells = input::split_outside_quotes(line, self.separator.into()).collect();
             return &self.cells;
         }
         line.as_bytes().clone_into(self.reader.get_mut().get_mut());
         self.reader.seek_raw(SeekFrom::Start(0), Position::new()).expect("memory can be read");
         self.reader.read_record(&mut self.cells).expect("the line is UTF-8");
-        if has_quotes && self.cells.as_slice().contains('"') {
+        if memchr::memchr(b'"', self.cells.as_slice().as_bytes()).is_some() {
             // A game's id is hashed as the file spells it, and the hash decides the hold-out.
             let as_spelt = |cell: &str| format!("\"{}\"", cell.replace('"', "\"\""));
             self.cells = self.cells.iter().map(as_spelt).collect();
@@ -50,13 +49,14 @@ impl Splitter {
 }
 
 /// People also type `a, "b,c"`. That is not CSV, and the `csv` crate would split it in three.
-fn quotes_only_whole_cells(line: &str, separator: char) -> bool {
-    let quotes = line.bytes().filter(|&byte| byte == b'"').count();
-    line.split('"').enumerate().step_by(2).all(|(at, unquoted)| {
-        unquoted.is_empty()
-            || (at == 0 || unquoted.starts_with(separator))
-                && (at == quotes || unquoted.ends_with(separator))
-    })
+fn quotes_only_whole_cells(line: &[u8], separator: u8) -> bool {
+    let mut is_open = false;
+    let are_at_edges = memchr::memchr_iter(b'"', line).all(|at| {
+        is_open = !is_open;
+        let outside = if is_open { line[..at].last() } else { line.get(at + 1) };
+        outside.is_none_or(|&byte| byte == separator || byte == b'"')
+    });
+    are_at_edges && !is_open
 }
 
 pub(super) fn trimmed(cell: &str) -> &str {
