@@ -14,6 +14,7 @@ use crate::base::{count, input};
 use crate::games::formats::games::Reader;
 use crate::math::stats::{Anchor, Bounds, Model, Results, Sprt};
 use crate::run::identities::shared_names;
+use crate::run::stored;
 use crate::view::{Section, terminal};
 use crate::work::tally::{GamesSummary, Rating, Scoreboard};
 use crate::work::{Findings, Summary};
@@ -75,6 +76,7 @@ impl Elo {
         }
         let (mut board, mut reader) = (Scoreboard::default(), Reader::default());
         for input in &self.inputs {
+            stored::warn_if_edited(input);
             let spool = input::Spool::of(input)?;
             reader.read(spool.as_ref().map_or(input, |spool| &spool.path), |record| {
                 board.add(&record);

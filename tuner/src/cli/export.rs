@@ -103,6 +103,7 @@ impl Export {
 
     /// Visits every game of the input, and counts them. A run's steps come one after another.
     fn for_each_game(&self, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<u64> {
+        stored::warn_if_edited(&self.input);
         let logs = if self.input.is_dir() {
             log::folders_with_games(&self.input)?
         } else {
@@ -146,6 +147,7 @@ impl Export {
         } else {
             self.input.clone()
         };
+        stored::warn_if_edited(&file);
         let weights = Weights::load(&file.to_string_lossy(), edition)?;
         write_text(&self.to, |write| {
             write(&weights.to_source(language, self.round)).map(|()| weights.0.len() as u64)

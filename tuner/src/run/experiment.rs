@@ -130,10 +130,12 @@ impl Experiment {
     }
 
     /// What keeps this from going on in the folder of `stored`, if anything does. It may have more
-    /// games or rounds in its last step, and another timeout.
+    /// games or rounds in its last step, another timeout, and an earlier step's log written anew.
     pub(super) fn conflict_with(&self, stored: &Self) -> Option<String> {
         let (mut before, mut now) = (stored.values(), self.values());
         for values in [&mut before, &mut now] {
+            let inputs = values["inputs"].as_object_mut().into_iter().flatten();
+            inputs.filter(|(key, _)| is_earlier_log(key)).for_each(|(_, hash)| *hash = Value::Null);
             let steps = values["step"].as_array_mut().into_iter().flatten();
             steps.for_each(|step| step["timeout"] = Value::Null);
         }
@@ -194,6 +196,12 @@ pub(super) fn commands_of(players: impl Iterator<Item = PlayerSpec>) -> BTreeSet
     let bare =
         |PlayerSpec { set, options, .. }| PlayerSpec { set, options, ..PlayerSpec::default() };
     players.filter(|player| player.command().is_some()).map(|it| bare(it).to_string()).collect()
+}
+
+/// Whether the input of this `key` is neither a copy nor a file outside the run.
+fn is_earlier_log(key: &str) -> bool {
+    let path = Path::new(key);
+    path.starts_with("..") && path.iter().all(|part| part != files::INPUTS)
 }
 
 fn describe_difference(mut before: Value, mut now: Value) -> Option<String> {

@@ -52,15 +52,19 @@ pub(super) fn collect(
 
 /// The experiment of which `shards` are every shard, once each.
 fn whole_of(shards: &[PathBuf]) -> Result<Experiment> {
-    let first = Experiment::stored_in(&shards[0])?;
+    let read = shards.iter().map(|path| Ok((Experiment::stored_in(path)?, path.as_path())));
+    let mut shards: Vec<(Experiment, &Path)> = read.collect::<Result<_>>()?;
+    // The rest are compared with the first, which must know its builds if any does.
+    shards.sort_by_key(|(experiment, _)| experiment.setup.builds.is_empty());
+    let (first, first_path) = &shards[0];
     let whole = |experiment: &Experiment| {
         let mut whole = experiment.clone();
         whole.setup.shard = Shard::WHOLE;
         whole
     };
     let mut holders: Vec<Option<&Path>> = vec![None; first.setup.shard.count as usize];
-    for path in shards {
-        let (experiment, name) = (Experiment::stored_in(path)?, path.display());
+    for (experiment, path) in &shards {
+        let name = path.display();
         let refuse = |cause: String, cure: &str| Err(Diagnostic::new(cause, cure));
         if !experiment.is_divisible() {
             return refuse(
@@ -72,11 +76,11 @@ fn whole_of(shards: &[PathBuf]) -> Result<Experiment> {
             let cause = format!("{name} was played by an engine with another signature");
             return refuse(cause, "run every shard and the merge with one version");
         }
-        if let Some(difference) = whole(&first).difference_from(&whole(&experiment)) {
+        if let Some(difference) = whole(first).difference_from(&whole(experiment)) {
             return refuse(
                 format!(
                     "{name} holds a different experiment from {}, with {difference}",
-                    shards[0].display()
+                    first_path.display()
                 ),
                 "run every shard with the same command",
             );
@@ -104,5 +108,5 @@ fn whole_of(shards: &[PathBuf]) -> Result<Experiment> {
             "give every shard",
         ));
     }
-    Ok(whole(&first))
+    Ok(whole(first))
 }

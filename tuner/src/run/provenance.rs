@@ -5,18 +5,24 @@ use std::path::{Path, PathBuf};
 use counterweight::input::{Diagnostic, Result};
 
 use super::replay;
-use crate::games::log::Log;
+use crate::base::observer;
+use crate::games::log::{Log, Stamp};
 use crate::games::parquet;
 use crate::work::{Play, Summary};
 
 /// Refuses a log that has any other experiment's games than that of this `stamp`.
-pub(super) fn check(folder: &Path, games: &dyn Play, stamp: &str) -> Result<()> {
+pub(super) fn check(folder: &Path, games: &dyn Play, stamp: &Stamp) -> Result<()> {
     let log = Log::in_folder(folder);
     let mut unstamped = Vec::new();
     for file in log.files()? {
-        match parquet::stamp_of(&file)? {
-            Some(found) if found == stamp => {}
-            Some(_) => return Err(foreign(&file, "its stamp is another's")),
+        match Stamp::of(&file)? {
+            Some(found) if found.conflicts_with(stamp) => {
+                return Err(foreign(&file, "its stamp is another's"));
+            }
+            Some(found) if found.builds.is_none() && stamp.builds.is_some() => {
+                warn_of_unchecked(&file, "the builds of its engines");
+            }
+            Some(_) => {}
             None => unstamped.push(file),
         }
     }
@@ -47,6 +53,7 @@ fn check_unstamped(folder: &Path, files: &[PathBuf], games: &dyn Play) -> Result
         samples.extend(ends);
     }
     if plan.is_clocked() || entrants.iter().any(|entrant| entrant.set().is_none()) {
+        warn_of_unchecked(first_file, "its settings and the builds of its engines");
         return Ok(());
     }
     samples.sort_by_key(|(record, _)| record.game);
@@ -60,6 +67,13 @@ fn check_unstamped(folder: &Path, files: &[PathBuf], games: &dyn Play) -> Result
             .find_map(|(record, file)| Some(foreign(file, &replay::compare(Some(record), again)?))))
     })?;
     found.map_or(Ok(()), Err)
+}
+
+fn warn_of_unchecked(file: &Path, what: &str) {
+    observer::warn(&Diagnostic::new(
+        format!("{} has games from release 1, so {what} cannot be fully checked", file.display()),
+        "if any of them has changed since, start again in another folder",
+    ));
 }
 
 fn foreign(file: &Path, reason: &str) -> Diagnostic {

@@ -9,7 +9,7 @@ use std::path::Path;
 use counterweight::input::{Diagnostic, Result};
 
 use super::executor::Books;
-use super::{Experiment, Supply, ownership, provenance, replay};
+use super::{Experiment, Supply, ownership, provenance, replay, stored};
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::failed_to;
 use crate::base::{atomic, interrupt, observer};
@@ -37,6 +37,31 @@ struct Open {
     /// Of what this run has kept.
     kept: Checksums,
     is_being_changed: bool,
+}
+
+impl Open {
+    /// Whether it finished with the very experiment that it is to have now.
+    fn has_finished_the_same(&self) -> bool {
+        let text = self.experiment.to_toml();
+        self.finished.as_ref().is_some_and(|sums| sums.vouches_for_text(EXPERIMENT, &text))
+    }
+
+    /// Refuses to replace a finished step's results with those of edited settings. The file of a step
+    /// that can be extended may be edited, and there the log or the parts refuse any other change.
+    fn check_settings(&self) -> Result<()> {
+        let is_fixed =
+            matches!(&self.experiment.steps[..], [only] if only.task.traits().grows_by.is_none());
+        if is_fixed
+            && self.edited.iter().any(|it| it == EXPERIMENT)
+            && !self.has_finished_the_same()
+        {
+            return Err(stored::changed(
+                &self.folder.path().join(EXPERIMENT),
+                "undo the change; to run the changed experiment, give another folder with --out",
+            ));
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Recorder<'a> {
@@ -77,15 +102,8 @@ impl Books for Recorder<'_> {
         let edited = listed.filter(|(sums, name)| !sums.vouches_for(path, name));
         let edited = edited.map(|(_, name)| name.to_owned()).collect();
         let (experiment, kept) = (experiment.clone(), Checksums::default());
-        self.open.push(Open {
-            folder,
-            experiment,
-            finished,
-            edited,
-            kept,
-            is_being_changed: false,
-        });
-        Ok(())
+        let open = Open { folder, experiment, finished, edited, kept, is_being_changed: false };
+        open.check_settings().map(|()| self.open.push(open))
     }
 
     /// The summary comes last, since it is what marks a run as finished.
@@ -110,9 +128,8 @@ impl Ledger for Recorder<'_> {
     fn play(&mut self, step: &Step, games: &dyn Play) -> Result<()> {
         let (path, stamp) = (self.here().folder.path().to_owned(), step.stamp());
         if self.here().edited.iter().any(|it| it == GAMES) && path.join(GAMES).exists() {
-            let cause =
-                format!("{} has changed since the run wrote it", path.join(GAMES).display());
-            return Err(Diagnostic::new(cause, "restore it, or delete it to play its games again"));
+            let cure = "restore it, or delete it to play its games again";
+            return Err(stored::changed(&path.join(GAMES), cure));
         }
         let log = Log::stamped(&path, &stamp);
         log.set_aside_damaged_parts()?.iter().for_each(observer::warn);
@@ -150,7 +167,7 @@ impl Ledger for Recorder<'_> {
         // A sound log stays byte for byte, since later steps know it by its hash.
         if !log.exists() || replay::compare_with_log(&path, fill) != Ok(None) {
             self.begin_changes()?;
-            let written = parquet::write_games(&log, Some(&step.stamp()), fill);
+            let written = parquet::write_games(&log, Some(&step.stamp().to_string()), fill);
             if written.is_err() && !log.exists() {
                 // Bad input must not keep the folder from the next try.
                 self.here().folder.remove(EXPERIMENT)?;
@@ -170,21 +187,21 @@ impl Ledger for Recorder<'_> {
         if here.edited.iter().any(|it| it == file) && path.exists() {
             let aside = path.with_added_extension("damaged");
             fs::rename(&path, &aside).map_err(failed_to("rename", &path))?;
-            let cause = format!("{} has changed since the run wrote it", path.display());
             let cure =
                 format!("it is written again, and the changed file is now {}", aside.display());
-            observer::warn(&Diagnostic::new(cause, cure));
+            observer::warn(&stored::changed(&path, &cure));
         }
         self.begin_changes()?;
         self.here().folder.write(file, &text)
     }
 
     fn may_skip(&mut self, _: &str) -> bool {
-        let Open { finished, edited, .. } = self.here();
-        let is_sound = |name: &str| {
-            finished.as_ref().is_some_and(|it| it.has(name)) && edited.iter().all(|it| it != name)
-        };
-        is_sound(EXPERIMENT) && is_sound(SUMMARY)
+        let here = self.here();
+        here.has_finished_the_same()
+            && here
+                .finished
+                .as_ref()
+                .is_some_and(|sums| sums.vouches_for(here.folder.path(), SUMMARY))
     }
 
     fn allow(&mut self, _: &str) {}

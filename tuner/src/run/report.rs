@@ -20,7 +20,7 @@ use crate::view::page::{Page, Recipe};
 use crate::view::{Section, comparison};
 use crate::work::Summary;
 use crate::work::checksums::Checksums;
-use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, REPORT, SUMMARY, WEIGHTS};
+use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PATH, REPORT, SUMMARY, WEIGHTS};
 
 const MOST_SENTENCES: usize = 4;
 const LONGEST_EXPERIMENT_SHOWN: usize = 100_000;
@@ -147,7 +147,7 @@ fn check_figures(folder: &Path, experiment: &Experiment) -> Result<()> {
     let outcome =
         Executor::new(&mut verifier, &Engines::default(), &mut ()).execute(experiment, folder);
     let edit = verifier.discrepancies.iter().find(|it| {
-        outcome.is_ok() && [SUMMARY, WEIGHTS].iter().any(|name| it.file.ends_with(name))
+        outcome.is_ok() && [SUMMARY, WEIGHTS, PATH].iter().any(|name| it.file.ends_with(name))
     });
     edit.map_or(Ok(()), |edit| {
         let cause = format!("the files of {} disagree: {}", folder.display(), edit.text);
@@ -156,7 +156,7 @@ fn check_figures(folder: &Path, experiment: &Experiment) -> Result<()> {
 }
 
 fn check_folders_unedited(folder: &Path) -> Result<()> {
-    stored::check_unedited(folder, &[SUMMARY, EXPERIMENT, GAMES])?;
+    stored::check_unedited(folder, &[SUMMARY, EXPERIMENT, GAMES, PATH])?;
     let is_step = |entry: &&PathBuf| !entry.is_symlink() && entry.join(CHECKSUMS).exists();
     entries(folder)?.iter().filter(is_step).try_for_each(|step| check_folders_unedited(step))
 }

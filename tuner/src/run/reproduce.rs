@@ -123,18 +123,20 @@ impl Reproduction {
     }
 
     pub(crate) fn section(&self) -> Section {
-        let [games, files] =
-            [plural(self.games_checked, "game"), plural(self.files_checked, "file")];
+        let checked = match (self.games_checked, plural(self.files_checked, "file")) {
+            (0, files) => files,
+            (games, files) => format!("{} and {files}", plural(games, "game")),
+        };
         let mut section = Section::saying(match self {
             Self { identical: false, .. } => "Not identical.".to_owned(),
             Self { exact: true, .. } => {
-                format!("Identical in every figure, with {games} and {files} checked.")
+                format!("Identical in every figure, with {checked} checked.")
             }
             Self { is_sample: true, .. } => {
-                format!("No difference in a sample, with {games} and {files} checked.")
+                format!("No difference in a sample, with {checked} checked.")
             }
             Self { .. } => {
-                format!("The same within the tolerance for fits, with {games} and {files} checked.")
+                format!("The same within the tolerance for fits, with {checked} checked.")
             }
         });
         self.differences.iter().for_each(|difference| section.fact("Differs", difference));

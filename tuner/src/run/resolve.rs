@@ -169,7 +169,11 @@ impl Draft {
     /// A run folder stands for the logs in it.
     fn logs_of(&self, source: &DataSpec, resolved: &Experiment) -> Result<Vec<DataSpec>> {
         let path = self.folder().join(&source.path);
-        if resolved.makes_log(&source.path) || !path.is_dir() {
+        if resolved.makes_log(&source.path) {
+            return Ok(vec![source.clone()]);
+        }
+        stored::warn_if_edited(&path);
+        if !path.is_dir() {
             return Ok(vec![source.clone()]);
         }
         let log_of = |folder: PathBuf| {

@@ -1,6 +1,7 @@
 //! Reading what a run has stored.
 
 use std::any::Any;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use counterweight::Edition;
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Experiment;
+use crate::base::observer;
+use crate::games::log::folders_with_games;
 use crate::steps::Entry;
 use crate::view::Section;
 use crate::work::checksums::Checksums;
@@ -88,10 +91,29 @@ pub(crate) fn summary(folder: &Path) -> Result<Summary> {
 pub(crate) fn check_unedited(folder: &Path, names: &[&str]) -> Result<()> {
     let Some(sums) = Checksums::read(folder)? else { return Ok(()) };
     let is_edited = |name: &&&str| folder.join(name).exists() && !sums.vouches_for(folder, name);
-    names.iter().find(is_edited).map_or(Ok(()), |name| {
-        let cause = format!("{} has changed since the run wrote it", folder.join(name).display());
-        Err(Diagnostic::new(cause, "restore it; `tuner reproduce` on the run names what differs"))
-    })
+    let cure = "restore it; `tuner reproduce` on the run names what differs";
+    names.iter().find(is_edited).map_or(Ok(()), |name| Err(changed(&folder.join(name), cure)))
+}
+
+/// Warns if `input`, a file or a run that stands for its logs, is not as its run wrote it.
+pub(crate) fn warn_if_edited(input: &Path) {
+    if input.is_dir() {
+        let folders = folders_with_games(input).unwrap_or_default();
+        folders.iter().for_each(|folder| warn_if_edited(&folder.join(files::GAMES)));
+    } else if let Some((folder, name)) =
+        input.parent().zip(input.file_name().and_then(OsStr::to_str))
+        && folder.join(files::EXPERIMENT).exists()
+        && let Ok(Some(sums)) = Checksums::read(folder)
+        && sums.has(name)
+        && !sums.vouches_for(folder, name)
+    {
+        let cure = "it is read as it is now; `tuner reproduce` on the run names what differs";
+        observer::warn(&changed(input, cure));
+    }
+}
+
+pub(super) fn changed(file: &Path, cure: &str) -> Diagnostic {
+    Diagnostic::new(format!("{} has changed since the run wrote it", file.display()), cure)
 }
 
 /// The fault of a `folder` that has no summary yet.

@@ -10,8 +10,7 @@ use super::executor::Books;
 use super::{Experiment, mismatch, replay, stored};
 use crate::base::input::entries;
 use crate::base::words::{count, plural};
-use crate::games::log::{Log, read_games};
-use crate::games::parquet;
+use crate::games::log::{Log, Stamp, read_games};
 use crate::work::checksums::Checksums;
 use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, INPUTS, PARTS, REPORT, SUMMARY};
 use crate::work::{Fill, Ledger, Play, Product, Step, Summary};
@@ -196,7 +195,7 @@ impl Ledger for Verifier {
                     &format!("{name} is there, but a finished run has no parts"),
                     false,
                 );
-            } else if parquet::stamp_of(&file)?.is_some_and(|stamp| stamp != step.stamp()) {
+            } else if Stamp::of(&file)?.is_some_and(|stamp| stamp.conflicts_with(&step.stamp())) {
                 self.note(GAMES, &format!("{GAMES} has the stamp of a different experiment"), true);
             }
         }

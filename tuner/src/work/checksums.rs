@@ -65,6 +65,10 @@ impl Checksums {
     pub(crate) fn vouches_for(&self, folder: &Path, name: &str) -> bool {
         hash_of_file(&folder.join(name)).is_ok_and(|hash| self.0.get(name) == Some(&hash))
     }
+
+    pub(crate) fn vouches_for_text(&self, name: &str, text: &str) -> bool {
+        self.0.get(name) == Some(&hash_of_text(text))
+    }
 }
 
 /// Git may change line endings on the way to Windows, which is no edit.

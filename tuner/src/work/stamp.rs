@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 use super::Step;
 use crate::base::input;
+use crate::games::log::Stamp;
 
 impl Step {
     /// The same for all shards of a run, and after it has been extended.
-    pub(crate) fn stamp(&self) -> String {
+    pub(crate) fn stamp(&self) -> Stamp {
         let (mut task, setup) = (self.task.clone(), &self.setup);
         for (_, path) in task.uses().inputs() {
             *path = setup.inputs.get(path).map(|file| file.hash.clone()).unwrap_or_default();
@@ -23,17 +24,24 @@ impl Step {
             !is_off && key != "timeout" && Some(key) != task.traits().grows_by
         });
         let sets = task.sets().into_iter().map(|name| setup.sets.get(&name).map(values_of));
-        let builds = task.players().into_iter().filter_map(|player| setup.builds.get(&player.set));
-        let mut all = json!({
+        let builds: Vec<&String> =
+            task.players().iter().filter_map(|player| setup.builds.get(&player.set)).collect();
+        let settings = json!({
             "edition": setup.edition,
             "seed": setup.seed,
             "step": keys,
             "sets": sets.collect::<Vec<_>>(),
-            "builds": builds.collect::<Vec<_>>(),
         });
-        all.sort_all_objects();
-        blake3::hash(all.to_string().as_bytes()).to_hex()[..32].to_owned()
+        Stamp {
+            settings: hash(settings),
+            builds: (!builds.is_empty()).then(|| hash(json!(builds))),
+        }
     }
+}
+
+fn hash(mut values: Value) -> String {
+    values.sort_all_objects();
+    blake3::hash(values.to_string().as_bytes()).to_hex()[..32].to_owned()
 }
 
 /// All that a set says which bears on its play.

@@ -87,3 +87,34 @@ fn a_run_is_not_resumed_or_pooled_with_another_build() {
         assert!(sandbox.run("elo first second").1.contains("`dev` has another build"), "{command}");
     }
 }
+
+/// Takes from a folder of games what release 1 did not write: builds, checksums and the log's stamp.
+fn as_release_1_left_it(sandbox: &Sandbox, run: &str) {
+    let file = format!("{run}/experiment.toml");
+    let mut experiment: toml::Table = sandbox.read(&file).parse().unwrap();
+    experiment.retain(|key, _| !["builds", "edition"].contains(&key));
+    experiment["signature"] = 2_840_347.into();
+    sandbox.write(&file, experiment.to_string());
+    std::fs::remove_file(sandbox.path(&format!("{run}/checksums.txt"))).unwrap();
+    sandbox.json(&format!("export {run} --to bare.parquet"));
+    std::fs::rename(sandbox.path("bare.parquet"), sandbox.path(&format!("{run}/games.parquet")))
+        .unwrap();
+}
+
+#[test]
+fn shards_whose_builds_are_unknown_merge_in_any_order_and_go_on_with_a_warning() {
+    let sandbox = with_rebuild("true");
+    let opening = |rights| format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w {rights} -\n");
+    sandbox.write("book.epd", ["K", "Q", "KQ"].map(opening).concat());
+    let line = "match uci:wd/eng uci:next --book book.epd --depth 1 --edition 1";
+    for (run, shard) in [("old-1", 1), ("old-2", 2), ("new-2", 2)] {
+        sandbox.json(&format!("{line} --games 4 --shard {shard}/2 --out {run}"));
+    }
+    ["old-1", "old-2"].into_iter().for_each(|run| as_release_1_left_it(&sandbox, run));
+    for (run, shards) in ["old-1 old-2", "old-1 new-2", "new-2 old-1"].into_iter().enumerate() {
+        assert!(sandbox.run(&format!("merge {shards} --out {run}")).1.contains("release 1"));
+        let (found, warnings) = sandbox.json_and_warnings(&format!("{line} --games 6 --out {run}"));
+        assert_eq!(found["games"], 6);
+        assert_eq!(warnings.contains("cannot be fully checked"), run == 0, "{warnings}");
+    }
+}

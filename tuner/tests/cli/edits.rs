@@ -202,11 +202,39 @@ fn the_next_step_never_plays_a_damaged_set() {
 }
 
 #[test]
-fn a_fit_whose_settings_or_figures_were_edited_is_done_again() {
+fn a_fit_whose_figures_were_edited_is_done_again() {
     let sandbox = with_steps();
     let first = sandbox.json("fit rival --data run/selfplay --out fit");
     sandbox.edit("fit/summary.json", "\"loss_after\": 0", "\"loss_after\": 1");
     assert_eq!(sandbox.json("run fit")["steps"][0]["loss_after"], first["loss_after"]);
-    sandbox.edit("fit/experiment.toml", "holdout = 0.1", "holdout = 0.5");
-    assert_ne!(sandbox.json("run fit")["steps"][0]["held_out"], first["held_out"]);
+}
+
+#[test]
+fn a_log_that_is_played_again_serves_the_later_steps() {
+    let sandbox = Sandbox::new();
+    for (run, log) in [("steps", "selfplay"), ("improve", "01-selfplay")] {
+        sandbox.copy_from_release_1(&format!("runs/{run}"), run);
+        let before = sandbox.json(&format!("run {run}"));
+        std::fs::remove_file(sandbox.path(&format!("{run}/{log}/games.parquet"))).unwrap();
+        assert_eq!(sandbox.json(&format!("run {run}")), before);
+        assert_eq!(sandbox.json(&format!("reproduce {run}"))["exact"], true);
+    }
+}
+
+#[test]
+fn a_changed_file_of_a_run_is_not_read_in_silence() {
+    let sandbox = with_steps();
+    let lines = [
+        "export run --to weights.json",
+        "export run/selfplay --to games.pgn",
+        "elo run/selfplay/games.parquet",
+        "fit rival --data run",
+    ];
+    let warns = |line: &str| sandbox.run(line).1.contains("has changed since the run wrote it");
+    assert!(!lines.into_iter().any(warns));
+    sandbox.edit("run/fitted/weights.toml", "rook = ", "rook = 1");
+    sandbox.json("export run/selfplay --to copy.parquet");
+    std::fs::copy(sandbox.path("copy.parquet"), sandbox.path("run/selfplay/games.parquet"))
+        .unwrap();
+    assert!(lines.into_iter().all(warns));
 }

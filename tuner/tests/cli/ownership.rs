@@ -31,6 +31,36 @@ fn old_games_are_never_relabelled() {
 }
 
 #[test]
+fn a_finished_result_is_not_replaced_by_that_of_edited_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.json("selfplay rival --games 20 --nodes 40 --out games");
+    for (run, line, old, new) in [
+        (
+            "fit",
+            "fit rival --data games --verify --verify-games 2",
+            "holdout = 0.1",
+            "holdout = 0.5",
+        ),
+        (
+            "sweep",
+            "sweep rival material.rook --values 100,300,500 --games 2 --nodes 40",
+            ", 500.0]",
+            "]",
+        ),
+    ] {
+        sandbox.json(&format!("{line} --out {run}"));
+        let file = format!("{run}/experiment.toml");
+        sandbox.edit(&file, "seed", "# A comment changes nothing.\nseed");
+        sandbox.json(&format!("run {run}"));
+        sandbox.edit(&file, old, new);
+        let before = contents(&sandbox, run);
+        sandbox.refuses(&format!("run {run}"), &["experiment.toml has changed", "--out"]);
+        assert!(contents(&sandbox, run) == before, "{run}");
+        sandbox.json(&format!("run {file} --out changed-{run}"));
+    }
+}
+
+#[test]
 fn more_games_may_be_asked_for_in_the_folders_own_file() {
     let sandbox = Sandbox::new();
     sandbox.json(&format!("{MATCH} --out run"));

@@ -6,7 +6,8 @@ mod command;
 mod options;
 mod process;
 mod system;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod uci;
 mod xboard;

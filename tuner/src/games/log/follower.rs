@@ -6,21 +6,21 @@ use std::path::{Path, PathBuf};
 use counterweight::input::{Diagnostic, Result};
 
 use super::parts::check_part;
-use super::{GAMES, Log};
+use super::{GAMES, Log, Stamp};
 use crate::games::parquet;
 use crate::games::record::Record;
 
 pub(crate) struct Follower {
     log: Log,
     /// Of the experiment whose games are expected.
-    stamp: String,
+    stamp: Stamp,
     /// The files that have been read, with their lengths: `games.parquet` grows if a run is extended.
     read: HashSet<(PathBuf, u64)>,
 }
 
 impl Follower {
-    pub(crate) fn new(folder: &Path, stamp: &str) -> Self {
-        Self { log: Log::in_folder(folder), stamp: stamp.to_owned(), read: HashSet::new() }
+    pub(crate) fn new(folder: &Path, stamp: &Stamp) -> Self {
+        Self { log: Log::in_folder(folder), stamp: stamp.clone(), read: HashSet::new() }
     }
 
     /// Visits the games of each file that is new. Some may have come before, in a part.
@@ -31,7 +31,8 @@ impl Follower {
             if self.read.contains(&file) || !path.ends_with(GAMES) && check_part(&path).is_err() {
                 continue;
             }
-            if parquet::stamp_of(&path).is_ok_and(|it| it.is_some_and(|it| it != self.stamp)) {
+            if Stamp::of(&path).is_ok_and(|it| it.is_some_and(|it| it.conflicts_with(&self.stamp)))
+            {
                 let cause = format!(
                     "{} was played under another experiment, or by another build of an engine",
                     path.display()

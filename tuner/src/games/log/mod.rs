@@ -2,12 +2,14 @@
 
 mod follower;
 mod parts;
+mod stamp;
 
 use std::path::{Path, PathBuf};
 
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use follower::Follower;
 pub(crate) use parts::Log;
+pub(crate) use stamp::Stamp;
 
 use super::parquet::{self, Records};
 use crate::base::input::entries;

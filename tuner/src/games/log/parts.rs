@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use counterweight::input::{Diagnostic, Result};
 
-use super::{GAMES, PARTS};
+use super::{GAMES, PARTS, Stamp};
 use crate::base::input::{entries, failed_to};
 use crate::games::parquet::{self, Records};
 use crate::games::record::Record;
@@ -24,8 +24,8 @@ impl Log {
         Self { folder: folder.to_owned(), stamp: None }
     }
 
-    pub(crate) fn stamped(folder: &Path, stamp: &str) -> Self {
-        Self { folder: folder.to_owned(), stamp: Some(stamp.to_owned()) }
+    pub(crate) fn stamped(folder: &Path, stamp: &Stamp) -> Self {
+        Self { folder: folder.to_owned(), stamp: Some(stamp.to_string()) }
     }
 
     /// Saves `games` as one part, named after the first of them and their checksum.
@@ -59,10 +59,10 @@ impl Log {
 
     /// Refuses a log whose files are of different experiments.
     pub(super) fn check_one_stamp(&self) -> Result<()> {
-        let stamped = |file: PathBuf| Some((parquet::stamp_of(&file).ok()??, file));
+        let stamped = |file: PathBuf| Some((Stamp::of(&file).ok()??, file));
         let mut files = self.files()?.into_iter().filter_map(stamped);
         let Some((stamp, first)) = files.next() else { return Ok(()) };
-        files.find(|(other, _)| *other != stamp).map_or(Ok(()), |(_, other)| {
+        files.find(|(other, _)| other.conflicts_with(&stamp)).map_or(Ok(()), |(_, other)| {
             let cause =
                 format!("{} and {} are of different experiments", first.display(), other.display());
             Err(Diagnostic::new(cause, "move away the one that was copied in"))

@@ -78,7 +78,7 @@ fn stamps_never_change() {
     let experiment = resolved(TERSE).unwrap();
     let stamps = [0, 1, 2, 5].map(|index| experiment.step(index, &Outputs::default()).stamp());
     assert_eq!(
-        stamps.map(|stamp| stamp[..8].to_owned()),
-        ["d7c970d9", "a333447b", "c6f46f24", "44b1bb79"]
+        stamps.map(|stamp| stamp.settings[..8].to_owned()),
+        ["28483d84", "0ba18c26", "9e8a2fb3", "0df88e4f"]
     );
 }
