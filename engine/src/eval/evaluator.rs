@@ -14,6 +14,9 @@ use crate::score::Score;
 use crate::set::Set;
 use crate::tables::filled;
 
+/// In centipawns: half of what a [`Tapered`] holds, which leaves the rest to the catalogue's terms.
+const LARGEST_SUM: f64 = 8e6;
+
 struct Sum<'a> {
     weights: &'a [Tapered; SLOT_COUNT],
     by_side: [Tapered; 2],
@@ -23,6 +26,20 @@ impl Sink for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, side: Color, slot: usize, count: u32) {
         self.by_side[side as usize] += self.weights[slot] * count;
+    }
+}
+
+/// White's lead, for custom terms so large that their sum could overflow a [`Tapered`].
+struct WideSum<'a> {
+    weights: &'a [Tapered; SLOT_COUNT],
+    share: i64,
+    blended: i64,
+}
+
+impl Sink for WideSum<'_> {
+    fn add(&mut self, side: Color, slot: usize, count: u32) {
+        let worth = (self.weights[slot] * count).blend(self.share);
+        self.blended += if side == Color::White { worth } else { -worth };
     }
 }
 
@@ -54,6 +71,7 @@ pub struct Evaluator {
     weigher: Weigher,
     program: Program,
     registers: Registers,
+    may_overflow: bool,
     needs: Needs,
     shares: Shares,
     has_mating_routine: bool,
@@ -65,8 +83,12 @@ impl Evaluator {
     /// Compiles the weights of `set`.
     pub fn new(set: &Set) -> Self {
         let mut weights = filled(Tapered::default());
+        let mut largest_custom_sum = 0.0;
         for (slot, centipawns) in set.centipawns_by_slot() {
             weights[slot] = Tapered::new(centipawns);
+            if slot >= Program::first_slot(0) {
+                largest_custom_sum += 64.0 * centipawns[0].abs().max(centipawns[1].abs());
+            }
         }
         let terms = set.entries();
         let counts_threats = set.search.trouble_extension;
@@ -77,6 +99,7 @@ impl Evaluator {
                 | if counts_threats { Needs::THREATENED } else { Needs::PLACEMENT },
             program: set.program.clone(),
             registers: set.program.registers(),
+            may_overflow: largest_custom_sum > LARGEST_SUM,
             shares: Shares::new(set.phase),
             has_mating_routine: set.has_mating_routine,
             by_pawns: PawnTable::default(),
@@ -103,7 +126,7 @@ impl Evaluator {
             let mut worth = self.weigher.for_white::<Uncached>(board);
             worth += self.look_up_pawns(board, key);
             if !self.program.is_empty() {
-                worth += self.sum_customs(cpu, board);
+                worth += self.sum_customs(cpu, board, share);
             }
             self.finish(worth, board, share)
         })
@@ -118,12 +141,24 @@ impl Evaluator {
 
     /// A call of its own, so that sets without custom terms do not pay for its registers.
     #[inline(never)]
-    fn sum_customs(&mut self, cpu: impl Cpu, board: &Board) -> Tapered {
+    fn sum_customs(&mut self, cpu: impl Cpu, board: &Board, share: i64) -> Tapered {
+        if self.may_overflow {
+            return self.sum_huge_customs(board, share);
+        }
         compiled_for!(cpu, {
             let mut sum = Sum { weights: &self.weigher.weights, by_side: [Tapered::default(); 2] };
             self.program.report(&self.weigher.facts.armies(board), &mut self.registers, &mut sum);
             sum.by_side[0] - sum.by_side[1]
         })
+    }
+
+    /// Saturates, far beyond any score.
+    #[cold]
+    fn sum_huge_customs(&mut self, board: &Board, share: i64) -> Tapered {
+        let mut sum = WideSum { weights: &self.weigher.weights, share, blended: 0 };
+        self.program.report(&self.weigher.facts.armies(board), &mut self.registers, &mut sum);
+        let centipawns = sum.blended as f64 / BLENDED_CENTIPAWN as f64;
+        Tapered::new([centipawns.clamp(-LARGEST_SUM, LARGEST_SUM); 2])
     }
 
     /// Tapers the `worth` of the linear terms, and applies the others.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use toml::de::DeTable;
 
@@ -144,6 +145,8 @@ impl Loader<'_> {
             return Err(Diagnostic::new(cause, "end the chain at a built-in set"));
         }
         let folder = Path::new(heir.name()).parent().unwrap_or(Path::new(""));
-        Loader { depth: self.depth + 1, ..*self }.load(reference, folder)
+        let mut set = Loader { depth: self.depth + 1, ..*self }.load(reference, folder)?;
+        set.origin.base = Some((reference.to_owned(), Arc::new(set.clone())));
+        Ok(set)
     }
 }

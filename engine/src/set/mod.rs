@@ -9,6 +9,7 @@ mod write;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub use load::ReadFile;
 
@@ -41,10 +42,14 @@ pub struct Set {
     pub(crate) program: Program,
 }
 
-/// The edition whose defaults a set started from. The set holds every value itself, so this takes
-/// no part in comparisons.
-#[derive(Clone, Copy, Debug)]
-struct Origin(Edition);
+/// What a set started from. The set holds every value itself, so this takes no part in comparisons.
+#[derive(Clone, Debug)]
+struct Origin {
+    /// Of its defaults.
+    edition: Edition,
+    /// What its `extends` says, and that set.
+    base: Option<(String, Arc<Set>)>,
+}
 
 impl PartialEq for Origin {
     fn eq(&self, _: &Self) -> bool {
@@ -120,7 +125,7 @@ impl Set {
     /// No terms, and the defaults of `edition`.
     pub(crate) fn empty(edition: Edition) -> Self {
         Self {
-            origin: Origin(edition),
+            origin: Origin { edition, base: None },
             description: String::new(),
             points_per_pawn: 100.0,
             has_mating_routine: false,
@@ -136,6 +141,11 @@ impl Set {
     /// What the set is, in a line.
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// The set that this one's file extends, with its name or path as that file has it.
+    pub fn base(&self) -> Option<(&str, &Self)> {
+        self.origin.base.as_ref().map(|(name, set)| (&name[..], &**set))
     }
 
     /// What one of the set's points is worth.

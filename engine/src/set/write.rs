@@ -19,7 +19,7 @@ impl Set {
             [] => format!("format = {FORMAT}\n"),
             _ => format!("[{}]\n", path.join(".")),
         };
-        text += &format!("edition = {}\n", self.origin.0);
+        text += &format!("edition = {}\n", self.origin.edition);
         if !self.description.is_empty() {
             text += &format!("description = {}\n", toml::Value::from(self.description.as_str()));
         }

@@ -16,7 +16,7 @@ use crate::base::count;
 use crate::base::words::printable;
 use crate::run::stored::Steps;
 use crate::run::{self, Destination, Draft, Means, Slurm};
-use crate::view::terminal;
+use crate::view::{Section, terminal};
 use crate::work::{Summary, files};
 
 const MACHINES: &str = "Many machines";
@@ -147,7 +147,13 @@ struct InFolder<'a> {
 pub(super) fn show_saved(summary: &Summary, folder: &Path, output: Output) {
     let folder = folder.display().to_string();
     output.show(&InFolder { summary, folder: folder.clone() }, || {
-        format!("Saved in {folder}, with {} to read and share", files::REPORT)
+        let last_word = summary.findings.last_word().map(Section::saying);
+        let last_word = last_word.map(|it| format!("\n\n{}", terminal::draw(&it).trim_end()));
+        format!(
+            "Saved in {folder}, with {} to read and share{}",
+            files::REPORT,
+            last_word.unwrap_or_default()
+        )
     });
 }
 

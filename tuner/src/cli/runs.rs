@@ -80,7 +80,7 @@ impl Listed {
             Ok(_) if !path.join(files::SUMMARY).exists() => {
                 ("stopped", format!("`{}` resumes it.", stored::command_to_finish(path)))
             }
-            _ => match experiment.and_then(|_| unedited_summary(path)) {
+            _ => match experiment.and_then(|experiment| unedited_summary(path, &experiment)) {
                 Ok(summary) => ("finished", summary.headline()),
                 Err(fault) => ("unreadable", fault.to_string()),
             },
@@ -89,8 +89,8 @@ impl Listed {
     }
 }
 
-fn unedited_summary(run: &Path) -> Result<Summary> {
-    let summary = stored::summary(run)?;
+fn unedited_summary(run: &Path, experiment: &Experiment) -> Result<Summary> {
+    let summary = stored::corrected_summary(run, experiment)?;
     stored::check_unedited(run, &[files::SUMMARY]).map(|()| summary)
 }
 

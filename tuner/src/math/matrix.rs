@@ -3,6 +3,8 @@
 //! Our own, for two things that the usual libraries lack: sums in an order that no CPU changes, and
 //! a factor that goes on past a singular direction and names it.
 
+use rayon::prelude::*;
+
 use crate::math::simd::with_simd;
 
 /// Right-hand sides that are solved together, so that each row is loaded once for all of them.
@@ -109,6 +111,23 @@ impl Cholesky {
                 self.backward(vectors);
             },
         );
+    }
+
+    /// `x' A⁻¹ x` for each of some sparse vectors.
+    pub(crate) fn inverse_quadratics(&self, vectors: &[&[(usize, f64)]]) -> Vec<f64> {
+        let of_block = |block: &[&[(usize, f64)]]| {
+            let mut solved = vec![[0.0; LANES]; self.rows.len()];
+            for (lane, vector) in block.iter().enumerate() {
+                vector.iter().for_each(|&(at, entry)| solved[at][lane] = entry);
+            }
+            with_simd(
+                #[inline(always)]
+                || self.forward(&mut solved),
+            );
+            (0..block.len())
+                .map(move |lane| solved.iter().map(|it| it[lane] * it[lane]).sum::<f64>())
+        };
+        vectors.par_chunks(LANES).flat_map_iter(of_block).collect()
     }
 
     /// For each dependent row, a vector that `A` takes to zero and that has 1 in that row.

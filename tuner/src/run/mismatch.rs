@@ -1,6 +1,7 @@
 //! How a stored file differs from what a run would write now. Words and comments may differ, since
 //! releases change those.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use counterweight::Edition;
@@ -10,35 +11,65 @@ use serde_json::{Map, Value, json};
 use super::stored;
 use crate::base::input;
 use crate::games::formats::weights::Weights;
+use crate::work::corrections::Correction;
 use crate::work::difference::{Difference, is_no_figure};
 use crate::work::files::SUMMARY;
 use crate::work::{Product, Summary, values_of};
 
-/// The keys that a summary of release 1 may lack. A later summary has checksums, which show a lost key.
+/// The keys that a summary of release 1 may lack, beside those that a correction adds. A later
+/// summary has checksums, which show a lost key.
 const ADDED_SINCE_RELEASE_1: [&str; 1] = ["edition"];
 
-/// The first figure in `folder` that is now another. `signature` is that of its experiment.
+/// The first figure in `folder` that is now another, and the corrections that have changed figures
+/// before it. `signature` is that of its experiment.
 pub(super) fn in_summary(
     folder: &Path,
     again: &Summary,
     signature: Option<u64>,
     has_checksum: bool,
-) -> Result<Option<String>> {
+) -> Result<(Option<String>, Vec<&'static Correction>)> {
     stored::summary(folder)?;
-    let (before, now) = (Summary::json_in(folder)?, json!(again));
-    let may_differ = |keys: &Map<String, Value>, key: &str, _: &Value| match key {
-        "signature" => keys[key].as_u64() == signature,
-        key => is_no_figure(key),
-    };
-    if let Some(Difference { path, before, now }) = Difference::first(&before, &now, &may_differ) {
-        let (key, before, now) = (path.join("."), before.to_string(), now.to_string());
-        return Ok(Some(format!("`{key}` in {SUMMARY} was {before:.80}, and is now {now:.80}")));
+    let (mut before, mut now) = (Summary::json_in(folder)?, json!(again));
+    let (corrections, applied) = (Correction::since(&before), RefCell::new(Vec::new()));
+    if !corrections.is_empty() {
+        [&mut before, &mut now].into_iter().for_each(sort_ablations);
     }
-    let may_lack = |_: &Map<String, Value>, key: &str, _: &Value| {
-        has_checksum || is_no_figure(key) || ADDED_SINCE_RELEASE_1.contains(&key)
+    let correction_of =
+        |key: &str, now: &Value| corrections.iter().find(|it| it.explains(key, now));
+    let may_differ =
+        |keys: &Map<String, Value>, key: &str, now: &Value| match correction_of(key, now) {
+            Some(correction) => {
+                applied.borrow_mut().extend((keys[key] != *now).then_some(correction));
+                true
+            }
+            None if key == "signature" => keys[key].as_u64() == signature,
+            None => is_no_figure(key),
+        };
+    let may_lack = |keys: &Map<String, Value>, key: &str, _: &Value| {
+        has_checksum
+            || is_no_figure(key)
+            || ADDED_SINCE_RELEASE_1.contains(&key)
+            || correction_of(key, &keys[key]).is_some()
     };
-    let lost = Difference::first(&now, &before, &may_lack);
-    Ok(lost.map(|it| format!("{SUMMARY} lacks `{}`", it.path.join("."))))
+    let changed =
+        Difference::first(&before, &now, &may_differ).map(|Difference { path, before, now }| {
+            let (key, before, now) = (path.join("."), before.to_string(), now.to_string());
+            format!("`{key}` in {SUMMARY} was {before:.80}, and is now {now:.80}")
+        });
+    let lost = || {
+        let lost = Difference::first(&now, &before, &may_lack)?;
+        Some(format!("{SUMMARY} lacks `{}`", lost.path.join(".")))
+    };
+    Ok((changed.or_else(lost), applied.take()))
+}
+
+/// Puts them in order of name, since a correction may change their order of worth.
+fn sort_ablations(summary: &mut Value) {
+    let steps = summary.get_mut("steps").and_then(Value::as_array_mut);
+    steps.into_iter().flatten().for_each(sort_ablations);
+    if let Some(ablations) = summary.get_mut("ablations").and_then(Value::as_array_mut) {
+        ablations.sort_by_key(|ablation| ablation["name"].to_string());
+    }
 }
 
 pub(super) fn in_product(file: &Path, product: Product<'_>) -> Result<Option<String>> {

@@ -8,6 +8,7 @@ mod forecast;
 pub(crate) mod identities;
 mod merge;
 mod mismatch;
+mod overview;
 mod ownership;
 mod provenance;
 mod recorder;

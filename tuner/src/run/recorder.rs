@@ -205,6 +205,8 @@ impl Ledger for Recorder<'_> {
     }
 
     fn allow(&mut self, _: &str) {}
+
+    fn take_on_trust(&mut self, _: &str) {}
 }
 
 fn copy_input(input: &HashedFile, copy: &Path) -> Result<()> {

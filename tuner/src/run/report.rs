@@ -4,13 +4,10 @@
 
 use std::path::{Path, PathBuf};
 
-use counterweight::input::{Diagnostic, Result};
+use counterweight::input::Result;
 
-use super::Experiment;
-use super::executor::Executor;
 use super::stored::{self, Steps};
-use super::verifier::Verifier;
-use crate::arena::Engines;
+use super::{Experiment, overview};
 use crate::base::atomic;
 use crate::base::input::entries;
 use crate::games::log::{folders_with_games, read_games};
@@ -20,9 +17,8 @@ use crate::view::page::{Page, Recipe};
 use crate::view::{Section, comparison};
 use crate::work::Summary;
 use crate::work::checksums::Checksums;
-use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PATH, REPORT, SUMMARY, WEIGHTS};
+use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PATH, REPORT, SUMMARY};
 
-const MOST_SENTENCES: usize = 4;
 const LONGEST_EXPERIMENT_SHOWN: usize = 100_000;
 const GAMES_LOOKED_AT: usize = 200;
 const GAMES_OF_EACH_RESULT: usize = 2;
@@ -40,7 +36,7 @@ struct ReportedStep {
     label: String,
     summary: Summary,
     folder: PathBuf,
-    /// Whether it is of the kind that its run ends with.
+    /// Whether it is one of those that the other steps of its run lead up to.
     is_answer: bool,
 }
 
@@ -97,26 +93,25 @@ impl Run {
     }
 
     fn read(folder: &Path, name: Option<String>) -> Result<Self> {
-        let summary = folder.join(SUMMARY).exists().then(|| stored::summary(folder)).transpose()?;
+        let is_finished = folder.join(SUMMARY).exists();
+        is_finished.then(|| stored::summary(folder)).transpose()?;
         let experiment = Experiment::stored_in(folder)?;
-        let summaries = Steps::of(summary.ok_or_else(|| stored::unfinished(folder))?);
-        check_figures(folder, &experiment)?;
-        let answer = stored::answer_among(&summaries).map(|step| step.kind.clone());
-        let step = |summary: Summary| {
+        if !is_finished {
+            return Err(stored::unfinished(folder));
+        }
+        check_folders_unedited(folder)?;
+        let summaries = Steps::of(stored::corrected_summary(folder, &experiment)?);
+        let answers = overview::answers(&summaries);
+        let step = |(summary, is_answer): (Summary, bool)| {
             let own = summary.name.clone();
             let (label, folder) = match (&name, experiment.steps.len()) {
                 (_, 1) => (name.clone().unwrap_or(own), folder.to_owned()),
                 (Some(run), _) => (format!("{run}/{own}"), folder.join(own)),
                 (None, _) => (own.clone(), folder.join(own)),
             };
-            ReportedStep {
-                label,
-                folder,
-                is_answer: Some(&summary.kind) == answer.as_ref(),
-                summary,
-            }
+            ReportedStep { label, summary, folder, is_answer }
         };
-        let steps = summaries.into_iter().map(step).collect();
+        let steps = summaries.into_iter().zip(answers).map(step).collect();
         Ok(Self { name, experiment, steps })
     }
 
@@ -137,24 +132,7 @@ impl Run {
     }
 }
 
-/// Refuses to publish figures that were edited. Checksums show that. Without them, the figures are
-/// worked out again from the games, if the folder has kept those.
-fn check_figures(folder: &Path, experiment: &Experiment) -> Result<()> {
-    if folder.join(CHECKSUMS).exists() {
-        return check_folders_unedited(folder);
-    }
-    let mut verifier = Verifier::new(Some(0));
-    let outcome =
-        Executor::new(&mut verifier, &Engines::default(), &mut ()).execute(experiment, folder);
-    let edit = verifier.discrepancies.iter().find(|it| {
-        outcome.is_ok() && [SUMMARY, WEIGHTS, PATH].iter().any(|name| it.file.ends_with(name))
-    });
-    edit.map_or(Ok(()), |edit| {
-        let cause = format!("the files of {} disagree: {}", folder.display(), edit.text);
-        Err(Diagnostic::new(cause, "restore them; `tuner reproduce` on the run names what differs"))
-    })
-}
-
+/// Refuses to publish figures that were edited.
 fn check_folders_unedited(folder: &Path) -> Result<()> {
     stored::check_unedited(folder, &[SUMMARY, EXPERIMENT, GAMES, PATH])?;
     let is_step = |entry: &&PathBuf| !entry.is_symlink() && entry.join(CHECKSUMS).exists();
@@ -162,12 +140,9 @@ fn check_folders_unedited(folder: &Path) -> Result<()> {
 }
 
 fn headlines(steps: &[&ReportedStep]) -> Vec<String> {
-    let answers: Vec<_> = steps.iter().filter(|step| step.is_answer).collect();
-    if let [only] = answers[..] {
-        return vec![only.summary.headline()];
-    }
-    let last = &answers[answers.len().saturating_sub(MOST_SENTENCES)..];
-    last.iter().map(|step| format!("{}: {}", step.label, step.summary.headline())).collect()
+    let answers = steps.iter().filter(|step| step.is_answer);
+    let answers: Vec<_> = answers.map(|step| (&step.label[..], &step.summary)).collect();
+    overview::headlines(&answers, steps.len())
 }
 
 /// Of the first of `steps` that has any.

@@ -15,6 +15,7 @@ use crate::arena::{Command, Engines};
 use crate::base::hashed_file::HashedFile;
 use crate::base::words::plural;
 use crate::view::Section;
+use crate::work::corrections::Correction;
 use crate::work::{Summary, files};
 
 const MOST_LISTED: usize = 12;
@@ -27,6 +28,8 @@ pub(crate) struct Reproduction {
     exact: bool,
     /// The first in each file that has one.
     differences: Vec<String>,
+    /// The names of those that changed derived figures, such as intervals.
+    corrections: Vec<&'static str>,
     games_checked: u64,
     files_checked: u64,
     not_checked: Vec<String>,
@@ -109,9 +112,21 @@ impl Reproduction {
         self.files_checked += verifier.files_checked;
         self.identical = self.differences.is_empty();
         self.is_sample = !verifier.skipped.is_empty();
-        self.exact = self.identical && !self.is_sample && verifier.allowances.is_empty();
+        self.corrections = verifier.corrections.keys().copied().collect();
+        self.exact = self.identical
+            && !self.is_sample
+            && verifier.allowances.is_empty()
+            && self.corrections.is_empty();
+        self.notes.extend(verifier.corrections.values().map(
+            |Correction { name, explanation, .. }| {
+                format!("The correction \"{name}\" has changed stored figures: {explanation}.")
+            },
+        ));
         self.notes.extend(verifier.allowances.into_iter().map(|it| it + "."));
-        self.not_checked.extend(verifier.skipped);
+        self.not_checked.extend(verifier.skipped.into_iter().chain(verifier.trusted));
+        if !self.corrections.is_empty() {
+            self.not_checked.push("the stored figures that a correction replaces".into());
+        }
         if verifier.lacks_checksums {
             self.not_checked.push(
                 "notes, comments and descriptions, for which release 1 stored no checksums".into(),
@@ -134,6 +149,9 @@ impl Reproduction {
             }
             Self { is_sample: true, .. } => {
                 format!("No difference in a sample, with {checked} checked.")
+            }
+            Self { corrections, .. } if !corrections.is_empty() => {
+                format!("The same apart from corrected figures, with {checked} checked.")
             }
             Self { .. } => {
                 format!("The same within the tolerance for fits, with {checked} checked.")

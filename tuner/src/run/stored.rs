@@ -9,7 +9,10 @@ use counterweight::input::{Diagnostic, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Experiment;
+use super::executor::Executor;
+use super::verifier::Verifier;
+use super::{Experiment, overview};
+use crate::arena::Engines;
 use crate::base::observer;
 use crate::games::log::folders_with_games;
 use crate::steps::Entry;
@@ -51,7 +54,16 @@ impl Steps {
 
 impl Findings for Steps {
     fn sentence(&self) -> String {
-        answer_among(&self.steps).map(Summary::headline).unwrap_or_default()
+        let answers = self.steps.iter().zip(overview::answers(&self.steps)).filter(|it| it.1);
+        let answers: Vec<_> = answers.map(|(step, _)| (&step.name[..], step)).collect();
+        overview::headlines(&answers, self.steps.len()).swap_remove(0)
+    }
+
+    fn last_word(&self) -> Option<String> {
+        match &self.steps[..] {
+            [only] => only.findings.last_word(),
+            _ => Some(self.sentence()),
+        }
     }
 
     fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>> {
@@ -62,11 +74,6 @@ impl Findings for Steps {
 
 pub(super) fn is_preparation(step: &Summary) -> bool {
     Entry::named(&step.kind).is_ok_and(|kind| kind.traits.is_preparation)
-}
-
-/// The last step that does more than make games, or else the last.
-pub(super) fn answer_among(steps: &[Summary]) -> Option<&Summary> {
-    steps.iter().max_by_key(|step| !is_preparation(step))
 }
 
 /// The summary in `folder`, of whatever kind.
@@ -85,6 +92,26 @@ pub(crate) fn summary(folder: &Path) -> Result<Summary> {
         return Err(Summary::damaged(folder, "it has no steps"));
     }
     Ok(whole.map(|_| Box::new(Steps { steps }) as Box<dyn Findings>))
+}
+
+/// The same, for showing. If it lacks a correction, its figures are worked out again from the games,
+/// where the folder has kept those. Without checksums, that is also what shows an edit.
+pub(crate) fn corrected_summary(folder: &Path, experiment: &Experiment) -> Result<Summary> {
+    let stored = summary(folder)?;
+    if !stored.lacks_corrections() && folder.join(files::CHECKSUMS).exists() {
+        return Ok(stored);
+    }
+    let mut verifier = Verifier::new(Some(0));
+    let again =
+        Executor::new(&mut verifier, &Engines::default(), &mut ()).execute(experiment, folder);
+    let Ok(again) = again else { return Ok(stored) };
+    let shown = [files::SUMMARY, files::WEIGHTS, files::PATH];
+    let edit =
+        verifier.discrepancies.iter().find(|it| shown.iter().any(|name| it.file.ends_with(name)));
+    edit.map_or(Ok(again), |edit| {
+        let cause = format!("the files of {} disagree: {}", folder.display(), edit.text);
+        Err(Diagnostic::new(cause, "restore them; `tuner reproduce` on the run names what differs"))
+    })
 }
 
 /// Refuses a `folder` whose checksums show that a file of one of these `names` has been changed.

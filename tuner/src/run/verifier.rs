@@ -1,7 +1,7 @@
 //! The books of a run that is being checked. Each file is compared with what the run would write
 //! now, and with its checksum. Nothing is written.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use counterweight::input::{Diagnostic, Result};
@@ -12,6 +12,7 @@ use crate::base::input::entries;
 use crate::base::words::{count, plural};
 use crate::games::log::{Log, Stamp, read_games};
 use crate::work::checksums::Checksums;
+use crate::work::corrections::Correction;
 use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, INPUTS, PARTS, REPORT, SUMMARY};
 use crate::work::{Fill, Ledger, Play, Product, Step, Summary};
 
@@ -36,6 +37,10 @@ pub(super) struct Verifier {
     pub(super) files_checked: u64,
     /// Work that was not done again.
     pub(super) skipped: Vec<String>,
+    /// Figures that never are.
+    pub(super) trusted: Vec<String>,
+    /// Those that changed a stored figure, by name.
+    pub(super) corrections: BTreeMap<&'static str, &'static Correction>,
     /// Files and folders that hold no result of the run.
     pub(super) strays: Vec<PathBuf>,
     pub(super) lacks_checksums: bool,
@@ -172,6 +177,10 @@ impl Books for Verifier {
     fn close(&mut self, summary: &Summary) -> Result<()> {
         let Visit { path, signature, checksums, .. } = self.here();
         let outcome = mismatch::in_summary(path, summary, *signature, checksums.is_some());
+        let outcome = outcome.map(|(difference, corrections)| {
+            self.corrections.extend(corrections.into_iter().map(|it| (it.name, it)));
+            difference
+        });
         self.compared(SUMMARY, outcome);
         self.account_for_the_rest()?;
         self.open.pop();
@@ -205,7 +214,7 @@ impl Ledger for Verifier {
         }
         plan.check_memory()?;
         let planned = plan.schedule.numbers().count();
-        let due = if plan.sprt.is_some() { logged.min(planned) } else { planned };
+        let due = if plan.may_stop_early() { logged.min(planned) } else { planned };
         let wanted = self.sample.map_or(due, |sample| due.min(sample as usize));
         if wanted < due {
             let skipped =
@@ -255,5 +264,10 @@ impl Ledger for Verifier {
     fn allow(&mut self, reason: &str) {
         let allowance = self.labelled(reason);
         self.allowances.push(allowance);
+    }
+
+    fn take_on_trust(&mut self, figure: &str) {
+        let trusted = self.labelled(figure);
+        self.trusted.push(trusted);
     }
 }

@@ -9,6 +9,7 @@ mod selfplay;
 mod spsa;
 mod sweep;
 mod tournament;
+mod r#try;
 
 use std::path::Path;
 
@@ -21,6 +22,7 @@ use crate::work::{Findings, GameOptions, Keys, Kind, Summary, Task, Traits};
 
 /// In the order of `tuner --help`.
 pub(crate) const KINDS: &[Entry] = &[
+    Entry::of::<r#try::Settings>(),
     Entry::of::<selfplay::Settings>(),
     Entry::of::<r#match::Settings>(),
     Entry::of::<tournament::Settings>(),

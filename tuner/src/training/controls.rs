@@ -1,22 +1,20 @@
 //! Checking a fit's settings, and turning its patterns into constraints.
 
+use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 
-use super::FitOptions;
 use super::patterns::{WeightTable, select};
+use super::{FitOptions, Request};
 use crate::base::fault::{AtKey, Fault};
-use crate::math::fit::{Constraints, Settings, Weight};
+use crate::math::fit::{Constraints, Label, Model, Settings, Weight};
 
 /// The fit keeps several matrices of this many rows, and its time grows with the cube.
 const MOST_FREE_WEIGHTS: usize = 4000;
 const DEFAULT_SMOOTHING: f64 = 300.0;
 
-/// Frees and fixes `weights` as `options` asks, and returns the rest of what it asks.
-pub(super) fn apply(
-    options: &FitOptions,
-    omit: &[String],
-    weights: &mut [Weight],
-) -> Result<Settings, Fault> {
+/// Frees and fixes `weights` as the `request` asks, and returns the rest of what it asks.
+pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Settings, Fault> {
+    let &Request { options, omit, edition, .. } = request;
     for (key, value, range) in [
         ("holdout", options.holdout, 0.0..=0.9),
         ("mix", options.mix, 0.0..=1.0),
@@ -32,9 +30,11 @@ pub(super) fn apply(
     choose_free(options, weights)?;
     Ok(Settings {
         label: options.label,
+        preferred_label: if edition == Edition::FIRST { Label::Td } else { Label::TdResult },
         mix: options.mix,
         loss: options.loss.unwrap_or_default(),
         prior: options.prior,
+        has_prior_per_term: edition != Edition::FIRST,
         scale: options.scale,
         most_passes: options.max_passes.unwrap_or_default(),
         constraints: constraints(options, weights)?,
@@ -43,6 +43,22 @@ pub(super) fn apply(
             .map(|pattern| omission(pattern, weights))
             .collect::<Result<_>>()
             .at_key("omit")?,
+    })
+}
+
+/// Refuses a bound that no weight of a set could meet.
+pub(super) fn check_bounds(constraints: &Constraints, model: &Model) -> Result<(), Fault> {
+    let largest = model.largest_weight();
+    let beyond =
+        constraints.bounds.iter().find(|(_, [low, high])| *low > largest || *high < -largest);
+    beyond.map_or(Ok(()), |&(at, _)| {
+        let cause =
+            format!("the bound on `{}` lies beyond what a set can hold", model.weights[at].name);
+        Err(Fault::new(
+            "bound",
+            cause,
+            format!("a weight is at most 100 pawns: stay within ±{largest}"),
+        ))
     })
 }
 

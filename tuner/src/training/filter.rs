@@ -41,6 +41,8 @@ pub(super) struct Batch {
     pub(super) chunks: [Chunk; 2],
     /// For each of their rows, the id of its game, if the file gives ids.
     pub(super) games: [Vec<u64>; 2],
+    /// How many of those ids only stand in for a missing one.
+    pub(super) missing_ids: u64,
     pub(super) audit: Audit,
     pub(super) viewpoint: Viewpoint,
     /// The first few.
@@ -71,6 +73,7 @@ impl<'a> Filter<'a> {
         let batch = Batch {
             chunks: [Chunk::new(weight), Chunk::new(weight)],
             games: Default::default(),
+            missing_ids: 0,
             audit: Audit::default(),
             viewpoint: Viewpoint::default(),
             bad_lines: Vec::new(),
@@ -110,6 +113,7 @@ impl BatchBuilder<'_> {
         let split = self.filter.split_of(labelled.game.unwrap_or_else(|| position.key()));
         if let Some(split) = self.add_position(split, position, result, score) {
             self.batch.games[split].extend(labelled.game);
+            self.batch.missing_ids += u64::from(labelled.game == Some(position.key()));
         }
     }
 

@@ -32,6 +32,8 @@ struct Reading {
     lines: u64,
     bad_lines: u64,
     named: Vec<Diagnostic>,
+    /// The rows that name their game.
+    rows_with_ids: u64,
     /// Runs of rows from one game, and the game of the last row in each split.
     runs: u64,
     last_games: [Option<u64>; 2],
@@ -51,6 +53,7 @@ impl<'a> Loader<'a> {
             lines: 0,
             bad_lines: 0,
             named: Vec::new(),
+            rows_with_ids: 0,
             runs: 0,
             last_games: [None; 2],
             buckets,
@@ -75,7 +78,7 @@ impl<'a> Loader<'a> {
         let distinct =
             |(_, ids): &(Chunk, Vec<u64>)| ids.iter().collect::<HashSet<_>>().len() as u64;
         let games: u64 = reading.buckets.iter().flatten().map(distinct).sum();
-        self.audit.games += games;
+        self.audit.games += if reading.rows_with_ids > 0 { games } else { 0 };
         for (split, (rows, ids)) in
             reading.buckets.into_iter().flat_map(|bucket| bucket.into_iter().enumerate())
         {
@@ -109,6 +112,8 @@ impl Reading {
         self.lines += batch.audit.positions + batch.audit.skipped;
         self.bad_lines += batch.audit.dropped.get(&Dropped::BadLine).unwrap_or(&0);
         self.named.extend(batch.bad_lines.into_iter().take(MOST_NAMED - self.named.len()));
+        self.rows_with_ids +=
+            batch.games.iter().map(Vec::len).sum::<usize>() as u64 - batch.missing_ids;
         audit.add(batch.audit);
         for (split, games) in batch.games.iter().enumerate().filter(|it| !it.1.is_empty()) {
             let rows = std::mem::replace(&mut batch.chunks[split], Chunk::new(0.0));

@@ -14,9 +14,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 pub(crate) use audit::Audit;
-use counterweight::Set;
 use counterweight::eval::Extractor;
 use counterweight::input::{Diagnostic, Result};
+use counterweight::{Edition, Set};
 pub(crate) use data::DataSpec;
 pub(crate) use options::{FitOptions, WEIGHTS_HEADING};
 
@@ -39,6 +39,7 @@ pub(crate) struct Request<'a> {
     /// Patterns of the weights to hold at 0 in a second fit.
     pub(crate) omit: &'a [String],
     pub(crate) seed: u64,
+    pub(crate) edition: Edition,
 }
 
 /// A fit whose settings have been checked, and whose data has not been read yet.
@@ -77,10 +78,14 @@ impl<'a> Training<'a> {
             let cure = format!("K multiplies the score, and is usually near {:.5}", 0.5 / pawn);
             return Err(Fault::new("scale", cause, cure));
         }
-        let settings = controls::apply(request.options, request.omit, &mut weights)?;
+        let settings = controls::apply(&request, &mut weights)?;
         let roles =
             if let Features::FromSet(extractor) = &features { extractor.roles() } else { &[] };
-        Ok(Self { request, model: Model::new(weights, &columns, roles, pawn), settings, features })
+        let model = Model::new(weights, &columns, roles, pawn);
+        if request.set.is_some() {
+            controls::check_bounds(&settings.constraints, &model)?;
+        }
+        Ok(Self { request, model, settings, features })
     }
 
     pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {

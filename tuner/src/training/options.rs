@@ -79,11 +79,11 @@ pub(crate) struct FitOptions {
     #[arg(long, help_heading = WEIGHTS_HEADING)]
     pub(crate) from_nothing: bool,
 
-    /// What a position's score should predict [default: td if the games have scores, else result]
+    /// What a position's score should predict [default: td-result if the games have scores, else result]
     #[arg(long, value_enum, help_heading = METHOD)]
     pub(crate) label: Option<Label>,
 
-    /// The share of a position's own search score in its label [default: 0.1 for td, 0.5 for blend]
+    /// The share of a position's own search score in its label [default: 0.5 for blend, else 0.1]
     #[arg(long, value_name = "SHARE", help_heading = METHOD)]
     pub(crate) mix: Option<f64>,
 
@@ -91,13 +91,13 @@ pub(crate) struct FitOptions {
     #[arg(long, value_enum, help_heading = METHOD)]
     pub(crate) loss: Option<Loss>,
 
-    /// The share of games held out, to choose the prior and to check the result [default: 0.1]
+    /// The share of games held out, to check the result [default: 0.1]
     #[arg(long, value_name = "SHARE", help_heading = METHOD)]
     pub(crate) holdout: Option<f64>,
 
     /// L2 regularisation toward the start: adds X * (change in pawns)^2 for each weight to the loss
     /// summed over positions. Material weights get X / 100, or X / 10000 if they start at 0. 0 for
-    /// none [default: chosen on the held-out games]
+    /// none [default: one for each term, chosen from the data]
     #[arg(long, value_name = "X", help_heading = METHOD)]
     pub(crate) prior: Option<f64>,
 
@@ -112,18 +112,20 @@ pub(crate) struct FitOptions {
 
 impl ValueEnum for Label {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Result, Self::Blend, Self::Td]
+        &[Self::Result, Self::Blend, Self::Td, Self::TdResult]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         let (name, help) = match self {
-            Self::Result => {
-                ("result", "The game's result. Use this to ask what something is worth")
-            }
+            Self::Result => ("result", "The game's result"),
             Self::Blend => ("blend", "A mix of the result and the search's score"),
             Self::Td => (
                 "td",
                 "Temporal difference: the scores that follow in the game, fading into its result",
+            ),
+            Self::TdResult => (
+                "td-result",
+                "Temporal difference, and then the results for each term on which they disagree with it",
             ),
         };
         Some(PossibleValue::new(name).help(help))
@@ -145,7 +147,7 @@ impl ValueEnum for Loss {
 }
 
 impl FitOptions {
-    /// Fills in the defaults, which so far are the same in every edition.
+    /// Fills in the defaults. Those of the label and the prior depend on the data, and stay unset.
     pub(crate) fn complete(&mut self, _: Edition) {
         self.loss.get_or_insert(Loss::Squared);
         self.holdout.get_or_insert(0.1);

@@ -14,11 +14,19 @@ pub(crate) use table::Table;
 
 use crate::math::stats::Estimate;
 
-/// As `+12.3 ± 4.5`.
+/// As `+12.3 ± 4.5`, or else with the ends or the one end that it has.
 pub(crate) fn short_elo(estimate: &Estimate) -> String {
-    match (estimate.elo, estimate.elo_low.zip(estimate.elo_high)) {
-        (Some(elo), Some((low, high))) => format!("{elo:+.1} ± {:.1}", (high - low) / 2.0),
-        (Some(elo), None) => format!("{elo:+.1} ± ?"),
-        (None, _) => "?".to_owned(),
+    elo_text(estimate, 1)
+}
+
+fn elo_text(estimate: &Estimate, decimals: usize) -> String {
+    match *estimate {
+        Estimate { elo: Some(value), elo_low: Some(low), elo_high: Some(high), .. } => {
+            chart::Mark { value, low, high }.text(decimals, true)
+        }
+        Estimate { elo: Some(value), .. } => format!("{value:+.decimals$} ± ?"),
+        Estimate { elo_low: Some(low), .. } => format!("above {low:+.decimals$}"),
+        Estimate { elo_high: Some(high), .. } => format!("below {high:+.decimals$}"),
+        Estimate { .. } => "?".to_owned(),
     }
 }

@@ -13,7 +13,7 @@ use crate::base::interrupt;
 use crate::base::observer::{Extent, Progress};
 use crate::games::log::Log;
 use crate::games::record::Record;
-use crate::math::stats::{Sprt, Verdict};
+use crate::math::stats::{Margin, Sprt, Verdict};
 use crate::view::short_elo;
 
 /// Finished games are saved when they are this old, or this many.
@@ -25,6 +25,7 @@ const MOST_UNSAVED: usize = 1024;
 pub(crate) struct Collector<'a> {
     log: &'a Log,
     sprt: Option<Sprt>,
+    margin: Option<Margin>,
     games_per_round: u32,
     is_logged: Vec<bool>,
     /// The numbers that have not been counted yet, and those of their games that have come.
@@ -48,6 +49,7 @@ impl<'a> Collector<'a> {
         let mut collector = Self {
             log,
             sprt: plan.sprt,
+            margin: plan.margin,
             games_per_round: plan.schedule.games_per_round(),
             is_logged: vec![false; plan.schedule.games() as usize],
             uncounted: numbers.peekable(),
@@ -164,7 +166,11 @@ impl<'a> Collector<'a> {
             let is_decided = |sprt: Sprt| {
                 Sprt::verdict(sprt.llr(self.board.duel().results.pairs)) != Verdict::Undecided
             };
-            if record.game % 2 == 1 && self.sprt.is_some_and(is_decided) {
+            let is_clear =
+                |margin: Margin| margin.is_clear(&self.board.duel().results, record.game + 1);
+            if record.game % 2 == 1
+                && (self.sprt.is_some_and(is_decided) || self.margin.is_some_and(is_clear))
+            {
                 self.decided_at = Some(record.game + 1);
             }
         }

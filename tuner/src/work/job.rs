@@ -50,6 +50,9 @@ pub(crate) trait Ledger {
 
     /// Says that the step has come back within its tolerance, but not exactly.
     fn allow(&mut self, reason: &str);
+
+    /// Says that a stored `figure` is never worked out again.
+    fn take_on_trust(&mut self, figure: &str);
 }
 
 /// Whoever carries out steps.

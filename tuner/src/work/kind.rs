@@ -93,6 +93,8 @@ impl Traits {
 pub(crate) struct Uses<'a> {
     /// The set that it starts from.
     pub(crate) set: Option<&'a str>,
+    /// The set that it compares that one with. If none is named, it is the one that that one extends.
+    pub(crate) base: Option<&'a mut Option<String>>,
     pub(crate) players: Vec<&'a mut PlayerSpec>,
     pub(crate) games: Option<&'a mut GameOptions>,
     /// Files, run folders or earlier steps to fit to.

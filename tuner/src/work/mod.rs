@@ -1,7 +1,9 @@
 //! One step: what a kind of step implements, and what it works with.
 
 pub(crate) mod checksums;
+mod claim;
 mod collector;
+pub(crate) mod corrections;
 pub(crate) mod difference;
 mod entrants;
 pub(crate) mod files;
@@ -20,6 +22,7 @@ pub(crate) mod tally;
 mod task;
 mod trial;
 
+pub(crate) use claim::Claim;
 pub(crate) use collector::Collector;
 pub(crate) use entrants::entrants;
 pub(crate) use folder::Folder;

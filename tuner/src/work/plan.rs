@@ -19,7 +19,7 @@ use crate::base::random::Stream;
 use crate::base::words::{self, plural};
 use crate::games::log::Log;
 use crate::games::record::Record;
-use crate::math::stats::{Anchor, Sprt};
+use crate::math::stats::{Anchor, Margin, Sprt};
 
 /// Over all pairings.
 const MOST_GAMES: u64 = 100_000_000;
@@ -33,6 +33,7 @@ pub(crate) struct Design<'a> {
     pub(crate) options: &'a GameOptions,
     pub(crate) pairings: Pairings,
     pub(crate) sprt: Option<Sprt>,
+    pub(crate) margin: Option<Margin>,
     pub(crate) anchors: &'a [Anchor],
     /// If so, an opening that comes again gives a new game.
     pub(crate) do_players_change: bool,
@@ -52,7 +53,15 @@ impl<'a> Design<'a> {
         options: &'a GameOptions,
         pairings: Pairings,
     ) -> Self {
-        Self { players, options, pairings, sprt: None, anchors: &[], do_players_change: false }
+        Self {
+            players,
+            options,
+            pairings,
+            sprt: None,
+            margin: None,
+            anchors: &[],
+            do_players_change: false,
+        }
     }
 
     /// Who has White and Black in each game of a round.
@@ -87,6 +96,8 @@ pub(crate) struct Plan {
     pub(crate) schedule: Schedule,
     /// A shard has none, since it cannot know when the whole run's test ends.
     pub(crate) sprt: Option<Sprt>,
+    /// Likewise.
+    pub(super) margin: Option<Margin>,
     anchors: Vec<Anchor>,
     do_players_change: bool,
     pub(super) warnings: Vec<Diagnostic>,
@@ -132,6 +143,7 @@ impl Plan {
                 shard,
             },
             sprt: design.sprt.filter(|_| shard == Shard::WHOLE),
+            margin: design.margin.filter(|_| shard == Shard::WHOLE),
             anchors: design.anchors.to_vec(),
             do_players_change: design.do_players_change,
             warnings,
@@ -220,6 +232,10 @@ impl Plan {
             return Err(Fault::new("players", cause, "lower `hash_mb`, or use fewer --threads"));
         }
         Ok(())
+    }
+
+    pub(crate) fn may_stop_early(&self) -> bool {
+        self.sprt.is_some() || self.margin.is_some()
     }
 
     pub(crate) fn is_clocked(&self) -> bool {

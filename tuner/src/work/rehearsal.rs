@@ -78,7 +78,7 @@ impl Rehearsal<'_> {
         }
         let planned = f64::from(plan.schedule.games().div_ceil(plan.schedule.shard.count));
         let games = planned.min(plan.sprt.map_or(planned, |sprt| sprt.most_expected_games()));
-        (bill.latest_games, bill.has_test) = (games, bill.has_test || plan.sprt.is_some());
+        (bill.latest_games, bill.has_test) = (games, bill.has_test || plan.may_stop_early());
         let trial = || if bill.is_timed { trial::seconds_per_game(plan) } else { 0.0 };
         let each = *bill.trials.entry(plan.describe_limits()).or_insert_with(trial);
         let share = bill.cluster_cpus.map_or(1.0, |cpus| trial::threads() / cpus);
@@ -95,6 +95,11 @@ impl Rehearsal<'_> {
     pub(crate) fn games_in(&self, path: &str) -> f64 {
         let step = self.bill.steps.iter().find(|step| path.split('/').any(|it| it == step.name));
         step.map_or(self.bill.latest_games, |step| step.games as f64)
+    }
+
+    /// Whether an earlier step has this `name`, so that its set is only a stand-in.
+    pub(crate) fn is_step(&self, name: &str) -> bool {
+        self.bill.steps.iter().rev().skip(1).any(|step| step.name == name)
     }
 
     /// Lets parts use `set` in place of those of these `names`, which have yet to be made.

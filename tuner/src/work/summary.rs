@@ -9,6 +9,8 @@ use counterweight::{Edition, bench};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Claim;
+use super::corrections::CORRECTIONS;
 use super::files::SUMMARY;
 use super::tally::GamesSummary;
 use crate::base::input::{check_format, failed_to};
@@ -22,6 +24,16 @@ const FORMAT: u32 = 1;
 pub(crate) trait Findings: erased_serde::Serialize + Any {
     /// The answer.
     fn sentence(&self) -> String;
+
+    /// What the terminal ends with, if the answer must be the last thing said.
+    fn last_word(&self) -> Option<String> {
+        None
+    }
+
+    /// Every comparison that it made, whether significant or not.
+    fn claims(&self) -> Vec<Claim> {
+        Vec::new()
+    }
 
     /// Its own section first. Given the step's `folder`, it may add what other files there show.
     fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>>;
@@ -44,6 +56,9 @@ pub(crate) struct Summary<F = Box<dyn Findings>> {
     format: u32,
     #[serde(default = "first_edition")]
     edition: Edition,
+    /// How many of the [`CORRECTIONS`] its figures have.
+    #[serde(default)]
+    corrections: usize,
     pub(crate) signature: u64,
     pub(crate) name: String,
     pub(crate) kind: String,
@@ -58,16 +73,21 @@ fn first_edition() -> Edition {
 impl<F> Summary<F> {
     pub(crate) fn new(edition: Edition, name: &str, kind: &str, findings: F) -> Self {
         let (signature, name) = (bench::recorded_signature(edition), name.to_owned());
-        Self { format: FORMAT, edition, signature, name, kind: kind.to_owned(), findings }
+        let (format, corrections) = (FORMAT, CORRECTIONS.len());
+        Self { format, edition, corrections, signature, name, kind: kind.to_owned(), findings }
     }
 
     pub(crate) fn edition(&self) -> Edition {
         self.edition
     }
 
+    pub(crate) fn lacks_corrections(&self) -> bool {
+        self.corrections < CORRECTIONS.len()
+    }
+
     pub(crate) fn map<G>(self, change: impl FnOnce(F) -> G) -> Summary<G> {
-        let Self { format, edition, signature, name, kind, findings } = self;
-        Summary { format, edition, signature, name, kind, findings: change(findings) }
+        let Self { format, edition, corrections, signature, name, kind, findings } = self;
+        Summary { format, edition, corrections, signature, name, kind, findings: change(findings) }
     }
 
     pub(crate) fn to_json(&self) -> String
@@ -109,6 +129,14 @@ impl Summary {
     pub(crate) fn headline(&self) -> String {
         let verified = self.findings.verification().and_then(|it| it.findings.against_the_start());
         [self.findings.sentence()].into_iter().chain(verified).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its own, and that of any closing match.
+    pub(crate) fn claims(&self) -> Vec<Claim> {
+        let verified = self.findings.verification().and_then(|it| it.findings.duel.as_ref());
+        let verified =
+            verified.map(|it| Claim::of_lead(["the result", "the start"], &it.rating.estimate));
+        self.findings.claims().into_iter().chain(verified).collect()
     }
 
     /// Its own section, then that of any closing match, and then the rest.

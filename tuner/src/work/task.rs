@@ -81,8 +81,9 @@ impl Task {
     /// The names or paths of the sets that it uses.
     pub(crate) fn sets(&self) -> Vec<String> {
         let start = self.clone().uses().set.map(String::from);
+        let base = self.clone().uses().base.and_then(Option::take);
         let players = self.players().into_iter().filter(|player| player.command().is_none());
-        start.into_iter().chain(players.map(|player| player.set)).collect()
+        start.into_iter().chain(base).chain(players.map(|player| player.set)).collect()
     }
 
     /// Whether later steps can name it as a set.

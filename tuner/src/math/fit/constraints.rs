@@ -82,6 +82,15 @@ impl Constraints {
     }
 }
 
+/// The share of the L2 penalty that `weight` gets.
+pub(super) fn material_share(weight: &Weight) -> f64 {
+    match weight.is_material() {
+        true if weight.start == 0.0 => MATERIAL_PRIOR * MATERIAL_PRIOR,
+        true => MATERIAL_PRIOR,
+        false => 1.0,
+    }
+}
+
 /// Makes the penalties of a fit. With weights in pawns, the L2 penalty is `prior (w - start)²` for
 /// each weight, and smoothing is `strength (b - (a + c) / 2)²` for each three in a row.
 pub(super) struct Regulariser<'a> {
@@ -110,11 +119,7 @@ impl Regulariser<'_> {
         };
         let starts = self.parameters.weights_at(&self.parameters.start);
         for (at, weight) in self.model.weights.iter().enumerate() {
-            let share = match weight.is_material() {
-                true if weight.start == 0.0 => MATERIAL_PRIOR * MATERIAL_PRIOR,
-                true => MATERIAL_PRIOR,
-                false => 1.0,
-            };
+            let share = material_share(weight);
             add(&[(at, 1.0)], starts[at], prior(at) * share * per_pawn, Kind::Soft);
         }
         for &([a, b, c], strength) in &self.constraints.smooth {

@@ -69,6 +69,11 @@ impl Chunk {
         !self.game_ends.is_empty()
     }
 
+    /// Whether most of its rows stand alone, as they also do if their ids only number them.
+    pub(super) fn lacks_games(&self) -> bool {
+        !self.has_games() || 2 * self.game_ends.len() > self.rows.len()
+    }
+
     /// The number of rows in each game, or in each row that stands alone.
     pub(super) fn game_lengths(&self) -> Vec<usize> {
         let length =
@@ -139,6 +144,15 @@ impl Dataset {
 
     pub(super) fn chunks(&self) -> impl Iterator<Item = &Chunk> {
         self.training.iter().chain(&self.held_out)
+    }
+
+    pub(super) fn labels(&self) -> Vec<f32> {
+        self.chunks().flat_map(|chunk| &chunk.rows).map(|row| row.label).collect()
+    }
+
+    pub(super) fn set_labels(&mut self, labels: Vec<f32>) {
+        let chunks = self.training.iter_mut().chain(&mut self.held_out);
+        chunks.flat_map(|chunk| &mut chunk.rows).zip(labels).for_each(|(row, it)| row.label = it);
     }
 }
 

@@ -10,34 +10,41 @@ use super::data::{Chunk, Dataset, NO_SCORE, Row};
 use super::loss::{ELO_SCALE, Loss, sigmoid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Label {
-    /// The game's result. Use this to ask what something is worth
+    /// The game's result
     Result,
     /// A mix of the result and the search's score
     Blend,
     /// Temporal difference: the scores that follow in the game, fading into its result
     Td,
+    /// Temporal difference, and then the results for each term on which they disagree with it
+    TdResult,
 }
 
 impl Label {
-    /// The `asked` label if `data` can have it, and by default the best that it can have.
-    pub(super) fn choose(asked: Option<Self>, data: &Dataset) -> Result<Self, Missing> {
+    /// The `asked` label if `data` can have it. The default is the `preferred` one of those that need
+    /// scores in order of play, or else the result.
+    pub(super) fn choose(
+        asked: Option<Self>,
+        preferred: Self,
+        data: &Dataset,
+    ) -> Result<Self, Missing> {
         let has_scores = |chunk: &Chunk| chunk.rows.iter().any(|row| row.score != NO_SCORE);
         let best = match () {
             () if data
                 .chunks()
                 .any(|chunk| chunk.has_games() && !chunk.is_shuffled && has_scores(chunk)) =>
             {
-                Self::Td
+                preferred
             }
             () if data.chunks().any(has_scores) => Self::Blend,
             () => Self::Result,
         };
         match (asked, best) {
             (None, Self::Blend) => Ok(Self::Result),
-            (Some(Self::Blend | Self::Td), Self::Result) => Err(Missing::Scores),
-            (Some(Self::Td), Self::Blend) => Err(Missing::OrderedGames),
+            (Some(Self::Blend | Self::Td | Self::TdResult), Self::Result) => Err(Missing::Scores),
+            (Some(Self::Td | Self::TdResult), Self::Blend) => Err(Missing::OrderedGames),
             _ => Ok(asked.unwrap_or(best)),
         }
     }
@@ -47,7 +54,7 @@ impl Label {
         let mix = match self {
             Self::Result => return,
             Self::Blend => mix.unwrap_or(0.5),
-            Self::Td => mix.unwrap_or(0.1),
+            Self::Td | Self::TdResult => mix.unwrap_or(0.1),
         };
         // The scores get a scale of their own, so that the labels do not depend on the set.
         let scale = Loss::Squared.best_scale(&data.training, ELO_SCALE, |chunk| {
@@ -67,7 +74,7 @@ impl Label {
                 let mut next = None;
                 for row in chunk.rows[start..start + length].iter_mut().rev() {
                     row.label = mixed(row, next.unwrap_or(row.label));
-                    next = (self == Self::Td && !chunk.is_shuffled).then_some(row.label);
+                    next = (self != Self::Blend && !chunk.is_shuffled).then_some(row.label);
                 }
                 start += length;
             }

@@ -6,8 +6,11 @@ mod calibration;
 mod canonical;
 mod constraints;
 mod counts;
+mod covariance;
 mod data;
+mod design_effect;
 mod evaluation;
+mod held_out;
 mod label;
 mod loss;
 mod metrics;
@@ -19,7 +22,9 @@ mod optimum;
 mod outer;
 mod parameters;
 mod penalty;
+mod piece_values;
 mod prior;
+mod problem;
 mod solver;
 mod uncertainty;
 
@@ -30,25 +35,30 @@ pub(crate) use label::Label;
 pub(crate) use loss::Loss;
 pub(crate) use model::{Model, Weight, is_impossible};
 pub(crate) use omission::Omission;
+pub(crate) use piece_values::PieceValue;
 use serde::{Deserialize, Serialize};
 pub(crate) use uncertainty::{FEWEST_GAMES, Status};
 
-use canonical::Canonical;
-use constraints::Regulariser;
-use counts::Counts;
 use data::total_weight;
+pub(crate) use held_out::LossChange;
+use held_out::Losses;
 use metrics::Metrics;
-use objective::Objective;
 use optimum::Optimum;
-use parameters::Parameters;
-use uncertainty::Uncertainty;
+use prior::per_term::TermPrior;
+use problem::Problem;
+use solver::Solver;
+use uncertainty::{Errors, Uncertainty};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub(crate) label: Option<Label>,
+    /// The default for games that have scores.
+    pub(crate) preferred_label: Label,
     pub(crate) mix: Option<f64>,
     pub(crate) loss: Loss,
     pub(crate) prior: Option<f64>,
+    /// How priors are chosen if none is given: one for each term, or else one for all.
+    pub(crate) has_prior_per_term: bool,
     /// Holds the sigmoid's scale at this, in place of the pawn.
     pub(crate) scale: Option<f64>,
     pub(crate) most_passes: usize,
@@ -86,6 +96,17 @@ pub(crate) struct Fit {
     pub(crate) weights: Vec<Estimate>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) omissions: Vec<Omission>,
+    /// If each term had its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) priors: Vec<TermPrior>,
+    #[serde(default)]
+    pub(crate) piece_values: Vec<PieceValue>,
+    /// Whatever the label: the held-out loss of the start on the games' results, and how much lower
+    /// that of the fit is.
+    pub(crate) result_loss: Option<f64>,
+    pub(crate) result_gain: Option<LossChange>,
+    /// If the data lacks game ids, the factor by which that was found to raise the variances.
+    pub(crate) design_effect: Option<f64>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -116,119 +137,116 @@ pub(crate) fn fit(
     probes: &[Chunk],
     settings: &Settings,
 ) -> Result<Fit, Missing> {
-    let label = Label::choose(settings.label, &data)?;
+    let label = Label::choose(settings.label, settings.preferred_label, &data)?;
     if !settings.omitted.is_empty() && data.held_out.is_empty() {
         return Err(Missing::HeldOutGames);
     }
+    // Errors and comparisons always come from the results, so those are put back in the end.
+    let mut results = (label != Label::Result).then(|| data.labels());
+    let scale_of_results = (label == Label::TdResult).then(|| start_scale(model, &data, settings));
     label.apply(settings.mix, &mut data);
-    let metrics = Metrics { model, data: &data, loss: settings.loss };
-    let elo_scale = loss::ELO_SCALE * 100.0 / model.pawn;
-    let scale_before = settings
-        .scale
-        .or_else(|| metrics.best_scale(&model.starts(), elo_scale, false))
-        .unwrap_or(elo_scale);
-
-    let seen = counts::count(model, &data.training);
-    let probes = if probes.is_empty() { &data.training } else { probes };
-    let constraints = &settings.constraints;
-    let canonical =
-        Canonical::new(model, &seen, probes, &constraints.pinned(model), settings.scale.is_none());
-    let fixes_unit =
-        |weight: &Weight| weight.is_material() && !weight.is_free && weight.start != 0.0;
-    let fits_scale =
-        settings.scale.is_none() && (canonical.holds_pawn || model.weights.iter().any(fixes_unit));
-    let start_scale = scale_before / canonical.rescaling;
-    let parameters =
-        Parameters::new(model, &canonical.starts, &constraints.ties, start_scale, fits_scale);
-
-    let is_rare = counts::rare_columns(model, &seen);
-    let objective = Objective {
-        model,
-        parameters: &parameters,
-        loss: settings.loss,
-        chunks: &data.training,
-        is_rare: &is_rare,
-    };
-    let constraint_strength =
-        1e4 * objective.curvature_of_one_position() * total_weight(&data.training);
-    let regulariser = Regulariser {
-        model,
-        parameters: &parameters,
-        constraints,
-        equations: &canonical.equations,
-        constraint_strength,
-    };
-    let optimum = Optimum::new(objective, &regulariser, &data.held_out, settings);
-    let omissions = omission::assess(&optimum, &regulariser, &data.held_out, &settings.omitted);
-    let Optimum { solver, covariance, prior, converged, .. } = optimum;
-
-    let mut values = parameters.weights_at(&solver.point);
-    for (value, _) in values.iter_mut().zip(&model.weights).filter(|it| it.1.is_free) {
-        *value = rounded(value.clamp(-100.0 * model.pawn, 100.0 * model.pawn), model);
+    let scale_before = scale_of_results.unwrap_or_else(|| start_scale(model, &data, settings));
+    let problem = Problem::new(model, settings, &data.training, probes, scale_before);
+    let mut optimum = Optimum::new(&problem, &data);
+    if let Some(results) = results.take_if(|_| label == Label::TdResult) {
+        data.set_labels(results);
+        optimum = optimum.relabelled(&problem, &data.training).overruled(&problem, &data.training);
     }
-    constraints.enforce(model, &mut values);
-    let scale = parameters.scale_at(&solver.point);
-    let scale =
-        if fits_scale { metrics.best_scale(&values, scale, true).unwrap_or(scale) } else { scale };
-    let (loss_before, holdout_before) = metrics.losses(&model.starts(), scale_before);
-    let (loss_after, holdout_after) = metrics.losses(&values, scale);
 
-    let games = data.training.iter().map(|chunk| chunk.game_lengths().len() as f64).sum();
-    let unregularised = regulariser.with_prior(prior.min(prior::negligible(&covariance)));
-    let uncertainties = uncertainty::assess(
-        &solver,
-        &unregularised,
-        &covariance,
-        &by_parameter(&seen, &parameters),
-        games,
-    );
-    let estimate = |(at, weight): (usize, &Weight)| {
-        let Uncertainty { stderr, status } = uncertainties[parameters.of_weight[at]?];
-        Some(Estimate {
-            name: weight.name.clone(),
-            before: weight.start,
-            canonical_before: rounded(canonical.starts[at], model),
-            value: values[at],
-            stderr,
-            games: seen[at].games,
-            status,
-        })
-    };
-    Ok(Fit {
-        label,
-        loss: settings.loss,
-        prior,
-        scale_before,
-        scale,
-        loss_before,
-        loss_after,
-        holdout_before,
-        holdout_after,
-        converged,
-        passes: solver.passes,
-        calibration_before: metrics.calibration(&model.starts(), scale_before),
-        calibration: metrics.calibration(&values, scale),
-        weights: model.weights.iter().enumerate().filter_map(estimate).collect(),
-        omissions,
-    })
+    let values = problem.values_at(&optimum.state.point);
+    let mut fit = Fit::of_losses(&problem, &data, label, &optimum, &values, scale_before);
+    if let Some(results) = results {
+        data.set_labels(results);
+        optimum = optimum.relabelled(&problem, &data.training);
+    }
+    fit.assess(&problem, &data, optimum, &values);
+    Ok(fit)
 }
 
-/// Rounds to about a ten-thousandth of a pawn, which is finer than the search can tell.
-fn rounded(value: f64, model: &Model) -> f64 {
-    let per_point = libm::pow(10.0, libm::ceil(4.0 - libm::log10(model.pawn) - 1e-9));
-    (value * per_point).round() / per_point + 0.0
+fn start_scale(model: &Model, data: &Dataset, settings: &Settings) -> f64 {
+    let (metrics, guess) =
+        (Metrics { model, data, loss: settings.loss }, loss::ELO_SCALE * 100.0 / model.pawn);
+    settings.scale.or_else(|| metrics.best_scale(&model.starts(), guess, false)).unwrap_or(guess)
 }
 
-/// A tied group is seen at least as often as its commonest member.
-fn by_parameter(seen: &[Counts], parameters: &Parameters) -> Vec<Counts> {
-    let mut best = vec![Counts::default(); parameters.of_scale.unwrap_or(parameters.start.len())];
-    for (parameter, seen) in parameters.of_weight.iter().zip(seen) {
-        if let Some(best) = parameter.map(|it| &mut best[it]).filter(|best| best.games < seen.games)
-        {
-            *best = *seen;
+impl Fit {
+    /// The held-out loss of the fit on the games' results.
+    pub(crate) fn result_loss_after(&self) -> Option<f64> {
+        Some(self.result_loss? - self.result_gain?.loss_change)
+    }
+
+    /// All that is measured against the fit's own label.
+    fn of_losses(
+        problem: &Problem<'_>,
+        data: &Dataset,
+        label: Label,
+        optimum: &Optimum,
+        values: &[f64],
+        scale_before: f64,
+    ) -> Self {
+        let (model, loss) = (problem.model, problem.settings.loss);
+        let (metrics, scale) =
+            (Metrics { model, data, loss }, problem.parameters.scale_at(&optimum.state.point));
+        let refitted =
+            problem.parameters.of_scale.and_then(|_| metrics.best_scale(values, scale, true));
+        let scale = refitted.unwrap_or(scale);
+        let (loss_before, holdout_before) = metrics.losses(&model.starts(), scale_before);
+        let (loss_after, holdout_after) = metrics.losses(values, scale);
+        Self {
+            label,
+            loss,
+            prior: optimum.prior,
+            scale_before,
+            scale,
+            loss_before,
+            loss_after,
+            holdout_before,
+            holdout_after,
+            converged: optimum.converged,
+            passes: optimum.state.passes,
+            calibration_before: metrics.calibration(&model.starts(), scale_before),
+            calibration: metrics.calibration(values, scale),
+            weights: Vec::new(),
+            omissions: Vec::new(),
+            priors: optimum.term_priors.clone(),
+            piece_values: Vec::new(),
+            result_loss: None,
+            result_gain: None,
+            design_effect: None,
         }
     }
-    best
+
+    /// Adds all that has an error bar. The labels of `data` must be the results.
+    fn assess(&mut self, problem: &Problem<'_>, data: &Dataset, optimum: Optimum, values: &[f64]) {
+        let (model, fitted) = (problem.model, optimum.state.point.clone());
+        let Optimum { state, covariance, .. } = optimum.tamed(problem, &data.training);
+        let solver = Solver { objective: problem.objective(&data.training), state };
+        self.omissions = omission::assess(problem, &solver, &covariance, &data.held_out);
+        let errors = Errors::new(problem, &solver, &covariance, &fitted, self.prior);
+        let uncertainties = errors.uncertainties();
+        let estimate = |(at, weight): (usize, &Weight)| {
+            let Uncertainty { stderr, status } = uncertainties[problem.parameters.of_weight[at]?];
+            Some(Estimate {
+                name: weight.name.clone(),
+                before: weight.start,
+                canonical_before: model.rounded(problem.canonical.starts[at]),
+                value: values[at],
+                stderr,
+                games: problem.seen[at].games,
+                status,
+            })
+        };
+        self.weights = model.weights.iter().enumerate().filter_map(estimate).collect();
+        self.piece_values = piece_values::measure(problem, values, &errors);
+
+        let before = Losses::new(problem, &data.held_out, &model.starts(), self.scale_before);
+        let after = Losses::new(problem, &data.held_out, values, self.scale);
+        let (parameters, training) = (problem.parameters.weights(), total_weight(&data.training));
+        self.result_gain = before.above(&after, &covariance, parameters, training);
+        self.result_loss = self.result_gain.map(|_| before.mean());
+        let design_effect = &covariance.design_effect;
+        self.design_effect = design_effect.is_measured().then_some(design_effect.overall);
+    }
 }
 
 #[cfg(test)]

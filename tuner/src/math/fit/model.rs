@@ -99,6 +99,17 @@ impl Model {
         16 * (self.columns.len().pow(2) + free.pow(2)) as u64
     }
 
+    /// A set can hold no more.
+    pub(crate) fn largest_weight(&self) -> f64 {
+        100.0 * self.pawn
+    }
+
+    /// Rounds to about a ten-thousandth of a pawn, which is finer than the search can tell.
+    pub(super) fn rounded(&self, value: f64) -> f64 {
+        let per_point = libm::pow(10.0, libm::ceil(4.0 - libm::log10(self.pawn) - 1e-9));
+        (value * per_point).round() / per_point + 0.0
+    }
+
     pub(super) fn starts(&self) -> Vec<f64> {
         self.weights.iter().map(|weight| weight.start).collect()
     }

@@ -5,10 +5,13 @@
 //! weight.
 
 use super::penalty::{Kind, Penalty};
+use super::solver::Solver;
 use crate::math::matrix::Symmetric;
 
 /// A parameter belongs to a null vector if it has this share of the largest effect on the loss.
 const LEAST_SHARE: f64 = 1e-4;
+/// A firm hold has this many times the curvature that the data gives its weights.
+const FIRMNESS: f64 = 1e4;
 
 /// For each null vector that `penalties` leave free, a penalty that holds `point` still along it.
 pub(super) fn hold(hessian: &Symmetric, penalties: &[Penalty], point: &[f64]) -> Vec<Penalty> {
@@ -31,4 +34,28 @@ pub(super) fn hold(hessian: &Symmetric, penalties: &[Penalty], point: &[f64]) ->
         (largest > 0.0).then(|| Penalty { form, target, strength: 1.0 / largest, kind: Kind::Soft })
     };
     factor.null_vectors().filter_map(against).collect()
+}
+
+/// Penalties that keep the starting split of each set of collinear weights. Bounds and smoothing
+/// among `penalties` have their own say in a split, and are not fought.
+pub(super) fn keep_splits(solver: &Solver<'_>, penalties: &[Penalty]) -> Vec<Penalty> {
+    let start = &solver.objective.parameters.start;
+    let mut is_shaped = vec![false; start.len()];
+    for penalty in penalties.iter().filter(|penalty| penalty.is_shaping()) {
+        penalty.form.iter().for_each(|&(at, _)| is_shaped[at] = true);
+    }
+    let mut holds = hold(&solver.state.hessian, penalties, start);
+    holds.retain(|hold| hold.form.iter().all(|&(at, _)| !is_shaped[at]));
+    holds
+}
+
+/// The same, but too firm for priors of different widths to bend.
+pub(super) fn keep_splits_firmly(solver: &Solver<'_>, penalties: &[Penalty]) -> Vec<Penalty> {
+    let firm = |hold: Penalty| Penalty { strength: FIRMNESS * hold.strength, ..hold };
+    keep_splits(solver, penalties).into_iter().map(firm).collect()
+}
+
+/// How far `point` lies from the split that `hold` keeps, as a change in each of its weights.
+pub(super) fn drift(hold: &Penalty, point: &[f64]) -> f64 {
+    hold.deviation(point).abs() / hold.form.iter().map(|it| it.1.abs()).sum::<f64>()
 }

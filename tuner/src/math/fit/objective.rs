@@ -47,7 +47,7 @@ pub(super) fn total_loss(
 
 impl Objective<'_> {
     /// The evaluation at `point`, and the scale.
-    fn unpack(&self, point: &[f64]) -> (Evaluation<'_>, f64) {
+    pub(super) fn unpack(&self, point: &[f64]) -> (Evaluation<'_>, f64) {
         (
             Evaluation::new(self.model, &self.parameters.weights_at(point)),
             self.parameters.scale_at(point),

@@ -1,12 +1,12 @@
 //! Finding the minimum: a warm start, coarse steps, the choice of the prior, and then fine steps.
 
-use super::constraints::Regulariser;
-use super::data::{Chunk, total_weight};
-use super::objective::Objective;
+use super::covariance::GradientCovariance;
+use super::data::{Chunk, Dataset, total_weight};
 use super::penalty::Penalty;
-use super::solver::Solver;
-use super::uncertainty::GradientCovariance;
-use super::{Settings, null_space, prior};
+use super::prior::per_term::{Priors, TermPrior};
+use super::problem::Problem;
+use super::solver::{Solver, State};
+use super::{null_space, prior};
 
 /// Steps end when the next would gain less than the mean loss of this many positions. A gain of one
 /// moves the weights by about a standard error.
@@ -23,14 +23,15 @@ const LONGEST_STRIDE: usize = 8;
 /// A large fit begins on one part in this many of its data, for at most this many passes.
 const WARM_START_DIVISOR: usize = 8;
 const WARM_START_PASSES: usize = 30;
+/// A weight has run off once a weak prior lets it drift by this many pawns.
+const LARGEST_DRIFT: f64 = 2.0;
 
-pub(super) struct Optimum<'a> {
-    /// At the minimum.
-    pub(super) solver: Solver<'a>,
+pub(super) struct Optimum {
+    pub(super) state: State,
     pub(super) covariance: GradientCovariance,
+    /// The user's, or the one that was chosen, or the usual one among the terms'.
     pub(super) prior: f64,
-    /// The penalties under that prior.
-    pub(super) penalties: Vec<Penalty>,
+    pub(super) term_priors: Vec<TermPrior>,
     pub(super) converged: bool,
 }
 
@@ -39,73 +40,153 @@ pub(super) fn warm_start_sample(chunks: &[Chunk]) -> Option<&[Chunk]> {
     Some(&chunks[..chunks.len() / WARM_START_DIVISOR]).filter(|first| first.len() >= 4)
 }
 
-impl<'a> Optimum<'a> {
-    pub(super) fn new(
-        objective: Objective<'a>,
-        regulariser: &Regulariser<'_>,
-        held_out: &[Chunk],
-        settings: &Settings,
-    ) -> Self {
-        let total = total_weight(objective.chunks);
-        let tolerance = |positions: f64| move |loss: f64| positions * (loss / total + 1e-6);
-        let start = |chunks: &'a [Chunk], point: Vec<f64>, most_passes: usize| {
-            let rows: usize = chunks.iter().map(|chunk| chunk.rows.len()).sum();
-            let stride = (rows / LEAST_SAMPLE).clamp(1, LONGEST_STRIDE);
-            let mut solver =
-                Solver::new(Objective { chunks, ..objective }, point, stride, most_passes);
-            let penalties = regulariser.with_prior(settings.prior.unwrap_or(prior::INITIAL));
-            solver.minimise(
-                &with_null_space_held(&penalties, &solver, settings),
-                tolerance(COARSE_TOLERANCE),
-            );
-            solver
+impl Optimum {
+    pub(super) fn new(problem: &Problem<'_>, data: &Dataset) -> Self {
+        let (settings, regulariser) = (problem.settings, problem.regulariser());
+        let total = total_weight(&data.training);
+        let mut point = problem.parameters.start.clone();
+        if let Some(chunks) = warm_start_sample(&data.training) {
+            point = coarse(problem, chunks, point, WARM_START_PASSES, total).state.point;
+        }
+        let mut solver = coarse(problem, &data.training, point, settings.most_passes, total);
+        solver.update_hessian();
+        let covariance = GradientCovariance::measure(&solver);
+
+        let mut term_priors = Vec::new();
+        let (prior, penalties) = match settings.prior {
+            Some(prior) => (prior, with_named_prior(problem, &solver, prior)),
+            None if settings.has_prior_per_term => {
+                let others = without_prior(problem, &solver);
+                let start = &problem.parameters.start;
+                let mut priors = Priors::new(problem, &solver, &covariance, start, &others);
+                let usual = priors.around_the_start();
+                term_priors = priors.widths();
+                (usual, priors.penalties())
+            }
+            None => {
+                let chosen =
+                    prior::shared::choose(&solver, &regulariser, &covariance, &data.held_out);
+                (chosen.0, without_drift(&solver, chosen.1))
+            }
         };
-        let mut point = objective.parameters.start.clone();
-        if let Some(chunks) = warm_start_sample(objective.chunks) {
-            point = start(chunks, point, WARM_START_PASSES).point;
-        }
-        let mut solver = start(objective.chunks, point, settings.most_passes);
+        let (covariance, converged) = fine(&mut solver, &penalties, covariance);
+        Self { state: solver.state, covariance, prior, term_priors, converged }
+    }
 
-        let (mut covariance, coarse_loss) =
-            (hessian_and_covariance(&mut solver), solver.unpenalised.loss);
-        let named = settings.prior.map(|prior| (prior, regulariser.with_prior(prior)));
-        let (prior, penalties) =
-            named.unwrap_or_else(|| prior::choose(&solver, regulariser, &covariance, held_out));
-        let converged = solver.minimise(
-            &with_null_space_held(&penalties, &solver, settings),
-            tolerance(FINE_TOLERANCE),
+    /// The same weights, but measured against the labels that `training` has now.
+    pub(super) fn relabelled(self, problem: &Problem<'_>, training: &[Chunk]) -> Self {
+        drop(self.covariance);
+        let solver = Solver::relabelled(problem.objective(training), self.state);
+        Self { covariance: GradientCovariance::measure(&solver), state: solver.state, ..self }
+    }
+
+    /// After [`Self::relabelled`]: moves each term on which the new labels disagree with the old.
+    pub(super) fn overruled(self, problem: &Problem<'_>, training: &[Chunk]) -> Self {
+        let mut solver = Solver { objective: problem.objective(training), state: self.state };
+        let others = without_prior(problem, &solver);
+        let mut priors =
+            Priors::new(problem, &solver, &self.covariance, &solver.state.point, &others);
+        priors.around_a_rival(problem.settings.prior.unwrap_or(0.0));
+        let penalties = priors.penalties();
+        let (covariance, converged) = fine(&mut solver, &penalties, self.covariance);
+        Self { state: solver.state, covariance, converged: self.converged && converged, ..self }
+    }
+
+    /// A point near this one at which the loss is nearly quadratic, as standard errors assume. Under a
+    /// weak prior, rare weights run off to where they predict their few games exactly, and it is not.
+    pub(super) fn tamed(self, problem: &Problem<'_>, training: &[Chunk]) -> Self {
+        let default = prior::default(&self.covariance);
+        if !self.term_priors.is_empty() || self.prior >= default {
+            return self;
+        }
+        let mut solver = Solver { objective: problem.objective(training), state: self.state };
+        let penalties = problem.regulariser().with_prior(default);
+        let (weights, pawn) = (problem.parameters.weights(), problem.model.pawn);
+        let tame = solver.newton_point(&penalties).point;
+        let changes = tame.iter().zip(&solver.state.point).take(weights);
+        if changes.into_iter().all(|(to, from)| (to - from).abs() < LARGEST_DRIFT * pawn) {
+            return Self { state: solver.state, ..self };
+        }
+        drop(self.covariance);
+        let most_passes = problem.settings.most_passes;
+        solver = Solver::new(
+            solver.objective,
+            problem.parameters.start.clone(),
+            solver.state.stride,
+            most_passes,
         );
-        if total < MUCH_DATA
-            || (solver.unpenalised.loss - coarse_loss).abs() > SMALL_CHANGE * coarse_loss
-        {
-            covariance = hessian_and_covariance(&mut solver);
-        }
-        Self { solver, covariance, prior, penalties, converged }
+        solver.minimise(&penalties, tolerance(1.0, total_weight(training)));
+        solver.update_hessian();
+        Self { covariance: GradientCovariance::measure(&solver), state: solver.state, ..self }
     }
 }
 
-/// `penalties`, and under a weak prior of the user's, more that stop collinear weights drifting.
-fn with_null_space_held(
+fn tolerance(positions: f64, total: f64) -> impl Fn(f64) -> f64 {
+    move |loss| positions * (loss / total + 1e-6)
+}
+
+/// `total` is the weight of all the training data, of which `chunks` may be a part.
+fn coarse<'a>(
+    problem: &'a Problem<'_>,
+    chunks: &'a [Chunk],
+    point: Vec<f64>,
+    most_passes: usize,
+    total: f64,
+) -> Solver<'a> {
+    let rows: usize = chunks.iter().map(|chunk| chunk.rows.len()).sum();
+    let stride = (rows / LEAST_SAMPLE).clamp(1, LONGEST_STRIDE);
+    let mut solver = Solver::new(problem.objective(chunks), point, stride, most_passes);
+    let penalties = match problem.settings.prior {
+        Some(prior) => with_named_prior(problem, &solver, prior),
+        None => problem.regulariser().with_prior(prior::INITIAL),
+    };
+    solver.minimise(&penalties, tolerance(COARSE_TOLERANCE, total));
+    solver
+}
+
+/// Returns the covariance at the minimum, and whether it got there.
+fn fine(
+    solver: &mut Solver<'_>,
     penalties: &[Penalty],
-    solver: &Solver<'_>,
-    settings: &Settings,
-) -> Vec<Penalty> {
-    let mut all = penalties.to_vec();
-    if settings.prior.is_some_and(|prior| prior < prior::INITIAL) {
-        let start = &solver.objective.parameters.start;
-        // Bounds and smoothness have their own say in the split, and must not be fought.
-        let mut is_shaped = vec![false; start.len()];
-        for penalty in penalties.iter().filter(|penalty| penalty.is_shaping()) {
-            penalty.form.iter().for_each(|&(at, _)| is_shaped[at] = true);
-        }
-        let holds = null_space::hold(&solver.hessian, penalties, start).into_iter();
-        all.extend(holds.filter(|hold| hold.form.iter().all(|&(at, _)| !is_shaped[at])));
+    covariance: GradientCovariance,
+) -> (GradientCovariance, bool) {
+    let (total, before) = (total_weight(solver.objective.chunks), solver.state.unpenalised.loss);
+    let converged = solver.minimise(penalties, tolerance(FINE_TOLERANCE, total));
+    if total >= MUCH_DATA && (solver.state.unpenalised.loss - before).abs() <= SMALL_CHANGE * before
+    {
+        return (covariance, converged);
     }
-    all
+    drop(covariance);
+    solver.update_hessian();
+    (GradientCovariance::measure(solver), converged)
 }
 
-/// Computes both at the solver's point.
-fn hessian_and_covariance(solver: &mut Solver<'_>) -> GradientCovariance {
-    solver.update_hessian();
-    GradientCovariance::measure(solver)
+/// All the penalties but the L2 one.
+fn without_prior(problem: &Problem<'_>, solver: &Solver<'_>) -> Vec<Penalty> {
+    let penalties = problem.regulariser().with_prior(0.0);
+    let holds = null_space::keep_splits_firmly(solver, &penalties);
+    [penalties, holds].concat()
+}
+
+/// Edition 1 trusts any but a weak prior to keep collinear weights from drifting.
+fn with_named_prior(problem: &Problem<'_>, solver: &Solver<'_>, prior: f64) -> Vec<Penalty> {
+    let penalties = problem.regulariser().with_prior(prior);
+    let holds = match problem.settings.has_prior_per_term {
+        true => null_space::keep_splits_firmly(solver, &penalties),
+        false if prior < prior::INITIAL => null_space::keep_splits(solver, &penalties),
+        false => Vec::new(),
+    };
+    [penalties, holds].concat()
+}
+
+/// `penalties`, and holds on the null space if they would let it drift far. A sound fit of edition 1
+/// must stay as it was.
+fn without_drift(solver: &Solver<'_>, penalties: Vec<Penalty>) -> Vec<Penalty> {
+    let (mut holds, pawn) =
+        (null_space::keep_splits(solver, &penalties), solver.objective.model.pawn);
+    if !holds.is_empty() {
+        let point = solver.newton_point(&penalties).point;
+        holds.retain(|hold| null_space::drift(hold, &point) > LARGEST_DRIFT * pawn);
+    }
+    [penalties, holds].concat()
 }

@@ -45,6 +45,20 @@ impl Parameters {
         Self { of_weight, of_scale, start, held: starts.to_vec(), start_scale: scale }
     }
 
+    /// How many stand for weights. They come first.
+    pub(super) fn weights(&self) -> usize {
+        self.of_scale.unwrap_or(self.start.len())
+    }
+
+    /// For each of those, the first weight that it stands for.
+    pub(super) fn first_weights(&self) -> Vec<usize> {
+        let mut firsts = vec![0; self.weights()];
+        for (weight, parameter) in self.of_weight.iter().enumerate().rev() {
+            parameter.inspect(|&at| firsts[at] = weight);
+        }
+        firsts
+    }
+
     pub(super) fn weights_at(&self, point: &[f64]) -> Vec<f64> {
         let value =
             |(parameter, &held): (&Option<usize>, &f64)| parameter.map_or(held, |it| point[it]);

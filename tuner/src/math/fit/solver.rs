@@ -13,10 +13,16 @@ const MOST_ACTIVE_SET_ROUNDS: usize = 40;
 #[derive(Clone)]
 pub(super) struct Solver<'a> {
     pub(super) objective: Objective<'a>,
+    pub(super) state: State,
+}
+
+/// Where a solver stands. It outlives the solver, so that the data's labels can change.
+#[derive(Clone)]
+pub(super) struct State {
     pub(super) point: Vec<f64>,
     /// Of the data alone, at `point`.
     pub(super) unpenalised: LossAndGradient,
-    /// Of the data alone, at or near `point`.
+    /// Of the data alone, at or near `point`. It does not depend on the labels.
     pub(super) hessian: Symmetric,
     /// Every how many positions go into `hessian`.
     pub(super) stride: usize,
@@ -40,16 +46,24 @@ impl<'a> Solver<'a> {
     ) -> Self {
         let (unpenalised, hessian) =
             (objective.loss_and_gradient(&point), objective.hessian(&point, stride));
-        Self { objective, point, unpenalised, hessian, stride, passes: 1, most_passes }
+        let state = State { point, unpenalised, hessian, stride, passes: 1, most_passes };
+        Self { objective, state }
+    }
+
+    /// Goes on from `state`, which was reached under other labels.
+    pub(super) fn relabelled(objective: Objective<'a>, state: State) -> Self {
+        let unpenalised = objective.loss_and_gradient(&state.point);
+        Self { objective, state: State { unpenalised, ..state } }
     }
 
     /// A copy that may go on for this many passes.
     pub(super) fn with_more_passes(&self, passes: usize) -> Self {
-        Self { most_passes: self.passes + passes, ..self.clone() }
+        let state = State { most_passes: self.state.passes + passes, ..self.state.clone() };
+        Self { objective: self.objective, state }
     }
 
     pub(super) fn update_hessian(&mut self) {
-        self.hessian = self.objective.hessian(&self.point, self.stride);
+        self.state.hessian = self.objective.hessian(&self.state.point, self.state.stride);
     }
 
     /// Where the minimum under `penalties` would be, if the loss were quadratic.
@@ -57,17 +71,18 @@ impl<'a> Solver<'a> {
         // Just enough that a weight which no position shows stays where it is.
         let damping = 1e-5 * self.objective.curvature_of_one_position();
         let mut is_active: Vec<bool> =
-            penalties.iter().map(|it| it.is_active_at(&self.point)).collect();
+            penalties.iter().map(|it| it.is_active_at(&self.state.point)).collect();
         for round in 0.. {
             let active: Vec<&Penalty> =
                 penalties.iter().zip(&is_active).filter(|it| *it.1).map(|it| it.0).collect();
-            let mut matrix = self.hessian.clone();
+            let mut matrix = self.state.hessian.clone();
             (0..matrix.size()).for_each(|at| matrix.add(at, at, damping));
             active.iter().for_each(|penalty| penalty.add_hessian(&mut matrix));
             let factor = matrix.factor(|_| 0.0);
-            let step =
-                factor.solve(&with_penalties(&self.unpenalised, &self.point, &active).gradient);
-            let point = moved(&self.point, &step, -1.0);
+            let step = factor.solve(
+                &with_penalties(&self.state.unpenalised, &self.state.point, &active).gradient,
+            );
+            let point = moved(&self.state.point, &step, -1.0);
             // Dropping and adding bounds can cycle; only adding cannot.
             let keeps_all = round >= MOST_ACTIVE_SET_ROUNDS;
             let stays_active = |(penalty, &was_active): (&Penalty, &bool)| {
@@ -89,11 +104,11 @@ impl<'a> Solver<'a> {
         tolerance: impl Fn(f64) -> f64,
     ) -> bool {
         let has_bounds = penalties.iter().any(|penalty| penalty.kind == Kind::AtMost);
-        while self.passes < self.most_passes {
-            let (passes, newton_point) = (self.passes, self.newton_point(penalties));
+        while self.state.passes < self.state.most_passes {
+            let (passes, newton_point) = (self.state.passes, self.newton_point(penalties));
             if !self.descend(&newton_point, &tolerance) {
                 self.update_hessian();
-            } else if !has_bounds || self.passes == passes {
+            } else if !has_bounds || self.state.passes == passes {
                 return true;
             }
         }
@@ -101,30 +116,31 @@ impl<'a> Solver<'a> {
     }
 
     fn descend(&mut self, newton_point: &NewtonPoint<'_>, tolerance: impl Fn(f64) -> f64) -> bool {
-        let mut here = with_penalties(&self.unpenalised, &self.point, &newton_point.active);
+        let mut here =
+            with_penalties(&self.state.unpenalised, &self.state.point, &newton_point.active);
         let mut history: Vec<[Vec<f64>; 2]> = Vec::new();
         for _ in 0..STEPS_PER_HESSIAN {
             let step = lbfgs_step(&here.gradient, &history, &newton_point.factor);
             let decrement = dot(&step, &here.gradient);
-            if decrement / 2.0 <= tolerance(self.unpenalised.loss) {
+            if decrement / 2.0 <= tolerance(self.state.unpenalised.loss) {
                 return true;
             }
             let mut length = self.objective.parameters.longest_step(&step);
             let there = loop {
-                if self.passes >= self.most_passes {
+                if self.state.passes >= self.state.most_passes {
                     return false;
                 }
-                let point = moved(&self.point, &step, -length);
+                let point = moved(&self.state.point, &step, -length);
                 let unpenalised = self.objective.loss_and_gradient(&point);
-                self.passes += 1;
+                self.state.passes += 1;
                 let there = with_penalties(&unpenalised, &point, &newton_point.active);
                 if there.loss <= here.loss - 1e-4 * length * decrement {
                     let pair = [
-                        moved(&point, &self.point, -1.0),
+                        moved(&point, &self.state.point, -1.0),
                         moved(&there.gradient, &here.gradient, -1.0),
                     ];
                     history.extend((dot(&pair[0], &pair[1]) > 0.0).then_some(pair));
-                    (self.point, self.unpenalised) = (point, unpenalised);
+                    (self.state.point, self.state.unpenalised) = (point, unpenalised);
                     break there;
                 }
                 length /= 4.0;

@@ -3,6 +3,8 @@
 use counterweight::eval::Feature;
 
 use super::loss::sigmoid;
+use super::objective::Objective;
+use super::parameters::Parameters;
 use super::*;
 use crate::base::random::Stream;
 use crate::math::stats::Z_95;
@@ -75,6 +77,8 @@ fn settings() -> Settings {
     let constraints = Constraints::default();
     Settings {
         label: None,
+        preferred_label: Label::TdResult,
+        has_prior_per_term: true,
         mix: None,
         loss: Loss::Squared,
         prior: None,

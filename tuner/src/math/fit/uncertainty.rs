@@ -1,16 +1,26 @@
 //! The standard error of each weight.
+//!
+//! It is that of a fit to the results alone with no prior, which owes nothing to what the player
+//! believed or to where the weights started. A weight's distance from that fit is added as a bias.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::counts::Counts;
-use super::null_space;
+use super::covariance::GradientCovariance;
 use super::penalty::{Kind, Penalty};
-use super::solver::Solver;
-use crate::math::matrix::{LANES, Symmetric};
+use super::problem::Problem;
+use super::solver::{Solver, State};
+use super::{null_space, prior};
+use crate::math::matrix::{Cholesky, LANES};
+use crate::math::stats::Z_95;
 
 /// With fewer games than this, a weight's own error cannot be measured well.
 pub(crate) const FEWEST_GAMES: u64 = 30;
+/// One step cannot be trusted to shrink the scale by more.
+const LEAST_GROWTH: f64 = 0.25;
+
+/// A linear form of the parameters.
+type Form = Vec<(usize, f64)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,88 +44,135 @@ pub(super) struct Uncertainty {
     pub(super) status: Status,
 }
 
-/// The covariance of the gradient, clustered by game.
-pub(super) struct GradientCovariance {
-    pub(super) matrix: Symmetric,
-    /// Its trace over the Hessian's. It grows with the correlation between positions of a game.
-    pub(super) dispersion: f64,
+/// The sandwich estimator, clustered by game: `n / (n - 1) H⁻¹ G H⁻¹`, for `n` games, Hessian `H`
+/// and gradient covariance `G`.
+pub(super) struct Errors<'a> {
+    covariance: &'a GradientCovariance,
+    factor: Cholesky,
+    small_sample_correction: f64,
+    /// By parameter: from the fit to the one to the results alone.
+    shifts: Vec<f64>,
+    /// The part of those that Newton's step made.
+    steps: Vec<f64>,
+    /// The scale's parameter, and the factor by which that fit has a larger scale.
+    scale: Option<(usize, f64)>,
+    statuses: Vec<Status>,
 }
 
-impl GradientCovariance {
-    pub(super) fn measure(solver: &Solver<'_>) -> Self {
-        let matrix = solver.objective.gradient_covariance(&solver.point, solver.stride);
-        let weights = 0..solver.objective.parameters.of_scale.unwrap_or(solver.point.len());
-        let trace = |of: &Symmetric| weights.clone().map(|at| of.diagonal(at)).sum::<f64>();
-        Self { dispersion: trace(&matrix) / trace(&solver.hessian).max(f64::MIN_POSITIVE), matrix }
+/// Half the width of an interval around a value that lies `bias` from an unbiased estimate with this
+/// `margin`. It is 1.96 root mean square errors, but no more than takes in that estimate's interval.
+pub(super) fn widened(margin: f64, bias: f64) -> f64 {
+    libm::hypot(margin, Z_95 * bias).min(margin + bias.abs())
+}
+
+impl<'a> Errors<'a> {
+    /// `solver` must have the results as its labels. The fit ended at `fitted`, under this `prior`.
+    pub(super) fn new(
+        problem: &Problem<'_>,
+        solver: &Solver<'_>,
+        covariance: &'a GradientCovariance,
+        fitted: &[f64],
+        prior: f64,
+    ) -> Self {
+        let State { hessian, point, .. } = &solver.state;
+        let penalties = problem.regulariser().with_prior(prior.min(prior::negligible(covariance)));
+        let holds = null_space::hold(hessian, &penalties, fitted);
+        let penalties = [&penalties[..], &holds].concat();
+        let unbiased = solver.newton_point(&penalties);
+        // Newton's step is sound for the products of weights and scale, which is all that a logit sees.
+        let growth = |at: usize| (at, (1.0 + unbiased.point[at] - point[at]).max(LEAST_GROWTH));
+        let scale = problem.parameters.of_scale.map(growth);
+        let shift = |at: usize| {
+            point[at] - fitted[at] + (unbiased.point[at] - point[at]) / scale.map_or(1.0, |it| it.1)
+        };
+        let games: f64 =
+            solver.objective.chunks.iter().map(|it| it.game_lengths().len() as f64).sum();
+        Self {
+            covariance,
+            small_sample_correction: games / (games - 1.0).max(1.0),
+            shifts: (0..point.len()).map(shift).collect(),
+            steps: (0..point.len()).map(|at| shift(at) + fitted[at] - point[at]).collect(),
+            scale,
+            statuses: statuses(&problem.games_by_parameter(), &unbiased.active, &holds),
+            factor: unbiased.factor,
+        }
+    }
+
+    /// Of each parameter that stands for a weight.
+    pub(super) fn uncertainties(&self) -> Vec<Uncertainty> {
+        let forms: Vec<Form> = (0..self.statuses.len()).map(|at| vec![(at, 1.0)]).collect();
+        let variances: Vec<f64> =
+            forms.par_chunks(LANES).flat_map_iter(|it| self.variances(it)).collect();
+        let uncertainty = |((&status, variance), &shift): ((&Status, f64), &f64)| {
+            let stderr = match status {
+                Status::Unseen | Status::Inseparable | Status::Bounded => None,
+                Status::Unit => Some(0.0),
+                Status::Thin | Status::Fitted => {
+                    Some(widened(Z_95 * variance.sqrt(), shift) / Z_95)
+                }
+            };
+            Uncertainty { stderr: stderr.filter(|it| it.is_finite()), status }
+        };
+        self.statuses.iter().zip(variances).zip(&self.shifts).map(uncertainty).collect()
+    }
+
+    pub(super) fn is_estimated(&self, parameter: usize) -> bool {
+        matches!(self.statuses[parameter], Status::Thin | Status::Fitted)
+    }
+
+    /// How much more the fit to the results alone makes of a `form`.
+    pub(super) fn shift(&self, form: &Form) -> f64 {
+        form.iter().map(|&(at, factor)| factor * self.shifts[at]).sum()
+    }
+
+    /// Of up to [`LANES`] forms, in the fit to the results alone.
+    pub(super) fn variances(&self, forms: &[Form]) -> Vec<f64> {
+        let mut gradients = vec![[0.0; LANES]; self.shifts.len()];
+        let growth = self.scale.map_or(1.0, |it| it.1);
+        for (lane, form) in forms.iter().enumerate() {
+            let step: f64 = form.iter().map(|&(at, factor)| factor * self.steps[at]).sum();
+            let by_scale = self.scale.map(|(at, _)| (at, -step));
+            form.iter().chain(&by_scale).for_each(|&(at, it)| gradients[at][lane] = it / growth);
+        }
+        let mut solved = gradients.clone();
+        self.factor.solve_each(&mut solved);
+        let GradientCovariance { matrix, dispersion, design_effect } = self.covariance;
+        let sandwiches = matrix.quadratic(&solved);
+        let variance = |(lane, form): (usize, &Form)| {
+            let mut variance = (sandwiches[lane] * self.small_sample_correction).max(0.0);
+            // A few games can agree by chance, so a thin weight has at least the usual dispersion.
+            if form.iter().any(|&(at, _)| self.statuses[at] == Status::Thin) {
+                let inverse: f64 =
+                    gradients.iter().zip(&solved).map(|(a, b)| a[lane] * b[lane]).sum();
+                variance = variance.max(dispersion * inverse);
+            }
+            variance * design_effect.for_interval(form.iter().map(|it| it.0))
+        };
+        forms.iter().enumerate().map(variance).collect()
     }
 }
 
-/// The sandwich estimator, clustered by game: `n / (n - 1) H⁻¹ G H⁻¹`, for `n` games, Hessian `H`
-/// and gradient covariance `G`.
-///
-/// A strong L2 penalty would make a weight seem precise. So `penalties` have a negligible one, and
-/// the squared shrinkage of each weight is added to its variance.
-pub(super) fn assess(
-    solver: &Solver<'_>,
-    penalties: &[Penalty],
-    covariance: &GradientCovariance,
-    seen: &[Counts],
-    games: f64,
-) -> Vec<Uncertainty> {
-    let size = solver.point.len();
-    let null_space = null_space::hold(&solver.hessian, penalties, &solver.point);
-    let penalties = [penalties, &null_space].concat();
-    let newton_point = solver.newton_point(&penalties);
-    let small_sample_correction = games / (games - 1.0).max(1.0);
-    let of_block = |first: usize| {
-        let mut inverse = vec![[0.0; LANES]; size];
-        inverse
-            .iter_mut()
-            .skip(first)
-            .take(LANES)
-            .enumerate()
-            .for_each(|(lane, row)| row[lane] = 1.0);
-        newton_point.factor.solve_each(&mut inverse);
-        let sandwich = covariance.matrix.quadratic(&inverse);
-        let lanes = (first..size).take(LANES).zip(0..);
-        let with_shrinkage = |(at, lane): (usize, usize)| {
-            let shrinkage = newton_point.point[at] - solver.point[at];
-            [sandwich[lane] * small_sample_correction, covariance.dispersion * inverse[at][lane]]
-                .map(|it| it + shrinkage * shrinkage)
-        };
-        lanes.map(with_shrinkage).collect::<Vec<_>>()
+/// From the `games` that show each parameter, the `active` penalties and the `holds` on the null space.
+fn statuses(games: &[u64], active: &[&Penalty], holds: &[Penalty]) -> Vec<Status> {
+    let by_games = |&games: &u64| match games {
+        0 => Status::Unseen,
+        1..FEWEST_GAMES => Status::Thin,
+        _ => Status::Fitted,
     };
-    let variances: Vec<[f64; 2]> =
-        (0..size).into_par_iter().step_by(LANES).flat_map_iter(of_block).collect();
-
-    let mut statuses: Vec<Status> = (0..size)
-        .map(|at| match seen.get(at).map(|seen| seen.games) {
-            Some(0) => Status::Unseen,
-            Some(1..FEWEST_GAMES) => Status::Thin,
-            _ => Status::Fitted,
-        })
-        .collect();
-    for penalty in &newton_point.active {
+    let mut statuses: Vec<Status> = games.iter().map(by_games).collect();
+    for penalty in active {
         match (penalty.kind, &penalty.form[..]) {
             (Kind::AtMost, form) => form.iter().for_each(|&(at, _)| statuses[at] = Status::Bounded),
             (Kind::Equal, &[(at, _)]) if penalty.target != 0.0 => statuses[at] = Status::Unit,
+            // A table that has one weight for all its cells only counts a piece again.
+            (Kind::Equal, &[(at, _)]) => statuses[at] = Status::Inseparable,
             _ => {}
         }
     }
-    for &(at, _) in null_space.iter().flat_map(|penalty| &penalty.form) {
-        if statuses[at] == Status::Fitted {
-            statuses[at] = Status::Inseparable;
+    for &(at, _) in holds.iter().flat_map(|penalty| &penalty.form) {
+        if let Some(status @ Status::Fitted) = statuses.get_mut(at) {
+            *status = Status::Inseparable;
         }
     }
-
-    let uncertainty = |(status, [sandwich, model_based]): (Status, [f64; 2])| {
-        let variance = match status {
-            Status::Unseen | Status::Inseparable | Status::Bounded => None,
-            Status::Unit => Some(0.0),
-            Status::Thin => Some(sandwich.max(model_based)),
-            Status::Fitted => Some(sandwich.max(0.0)),
-        };
-        Uncertainty { stderr: variance.map(f64::sqrt).filter(|it| it.is_finite()), status }
-    };
-    statuses.into_iter().zip(variances).map(uncertainty).collect()
+    statuses
 }

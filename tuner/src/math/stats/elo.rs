@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{NELO_SCALE, Z_95, elo_of};
+use super::likelihood::{Pairing, Profile};
+use super::significance::normal_cdf;
+use super::{ELO_PER_LOGIT, NELO_SCALE, elo_of};
+
+/// Stands in for the infinite lead of a player who scored every point.
+const PERFECT_LOGIT: f64 = 30.0;
 
 /// One player's results against another, counted by that player's half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +41,11 @@ impl Estimate {
         let is_above = self.elo_low.is_some_and(|low| low > 0.0);
         (is_above || self.elo_high.is_some_and(|high| high < 0.0)).then_some(is_above)
     }
+
+    /// Two-sided, of the hypothesis that the players are equal.
+    pub(crate) fn p_value(&self) -> f64 {
+        self.los.map_or(1.0, |los| 2.0 * los.min(1.0 - los))
+    }
 }
 
 impl Results {
@@ -45,6 +55,11 @@ impl Results {
         let singles = self.singles.into_iter().zip(0..).map(|(count, halves)| (count, 1.0, halves));
         let outcomes = pairs.chain(singles).filter(|&(count, ..)| count > 0);
         outcomes.map(|(count, games, halves)| (count as f64, games, f64::from(halves) / 2.0))
+    }
+
+    /// Pairs and single games.
+    pub(super) fn observations(&self) -> f64 {
+        self.pairs.iter().chain(&self.singles).sum::<u64>() as f64
     }
 
     pub(crate) fn games(&self) -> f64 {
@@ -60,6 +75,20 @@ impl Results {
         self.outcomes().map(|(count, games, points)| count * (points - games * score).powi(2)).sum()
     }
 
+    /// The estimated lead as a logit, and the evidence on it.
+    fn profile(&self) -> (f64, Profile<'_>) {
+        let score = self.points() / self.games();
+        let logit =
+            elo_of(score).map_or(PERFECT_LOGIT.copysign(score - 0.5), |it| it / ELO_PER_LOGIT);
+        (logit, Profile::new(&[Pairing { results: self, logit, leverage: 1.0 }], 1.0))
+    }
+
+    /// The evidence that the lead is above this `elo`.
+    pub(super) fn z_score(&self, elo: f64) -> f64 {
+        let (logit, profile) = self.profile();
+        profile.z_score(elo / ELO_PER_LOGIT - logit)
+    }
+
     pub(crate) fn estimate(&self) -> Estimate {
         let games = self.games();
         if games == 0.0 {
@@ -69,77 +98,27 @@ impl Results {
             };
         }
         let score = self.points() / games;
-        let stderr = self.sum_of_squared_residuals(score).sqrt() / games;
-        if stderr == 0.0 {
-            return self.estimate_at_zero_variance(score);
-        }
-        let (elo_low, elo_high) = (elo_of(score - Z_95 * stderr), elo_of(score + Z_95 * stderr));
+        let (elo, stderr) = (elo_of(score), self.sum_of_squared_residuals(score).sqrt() / games);
+        let (logit, profile) = self.profile();
+        let end = |side: f64| (logit + profile.end(side)) * ELO_PER_LOGIT;
+        let nelo = NELO_SCALE * (score - 0.5) / (stderr * games.sqrt());
+        let note = match (elo, stderr) {
+            (None, _) => {
+                Some("One side scored every point, so the difference has a bound but no value.")
+            }
+            (_, 0.0) => Some("Every pair scored the same. The interval allows for other results."),
+            _ => None,
+        };
         Estimate {
-            elo: elo_of(score),
-            elo_low,
-            elo_high,
-            nelo: Some(NELO_SCALE * (score - 0.5) / (stderr * games.sqrt())),
-            los: Some(0.5 * libm::erfc((0.5 - score) / stderr / std::f64::consts::SQRT_2)),
-            note: (elo_low.is_none() || elo_high.is_none())
-                .then(|| "The games are too few or too one-sided to close the interval.".into()),
-        }
-    }
-
-    /// When every result is the same, the normal interval has no width. This one uses the
-    /// Clopper-Pearson bound on the chance of another result, `1 - 0.025^(1 / n)`.
-    fn estimate_at_zero_variance(&self, score: f64) -> Estimate {
-        let results: f64 = self.outcomes().map(|(count, ..)| count).sum();
-        let unseen = 1.0 - libm::pow(0.025, 1.0 / results);
-        Estimate {
-            elo: elo_of(score),
-            elo_low: elo_of(score - unseen * score),
-            elo_high: elo_of(score + unseen * (1.0 - score)),
-            nelo: (score == 0.5).then_some(0.0),
-            los: (score == 0.5).then_some(0.5),
-            note: Some(match elo_of(score) {
-                None => "One side scored every point, so the difference has a bound but no value."
-                    .into(),
-                Some(_) => {
-                    "Every pair scored the same, so the interval is a worst-case bound.".into()
-                }
-            }),
+            elo,
+            elo_low: (score > 0.0).then(|| end(-1.0)),
+            elo_high: (score < 1.0).then(|| end(1.0)),
+            nelo: if stderr > 0.0 { Some(nelo) } else { (score == 0.5).then_some(0.0) },
+            los: Some(normal_cdf(self.z_score(0.0))),
+            note: note.map(String::from),
         }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn estimate(pairs: [u64; 5]) -> Estimate {
-        Results { pairs, ..Results::default() }.estimate()
-    }
-
-    #[test]
-    fn a_small_match_has_the_figures_worked_out_by_hand() {
-        // The mean is 0.6 and the variance 0.04, over 100 pairs.
-        let found = estimate([0, 20, 20, 60, 0]);
-        let figures = [found.elo, found.elo_low, found.elo_high, found.nelo];
-        for (figure, expected) in figures.into_iter().zip([70.44, 42.46, 99.35, 122.84]) {
-            assert!((figure.unwrap() - expected).abs() < 0.01, "{found:?}");
-        }
-        assert!(found.los.unwrap() > 0.999_999 && found.note.is_none());
-    }
-
-    #[test]
-    fn extreme_results_get_a_bound_and_a_sentence() {
-        let perfect = estimate([0, 0, 0, 0, 50]);
-        assert!(
-            perfect.elo.is_none() && perfect.elo_high.is_none() && perfect.elo_low > Some(400.0)
-        );
-        let level = estimate([0, 0, 50, 0, 0]);
-        assert!(
-            level.elo == Some(0.0) && level.elo_low < Some(-10.0) && level.elo_high > Some(10.0)
-        );
-        for found in [perfect, level, estimate([0; 5]), estimate([9, 1, 0, 0, 0])] {
-            assert!(found.note.is_some());
-            let figures = [found.elo, found.elo_low, found.elo_high, found.nelo, found.los];
-            assert!(figures.into_iter().flatten().all(f64::is_finite), "{found:?}");
-        }
-    }
-}
+mod tests;

@@ -2,18 +2,26 @@
 
 mod anchor;
 mod elo;
+mod likelihood;
+mod margin;
 pub(crate) mod peak;
 mod ratings;
+pub(crate) mod significance;
+#[cfg(test)]
+mod simulation;
 mod sprt;
 pub(crate) mod spsa;
 
 pub(crate) use anchor::Anchor;
 pub(crate) use elo::{Estimate, Results};
-pub(crate) use ratings::{HeadToHead, Rated, rate};
+pub(crate) use margin::{Benefit, Margin};
+pub(crate) use ratings::{HeadToHead, Rated, Ratings};
 pub(crate) use sprt::{Bounds, Model, Sprt, Verdict};
 
 /// Half the width of a 95% interval, in standard deviations.
 pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+
+const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Normalized Elo for each standard deviation of a game's score.
 const NELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;

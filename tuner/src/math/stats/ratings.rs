@@ -3,10 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Results, Z_95};
-use crate::math::matrix::{Cholesky, Symmetric};
+use rayon::prelude::*;
 
-const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+use super::likelihood::{Pairing, Profile, logistic};
+use super::significance::normal_cdf;
+use super::{ELO_PER_LOGIT, Estimate, Results};
+use crate::math::matrix::{Cholesky, Symmetric, dot};
+
+/// With few games beyond the number of players, the worst case takes over from the residuals.
+const LARGEST_OVERFIT: f64 = 2.0;
 
 /// Two players, and the first one's results.
 pub(crate) type HeadToHead = ([usize; 2], Results);
@@ -16,43 +21,58 @@ pub(crate) struct Rated {
     /// Ratings can be compared only within a group.
     pub(crate) group: usize,
     pub(crate) elo: f64,
-    /// Half the width of the 95% interval.
-    pub(crate) margin: f64,
+    /// The 95% interval.
+    pub(crate) low: f64,
+    pub(crate) high: f64,
 }
 
-/// Rates each of `players` who can be rated. A group averages 0, unless `anchors` fix some of it.
-///
-/// A finite difference exists only between players who have each taken points, directly or through
-/// others, from the other. So each such group is rated by itself.
-pub(crate) fn rate(
-    players: usize,
-    pairings: &[HeadToHead],
-    anchors: &BTreeMap<usize, f64>,
-) -> Vec<Option<Rated>> {
-    let mut rated = vec![None; players];
-    for (group, members) in
-        groups(players, pairings).into_iter().filter(|it| it.len() > 1).enumerate()
-    {
-        let inner = |player: usize| members.binary_search(&player).ok();
-        let pool = Pool {
-            pairings: pairings
-                .iter()
-                .filter_map(|&([a, b], it)| Some(([inner(a)?, inner(b)?], it)))
-                .collect(),
-            anchors: members
-                .iter()
-                .map(|player| anchors.get(player).map(|elo| elo / ELO_PER_LOGIT))
-                .collect(),
-        };
-        let logits = pool.maximum_likelihood();
-        for ((&player, logit), variance) in members.iter().zip(&logits).zip(pool.variances(&logits))
+pub(crate) struct Ratings {
+    /// `None` for a player who cannot be rated.
+    pub(crate) players: Vec<Option<Rated>>,
+    /// If all are in one group: the first player against the one whom it leads least surely.
+    pub(crate) lead: Option<(usize, Estimate)>,
+}
+
+impl Ratings {
+    /// A group averages 0, unless `anchors` fix some of it.
+    ///
+    /// A finite difference exists only between players who have each taken points, directly or
+    /// through others, from the other. So each such group is rated by itself.
+    pub(crate) fn new(
+        players: usize,
+        pairings: &[HeadToHead],
+        anchors: &BTreeMap<usize, f64>,
+    ) -> Self {
+        let mut ratings = Self { players: vec![None; players], lead: None };
+        for (group, members) in
+            groups(players, pairings).into_iter().filter(|it| it.len() > 1).enumerate()
         {
-            let elo = anchors.get(&player).copied().unwrap_or(logit * ELO_PER_LOGIT);
-            rated[player] =
-                Some(Rated { group, elo, margin: Z_95 * ELO_PER_LOGIT * variance.max(0.0).sqrt() });
+            let inner = |player: usize| members.binary_search(&player).ok();
+            let pool = Pool {
+                pairings: pairings
+                    .iter()
+                    .filter_map(|&([a, b], it)| Some(([inner(a)?, inner(b)?], it)))
+                    .collect(),
+                anchors: members
+                    .iter()
+                    .map(|player| anchors.get(player).map(|elo| elo / ELO_PER_LOGIT))
+                    .collect(),
+            };
+            let solution = pool.solve();
+            let rate = |(at, player): (usize, &usize)| {
+                let elo = solution.logits[at] * ELO_PER_LOGIT;
+                let elo = anchors.get(player).copied().unwrap_or(elo);
+                let [low, high] = solution.margins(at).map(|margin| elo + margin);
+                Rated { group, elo, low, high }
+            };
+            let rated: Vec<Rated> = members.par_iter().enumerate().map(rate).collect();
+            members.iter().zip(rated).for_each(|(&player, it)| ratings.players[player] = Some(it));
+            if members.len() == players {
+                ratings.lead = solution.lead();
+            }
         }
+        ratings
     }
-    rated
 }
 
 /// The strongly connected components of "took points from", the largest first.
@@ -93,7 +113,7 @@ struct Pool {
 }
 
 fn expected(logits: &[f64], [a, b]: [usize; 2]) -> f64 {
-    1.0 / (1.0 + libm::exp(logits[b] - logits[a]))
+    logistic(logits[a] - logits[b])
 }
 
 impl Pool {
@@ -101,21 +121,16 @@ impl Pool {
         self.anchors.iter().any(Option::is_some)
     }
 
-    /// The sum over pairings of `weight` times the outer product of "first player minus second".
-    fn sum(&self, weight: impl Fn(&HeadToHead) -> f64) -> Symmetric {
+    /// Fisher's, of games without draws.
+    fn information(&self, logits: &[f64]) -> Symmetric {
         let mut matrix = Symmetric::zeros(self.anchors.len());
-        for pairing in &self.pairings {
-            let free =
-                pairing.0.into_iter().zip([1.0, -1.0]).filter(|it| self.anchors[it.0].is_none());
-            matrix.add_outer(&free.collect::<Vec<_>>(), weight(pairing));
+        for &(players, results) in &self.pairings {
+            let score = expected(logits, players);
+            let free = players.into_iter().zip([1.0, -1.0]);
+            let free: Vec<_> = free.filter(|it| self.anchors[it.0].is_none()).collect();
+            matrix.add_outer(&free, results.games() * score * (1.0 - score));
         }
         matrix
-    }
-
-    fn information(&self, logits: &[f64]) -> Symmetric {
-        self.sum(|(players, results)| {
-            results.games() * expected(logits, *players) * (1.0 - expected(logits, *players))
-        })
     }
 
     /// Without anchors one player is left dependent, and so held at 0 until the group is centred.
@@ -158,96 +173,67 @@ impl Pool {
         logits
     }
 
-    /// The sandwich estimator, clustered by pair of games. If the residuals give no variance, it is
-    /// the inverse Fisher information of games without draws, which is the widest.
-    fn variances(&self, logits: &[f64]) -> Vec<f64> {
-        let squared_residuals = |(players, results): &HeadToHead| {
-            results.sum_of_squared_residuals(expected(logits, *players))
+    fn solve(&self) -> Solution<'_> {
+        let logits = self.maximum_likelihood();
+        let observations: f64 = self.pairings.iter().map(|it| it.1.observations()).sum();
+        let fitted = self.anchors.iter().filter(|anchor| anchor.is_none()).count();
+        let others = (fitted - usize::from(!self.is_anchored())).saturating_sub(1) as f64;
+        let overfit = observations / (observations - others).max(observations / LARGEST_OVERFIT);
+        Solution { pool: self, factor: self.factor(&logits), logits, overfit }
+    }
+}
+
+struct Solution<'a> {
+    pool: &'a Pool,
+    logits: Vec<f64>,
+    /// Of the information.
+    factor: Cholesky,
+    overfit: f64,
+}
+
+impl Solution<'_> {
+    /// The evidence on a `contrast` of the ratings, unless anchors fix it. A hypothesis moves all the
+    /// ratings in the direction that the games oppose least.
+    fn profile(&self, contrast: &[f64]) -> Option<Profile<'_>> {
+        let direction = self.factor.solve(contrast);
+        let variance = Some(dot(&direction, contrast)).filter(|&variance| variance > 0.0)?;
+        let pairings = self.pool.pairings.iter().map(|&([a, b], ref results)| Pairing {
+            results,
+            logit: self.logits[a] - self.logits[b],
+            leverage: (direction[a] - direction[b]) / variance,
+        });
+        Some(Profile::new(&pairings.collect::<Vec<_>>(), self.overfit))
+    }
+
+    /// From a player's rating to each end of its interval, in Elo.
+    fn margins(&self, player: usize) -> [f64; 2] {
+        let mut contrast: Vec<f64> =
+            (0..self.logits.len()).map(|other| f64::from(other == player)).collect();
+        self.pool.centre(&mut contrast);
+        let margins = |it: Profile<'_>| [-1.0, 1.0].map(|side| it.end(side) * ELO_PER_LOGIT);
+        self.profile(&contrast).map_or([0.0; 2], margins)
+    }
+
+    /// A leader who is significantly ahead of every other needs no correction for having been picked
+    /// as the best (Hung and Fithian, 2019).
+    fn lead(&self) -> Option<(usize, Estimate)> {
+        let players = || 0..self.logits.len();
+        let first = players().min_by(|&a, &b| self.logits[b].total_cmp(&self.logits[a]))?;
+        let lead_over = |other: usize| self.logits[first] - self.logits[other];
+        let profile = |other: usize| {
+            let contrast = players().map(|it| f64::from(it == first) - f64::from(it == other));
+            self.profile(&contrast.collect::<Vec<_>>())
         };
-        let observations: f64 =
-            self.pairings.iter().flat_map(|it| it.1.outcomes()).map(|it| it.0).sum();
-        let degrees_of_freedom = observations - (logits.len() - 1) as f64;
-        let covariance = match degrees_of_freedom > 0.0
-            && self.pairings.iter().map(squared_residuals).sum::<f64>() > 1e-9
-        {
-            true => {
-                self.sum(|pairing| squared_residuals(pairing) * observations / degrees_of_freedom)
-            }
-            false => self.information(logits),
-        };
-        let factor = self.factor(logits);
-        let variance = |player: usize| {
-            let mut contrast: Vec<f64> =
-                (0..logits.len()).map(|other| f64::from(other == player)).collect();
-            self.centre(&mut contrast);
-            covariance.quadratic(factor.solve(&contrast).as_chunks::<1>().0)[0]
-        };
-        (0..logits.len()).map(variance).collect()
+        let z_score = |other: usize| Some((other, profile(other)?.z_score(-lead_over(other))));
+        let z_scores: Vec<_> = players().into_par_iter().filter_map(z_score).collect();
+        let (rival, z) = z_scores.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let profile = profile(rival)?;
+        let [elo, elo_low, elo_high] = [0.0, profile.end(-1.0), profile.end(1.0)]
+            .map(|shift| Some((lead_over(rival) + shift) * ELO_PER_LOGIT));
+        let los = Some(normal_cdf(z));
+        Some((rival, Estimate { elo, elo_low, elo_high, los, ..Estimate::default() }))
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::base::random::Stream;
-    use crate::math::stats::score_at;
-
-    fn singles(players: [usize; 2], singles: [u64; 3]) -> HeadToHead {
-        (players, Results { singles, ..Results::default() })
-    }
-
-    #[test]
-    fn two_players_are_rated_as_in_a_match() {
-        let results = Results { pairs: [50, 200, 400, 260, 90], ..Results::default() };
-        let (duel, rated) =
-            (results.estimate(), rate(2, &[([0, 1], results)], &[(1, 1500.0)].into()));
-        let [first, anchor] = [0, 1].map(|player| rated[player].unwrap());
-        assert!((first.elo - 1500.0 - duel.elo.unwrap()).abs() < 1e-6 && anchor.margin == 0.0);
-        assert!(
-            (2.0 * first.margin - (duel.elo_high.unwrap() - duel.elo_low.unwrap())).abs() < 0.05
-        );
-    }
-
-    #[test]
-    fn pools_that_never_met_and_a_player_without_points_are_kept_apart() {
-        let pairings =
-            [singles([0, 1], [1, 0, 3]), singles([2, 3], [1, 1, 1]), singles([1, 4], [0, 0, 9])];
-        let rated = rate(5, &pairings, &BTreeMap::new());
-        assert_eq!(
-            rated.iter().map(|it| it.map(|it| it.group)).collect::<Vec<_>>(),
-            [Some(0), Some(0), Some(1), Some(1), None]
-        );
-        assert!((rated[0].unwrap().elo - 95.42).abs() < 0.01 && rated[2].unwrap().elo == 0.0);
-    }
-
-    #[test]
-    fn intervals_cover_the_truth_when_the_openings_decide_many_pairs() {
-        let (truth, mut covered) = ([-90.0, -10.0, 30.0, 70.0], 0);
-        for seed in 0..300 {
-            let mut stream = Stream::new(seed, "", 0);
-            let meet = |players: [usize; 2]| {
-                let (mut results, score) =
-                    (Results::default(), score_at(truth[players[0]] - truth[players[1]]));
-                for _ in 0..60 {
-                    // Luck that helps in one game of a pair hurts in the other.
-                    let luck = stream.fraction();
-                    results.pairs[2 * usize::from(luck < score)
-                        + 2 * usize::from((1.2 - luck) % 1.0 < score)] += 1;
-                }
-                (players, results)
-            };
-            let rated = rate(
-                4,
-                &[[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]].map(meet),
-                &BTreeMap::new(),
-            );
-            covered += rated
-                .iter()
-                .flatten()
-                .zip(truth)
-                .filter(|(it, truth)| (it.elo - truth).abs() < it.margin)
-                .count();
-        }
-        assert!((1110..1170).contains(&covered), "{covered} of 1200");
-    }
-}
+mod tests;

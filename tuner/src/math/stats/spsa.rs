@@ -1,12 +1,15 @@
 //! Simultaneous perturbation stochastic approximation, by fishtest's and OpenBench's conventions.
 
-use super::{Estimate, Z_95, elo_of};
+use super::significance::t_95;
+use super::{Estimate, elo_of};
 use crate::base::random::Stream;
 
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
 /// The stability constant, as a share of the iterations.
 const STABILITY: f64 = 0.1;
+/// With fewer, their variance is too rough for an interval.
+const FEWEST_ITERATIONS: u32 = 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Parameter {
@@ -106,7 +109,10 @@ impl<'a> Optimiser<'a> {
         let (count, [sum, squares]) = (f64::from(self.done), self.leads[at]);
         let mean = sum / count;
         let error = ((squares / count - mean * mean) / (count - 1.0)).sqrt();
-        let end = |sign: f64| elo_of(0.5 + mean + sign * Z_95 * error).filter(|_| error > 0.0);
+        let end = |sign: f64| {
+            elo_of(0.5 + mean + sign * t_95(count - 1.0) * error)
+                .filter(|_| error > 0.0 && self.done >= FEWEST_ITERATIONS)
+        };
         Estimate {
             elo: elo_of(0.5 + mean),
             elo_low: end(-1.0),

@@ -6,12 +6,14 @@ use counterweight::input::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::base::words::plural;
+use crate::math::fit::LossChange;
 use crate::math::stats::Z_95;
+use crate::math::stats::significance::holm;
 use crate::view::chart::{Figure, Forest, Mark, Row, Style};
 use crate::view::comparison::Measure;
 use crate::view::{Section, Table, short_elo};
-use crate::work;
 use crate::work::tally::Played;
+use crate::work::{self, Claim};
 
 const MOST_NAMES: usize = 3;
 const LOSS_UNIT: &str = "Rise in the loss, %";
@@ -42,47 +44,50 @@ pub(super) struct Ablation {
 
 impl work::Findings for Findings {
     fn sentence(&self) -> String {
-        let Self { set, ablations, limits, .. } = self;
-        let Some(best) = ablations.first() else { return format!("No term of {set} was tried.") };
-        if limits.is_none() {
-            return format!(
-                "Of what was tried, {} matters most to the predictions of {set}.",
-                best.name
-            );
-        }
         let with_sign = |sign: bool| -> Vec<&Ablation> {
-            ablations.iter().filter(|it| it.played.estimate.sign() == Some(sign)).collect()
+            let judged = self.ablations.iter().zip(self.verdicts());
+            judged.filter(|it| it.1 == Some(sign)).map(|it| it.0).collect()
         };
         let (helping, mut hurting) = (with_sign(true), with_sign(false));
         hurting.reverse();
         let list = |terms: &[&Ablation], verb: &str| {
-            let described = |it: &&Ablation| {
-                format!(
-                    "{} ({:+.0} Elo)",
-                    it.name,
-                    it.played.estimate.central().unwrap_or_default()
-                )
-            };
+            let described = |it: &&Ablation| format!("{} ({})", it.name, self.size_of(it));
             let names = terms.iter().take(MOST_NAMES).map(described).collect::<Vec<_>>().join(", ");
             match terms.len() {
                 0 => format!("none {verb}s significantly"),
                 1 => format!("{names} {verb}s"),
                 2..=MOST_NAMES => format!("{names} {verb}"),
-                all => format!("{all} {verb}, most of all {names}"),
+                all => format!("{all} {verb}, such as {names}"),
             }
         };
-        let (helping, hurting) = (list(&helping, "help"), list(&hurting, "hurt"));
-        format!(
-            "Of the terms and groups of {set} that were tried ({}), {helping}; {hurting}.",
-            ablations.len()
-        )
+        let (set, count) = (&self.set, self.ablations.len());
+        let tried = match count {
+            1 => format!("Of what was tried in {set}"),
+            _ => format!("Of {count} terms or groups of {set}, and allowing for that number"),
+        };
+        match self.limits {
+            Some(_) => format!("{tried}, {}; {}.", list(&helping, "help"), list(&hurting, "hurt")),
+            None => format!("{tried}, {} in predicting results.", list(&helping, "help")),
+        }
+    }
+
+    fn claims(&self) -> Vec<Claim> {
+        let claim = |ablation: &Ablation| {
+            let (worth, p_value) = self.evidence_on(ablation);
+            let verb = if worth > 0.0 { "helps" } else { "hurts" };
+            Claim {
+                p_value,
+                text: format!("{} {verb} ({})", ablation.name, self.size_of(ablation)),
+            }
+        };
+        self.ablations.iter().map(claim).collect()
     }
 
     fn sections(&self, _: Option<&Path>) -> Result<Vec<Section>> {
         let Self { set, holdout_loss, limits, ablations, notes } = self;
         let mut section = Section::new(format!("What the terms of {set} are worth"));
         let forest = |unit, rows| Forest { style: Style::Verdicts, ..Forest::of(unit, rows) };
-        let by_loss = "How much worse the held-out games are predicted without each, once the rest are fitted again.";
+        let by_loss = "How much worse the results of held-out games are predicted without each, once the rest are fitted again.";
         let by_games = limits.as_ref().map(|limits| {
             let lengths = || ablations.iter().map(|it| it.played.games);
             let bound = if lengths().min() < lengths().max() { "up to " } else { "" };
@@ -90,7 +95,8 @@ impl work::Findings for Findings {
             format!("The set against itself without each, with nothing refitted, in {bound}{games} at {limits}.")
         });
         if let Some(by_games) = &by_games {
-            let caption = format!("{by_games} Blue helps and orange hurts.");
+            let caption =
+                format!("{by_games} An interval is blue if it lies above 0, and orange if below.");
             let title = format!("The terms of {set}, in games");
             section.figure(Figure::new(title, caption, forest("Elo", self.worth_in_games())));
         }
@@ -102,6 +108,10 @@ impl work::Findings for Findings {
         }
         let unplayed = "Add --games 1000 --nodes 2000 to measure it in games.";
         section.fact("Elo", by_games.as_deref().unwrap_or(unplayed));
+        if ablations.len() > 1 {
+            section
+                .note("The verdicts allow for the number of terms. Each interval holds by itself.");
+        }
         section.notes(notes);
         Ok(vec![section])
     }
@@ -115,6 +125,34 @@ impl work::Findings for Findings {
 }
 
 impl Findings {
+    /// What a term is worth and its p-value, from games if any were played. A term that worsens the
+    /// predictions has only been overfitted, and there is no claim in that.
+    fn evidence_on(&self, ablation: &Ablation) -> (f64, f64) {
+        let estimate = &ablation.played.estimate;
+        match (&self.limits, ablation.loss_change.zip(ablation.loss_stderr)) {
+            (None, Some((loss_change, stderr))) if loss_change > 0.0 => {
+                (loss_change, LossChange { loss_change, stderr }.p_value())
+            }
+            _ => (estimate.central().unwrap_or_default(), estimate.p_value()),
+        }
+    }
+
+    /// For each term, whether it helps, if that is significant among so many.
+    fn verdicts(&self) -> Vec<Option<bool>> {
+        let (worths, p_values): (Vec<f64>, Vec<f64>) =
+            self.ablations.iter().map(|it| self.evidence_on(it)).unzip();
+        holm(&p_values).into_iter().zip(worths).map(|it| it.0.then_some(it.1 > 0.0)).collect()
+    }
+
+    fn size_of(&self, ablation: &Ablation) -> String {
+        match (Row::of_elo("", &ablation.played.estimate), self.loss_of(ablation)) {
+            (Some(row), _) => format!("{} Elo", row.text),
+            (None, loss) => {
+                loss.map(|it| format!("{}% of the loss", it.text(2, false))).unwrap_or_default()
+            }
+        }
+    }
+
     /// In percent of the held-out loss.
     fn loss_of(&self, ablation: &Ablation) -> Option<Mark> {
         let percent = 100.0 / self.holdout_loss?;
@@ -122,8 +160,7 @@ impl Findings {
     }
 
     fn worth_in_games(&self) -> Vec<Row> {
-        let row =
-            |it: &Ablation| Some(Row::signed(&it.name, Mark::of_elo(&it.played.estimate)?, 0));
+        let row = |it: &Ablation| Row::of_elo(&it.name, &it.played.estimate);
         self.ablations.iter().filter_map(row).collect()
     }
 
@@ -134,13 +171,19 @@ impl Findings {
 
     fn table(&self) -> Table {
         let (has_loss, has_games) = (self.holdout_loss.is_some(), self.limits.is_some());
-        let columns =
-            [(true, "Term"), (has_loss, ">Loss, %"), (has_games, ">Elo"), (has_games, "In games")];
+        let columns = [
+            (true, "Term"),
+            (has_loss, ">Loss, %"),
+            (has_games, ">Elo"),
+            (true, if has_games { "In games" } else { "In predictions" }),
+        ];
         let mut table =
             Table::new(&columns.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>());
-        for ablation @ Ablation { name, played, .. } in &self.ablations {
+        for (ablation @ Ablation { name, played, .. }, verdict) in
+            self.ablations.iter().zip(self.verdicts())
+        {
             let loss = self.loss_of(ablation).map(|mark| mark.text(2, true)).unwrap_or_default();
-            let verdict = match played.estimate.sign() {
+            let verdict = match verdict {
                 Some(true) => "helps",
                 Some(false) => "hurts",
                 None => "",

@@ -100,6 +100,10 @@ impl Kind for Settings {
         self.selfplay_games.get_or_insert(if self.fits.data.is_empty() { 3000 } else { 0 });
         self.games.complete(edition);
         self.test.complete(edition);
+        if edition != Edition::FIRST {
+            // The held-out games are the measure here, and not just a check.
+            self.fits.holdout.get_or_insert(0.5);
+        }
         self.fits.complete(edition);
     }
 
@@ -133,20 +137,30 @@ impl Kind for Settings {
         job.provide(WHOLE, set.clone());
         self.selfplay().map(|selfplay| job.part(SELFPLAY, selfplay)).transpose()?;
         if let Some(fit) = self.fit(set, &ablations) {
-            let fitted = job.part("fit", fit)?.findings;
+            let fitted = job.part("fit", fit)?.findings.trusted();
             for ablation in &mut ablations {
+                let is_flat = ablation.terms.iter().all(|term| fitted.is_flat_table(set, term));
                 let pattern = as_pattern(&ablation.terms);
-                let found = fitted.fit.omissions.iter().find(|it| it.name == pattern);
+                let found = fitted.fit.omissions.iter().find(|it| it.name == pattern && !is_flat);
                 (ablation.loss_change, ablation.loss_stderr) =
-                    found.map(|it| (it.loss_change, it.stderr)).unzip();
+                    found.map(|it| (it.rise.loss_change, it.rise.stderr)).unzip();
             }
-            (holdout_loss, notes) = (fitted.fit.holdout_after, fitted.notes);
-            if ablations.iter().any(|it| it.loss_change.is_none()) {
+            let terms: Vec<String> = ablations.iter().flat_map(|it| it.terms.clone()).collect();
+            holdout_loss = fitted.fit.result_loss_after().or(fitted.fit.holdout_after);
+            notes = [fitted.notes_on_terms(set, &terms), fitted.notes].concat();
+            if terms.iter().any(|term| is_held(set, term)) {
                 notes.push(
                     "A fit cannot do without the pawn or a fixed weight, so those have no loss."
                         .into(),
                 );
             }
+        } else {
+            let is_flat = |term: &&String| {
+                fit::has_one_weight_for_all_cells(set, term)
+                    && set.centipawns(term).iter().all(|cell| cell.1 == [0.0; 2])
+            };
+            let terms = ablations.iter().flat_map(|it| &it.terms);
+            notes.extend(terms.filter(is_flat).map(|term| fit::note_on_cells(term)));
         }
         for (number, ablation) in (1..).zip(&mut ablations) {
             let Some(duel) = self.duel() else { break };
@@ -220,11 +234,7 @@ impl Settings {
     }
 
     fn fit(&self, set: &Set, candidates: &[Ablation]) -> Option<fit::Settings> {
-        let weights = set.weights();
-        let is_held = |term: &String| {
-            term == "material.pawn" || weights.iter().any(|it| it.is_fixed && it.term == *term)
-        };
-        let free = candidates.iter().filter(|candidate| !candidate.terms.iter().any(is_held));
+        let free = candidates.iter().filter(|it| !it.terms.iter().any(|term| is_held(set, term)));
         let omit = free.map(|it| as_pattern(&it.terms)).collect();
         let mut options = self.fits.clone();
         options.data.extend(self.selfplay().map(|_| SELFPLAY.to_owned().into()));
@@ -237,6 +247,10 @@ impl Settings {
         let is_asked_for = self.games.games.is_some() || self.games.limit() != Limit::default();
         is_asked_for.then(|| duel.with_test(self.test))
     }
+}
+
+fn is_held(set: &Set, term: &str) -> bool {
+    term == "material.pawn" || set.weights().iter().any(|it| it.is_fixed && it.term == term)
 }
 
 fn as_pattern(terms: &[String]) -> String {

@@ -1,8 +1,8 @@
 //! A fit's charts: piece values, single weights and calibration.
 
-use super::findings::{Findings, PieceValue};
+use super::findings::Findings;
 use super::tables;
-use crate::math::fit::{Bin, Estimate, Fit};
+use crate::math::fit::{Bin, Estimate, Fit, PieceValue};
 use crate::math::stats::Z_95;
 use crate::view::Section;
 use crate::view::chart::{Figure, Forest, Line, Mark, Plot, Row, Series};
@@ -10,7 +10,8 @@ use crate::view::chart::{Figure, Forest, Line, Mark, Plot, Row, Series};
 const MOST_WEIGHTS: usize = 120;
 
 pub(super) fn add(findings: &Findings, section: &mut Section) {
-    let caption = "Rings are the values before the fit, and dots those after.";
+    let caption =
+        "In pawns of the same phase. Rings are the values before the fit, and dots those after.";
     section.figure(Figure::new(
         "Piece values",
         caption,
@@ -20,17 +21,30 @@ pub(super) fn add(findings: &Findings, section: &mut Section) {
     section.figure(calibration(&findings.fit));
 }
 
+/// There is none if it has no interval.
+pub(super) fn mark_of(value: &PieceValue) -> Option<Mark> {
+    Some(Mark { value: value.pawns, low: value.low?, high: value.high? })
+}
+
 pub(super) fn piece_values(findings: &Findings) -> Vec<Row> {
-    let row = |PieceValue { piece, phase, before, pawns, margin }: PieceValue<'_>| {
-        let label = phase.map_or(piece.to_owned(), |phase| format!("{piece}, {phase}"));
-        Row { before: Some(before), ..Row::new(label, Mark::around(pawns, margin), 2) }
+    let row = |value @ PieceValue { piece, phase, before, .. }: &PieceValue| {
+        let label = phase.as_ref().map_or(piece.clone(), |phase| format!("{piece}, {phase}"));
+        Some(Row { before: *before, ..Row::new(label, mark_of(value)?, 2) })
     };
-    findings.piece_values().into_iter().map(row).collect()
+    // A tapered pawn is not held, and its two values explain those of the pieces.
+    let pawn = |weight: &Estimate| {
+        let (phase, unit) = (weight.name.strip_prefix("material.pawn.")?, findings.points_per_pawn);
+        let mark = Mark::around(weight.value / unit, Z_95 * weight.stderr? / unit);
+        let row = Row::new(format!("pawn, {phase} (in mean pawns)"), mark, 2);
+        Some(Row { before: Some(weight.canonical_before / unit), ..row })
+    };
+    let pawns = findings.fit.weights.iter().filter_map(pawn);
+    pawns.chain(findings.fit.piece_values.iter().filter_map(row)).collect()
 }
 
 /// The weights that are in no table and are no piece's value, in hundredths of a pawn.
 pub(super) fn weights(findings: &Findings) -> Vec<Row> {
-    let has_values = !findings.piece_values().is_empty();
+    let has_values = !piece_values(findings).is_empty();
     let is_value = |weight: &Estimate| has_values && weight.name.starts_with("material.");
     let mut weights = tables::singles(&findings.fit.weights);
     weights.retain(|weight| weight.games > 0 && !is_value(weight));
@@ -50,7 +64,7 @@ fn single_weights(findings: &Findings) -> Figure {
     let rows = weights(findings);
     let mut caption = "Rings are the weights before the fit, and dots those after.".to_owned();
     if rows.len() == MOST_WEIGHTS {
-        caption += " These changed most significantly; summary.json has all.";
+        caption += " These moved by the most standard errors; summary.json has all.";
     }
     Figure::new("Weights", caption, Forest::of("Hundredths of a pawn", rows))
 }

@@ -1,12 +1,19 @@
 //! What a fit found.
 
+use counterweight::Set;
 use serde::{Deserialize, Serialize};
 
-use crate::math::fit::{Estimate, Fit};
-use crate::math::stats::Z_95;
+use crate::math::fit::{Fit, Label, Status};
+use crate::math::stats::significance::LEVEL;
 use crate::training::Audit;
 use crate::work::Summary;
 use crate::work::tally::GamesSummary;
+
+const OBSERVATIONAL: &str = "These figures are observational: they say what predicts results, which \
+    need not be what wins games. `tuner sweep` measures a weight in play, and `tuner ablate --games` a \
+    term.";
+/// From this design effect on, positions are plainly not independent.
+const NOTABLE_DESIGN_EFFECT: f64 = 1.5;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Findings {
@@ -19,25 +26,18 @@ pub(crate) struct Findings {
     pub(crate) audit: Audit,
     #[serde(flatten)]
     pub(crate) fit: Fit,
+    /// The label that its errors were measured against. Release 1 named none, and used the fit's own.
+    pub(super) errors_from: Option<Label>,
     pub(crate) notes: Vec<String>,
     /// The match against the start, if one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) verify: Option<Summary<GamesSummary>>,
 }
 
-/// In pawns, with half the width of its interval.
-pub(super) struct PieceValue<'a> {
-    pub(crate) piece: &'a str,
-    pub(crate) phase: Option<&'a str>,
-    pub(crate) before: f64,
-    pub(crate) pawns: f64,
-    pub(crate) margin: f64,
-}
-
 impl Findings {
     pub(super) fn new(set: Option<&str>, points_per_pawn: f64, audit: Audit, fit: Fit) -> Self {
-        let is_no_better =
-            fit.holdout_after.zip(fit.holdout_before).is_some_and(|(now, was)| now >= was);
+        let is_worse =
+            fit.result_gain.is_some_and(|it| it.loss_change < 0.0 && it.p_value() < LEVEL);
         let notes = [
             (!fit.converged, "The fit has not converged. Raise --max-passes, or the prior."),
             (
@@ -48,46 +48,81 @@ impl Findings {
                 set.is_some() && audit.duplicates * 3 > audit.positions,
                 "Many positions are duplicates. If the same games came twice, the errors are too small.",
             ),
-            (is_no_better, "The fit does no better on the held-out games. It needs more games."),
-            (
-                audit.games == 0,
-                "The data has no game ids, so positions are taken as independent. If several come \
-                 from one game, the errors are too small and the held-out loss is too low.",
-            ),
+            (is_worse, "The fit predicts the held-out results worse than the start does."),
         ];
-        let notes = notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect();
+        let notes = notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned());
+        let notes = notes.chain(note_on_ids(&audit, &fit)).chain([OBSERVATIONAL.into()]).collect();
         Self {
             release: Some(env!("CARGO_PKG_VERSION").to_owned()),
             set: set.unwrap_or("features").to_owned(),
             points_per_pawn,
             audit,
             fit,
+            errors_from: Some(Label::Result),
             notes,
             verify: None,
         }
     }
 
-    /// There are none unless the pawn was held, since its own error would be left out of theirs.
-    pub(super) fn piece_values(&self) -> Vec<PieceValue<'_>> {
-        let pawn = self.points_per_pawn;
-        let of = |piece: &'static str| {
-            let is_its =
-                move |weight: &&Estimate| weight.name.split('.').take(2).eq(["material", piece]);
-            self.fit.weights.iter().filter(is_its).map(move |weight| (piece, weight))
-        };
-        if of("pawn").map(|(_, weight)| weight.value / pawn - 1.0).sum::<f64>().abs() > 1e-3 {
-            return Vec::new();
+    /// Says of each of these `terms` of `set` that could not be fitted why not.
+    pub(crate) fn notes_on_terms(&self, set: &Set, terms: &[String]) -> Vec<String> {
+        terms.iter().filter_map(|term| self.note_on_term(set, term)).collect()
+    }
+
+    fn note_on_term(&self, set: &Set, term: &str) -> Option<String> {
+        let statuses = self.statuses_of(term);
+        match statuses.iter().max_by_key(|status| **status != Status::Unseen)? {
+            _ if self.is_flat_table(set, term) => Some(note_on_cells(term)),
+            Status::Unseen => Some(format!(
+                "{term} changed no evaluation in these games. `tuner eval` shows what it counts."
+            )),
+            _ => None,
         }
-        let weights = ["knight", "bishop", "rook", "queen"].into_iter().flat_map(of);
-        let values = weights.filter_map(|(piece, weight)| {
-            Some(PieceValue {
-                piece,
-                phase: weight.name.splitn(3, '.').nth(2),
-                before: weight.canonical_before / pawn,
-                pawns: weight.value / pawn,
-                margin: Z_95 * weight.stderr? / pawn,
-            })
-        });
-        values.collect()
+    }
+
+    /// Whether `term` is a table with one weight for all its cells, which then says nothing of its own.
+    pub(crate) fn is_flat_table(&self, set: &Set, term: &str) -> bool {
+        let statuses = self.statuses_of(term);
+        has_one_weight_for_all_cells(set, term)
+            && !statuses.is_empty()
+            && statuses.iter().all(|it| matches!(it, Status::Inseparable | Status::Unseen))
+    }
+
+    fn statuses_of(&self, term: &str) -> Vec<Status> {
+        let is_its = |name: &str| {
+            name.strip_prefix(term).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        };
+        self.fit.weights.iter().filter(|it| is_its(&it.name)).map(|it| it.status).collect()
+    }
+}
+
+pub(crate) fn has_one_weight_for_all_cells(set: &Set, term: &str) -> bool {
+    let is_whole = |name: &str| ["", ".opening", ".ending"].contains(&&name[term.len()..]);
+    set.centipawns(term).len() > 1
+        && set.weights().iter().filter(|it| it.term == term).all(|it| is_whole(&it.name))
+}
+
+pub(crate) fn note_on_cells(term: &str) -> String {
+    format!(
+        "{term} is a table, but it is written as one number, which all its cells share. To give each \
+         its own weight, write it as {{ weight = 0, cells = \"each\" }}."
+    )
+}
+
+fn note_on_ids(audit: &Audit, fit: &Fit) -> Option<String> {
+    let lack = if audit.games == 0 {
+        "The data has no game ids"
+    } else {
+        "Many positions have no game ids"
+    };
+    match fit.design_effect.unwrap_or(1.0) {
+        effect @ NOTABLE_DESIGN_EFFECT.. => Some(format!(
+            "{lack}, yet its positions are correlated: {effect:.1} of them tell as much as one by \
+             itself. The intervals allow for that, roughly. The held-out loss is too low, since its \
+             games were fitted to as well."
+        )),
+        _ => (audit.games == 0).then(|| {
+            format!("{lack}. Its positions show little correlation, so they count as nearly independent.")
+        }),
     }
 }

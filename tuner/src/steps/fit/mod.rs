@@ -2,6 +2,7 @@
 
 mod charts;
 mod findings;
+mod outdated;
 mod present;
 mod tables;
 mod tolerance;
@@ -10,7 +11,7 @@ use std::collections::HashMap;
 
 use counterweight::input::Result;
 use counterweight::{Edition, Set};
-pub(super) use findings::Findings;
+pub(super) use findings::{Findings, has_one_weight_for_all_cells, note_on_cells};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +22,11 @@ use crate::base::fault::Fault;
 use crate::base::input::unpacked_bytes;
 use crate::base::observer::Progress;
 use crate::games::formats::weights::Weights;
-use crate::math::fit::Weight;
+use crate::math::fit::{Status, Weight};
 use crate::training::{DataSpec, FitOptions, Request, Training, WEIGHTS_HEADING};
 use crate::work::{
-    GameOptions, Job, Keys, Kind, Product, Rehearsal, Setup, Summary, Traits, Uses, files,
+    GameOptions, Job, Keys, Kind, Product, Rehearsal, Setup, Summary, Traits, Uses, corrections,
+    files,
 };
 
 const FITTED: &str = "fitted";
@@ -167,6 +169,7 @@ impl Settings {
                 options: &self.options,
                 omit: &self.omit,
                 seed: setup.seed,
+                edition: setup.edition,
             }),
             _ => Err(Fault::new(
                 "data",
@@ -202,13 +205,19 @@ impl Settings {
         let Some(stored) = stored.filter(|it| it.release != fitted.release) else {
             return Ok(fitted);
         };
+        let stored = stored.corrected_by(&fitted);
         Ok(match tolerance::compare(&stored, &fitted) {
             tolerance::Agreement::Exact => stored,
             tolerance::Agreement::Close => {
                 job.ledger().allow(tolerance::EXPLANATION);
                 stored
             }
-            tolerance::Agreement::None => fitted,
+            tolerance::Agreement::None => {
+                if fitted.fit.weights.iter().any(|it| it.status == Status::Inseparable) {
+                    job.ledger().allow(corrections::INSEPARABLE_WEIGHTS);
+                }
+                fitted
+            }
         })
     }
 

@@ -4,55 +4,72 @@ use std::path::Path;
 
 use counterweight::input::Result;
 
-use super::findings::{Findings, PieceValue};
+use super::findings::Findings;
 use super::{charts, tables};
 use crate::base::words::{self, count, percent, plural};
-use crate::math::fit::{Estimate, FEWEST_GAMES, Fit, Status, is_impossible};
+use crate::math::fit::{
+    Estimate, FEWEST_GAMES, Fit, LossChange, PieceValue, Status, is_impossible,
+};
 use crate::math::stats::Z_95;
+use crate::math::stats::significance::LEVEL;
 use crate::training::Audit;
+use crate::view::chart::Mark;
 use crate::view::comparison::Measure;
 use crate::view::{Section, Table};
 use crate::work::tally::GamesSummary;
-use crate::work::{self, Summary};
+use crate::work::{self, Claim, Summary};
 
-const MOST_ROWS: usize = 16;
+/// A table has all the weights up to this many, and otherwise just a few.
+const MOST_ROWS: usize = 32;
+const FEW_ROWS: usize = 16;
 const MOST_NAMES: usize = 6;
 const FEW_WEIGHTS: usize = 20;
 
 impl work::Findings for Findings {
     fn sentence(&self) -> String {
-        let fit = &self.fit;
-        let (which, (before, after)) = match fit.holdout_before.zip(fit.holdout_after) {
-            Some(losses) => ("held-out loss", losses),
-            None => ("loss", (fit.loss_before, fit.loss_after)),
+        let Self { set, fit, audit, .. } = &self.trusted();
+        let in_pawns = |it: &PieceValue| {
+            let mark = charts::mark_of(it).filter(|_| it.phase.is_none())?;
+            Some(format!("a {} is {}", it.piece, mark.text(2, false)))
         };
-        let in_pawns =
-            |it: &PieceValue<'_>| format!("a {} is {:.2} ± {:.2}", it.piece, it.pawns, it.margin);
         // Among many weights, or tapered, they are not what was asked.
-        let values = match &self.piece_values()[..] {
-            values @ [_, ..]
-                if fit.weights.len() <= FEW_WEIGHTS
-                    && values.iter().all(|it| it.phase.is_none()) =>
-            {
+        let values: Option<Vec<String>> = fit.piece_values.iter().map(in_pawns).collect();
+        let values = values.filter(|it| !it.is_empty() && fit.weights.len() <= FEW_WEIGHTS);
+        let values = values.map(|it| format!("In pawns, {}. ", it.join(", "))).unwrap_or_default();
+        let weights = plural(fit.weights.len() as u64, "weight");
+        let what = format!("{weights} of {set} to {}", plural(audit.positions, "position"));
+        let Some((gain, p_value)) = gain(fit) else {
+            return format!("{values}This fitted {what}.");
+        };
+        let effect = match gain {
+            _ if p_value >= LEVEL => {
+                let change = Mark::around(-gain.value, gain.high - gain.value).text(1, true);
+                format!("does not change the held-out loss significantly ({change}%)")
+            }
+            Mark { value, high, .. } => {
+                let size = Mark::around(value.abs(), high - value).text(1, false);
                 format!(
-                    "In pawns, {}. ",
-                    values.iter().map(in_pawns).collect::<Vec<_>>().join(", ")
+                    "{} the held-out loss by {size}%",
+                    if value > 0.0 { "lowers" } else { "raises" }
                 )
             }
-            _ => String::new(),
         };
-        format!(
-            "{values}Fitting {} of {} to {} {} the {which} by {:.1}%.",
-            plural(fit.weights.len() as u64, "weight"),
-            self.set,
-            plural(self.audit.positions, "position"),
-            if after <= before { "lowers" } else { "raises" },
-            100.0 * (after / before - 1.0).abs()
-        )
+        format!("{values}Fitting {what} {effect}.")
+    }
+
+    fn claims(&self) -> Vec<Claim> {
+        let claim = |(gain, p_value): (Mark, f64)| {
+            let verb = if gain.value > 0.0 { "lowers" } else { "raises" };
+            Claim {
+                p_value,
+                text: format!("the fit {verb} the held-out loss by {:.1}%", gain.value.abs()),
+            }
+        };
+        gain(&self.fit).into_iter().map(claim).collect()
     }
 
     fn sections(&self, _: Option<&Path>) -> Result<Vec<Section>> {
-        let Self { set, fit, .. } = self;
+        let trusted @ Self { set, fit, notes, .. } = &self.trusted();
         let mut section = Section::new(format!("Fit of {set}"));
         let change = |(before, after): (f64, f64)| format!("{before:.6} to {after:.6}");
         let held_out = fit.holdout_before.zip(fit.holdout_after);
@@ -62,11 +79,12 @@ impl work::Findings for Findings {
             "Loss",
             change((fit.loss_before, fit.loss_after)) + &held_out.unwrap_or_default(),
         );
-        add_piece_values(&self.piece_values(), &mut section);
+        add_piece_values(&fit.piece_values, &mut section);
         add_doubts(fit, &mut section);
-        section.notes(&self.notes);
+        section.notes(notes);
         add_changes(fit, &mut section);
-        charts::add(self, &mut section);
+        add_omissions(fit, &mut section);
+        charts::add(trusted, &mut section);
         tables::add(&fit.weights, &mut section);
         let mut data = data_section(&self.audit);
         data.was_announced = true;
@@ -78,18 +96,34 @@ impl work::Findings for Findings {
     }
 
     fn measures(&self) -> Vec<Measure> {
+        let trusted = &self.trusted();
         vec![
-            Measure::rows("Piece values", "Pawns", charts::piece_values(self)),
-            Measure::rows("Weights", "Hundredths of a pawn", charts::weights(self)),
+            Measure::rows("Piece values", "Pawns", charts::piece_values(trusted)),
+            Measure::rows("Weights", "Hundredths of a pawn", charts::weights(trusted)),
         ]
     }
+}
+
+/// In percent of a `loss`.
+fn in_percent(change: LossChange, loss: f64) -> Mark {
+    Mark::around(100.0 * change.loss_change / loss, 100.0 * Z_95 * change.stderr / loss)
+}
+
+/// How much better the held-out results are predicted, and its p-value.
+fn gain(fit: &Fit) -> Option<(Mark, f64)> {
+    let gain = fit.result_gain?;
+    Some((in_percent(gain, fit.result_loss?), gain.p_value()))
 }
 
 fn method(fit: &Fit) -> String {
     let ending = if fit.converged { "converged" } else { "not converged" };
     let [label, loss] = [serde_json::json!(fit.label), serde_json::json!(fit.loss)]
         .map(|word| word.as_str().unwrap_or_default().to_owned());
-    format!("{label} label, {loss} loss, prior {:.3}; {ending} at pass {}", fit.prior, fit.passes)
+    let prior = match fit.priors.len() {
+        0 => format!("prior {:.3}", fit.prior),
+        _ => "a prior for each term".to_owned(),
+    };
+    format!("{label} label, {loss} loss, {prior}; {ending} at pass {}", fit.passes)
 }
 
 pub(super) fn data_section(audit: &Audit) -> Section {
@@ -117,15 +151,32 @@ pub(super) fn data_section(audit: &Audit) -> Section {
     section
 }
 
-fn add_piece_values(values: &[PieceValue<'_>], section: &mut Section) {
-    let in_pawns = |PieceValue { pawns, margin, phase, .. }: &PieceValue<'_>| {
-        let phase = phase.map(|phase| format!(" in the {phase}")).unwrap_or_default();
-        format!("{pawns:.2} ± {margin:.2} pawns{phase}")
+fn add_piece_values(values: &[PieceValue], section: &mut Section) {
+    let in_pawns = |value: &PieceValue| {
+        let phase =
+            value.phase.as_ref().map(|phase| format!(" in the {phase}")).unwrap_or_default();
+        match charts::mark_of(value) {
+            Some(mark) => format!("{} pawns{phase}", mark.text(2, false)),
+            None => format!("not determined in pawns{phase}"),
+        }
     };
     for phases in values.chunk_by(|a, b| a.piece == b.piece) {
         let values: Vec<String> = phases.iter().map(in_pawns).collect();
         section.fact(format!("A {} is", phases[0].piece), values.join(", "));
     }
+    if values.iter().any(|it| it.phase.is_some()) {
+        section.note("Each piece is measured in pawns of the same phase.");
+    }
+}
+
+fn add_omissions(fit: &Fit, section: &mut Section) {
+    let loss = fit.result_loss_after().or(fit.holdout_after);
+    let Some(loss) = loss.filter(|_| !fit.omissions.is_empty()) else { return };
+    let mut table = Table::new(&["Without", ">Rise in the held-out loss, %"]);
+    for omission in &fit.omissions {
+        table.add([omission.name.clone(), in_percent(omission.rise, loss).text(2, true)]);
+    }
+    section.table(table);
 }
 
 /// Some names for each reason to doubt a weight.
@@ -151,15 +202,9 @@ fn add_changes(fit: &Fit, section: &mut Section) {
     let is_cut = weights.len() > MOST_ROWS;
     if is_cut {
         weights.sort_by(|a, b| b.z_score().total_cmp(&a.z_score()));
-        weights.truncate(MOST_ROWS);
+        weights.truncate(FEW_ROWS);
     }
-    let mut table = Table::new(&[
-        if is_cut { "Most significant changes" } else { "Weight" },
-        ">Before",
-        ">After",
-        ">± 95%",
-        ">Games",
-    ]);
+    let mut table = Table::new(&["Weight", ">Before", ">After", ">± 95%", ">Games"]);
     for weight in &weights {
         let error = weight.stderr.map(|error| format!("{:.1}", Z_95 * error)).unwrap_or_default();
         let [before, after] =
@@ -167,6 +212,12 @@ fn add_changes(fit: &Fit, section: &mut Section) {
         table.add([weight.name.clone(), before, after, error, count(weight.games)]);
     }
     section.table(table);
+    if is_cut {
+        let rest = plural((fit.weights.len() - FEW_ROWS) as u64, "more weight");
+        section.note(format!(
+            "These moved by the most standard errors. --json and summary.json have {rest}."
+        ));
+    }
     if weights.iter().any(|it| (it.before - it.canonical_before).abs() > 0.05) {
         section
             .note("Both columns are in canonical form: tables average 0, and a pawn is one pawn.");

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::Findings;
+use crate::math::stats::Z_95;
 use crate::work::difference::{Difference, is_no_figure};
 
 pub(super) const EXPLANATION: &str = "another release made this fit, and this one brings each weight \
@@ -39,10 +40,19 @@ fn is_close(stored: &Map<String, Value>, key: &str, again: &Value) -> bool {
     let room = match (key, stderr) {
         ("passes", _) => f64::INFINITY,
         // The `positions` beside an error are those of a calibration bin.
-        ("stderr" | "prior", _) | ("positions", Some(_)) => ROUGH * before.abs(),
+        ("stderr" | "prior" | "sd" | "design_effect", _) | ("positions", Some(_)) => {
+            ROUGH * before.abs()
+        }
         ("value" | "loss_change" | "predicted" | "observed", Some(it)) => OF_STANDARD_ERROR * it,
+        ("pawns" | "low" | "high", _) => OF_STANDARD_ERROR * stderr_of_ratio(stored),
         _ if stored[key].is_f64() => FINE * before.abs(),
         _ => 0.0,
     };
     (before - now).abs() <= room
+}
+
+/// Of a piece's value in pawns. One that has no interval could be anything.
+fn stderr_of_ratio(value: &Map<String, Value>) -> f64 {
+    let end = |key: &str| value.get(key)?.as_f64();
+    end("low").zip(end("high")).map_or(f64::INFINITY, |(low, high)| (high - low) / (2.0 * Z_95))
 }

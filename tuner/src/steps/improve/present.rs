@@ -31,7 +31,8 @@ impl work::Findings for Findings {
         section.note(match self.kept() {
             0 => "The set is unchanged. More games, in self-play or in the test, may find a gain.",
             _ => {
-                "An SPRT stops when luck is on its side, so the total tends to overstate the gain."
+                "An SPRT stops when luck is on its side, so the rounds' intervals are approximate. The \
+                 total has none, and tends to overstate the gain."
             }
         });
         Ok([section].into_iter().chain(folder.and_then(|it| self.last_fit(it))).collect())
@@ -44,7 +45,7 @@ impl work::Findings for Findings {
 
 impl Findings {
     fn elo_by_round(&self) -> Figure {
-        let total = |it: &Round| (it.round.into(), Mark::around(it.total_elo, it.total_margin));
+        let total = |it: &Round| (it.round.into(), Mark::exact(it.total_elo));
         let totals = [(0.0, Mark::exact(0.0))].into_iter().chain(self.rounds.iter().map(total));
         let plot = Plot::of("Round", "Elo over the start", Series::of(Line::Whiskers, totals));
         let caption = "The sum over the challengers that passed.";
@@ -69,7 +70,7 @@ impl Findings {
                 count(round.test_games),
                 short_elo(&round.rating.estimate),
                 verdict(round).to_owned(),
-                format!("{:+.0} ± {:.0}", round.total_elo, round.total_margin),
+                format!("{:+.0}", round.total_elo),
             ]);
         }
         table

@@ -3,10 +3,11 @@
 use counterweight::Edition;
 use counterweight::input::Result;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::arena::{Engines, PlayerSpec};
 use crate::base::fault::Fault;
+use crate::math::stats::Margin;
 use crate::work::tally::GamesSummary;
 use crate::work::{
     Design, GameOptions, Job, Keys, Kind, PLAYERS_HELP, Pairings, Plan, Rehearsal, Setup,
@@ -31,21 +32,50 @@ pub(super) struct Settings {
     #[command(flatten)]
     #[serde(flatten)]
     test: TestOptions,
+
+    #[arg(skip)]
+    #[serde(flatten)]
+    stop: Stop,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+struct Stop {
+    /// Stop once the first player is clearly the stronger, or clearly gains less than this Elo
+    #[serde(skip_serializing_if = "Option::is_none")]
+    margin: Option<f64>,
 }
 
 impl Settings {
     pub(super) fn new([a, b]: [PlayerSpec; 2], games: GameOptions) -> Self {
-        Self { players: TwoPlayers { a, b }, games, test: TestOptions::default() }
+        Self {
+            players: TwoPlayers { a, b },
+            games,
+            test: TestOptions::default(),
+            stop: Stop::default(),
+        }
     }
 
     pub(super) fn with_test(self, test: TestOptions) -> Self {
         Self { test, ..self }
     }
 
+    pub(super) fn with_margin(self, Margin(elo): Margin) -> Self {
+        Self { stop: Stop { margin: Some(elo) }, ..self }
+    }
+
     fn plan(&self, setup: &Setup, engines: &Engines) -> Result<Plan, Fault> {
+        if let Some(margin) = self.stop.margin.filter(|it| !(0.1..=1000.0).contains(it)) {
+            return Err(Fault::new(
+                "margin",
+                format!("`margin` cannot be {margin}"),
+                "use 0.1 to 1000 Elo",
+            ));
+        }
+        let (sprt, margin) = (self.test.sprt(), self.stop.margin.map(Margin));
         let players = [self.players.a.clone(), self.players.b.clone()];
         let design = Design::new(&players, &self.games, Pairings::RoundRobin);
-        Plan::new(&Design { sprt: self.test.sprt(), ..design }, setup, engines)
+        Plan::new(&Design { sprt, margin, ..design }, setup, engines)
     }
 }
 
@@ -55,7 +85,8 @@ impl Kind for Settings {
     type Findings = GamesSummary;
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
-        Ok(Self { games: keys.take()?, test: keys.take()?, players: TwoPlayers::read(keys)? })
+        let (games, test, stop) = (keys.take()?, keys.take()?, keys.take()?);
+        Ok(Self { games, test, stop, players: TwoPlayers::read(keys)? })
     }
 
     fn complete(&mut self, edition: Edition) {

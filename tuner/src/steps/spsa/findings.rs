@@ -73,8 +73,8 @@ impl work::Findings for Findings {
         section.notes(&self.notes);
         section.note(
             "SPSA gives no intervals for the values. The last column is the Elo of the higher value \
-             against the lower, which shows whether a parameter had a significant effect. path.csv \
-             has every path in full.",
+             against the lower, from 20 iterations on with an interval, which holds by itself and \
+             not among many. path.csv has every path in full.",
         );
         Ok(vec![section])
     }

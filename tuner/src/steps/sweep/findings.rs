@@ -6,16 +6,15 @@ use counterweight::input::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::base::words::count;
+use crate::math::stats::Estimate;
 use crate::math::stats::peak::{self, Peak};
-use crate::math::stats::{Estimate, Z_95};
+use crate::math::stats::significance::LEVEL;
 use crate::view::chart::{Figure, Line, Mark, Plot, Series};
 use crate::view::comparison::{Measure, Shape};
 use crate::view::{Section, Table, short_elo};
-use crate::work;
 use crate::work::tally::Played;
+use crate::work::{self, Claim};
 
-/// Stands for the standard error of a match so one-sided that its interval is open.
-const OPEN_ERROR: f64 = 200.0;
 const CHART: &str = "Elo by value";
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -52,24 +51,27 @@ impl Point {
         Self { value, played: Played { estimate, ..Played::default() } }
     }
 
-    pub(super) fn with_error(&self) -> peak::Point {
-        let estimate = &self.played.estimate;
-        let interval = estimate.elo_low.zip(estimate.elo_high);
-        let error = interval.map_or(OPEN_ERROR, |(low, high)| (high - low) / (2.0 * Z_95));
-        peak::Point { x: self.value, y: estimate.central().unwrap_or_default(), error }
+    pub(super) fn curve(points: &[Self]) -> Vec<peak::Point<'_>> {
+        points.iter().map(|point| (point.value, &point.played.estimate)).collect()
     }
 }
 
 impl work::Findings for Findings {
     fn sentence(&self) -> String {
-        let ends = self.points.first().zip(self.points.last());
-        let span = ends.map_or(1.0, |(first, last)| last.value - first.value);
-        let decimals = (2.0 - span.log10()).floor().clamp(0.0, 6.0) as usize;
-        let [best, low, high] =
-            [self.best.value, self.best.low, self.best.high].map(|it| format!("{it:.decimals$}"));
-        let (player, vary, what) =
-            (&self.player, &self.vary, if self.scale { "the scale of " } else { "" });
-        format!("In {player}, {what}{vary} is best at {best} (95% interval {low} to {high}).")
+        let Claim { p_value, text } = self.claim();
+        if p_value < LEVEL {
+            return format!("In {}, {text}.", self.player);
+        }
+        let [first, last] = self.range();
+        format!(
+            "In {}, no value of {} from {first} to {last} is significantly better than another.",
+            self.player,
+            self.subject()
+        )
+    }
+
+    fn claims(&self) -> Vec<Claim> {
+        vec![self.claim()]
     }
 
     fn sections(&self, _: Option<&Path>) -> Result<Vec<Section>> {
@@ -97,6 +99,30 @@ impl work::Findings for Findings {
 }
 
 impl Findings {
+    fn claim(&self) -> Claim {
+        let (Peak { value, low, high }, [first, last]) = (self.best, self.range());
+        let decimals = (2.0 - (last - first).log10()).floor().clamp(0.0, 6.0) as usize;
+        // Beyond an end of the range, nothing was measured.
+        let place = match peak::ends(&Point::curve(&self.points), value).map(|end| end.is_some()) {
+            [true, true] => {
+                format!("is best at about {value:.decimals$} (95% interval {low} to {high})")
+            }
+            [true, false] => format!("is best somewhere above {low}"),
+            [false, true] => format!("is best somewhere below {high}"),
+            [false, false] => "matters, but has no one peak".to_owned(),
+        };
+        let p_value = peak::p_value_of_level(&Point::curve(&self.points));
+        Claim { p_value, text: format!("{} {place}", self.subject()) }
+    }
+
+    fn range(&self) -> [f64; 2] {
+        [self.points.first(), self.points.last()].map(|end| end.map_or(0.0, |it| it.value))
+    }
+
+    fn subject(&self) -> String {
+        format!("{}{}", if self.scale { "the scale of " } else { "" }, self.vary)
+    }
+
     fn varied(&self) -> String {
         if self.scale { format!("Scale of {}", self.vary) } else { self.vary.clone() }
     }

@@ -95,8 +95,8 @@ impl Kind for Settings {
         if let Some(value) = knob.own_value() {
             points.insert(points.partition_point(|point| point.value < value), Point::level(value));
         }
-        let best = peak::find(&points.iter().map(Point::with_error).collect::<Vec<_>>());
-        if best.low <= points[0].value || best.high >= points[points.len() - 1].value {
+        let best = peak::find(&Point::curve(&points));
+        if peak::ends(&Point::curve(&points), best.value).contains(&None) {
             notes.push(
                 "The interval reaches an end of the range, so the best value may lie beyond it."
                     .into(),

@@ -4,6 +4,8 @@ use maud::{Markup, html};
 
 use super::axis::Axis;
 use super::{Chart, LINE_HEIGHT, MOST_SERIES, Mark, colour, cut, legend, width_of};
+use crate::math::stats::Estimate;
+use crate::view::elo_text;
 
 /// Between the marks of one row.
 const LANE: f64 = 9.0;
@@ -49,6 +51,10 @@ impl Row {
 
     pub(crate) fn signed(label: impl Into<String>, mark: Mark, decimals: usize) -> Self {
         Self { text: mark.text(decimals, true), ..Self::new(label, mark, decimals) }
+    }
+
+    pub(crate) fn of_elo(label: impl Into<String>, estimate: &Estimate) -> Option<Self> {
+        Some(Self { text: elo_text(estimate, 0), ..Self::new(label, Mark::of_elo(estimate)?, 0) })
     }
 }
 

@@ -21,6 +21,8 @@ const NARROW: f64 = 340.0;
 /// Generous, since the reader's font is unknown.
 const LETTER: f64 = 7.0;
 const LINE_HEIGHT: f64 = 18.0;
+/// How far from the middle of its interval a value with ± may lie, as a share of the margin.
+const LARGEST_SKEW: f64 = 0.1;
 
 /// A value with its interval.
 #[derive(Clone, Copy)]
@@ -51,11 +53,17 @@ impl Mark {
         (self.low > 0.0 || self.high < 0.0).then_some(self.low > 0.0)
     }
 
+    /// With ± only if the interval lies evenly around the value.
     pub(crate) fn text(self, decimals: usize, is_signed: bool) -> String {
-        let Self { value, low, high } = self;
-        let value =
-            if is_signed { format!("{value:+.decimals$}") } else { format!("{value:.decimals$}") };
-        if low < high { format!("{value} ± {:.decimals$}", (high - low) / 2.0) } else { value }
+        let number = |it: f64| {
+            if is_signed { format!("{it:+.decimals$}") } else { format!("{it:.decimals$}") }
+        };
+        let (value, margin) = (number(self.value), (self.high - self.low) / 2.0);
+        match (self.high - self.value - margin).abs() {
+            _ if margin <= 0.0 => value,
+            skew if skew <= LARGEST_SKEW * margin => format!("{value} ± {margin:.decimals$}"),
+            _ => format!("{value} ({} to {})", number(self.low), number(self.high)),
+        }
     }
 
     fn extent(self) -> [f64; 3] {

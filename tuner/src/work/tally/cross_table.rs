@@ -36,7 +36,7 @@ fn table(standings: &Standings) -> Table {
     let has_groups = players.iter().any(|player| player.group > Some(1));
     let columns = if players.len() <= WIDEST_CROSS_TABLE { &players[..] } else { &[] };
     let numbers: Vec<String> = (1..=columns.len()).map(|number| format!(">{number}")).collect();
-    let titles = [">", "Player", ">Elo", ">± 95%", ">Games", ">Points"]
+    let titles = [">", "Player", ">Elo", ">95% interval", ">Games", ">Points"]
         .into_iter()
         .chain(has_groups.then_some(">Group"));
     let mut table =
@@ -53,18 +53,16 @@ fn table(standings: &Standings) -> Table {
             points.map_or("-".to_owned(), |halves| (halves as f64 / 2.0).to_string())
         };
         let elo = player.elo.map_or("none".to_owned(), |elo| format!("{elo:+.1}"));
-        let margin = player
-            .elo_high
-            .zip(player.elo)
-            .map(|(high, elo)| format!("{:.1}", high - elo))
-            .unwrap_or_default();
+        let interval = player.elo_low.zip(player.elo_high).filter(|(low, high)| low < high);
+        let interval =
+            interval.map(|(low, high)| format!("{low:+.0} to {high:+.0}")).unwrap_or_default();
         let group =
             has_groups.then(|| player.group.map(|group| group.to_string()).unwrap_or_default());
         let cells = [
             format!("{rank}"),
             player.name.clone(),
             elo,
-            margin,
+            interval,
             count(player.games),
             player.points.to_string(),
         ];

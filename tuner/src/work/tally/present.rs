@@ -12,13 +12,17 @@ use crate::math::stats::{Estimate, Sprt, Verdict};
 use crate::view::chart::{Figure, Forest, Mark, Row, Style};
 use crate::view::comparison::{Measure, Shape};
 use crate::view::{Section, short_elo};
-use crate::work::Findings;
+use crate::work::{Claim, Findings};
 
 const MOST_ENDINGS: usize = 12;
 
 impl Findings for GamesSummary {
     fn sentence(&self) -> String {
         sentence::of_games(self)
+    }
+
+    fn claims(&self) -> Vec<Claim> {
+        sentence::claim(self).into_iter().collect()
     }
 
     fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>> {
@@ -55,11 +59,7 @@ impl Findings for GamesSummary {
 
     fn measures(&self) -> Vec<Measure> {
         let of_duel = |Duel { player_a, player_b, rating, .. }: &Duel| {
-            let row = Row::signed(
-                format!("{player_a} against {player_b}"),
-                Mark::of_elo(&rating.estimate)?,
-                0,
-            );
+            let row = Row::of_elo(format!("{player_a} against {player_b}"), &rating.estimate)?;
             Some(Measure {
                 title: "Matches",
                 unit: "Elo of the first player",
@@ -143,10 +143,8 @@ impl Rating {
         };
 
         section.fact("Elo", elo.map_or(interval.clone(), |elo| format!("{elo:+.1} ({interval})")));
-        if let Some((nelo, los)) = nelo.zip(*los) {
-            section.fact("nElo", format!("{nelo:+.1}"));
-            section.fact("LOS", format!("{:.1}%", 100.0 * los));
-        }
+        nelo.inspect(|nelo| section.fact("nElo", format!("{nelo:+.1}")));
+        los.inspect(|&los| section.fact("LOS", chance(los)));
         section.fact("Pentanomial", format!("{:?}", self.pentanomial));
         if let Some(test) = &self.test {
             let verdict = match test.verdict {
@@ -156,8 +154,20 @@ impl Rating {
             };
 
             section.fact("LLR", format!("{}: {verdict}", llr(test)));
+            if test.verdict != Verdict::Undecided {
+                section.note("An SPRT stops on a run of luck, so its Elo is biased and its interval approximate.");
+            }
         }
         section.notes(note.as_slice());
+    }
+}
+
+/// No number of games makes it certain.
+fn chance(probability: f64) -> String {
+    match 100.0 * probability {
+        ..0.1 => "under 0.1%".into(),
+        percent @ ..=99.9 => format!("{percent:.1}%"),
+        _ => "over 99.9%".into(),
     }
 }
 

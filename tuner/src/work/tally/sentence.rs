@@ -1,9 +1,11 @@
 //! What some games show, in a sentence.
 
+use super::standings::Lead;
 use super::{Duel, GamesSummary, Played, Standings};
 use crate::base::words::{percent, plural};
 use crate::math::stats::{Estimate, Verdict};
 use crate::view::{Section, short_elo};
+use crate::work::Claim;
 
 impl GamesSummary {
     /// Of a match between what a step made and what it started from.
@@ -47,11 +49,9 @@ fn of_duel([a, b]: [&str; 2], duel: &Duel, summary: &GamesSummary) -> String {
         None => String::new(),
     };
     let comparison = match (estimate.sign(), elo) {
-        (Some(is_ahead), elo) => {
-            let (word, sign) = if is_ahead { ("stronger", 1.0) } else { ("weaker", -1.0) };
-            let size = estimate.central().unwrap_or_default().abs();
-            let bound = if elo.is_none() { "at least " } else { "" };
-            format!("{a} is {bound}{size:.0} Elo {word} than {b}{}, in {effort}", interval(sign))
+        (Some(is_ahead), _) => {
+            let claim = Claim::of_lead([a, b], estimate).text;
+            format!("{claim}{}, in {effort}", interval(if is_ahead { 1.0 } else { -1.0 }))
         }
         (None, Some(elo)) => {
             format!(
@@ -71,17 +71,34 @@ fn of_duel([a, b]: [&str; 2], duel: &Duel, summary: &GamesSummary) -> String {
 }
 
 fn of_standings(standings: &Standings, summary: &GamesSummary) -> Option<String> {
-    let [first, second, ..] = &standings.players[..] else { return None };
+    let [first, _, ..] = &standings.players[..] else { return None };
+    let (first, effort) = (&first.name, effort(summary));
     let players = plural(standings.players.len() as u64, "player");
-    let is_whole = standings.players.iter().all(|player| player.group == Some(1));
-    Some(match first.elo.zip(second.elo).filter(|_| is_whole) {
-        Some((best, next)) => format!(
-            "{} leads {players} after {}, {:.0} Elo ahead of {}.",
-            first.name,
-            effort(summary),
-            best - next,
-            second.name
+    let Some(Lead { over, estimate }) = &standings.lead else {
+        let is_whole = standings.players.iter().all(|player| player.group == Some(1));
+        let gap = if is_whole { "" } else { ", which do not put all on one scale" };
+        return Some(format!("{players} played {effort}{gap}."));
+    };
+    let lead = short_elo(estimate);
+    Some(match estimate.sign() {
+        Some(true) => {
+            format!(
+                "{first} is the strongest of {players} after {effort}: it leads {over} by {lead} Elo."
+            )
+        }
+        _ => format!(
+            "None of {players} is significantly the strongest after {effort}: {first} leads {over} by \
+             {lead} Elo."
         ),
-        None => format!("{players} played {}, which do not put all on one scale.", effort(summary)),
     })
+}
+
+/// A match's, or that a tournament has a strongest player.
+pub(super) fn claim(summary: &GamesSummary) -> Option<Claim> {
+    if let Some(Duel { player_a, player_b, rating, .. }) = &summary.duel {
+        return Some(Claim::of_lead([player_a, player_b], &rating.estimate));
+    }
+    let Standings { players, lead, .. } = summary.standings.as_ref()?;
+    let text = format!("{} is the strongest of {} players", players.first()?.name, players.len());
+    Some(Claim { p_value: lead.as_ref()?.estimate.p_value(), text })
 }

@@ -6,7 +6,7 @@ use counterweight::input::{Diagnostic, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Scoreboard;
-use crate::math::stats::{Anchor, HeadToHead, rate};
+use crate::math::stats::{Anchor, Estimate, HeadToHead, Rated, Ratings};
 
 /// The time to rate players grows with the cube of their number.
 const MOST_PLAYERS: usize = 2000;
@@ -17,8 +17,19 @@ pub(crate) struct Standings {
     /// By group, the best first.
     pub(crate) players: Vec<Standing>,
     pub(crate) pairings: Vec<Encounter>,
+    /// If there are three players or more, and all are in one group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lead: Option<Lead>,
     #[serde(skip)]
     pub(crate) is_anchored: bool,
+}
+
+/// Of the first player, over the one whom it leads least surely.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Lead {
+    pub(crate) over: String,
+    #[serde(flatten)]
+    pub(crate) estimate: Estimate,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -70,19 +81,23 @@ impl Standings {
         }
         let meetings: Vec<HeadToHead> =
             board.pairings.iter().map(|(&players, pairing)| (players, pairing.results)).collect();
-        let rated = rate(names.len(), &meetings, &find_anchors(anchors, names)?);
-        let standing = |(name, rated): (&String, Option<crate::math::stats::Rated>)| Standing {
+        let Ratings { players: rated, lead } =
+            Ratings::new(names.len(), &meetings, &find_anchors(anchors, names)?);
+        let standing = |(name, rated): (&String, Option<Rated>)| Standing {
             name: name.clone(),
             games: 0,
             points: 0.0,
             elo: rated.map(|it| it.elo),
-            elo_low: rated.map(|it| it.elo - it.margin),
-            elo_high: rated.map(|it| it.elo + it.margin),
+            elo_low: rated.map(|it| it.low),
+            elo_high: rated.map(|it| it.high),
             group: rated.map(|it| it.group + 1),
         };
         let mut standings = Self {
             players: names.iter().zip(rated).map(standing).collect(),
             pairings: Vec::new(),
+            lead: lead
+                .filter(|_| names.len() > 2)
+                .map(|(rival, estimate)| Lead { over: names[rival].clone(), estimate }),
             is_anchored: !anchors.is_empty(),
         };
         for (&[a, b], pairing) in &board.pairings {

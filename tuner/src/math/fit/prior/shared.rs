@@ -1,47 +1,30 @@
-//! Choosing the strength of the L2 penalty on the held-out games.
+//! One prior for all the weights, chosen on the held-out games, as in edition 1.
 
-use super::constraints::Regulariser;
-use super::data::{Chunk, total_weight};
-use super::penalty::Penalty;
-use super::solver::Solver;
-use super::uncertainty::GradientCovariance;
+use super::{DEFAULT_SD, is_rare, with_sd};
+use crate::math::fit::constraints::Regulariser;
+use crate::math::fit::covariance::GradientCovariance;
+use crate::math::fit::data::{Chunk, total_weight};
+use crate::math::fit::penalty::Penalty;
+use crate::math::fit::solver::Solver;
 
-/// The prior for the coarse steps, before the dispersion is known.
-pub(super) const INITIAL: f64 = 3.0;
-/// The default prior's standard deviation, in pawns.
-const DEFAULT_SD: f64 = 0.2;
-/// A prior with this standard deviation is as good as flat.
-const FLAT_SD: f64 = 10.0;
-/// A weight is rare if its standard error is over this many pawns.
-const RARE_STDERR: f64 = 0.5;
 /// Candidates are this factor apart, and at most this many steps from the default.
 const STEP: f64 = 3.0;
 const MOST_STEPS: usize = 8;
-
-/// The strength that amounts to a normal prior with a standard deviation of `pawns`.
-fn with_sd(pawns: f64, covariance: &GradientCovariance) -> f64 {
-    covariance.dispersion / (2.0 * pawns * pawns)
-}
-
-pub(super) fn negligible(covariance: &GradientCovariance) -> f64 {
-    with_sd(FLAT_SD, covariance)
-}
 
 /// The prior and its penalties. It steps away from the default while the held-out loss, after one
 /// Newton step, falls by over half a standard error or so: few games are held out, and their exact
 /// minimum is mostly noise. They say nothing of rare weights, which never get less than the
 /// default. Material never gets more, or a few odd games could keep a wrong piece value in place.
-pub(super) fn choose(
+pub(in crate::math::fit) fn choose(
     solver: &Solver<'_>,
     regulariser: &Regulariser<'_>,
     covariance: &GradientCovariance,
     held_out: &[Chunk],
 ) -> (f64, Vec<Penalty>) {
-    let default = with_sd(DEFAULT_SD, covariance);
+    let default = with_sd(DEFAULT_SD, covariance.dispersion);
     let is_rare = |weight: usize| {
-        let hessian =
-            regulariser.parameters.of_weight[weight].map_or(0.0, |it| solver.hessian.diagonal(it));
-        covariance.dispersion > hessian * (RARE_STDERR * regulariser.model.pawn).powi(2)
+        let parameter = regulariser.parameters.of_weight[weight];
+        parameter.is_none_or(|it| is_rare(solver, it, covariance.dispersion))
     };
     let penalties_for = |prior: f64| {
         regulariser.with_priors(|weight| match () {

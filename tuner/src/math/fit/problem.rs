@@ -1,0 +1,90 @@
+//! All that stays the same through the stages of a fit: its parameters and their constraints.
+
+use super::canonical::Canonical;
+use super::constraints::Regulariser;
+use super::counts::{self, Counts};
+use super::data::{Chunk, total_weight};
+use super::objective::Objective;
+use super::parameters::Parameters;
+use super::{Model, Settings, Weight};
+
+pub(super) struct Problem<'a> {
+    pub(super) model: &'a Model,
+    pub(super) settings: &'a Settings,
+    pub(super) canonical: Canonical,
+    pub(super) parameters: Parameters,
+    /// By weight.
+    pub(super) seen: Vec<Counts>,
+    is_rare: Vec<bool>,
+    constraint_strength: f64,
+}
+
+impl<'a> Problem<'a> {
+    /// `scale` is the sigmoid's for the start. `probes` are as for [`super::fit`].
+    pub(super) fn new(
+        model: &'a Model,
+        settings: &'a Settings,
+        training: &[Chunk],
+        probes: &[Chunk],
+        scale: f64,
+    ) -> Self {
+        let (seen, constraints) = (counts::count(model, training), &settings.constraints);
+        let probes = if probes.is_empty() { training } else { probes };
+        let pinned = constraints.pinned(model);
+        let canonical = Canonical::new(model, &seen, probes, &pinned, settings.scale.is_none());
+        let fixes_unit =
+            |weight: &Weight| weight.is_material() && !weight.is_free && weight.start != 0.0;
+        let fits_scale = settings.scale.is_none()
+            && (canonical.holds_pawn || model.weights.iter().any(fixes_unit));
+        let scale = scale / canonical.rescaling;
+        let parameters =
+            Parameters::new(model, &canonical.starts, &constraints.ties, scale, fits_scale);
+        let is_rare = counts::rare_columns(model, &seen);
+        let mut problem = Self {
+            model,
+            settings,
+            canonical,
+            parameters,
+            seen,
+            is_rare,
+            constraint_strength: 0.0,
+        };
+        problem.constraint_strength =
+            1e4 * problem.objective(training).curvature_of_one_position() * total_weight(training);
+        problem
+    }
+
+    pub(super) fn objective<'b>(&'b self, chunks: &'b [Chunk]) -> Objective<'b> {
+        let Self { model, parameters, is_rare, .. } = self;
+        Objective { model, parameters, loss: self.settings.loss, chunks, is_rare }
+    }
+
+    pub(super) fn regulariser(&self) -> Regulariser<'_> {
+        Regulariser {
+            model: self.model,
+            parameters: &self.parameters,
+            constraints: &self.settings.constraints,
+            equations: &self.canonical.equations,
+            constraint_strength: self.constraint_strength,
+        }
+    }
+
+    /// The games that show each parameter. A tied group has those of its commonest member.
+    pub(super) fn games_by_parameter(&self) -> Vec<u64> {
+        let mut games = vec![0; self.parameters.weights()];
+        for (parameter, seen) in self.parameters.of_weight.iter().zip(&self.seen) {
+            parameter.inspect(|&at| games[at] = games[at].max(seen.games));
+        }
+        games
+    }
+
+    /// The weights at `point` as they are written: rounded, and exactly within their constraints.
+    pub(super) fn values_at(&self, point: &[f64]) -> Vec<f64> {
+        let (model, mut values) = (self.model, self.parameters.weights_at(point));
+        for (value, _) in values.iter_mut().zip(&model.weights).filter(|it| it.1.is_free) {
+            *value = model.rounded(value.clamp(-model.largest_weight(), model.largest_weight()));
+        }
+        self.settings.constraints.enforce(model, &mut values);
+        values
+    }
+}

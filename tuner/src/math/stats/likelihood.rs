@@ -1,0 +1,114 @@
+//! Intervals for a difference in rating, by empirical likelihood (Owen, 1988).
+//!
+//! A hypothesis gives each pair of games a residual `r`, and the evidence against it is the most that
+//! `2 Σ ln(1 + λ r)` can be. That is the log of a gambler's gain, and it never falls when a result
+//! improves. With many pairs it tends to the square of the usual z-score. With few, two things keep
+//! the coverage: a limit on the stake `λ`, and a Bartlett correction.
+
+use super::{Results, Z_95};
+
+/// The worst result, even if it has never come, may cost this share of the gambler's money.
+const LARGEST_STAKE: f64 = 0.5;
+/// The statistic of `n` pairs is divided by `1 + BARTLETT / (n + BARTLETT)`.
+const BARTLETT: f64 = 6.0;
+/// Pairings with less than this share of the greatest leverage are summed to second order.
+const LEAST_LEVERAGE: f64 = 0.2;
+
+/// The games between two players.
+#[derive(Clone, Copy)]
+pub(super) struct Pairing<'a> {
+    pub(super) results: &'a Results,
+    /// The first player's estimated lead.
+    pub(super) logit: f64,
+    /// How far that lead moves when the difference in question moves by 1.
+    pub(super) leverage: f64,
+}
+
+/// The evidence on one difference in rating. A `shift` is a hypothesis: the truth less the estimate.
+pub(super) struct Profile<'a> {
+    major: Vec<Pairing<'a>>,
+    /// Over the other pairings: the residuals' sum, its slope by the shift, and their squares' sum.
+    minor: [f64; 3],
+    correction: f64,
+}
+
+pub(super) fn logistic(logit: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-logit))
+}
+
+impl<'a> Profile<'a> {
+    /// `overfit` is the factor by which fitting other ratings has shrunk the squared residuals.
+    pub(super) fn new(pairings: &[Pairing<'a>], overfit: f64) -> Self {
+        let greatest = pairings.iter().map(|it| it.leverage.abs()).fold(0.0, f64::max);
+        let (mut major, mut minor, mut moments) = (Vec::new(), [0.0; 3], [0.0; 2]);
+        for &pairing @ Pairing { results, logit, leverage } in pairings {
+            let squared = leverage * leverage;
+            moments[0] += results.observations() * squared;
+            moments[1] += results.observations() * squared * squared;
+            if leverage.abs() >= LEAST_LEVERAGE * greatest {
+                major.push(pairing);
+            } else {
+                let score = logistic(logit);
+                minor[0] += leverage * (results.points() - results.games() * score);
+                minor[1] -= squared * results.games() * score * (1.0 - score);
+                minor[2] += squared * results.sum_of_squared_residuals(score);
+            }
+        }
+        let effective_pairs = moments[0] * moments[0] / moments[1];
+        Self { major, minor, correction: overfit * (1.0 + BARTLETT / (effective_pairs + BARTLETT)) }
+    }
+
+    /// The evidence against `shift`, as a z-score that is positive if the truth lies above it.
+    pub(super) fn z_score(&self, shift: f64) -> f64 {
+        let side = -shift.signum();
+        let (mut residuals, mut worst) = (Vec::new(), f64::MIN_POSITIVE);
+        for &Pairing { results, logit, leverage } in &self.major {
+            let (score, factor) = (logistic(logit + shift * leverage), side * leverage);
+            for (count, games, points) in results.outcomes() {
+                residuals.push((count, factor * (points - games * score)));
+                worst = worst.max(factor * games * score).max(factor * games * (score - 1.0));
+            }
+        }
+        let (sum, squares) = (side * (self.minor[0] + shift * self.minor[1]), self.minor[2]);
+        let falling_slope = |stake: f64| {
+            let slopes = residuals.iter().map(|(count, it)| count * it / (1.0 + stake * it));
+            stake * squares - sum - slopes.sum::<f64>()
+        };
+        let stake = root(falling_slope, 0.0, LARGEST_STAKE / worst);
+        let gains = residuals.iter().map(|(count, it)| count * libm::log1p(stake * it));
+        let gain = gains.sum::<f64>() + stake * (sum - stake * squares / 2.0);
+        side * (2.0 * gain.max(0.0) / self.correction).sqrt()
+    }
+
+    /// The shift at the end of the 95% interval, above for a `side` of 1 and below for -1.
+    pub(super) fn end(&self, side: f64) -> f64 {
+        let excess = |distance: f64| self.z_score(side * distance).abs() - Z_95;
+        let (mut near, mut far) = (0.0, 0.25);
+        while excess(far) < 0.0 && far < 100.0 {
+            (near, far) = (far, 2.0 * far);
+        }
+        side * root(excess, near, far)
+    }
+}
+
+/// Where a rising function is 0, or else the nearer end. It is regula falsi, in the Illinois form.
+fn root(function: impl Fn(f64) -> f64, low: f64, high: f64) -> f64 {
+    let (mut ends, mut values) = ([low, high], [function(low), function(high)]);
+    if values[0] >= 0.0 || values[1] <= 0.0 {
+        return ends[usize::from(values[0] < 0.0)];
+    }
+    let (mut guess, mut last_moved) = (low, None);
+    for _ in 0..200 {
+        guess = ends[0] + (ends[1] - ends[0]) * values[0] / (values[0] - values[1]);
+        let value = function(guess);
+        let moved = usize::from(value > 0.0);
+        (ends[moved], values[moved]) = (guess, value);
+        if value == 0.0 || ends[1] - ends[0] < 1e-11 * guess {
+            break;
+        }
+        if last_moved.replace(moved) == Some(moved) {
+            values[1 - moved] /= 2.0;
+        }
+    }
+    guess
+}
