@@ -11,6 +11,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks import engine, fits, games, logs
+from benchmarks.calibration import fits as fit_claims
+from benchmarks.calibration import games as game_claims
+from benchmarks.calibration import ideas
 from benchmarks.measure import Bench, Figure
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
@@ -24,6 +27,11 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "million": logs.million_games,
     "fit": fits.speed,
     "fit-size": fits.growth,
+    "calibration-fits": fit_claims.measure,
+    "calibration-games": game_claims.measure,
+    "calibration-try": ideas.measure,
+    "shuffled": fit_claims.unseen_games,
+    "misprint": ideas.repair,
 }
 # Programs, and the TCEC file of 725,000 labelled positions as text or xz.
 PEERS = ["stockfish", "fastchess", "pgn-extract", "labelled"]

@@ -13,7 +13,7 @@ step = [
 "#;
 
 /// A run of each kind, in the order in which they can be made.
-const RUNS: [&str; 11] = [
+const RUNS: [&str; 12] = [
     "run steps.toml",
     "selfplay rogers --games 20 --nodes 40",
     "import games.pgn",
@@ -25,6 +25,7 @@ const RUNS: [&str; 11] = [
     "spsa rival --tune material.knight --games 8 --pairs 2 --nodes 40 --verify-games 2",
     "ablate rival --group pawn --selfplay-games 40 --games 2 --nodes 40",
     "sweep rival material.knight --values 100,500 --games 2 --nodes 40",
+    "try rogers --base rival --selfplay-games 20 --games 2 --nodes 40",
 ];
 
 fn with_steps() -> Sandbox {
@@ -67,7 +68,11 @@ fn each_edit_of_each_file_of_each_kind_of_run_is_noticed() {
         let mut files = files_under(&sandbox.path(&run.to_string()));
         files.retain(|file| !file.ends_with(".lock"));
         let whole = sandbox.json(&format!("reproduce {run}"));
-        assert!(whole["exact"] == true && whole["not_checked"][0].is_null(), "{line}: {whole}");
+        let timings = usize::from(line.starts_with("try"));
+        assert!(
+            whole["exact"] == true && whole["not_checked"][timings].is_null(),
+            "{line}: {whole}"
+        );
         assert_eq!(whole["files_checked"], files.len(), "{line}");
         for file in files {
             let path = sandbox.path(&format!("{run}/{file}"));

@@ -12,7 +12,7 @@ fn new_files_work_as_they_are_and_replace_nothing() {
     assert!(schema.contains("passed_free") && schema.contains("futility_margin"));
     sandbox.refuses("new experiment 'my sets/bold.toml'", &["exists already"]);
     sandbox.run("new experiment");
-    assert_eq!(sandbox.json("run my-experiment.toml --dry-run")["games"], 4000);
+    assert_eq!(sandbox.json("run my-experiment.toml --dry-run")["games"], 8000);
 }
 
 #[test]

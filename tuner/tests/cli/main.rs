@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod builds;
+mod claims;
+mod corrections;
 mod editions;
 mod edits;
 #[cfg(unix)]
@@ -10,6 +12,7 @@ mod experiments;
 mod fits;
 mod formats;
 mod habits;
+mod ideas;
 mod keyboard;
 #[path = "../../../engine/tests/layering/mod.rs"]
 mod layering;

@@ -61,7 +61,7 @@ fn runs_are_compared_side_by_side_and_a_fit_is_calibrated() {
         };
         assert!(bins.iter().map(miss).sum::<f64>() < 0.1 * number(&fit["positions"]), "{bins:?}");
     }
-    assert_eq!(sandbox.json("report result td")["findings"].as_array().unwrap().len(), 2);
+    assert_eq!(sandbox.json("report result td")["findings"].as_array().unwrap().len(), 3);
     assert!(sandbox.read("comparison.html").contains("Side by side"));
 }
 
@@ -88,6 +88,7 @@ fn the_page_says_all_that_the_terminal_does() {
         ["match", "tournament", "selfplay", "import", "fit", "improve", "spsa", "ablate", "sweep"]
     {
         sandbox.copy_from_release_1(&format!("runs/{run}"), run);
+        sandbox.json(&format!("run {run}"));
         let printed =
             printed_by(sandbox.command(&format!("reproduce {run}")).env("COLUMNS", "999"));
         sandbox.json(&format!("report {run}"));

@@ -65,7 +65,10 @@ fn a_sweep_finds_a_weight_a_scale_and_a_setting() {
         (&150.0.into(), &0.into())
     );
     let best = &found["best"];
-    assert!(number(&best["low"]) > -400.0 && number(&best["high"]) < 150.0, "{found}");
+    assert!(
+        best["low"] == -400.0 && best["high"] == 150.0 && found["notes"][0].is_null(),
+        "{found}"
+    );
     assert_eq!(sandbox.json("reproduce run --sample 4")["identical"], true);
 
     let scaled =

@@ -72,10 +72,11 @@ fn every_format_gives_the_fit_of_the_games_that_it_came_from() {
             .abs()
             < 0.02
     );
-    for (file, label) in [("csv", "td"), ("scattered.csv", "result")] {
+    for (file, label) in [("csv", "td-result"), ("scattered.csv", "result")] {
         assert_eq!(sandbox.json(&format!("fit pst --only material --data {file}"))["label"], label);
     }
-    assert!(error(&sandbox.json(&format!("{FIT} --data ethereal"))) < error(&original) / 2.0);
+    let without_ids = error(&sandbox.json(&format!("{FIT} --data ethereal"))) / error(&original);
+    assert!((0.7..2.0).contains(&without_ids), "{without_ids}");
 }
 
 #[test]

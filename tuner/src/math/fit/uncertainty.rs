@@ -1,7 +1,8 @@
 //! The standard error of each weight.
 //!
 //! It is that of a fit to the results alone with no prior, which owes nothing to what the player
-//! believed or to where the weights started. A weight's distance from that fit is added as a bias.
+//! believed or to where the weights started. It is widened until the interval around the weight holds
+//! all of that fit's interval.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -59,12 +60,6 @@ pub(super) struct Errors<'a> {
     statuses: Vec<Status>,
 }
 
-/// Half the width of an interval around a value that lies `bias` from an unbiased estimate with this
-/// `margin`. It is 1.96 root mean square errors, but no more than takes in that estimate's interval.
-pub(super) fn widened(margin: f64, bias: f64) -> f64 {
-    libm::hypot(margin, Z_95 * bias).min(margin + bias.abs())
-}
-
 impl<'a> Errors<'a> {
     /// `solver` must have the results as its labels. The fit ended at `fitted`, under this `prior`.
     pub(super) fn new(
@@ -107,9 +102,7 @@ impl<'a> Errors<'a> {
             let stderr = match status {
                 Status::Unseen | Status::Inseparable | Status::Bounded => None,
                 Status::Unit => Some(0.0),
-                Status::Thin | Status::Fitted => {
-                    Some(widened(Z_95 * variance.sqrt(), shift) / Z_95)
-                }
+                Status::Thin | Status::Fitted => Some(variance.sqrt() + shift.abs() / Z_95),
             };
             Uncertainty { stderr: stderr.filter(|it| it.is_finite()), status }
         };

@@ -7,24 +7,27 @@
 
 use super::{Results, Z_95};
 
-/// The worst result, even if it has never come, may cost this share of the gambler's money.
-const LARGEST_STAKE: f64 = 0.5;
+/// The worst result, even if it has never come, may cost this share of the gambler's money. It is the
+/// most that covers 93% of the time when one result is rare.
+const LARGEST_STAKE: f64 = 0.47;
 /// The statistic of `n` pairs is divided by `1 + BARTLETT / (n + BARTLETT)`.
 const BARTLETT: f64 = 6.0;
 /// Pairings with less than this share of the greatest leverage are summed to second order.
 const LEAST_LEVERAGE: f64 = 0.2;
+/// In logits, which is far beyond any rating.
+const FARTHEST: f64 = 100.0;
 
 /// The games between two players.
 #[derive(Clone, Copy)]
 pub(super) struct Pairing<'a> {
     pub(super) results: &'a Results,
-    /// The first player's estimated lead.
+    /// The first player's lead, where the hypotheses start from.
     pub(super) logit: f64,
     /// How far that lead moves when the difference in question moves by 1.
     pub(super) leverage: f64,
 }
 
-/// The evidence on one difference in rating. A `shift` is a hypothesis: the truth less the estimate.
+/// The evidence on one difference in rating. A `shift` is a hypothesis, as a change in it.
 pub(super) struct Profile<'a> {
     major: Vec<Pairing<'a>>,
     /// Over the other pairings: the residuals' sum, its slope by the shift, and their squares' sum.
@@ -60,7 +63,13 @@ impl<'a> Profile<'a> {
 
     /// The evidence against `shift`, as a z-score that is positive if the truth lies above it.
     pub(super) fn z_score(&self, shift: f64) -> f64 {
-        let side = -shift.signum();
+        let excess = |it: &Pairing<'_>| {
+            it.leverage
+                * (it.results.points()
+                    - it.results.games() * logistic(it.logit + shift * it.leverage))
+        };
+        let minor_excess = self.minor[0] + shift * self.minor[1];
+        let side = (self.major.iter().map(excess).sum::<f64>() + minor_excess).signum();
         let (mut residuals, mut worst) = (Vec::new(), f64::MIN_POSITIVE);
         for &Pairing { results, logit, leverage } in &self.major {
             let (score, factor) = (logistic(logit + shift * leverage), side * leverage);
@@ -69,7 +78,7 @@ impl<'a> Profile<'a> {
                 worst = worst.max(factor * games * score).max(factor * games * (score - 1.0));
             }
         }
-        let (sum, squares) = (side * (self.minor[0] + shift * self.minor[1]), self.minor[2]);
+        let (sum, squares) = (side * minor_excess, self.minor[2]);
         let falling_slope = |stake: f64| {
             let slopes = residuals.iter().map(|(count, it)| count * it / (1.0 + stake * it));
             stake * squares - sum - slopes.sum::<f64>()
@@ -82,10 +91,13 @@ impl<'a> Profile<'a> {
 
     /// The shift at the end of the 95% interval, above for a `side` of 1 and below for -1.
     pub(super) fn end(&self, side: f64) -> f64 {
-        let excess = |distance: f64| self.z_score(side * distance).abs() - Z_95;
+        let excess = |distance: f64| -side * self.z_score(side * distance) - Z_95;
         let (mut near, mut far) = (0.0, 0.25);
-        while excess(far) < 0.0 && far < 100.0 {
+        while excess(far) < 0.0 && far < FARTHEST {
             (near, far) = (far, 2.0 * far);
+        }
+        while excess(near) > 0.0 && near > -FARTHEST {
+            (near, far) = (2.0 * near - 0.25, near);
         }
         side * root(excess, near, far)
     }
@@ -103,7 +115,7 @@ fn root(function: impl Fn(f64) -> f64, low: f64, high: f64) -> f64 {
         let value = function(guess);
         let moved = usize::from(value > 0.0);
         (ends[moved], values[moved]) = (guess, value);
-        if value == 0.0 || ends[1] - ends[0] < 1e-11 * guess {
+        if value == 0.0 || ends[1] - ends[0] < 1e-11 * guess.abs() {
             break;
         }
         if last_moved.replace(moved) == Some(moved) {

@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn stopping_early_keeps_the_coverage_and_the_error_rates() {
         for (elo, passes) in
-            [(0.0, 0..=40), (10.0, 500..=900), (18.0, 950..=1000), (30.0, 1000..=1000)]
+            [(0.0, 0..=40), (10.0, 800..=950), (18.0, 950..=1000), (30.0, 1000..=1000)]
         {
             let run =
                 |seed| test(elo, &mut Results::default(), 6000, &mut Stream::new(seed, "", 0));

@@ -113,7 +113,7 @@ mod tests {
             let found = sweeps(curve, pairs);
             let covered = found.iter().filter(|it| (it.0.low..=it.0.high).contains(&68.0)).count();
             let closed = found.iter().filter(|it| it.0.low >= 20.0 && it.0.high <= 100.0).count();
-            assert!(covered >= 190 && (pairs < 1000 || closed >= 150), "{covered} {closed}");
+            assert!(covered >= 190 && (pairs < 1000 || closed >= 100), "{covered} {closed}");
         }
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Findings {
     pub(super) set: String,
     /// With every term, once fitted.
     pub(super) holdout_loss: Option<f64>,
+    /// The same on the games' results, whatever the fit's label.
+    pub(super) result_loss: Option<f64>,
     pub(super) limits: Option<String>,
     /// The most valuable first.
     pub(super) ablations: Vec<Ablation>,
@@ -84,7 +86,7 @@ impl work::Findings for Findings {
     }
 
     fn sections(&self, _: Option<&Path>) -> Result<Vec<Section>> {
-        let Self { set, holdout_loss, limits, ablations, notes } = self;
+        let Self { set, holdout_loss, limits, ablations, notes, .. } = self;
         let mut section = Section::new(format!("What the terms of {set} are worth"));
         let forest = |unit, rows| Forest { style: Style::Verdicts, ..Forest::of(unit, rows) };
         let by_loss = "How much worse the results of held-out games are predicted without each, once the rest are fitted again.";
@@ -155,7 +157,7 @@ impl Findings {
 
     /// In percent of the held-out loss.
     fn loss_of(&self, ablation: &Ablation) -> Option<Mark> {
-        let percent = 100.0 / self.holdout_loss?;
+        let percent = 100.0 / self.result_loss.or(self.holdout_loss)?;
         Some(Mark::around(percent * ablation.loss_change?, percent * Z_95 * ablation.loss_stderr?))
     }
 

@@ -133,7 +133,7 @@ impl Kind for Settings {
     fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
         let set = &job.setup.sets[&self.set];
         let mut ablations = self.candidates(set)?;
-        let (mut holdout_loss, mut notes) = (None, Vec::new());
+        let (mut holdout_loss, mut result_loss, mut notes) = (None, None, Vec::new());
         job.provide(WHOLE, set.clone());
         self.selfplay().map(|selfplay| job.part(SELFPLAY, selfplay)).transpose()?;
         if let Some(fit) = self.fit(set, &ablations) {
@@ -146,7 +146,8 @@ impl Kind for Settings {
                     found.map(|it| (it.rise.loss_change, it.rise.stderr)).unzip();
             }
             let terms: Vec<String> = ablations.iter().flat_map(|it| it.terms.clone()).collect();
-            holdout_loss = fitted.fit.result_loss_after().or(fitted.fit.holdout_after);
+            (holdout_loss, result_loss) =
+                (fitted.fit.holdout_after, fitted.fit.result_loss_after());
             notes = [fitted.notes_on_terms(set, &terms), fitted.notes].concat();
             if terms.iter().any(|term| is_held(set, term)) {
                 notes.push(
@@ -177,7 +178,7 @@ impl Kind for Settings {
         notes.extend(Played::shared_notes(ablations.iter().map(|it| &it.played)));
         let (set, limits) =
             (PlayerSpec::short_name_of(&self.set), ablations[0].played.limits.clone());
-        Ok(Findings { set, holdout_loss, limits, ablations, notes })
+        Ok(Findings { set, holdout_loss, result_loss, limits, ablations, notes })
     }
 }
 

@@ -205,12 +205,11 @@ impl Settings {
         let Some(stored) = stored.filter(|it| it.release != fitted.release) else {
             return Ok(fitted);
         };
-        let stored = stored.corrected_by(&fitted);
         Ok(match tolerance::compare(&stored, &fitted) {
-            tolerance::Agreement::Exact => stored,
+            tolerance::Agreement::Exact => stored.corrected_by(&fitted),
             tolerance::Agreement::Close => {
                 job.ledger().allow(tolerance::EXPLANATION);
-                stored
+                stored.corrected_by(&fitted)
             }
             tolerance::Agreement::None => {
                 if fitted.fit.weights.iter().any(|it| it.status == Status::Inseparable) {

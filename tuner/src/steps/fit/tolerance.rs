@@ -4,7 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::Findings;
 use crate::math::stats::Z_95;
-use crate::work::difference::{Difference, is_no_figure};
+use crate::work::corrections::FIT_ERRORS;
+use crate::work::difference::{Difference, Excuse, is_no_figure};
 
 pub(super) const EXPLANATION: &str = "another release made this fit, and this one brings each weight \
     back within a tenth of its standard error, but not exactly; later steps are checked from the \
@@ -22,10 +23,18 @@ pub(super) enum Agreement {
 }
 
 pub(super) fn compare(stored: &Findings, again: &Findings) -> Agreement {
+    let is_outdated = stored.errors_from.is_none();
+    let is_corrected = |key: &str, now: &Value| is_outdated && FIT_ERRORS.explains(key, now);
     let (stored, again) = (json!(stored), json!(again));
-    if Difference::first(&stored, &again, &|_, key, _| is_no_figure(key)).is_none() {
+    let agree = |excuse: Excuse<'_>| {
+        let excuse = |keys: &Map<_, _>, key: &str, now: &Value| {
+            is_corrected(key, now) || excuse(keys, key, now)
+        };
+        Difference::first(&stored, &again, &excuse).is_none()
+    };
+    if agree(&|_, key, _| is_no_figure(key)) {
         Agreement::Exact
-    } else if Difference::first(&stored, &again, &is_close).is_none() {
+    } else if agree(&is_close) {
         Agreement::Close
     } else {
         Agreement::None

@@ -53,9 +53,12 @@ fn table(standings: &Standings) -> Table {
             points.map_or("-".to_owned(), |halves| (halves as f64 / 2.0).to_string())
         };
         let elo = player.elo.map_or("none".to_owned(), |elo| format!("{elo:+.1}"));
-        let interval = player.elo_low.zip(player.elo_high).filter(|(low, high)| low < high);
-        let interval =
-            interval.map(|(low, high)| format!("{low:+.0} to {high:+.0}")).unwrap_or_default();
+        let interval = match (player.elo_low, player.elo_high) {
+            (Some(low), Some(high)) if low < high => format!("{low:+.0} to {high:+.0}"),
+            (Some(low), None) => format!("above {low:+.0}"),
+            (None, Some(high)) => format!("below {high:+.0}"),
+            _ => String::new(),
+        };
         let group =
             has_groups.then(|| player.group.map(|group| group.to_string()).unwrap_or_default());
         let cells = [

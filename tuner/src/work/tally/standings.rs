@@ -88,8 +88,8 @@ impl Standings {
             games: 0,
             points: 0.0,
             elo: rated.map(|it| it.elo),
-            elo_low: rated.map(|it| it.low),
-            elo_high: rated.map(|it| it.high),
+            elo_low: rated.map(|it| it.low).filter(|it| it.is_finite()),
+            elo_high: rated.map(|it| it.high).filter(|it| it.is_finite()),
             group: rated.map(|it| it.group + 1),
         };
         let mut standings = Self {

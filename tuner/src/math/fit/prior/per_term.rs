@@ -81,7 +81,8 @@ impl<'a> Priors<'a> {
         let dispersion = covariance.dispersion * covariance.design_effect.overall;
         let mut terms = BTreeMap::new();
         for (parameter, weight) in problem.parameters.first_weights().into_iter().enumerate() {
-            let weight = &problem.model.weights[weight];
+            let (weight, start) =
+                (&problem.model.weights[weight], problem.canonical.starts[weight]);
             let term = terms.entry(&weight.term[..]).or_insert_with(|| Term {
                 name: &weight.term,
                 parameters: Vec::new(),
@@ -92,7 +93,7 @@ impl<'a> Priors<'a> {
             });
             let is_rare = !weight.is_material() && is_rare(solver, parameter, dispersion);
             term.parameters.push((parameter, is_rare));
-            term.is_new &= weight.start == 0.0;
+            term.is_new &= problem.model.rounded(start) == 0.0;
         }
         let terms = terms.into_values().collect();
         let mut priors = Self { solver, centre, others, least_strength: 0.0, terms, dispersion };

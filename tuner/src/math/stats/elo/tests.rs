@@ -56,13 +56,10 @@ fn intervals_cover_at_least_93_times_in_100_by_exact_enumeration() {
     let twos = [[0, 4], [0, 3], [0, 2], [1, 2], [3, 4]];
     let sizes = || (1..=60).chain([80, 100, 150, 200, 300, 500, 1000]);
     let of_two = twos.iter().flat_map(|it| sizes().map(|pairs| (pairs, &it[..])));
-    let mut lowest: f64 = 1.0;
     for (pairs, outcomes) in all_five.chain(of_three).chain(of_two) {
         let worst = worst_coverage(pairs, outcomes, 500);
         assert!(worst >= 0.93, "{worst} with {pairs} pairs of {outcomes:?}");
-        lowest = lowest.min(worst);
     }
-    println!("the lowest coverage is {lowest:.4}");
 }
 
 #[test]
@@ -118,8 +115,8 @@ fn a_small_match_has_the_figures_worked_out_by_hand() {
     assert!(
         (found.elo.unwrap() - 70.44).abs() < 0.01 && (found.nelo.unwrap() - 122.84).abs() < 0.01
     );
-    // Six won pairs, at the largest stake: 12 ln((1 + 1 / score) / 2) = 1.5 × 1.96².
-    let lowest = 1.0 / (2.0 * (1.5 * Z_95 * Z_95 / 12.0).exp() - 1.0);
+    // Six won pairs, at the largest stake: 12 ln(1 + 0.47 (1 / score - 1)) = 1.5 × 1.96².
+    let lowest = 1.0 / (1.0 + (1.5 * Z_95 * Z_95 / 12.0).exp_m1() / 0.47);
     assert!((scores(&estimate([0, 0, 0, 0, 6]))[0] - lowest).abs() < 1e-9);
 }
 

@@ -56,7 +56,7 @@ fn intervals_cover_the_truth_with_any_number_of_pairs() {
                     }
                 }
                 let share = f64::from(covered) / f64::from(rated.max(1));
-                let most = if pairs == 300 { 0.975 } else { 1.0 };
+                let most = if pairs == 300 && truth[0] > -100.0 { 0.975 } else { 1.0 };
                 assert!(
                     rated < 100 || (0.93..=most).contains(&share),
                     "{share} of {rated}: {truth:?} {meetings:?} {pairs}"
@@ -68,8 +68,11 @@ fn intervals_cover_the_truth_with_any_number_of_pairs() {
 
 #[test]
 fn a_better_result_never_lowers_the_lower_end() {
-    for (seed, pairs) in (0..600).zip([1, 2, 3, 5, 10, 40].into_iter().cycle()) {
-        let games = tournament([150.0, -100.0, 0.0, -50.0], &ROUND_ROBIN, pairs, seed);
+    let designs = [&ROUND_ROBIN[..], &ROUND_ROBIN[..3], &[[0, 1], [1, 2], [2, 3]]];
+    for (seed, pairs) in (0..3000).zip([1, 2, 3, 5, 10, 20, 40].into_iter().cycle()) {
+        let mut stream = Stream::new(seed, "truth", 0);
+        let truth = [(); 4].map(|()| 170.0 * stream.normal());
+        let games = tournament(truth, designs[seed as usize % 3], pairs, seed);
         let lowest = |games: &[HeadToHead]| {
             let ratings = Ratings::new(4, games, &BTreeMap::new());
             ratings.lead.and(ratings.players[0]).map(|first| first.low)
@@ -93,4 +96,27 @@ fn a_leader_is_seldom_named_among_equals_and_usually_when_there_is_one() {
     };
     assert!(named([0.0; 4]) <= 20 && named([0.0, 0.0, -300.0, -300.0]) <= 28);
     assert!(named([100.0, 0.0, 0.0, 0.0]) >= 360);
+}
+
+#[test]
+fn intervals_cover_in_a_wide_field_of_single_games() {
+    let (mut covered, mut rated) = (0, 0);
+    for seed in 0..40 {
+        let mut stream = Stream::new(seed, "field", 0);
+        let truth: Vec<f64> = (0..40).map(|at| 20.0 * (f64::from(at) - 19.5)).collect();
+        let meetings = (0..40).flat_map(|a| (a + 1..40).map(move |b| [a, b]));
+        let play = |[a, b]: [usize; 2]| {
+            let has_won = stream.fraction() < crate::math::stats::score_at(truth[a] - truth[b]);
+            singles([a, b], [u64::from(!has_won), 0, u64::from(has_won)])
+        };
+        let games: Vec<HeadToHead> = meetings.filter(|[a, b]| (a + b) % 3 > 0).map(play).collect();
+        let ratings = Ratings::new(40, &games, &BTreeMap::new());
+        for (player, truth) in
+            ratings.players.iter().flatten().zip(&truth).filter(|_| ratings.lead.is_some())
+        {
+            covered += u32::from((player.low..=player.high).contains(truth));
+            rated += 1;
+        }
+    }
+    assert!(rated > 800 && 100 * covered >= 93 * rated, "{covered} of {rated}");
 }

@@ -1,5 +1,7 @@
 //! Fits of data that was drawn from known weights.
 
+mod claims;
+
 use counterweight::eval::Feature;
 
 use super::loss::sigmoid;
@@ -7,6 +9,7 @@ use super::objective::Objective;
 use super::parameters::Parameters;
 use super::*;
 use crate::base::random::Stream;
+use crate::math::matrix::dot;
 use crate::math::stats::Z_95;
 
 /// Columns 0 to 2 are material, and the knight stands in one of the four cells of a table.
@@ -36,9 +39,21 @@ fn model(starts: [f64; 10], twin_is_free: bool) -> Model {
     Model::new(NAMES.into_iter().zip(starts).map(weight).collect(), &columns, &[], 100.0)
 }
 
+/// What the games' positions come with.
+#[derive(Clone, Copy)]
+struct Source {
+    /// The weights by which the player scored them.
+    beliefs: Option<[f64; 10]>,
+    has_ids: bool,
+}
+
+fn data(model: &Model, seed: u64, games: usize, rare_games: usize) -> Dataset {
+    data_from(Source { beliefs: None, has_ids: true }, model, seed, games, rare_games)
+}
+
 /// Games of eight positions that share their features and result, so that they are no more
 /// evidence than one. The first `rare_games` show `other.rare`, and White wins them.
-fn data(model: &Model, seed: u64, games: usize, rare_games: usize) -> Dataset {
+fn data_from(source: Source, model: &Model, seed: u64, games: usize, rare_games: usize) -> Dataset {
     let (mut stream, mut data) = (Stream::new(seed, "games", 0), Dataset::default());
     let (mut chunks, mut kept) = ([Chunk::new(1.0), Chunk::new(1.0)], Vec::new());
     for game in 0..games {
@@ -51,9 +66,10 @@ fn data(model: &Model, seed: u64, games: usize, rare_games: usize) -> Dataset {
             counts[3 + stream.below(4)] += knights;
         }
         (counts[8], counts[9]) = (counts[7], i16::from(game < rare_games));
-        let score: f64 =
-            counts.iter().zip(TRUTH).map(|(&count, weight)| f64::from(count) * weight).sum();
-        let label = f32::from(stream.fraction() < sigmoid(0.005 * score) || game < rare_games);
+        let score_by = |weights: [f64; 10]| dot(&counts.map(f64::from), &weights);
+        let label =
+            f32::from(stream.fraction() < sigmoid(0.005 * score_by(TRUTH)) || game < rare_games);
+        let score = source.beliefs.map_or(NO_SCORE, |beliefs| score_by(beliefs) as i16);
         let all: Vec<Feature> = (0..)
             .zip(counts)
             .filter(|it| it.1 != 0)
@@ -61,11 +77,12 @@ fn data(model: &Model, seed: u64, games: usize, rare_games: usize) -> Dataset {
             .collect();
         let offset = model.narrow(&all, 0.0, &mut kept) as f32;
         let chunk = &mut chunks[usize::from(game % 10 == 9)];
-        (0..8).for_each(|_| {
-            chunk
-                .push(Row { label, ending_share: 0.0, offset, score: NO_SCORE, features: 0 }, &kept)
-        });
-        chunk.end_game();
+        let row =
+            Row { label, ending_share: (game % 24) as f32 / 24.0, offset, score, features: 0 };
+        (0..8).for_each(|_| chunk.push(row, &kept));
+        if source.has_ids {
+            chunk.end_game();
+        }
         if game % 500 == 499 {
             data.extend(std::mem::replace(&mut chunks, [Chunk::new(1.0), Chunk::new(1.0)]));
         }

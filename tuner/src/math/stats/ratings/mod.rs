@@ -1,17 +1,20 @@
 //! Ratings of many players: the Bradley-Terry model by maximum likelihood, in which `a` expects `1
 //! / (1 + 10^((elo[b] - elo[a]) / 400))` against `b` and a draw is half a win.
 
+mod solution;
+
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use solution::Solution;
 
-use super::likelihood::{Pairing, Profile, logistic};
-use super::significance::normal_cdf;
+use super::likelihood::logistic;
 use super::{ELO_PER_LOGIT, Estimate, Results};
-use crate::math::matrix::{Cholesky, Symmetric, dot};
+use crate::math::matrix::{Cholesky, Symmetric};
 
-/// With few games beyond the number of players, the worst case takes over from the residuals.
-const LARGEST_OVERFIT: f64 = 2.0;
+/// The hypotheses on one rating start from ratings for which each player has also drawn this many
+/// games. Without them, one more win can spread the others so far that its interval widens downward.
+const VIRTUAL_DRAWS: f64 = 12.0;
 
 /// Two players, and the first one's results.
 pub(crate) type HeadToHead = ([usize; 2], Results);
@@ -21,7 +24,7 @@ pub(crate) struct Rated {
     /// Ratings can be compared only within a group.
     pub(crate) group: usize,
     pub(crate) elo: f64,
-    /// The 95% interval.
+    /// The 95% interval. An open end is infinite.
     pub(crate) low: f64,
     pub(crate) high: f64,
 }
@@ -57,12 +60,13 @@ impl Ratings {
                     .iter()
                     .map(|player| anchors.get(player).map(|elo| elo / ELO_PER_LOGIT))
                     .collect(),
+                virtual_draws: Vec::new(),
             };
-            let solution = pool.solve();
+            let solution = Solution::new(&pool);
             let rate = |(at, player): (usize, &usize)| {
                 let elo = solution.logits[at] * ELO_PER_LOGIT;
                 let elo = anchors.get(player).copied().unwrap_or(elo);
-                let [low, high] = solution.margins(at).map(|margin| elo + margin);
+                let [low, high] = solution.interval(at).unwrap_or([elo; 2]);
                 Rated { group, elo, low, high }
             };
             let rated: Vec<Rated> = members.par_iter().enumerate().map(rate).collect();
@@ -107,9 +111,12 @@ fn groups(players: usize, pairings: &[HeadToHead]) -> Vec<Vec<usize>> {
 }
 
 /// One group, with ratings as logits.
+#[derive(Clone)]
 struct Pool {
     pairings: Vec<HeadToHead>,
     anchors: Vec<Option<f64>>,
+    /// By pairing, if there are any.
+    virtual_draws: Vec<f64>,
 }
 
 fn expected(logits: &[f64], [a, b]: [usize; 2]) -> f64 {
@@ -121,14 +128,31 @@ impl Pool {
         self.anchors.iter().any(Option::is_some)
     }
 
+    /// The players, games and points of each pairing.
+    fn scores(&self) -> impl Iterator<Item = ([usize; 2], f64, f64)> {
+        let draws = self.virtual_draws.iter().copied().chain(std::iter::repeat(0.0));
+        let score = |(&(players, results), draws): (&HeadToHead, f64)| {
+            (players, results.games() + draws, results.points() + draws / 2.0)
+        };
+        self.pairings.iter().zip(draws).map(score)
+    }
+
+    fn with_virtual_draws(&self) -> Self {
+        let mut opponents = vec![0.0; self.anchors.len()];
+        self.pairings.iter().flat_map(|it| it.0).for_each(|player| opponents[player] += 1.0);
+        let draws =
+            |&([a, b], _): &HeadToHead| VIRTUAL_DRAWS / f64::max(opponents[a], opponents[b]);
+        Self { virtual_draws: self.pairings.iter().map(draws).collect(), ..self.clone() }
+    }
+
     /// Fisher's, of games without draws.
     fn information(&self, logits: &[f64]) -> Symmetric {
         let mut matrix = Symmetric::zeros(self.anchors.len());
-        for &(players, results) in &self.pairings {
+        for (players, games, _) in self.scores() {
             let score = expected(logits, players);
             let free = players.into_iter().zip([1.0, -1.0]);
             let free: Vec<_> = free.filter(|it| self.anchors[it.0].is_none()).collect();
-            matrix.add_outer(&free, results.games() * score * (1.0 - score));
+            matrix.add_outer(&free, games * score * (1.0 - score));
         }
         matrix
     }
@@ -154,8 +178,8 @@ impl Pool {
             self.anchors.iter().map(|anchor| anchor.unwrap_or(level)).collect();
         for _ in 0..200 {
             let mut gradient = vec![0.0; logits.len()];
-            for &([a, b], results) in &self.pairings {
-                let points = results.points() - results.games() * expected(&logits, [a, b]);
+            for ([a, b], games, points) in self.scores() {
+                let points = points - games * expected(&logits, [a, b]);
                 (gradient[a], gradient[b]) = (gradient[a] + points, gradient[b] - points);
             }
             let step = self.factor(&logits).solve(&gradient);
@@ -171,67 +195,6 @@ impl Pool {
         }
         self.centre(&mut logits);
         logits
-    }
-
-    fn solve(&self) -> Solution<'_> {
-        let logits = self.maximum_likelihood();
-        let observations: f64 = self.pairings.iter().map(|it| it.1.observations()).sum();
-        let fitted = self.anchors.iter().filter(|anchor| anchor.is_none()).count();
-        let others = (fitted - usize::from(!self.is_anchored())).saturating_sub(1) as f64;
-        let overfit = observations / (observations - others).max(observations / LARGEST_OVERFIT);
-        Solution { pool: self, factor: self.factor(&logits), logits, overfit }
-    }
-}
-
-struct Solution<'a> {
-    pool: &'a Pool,
-    logits: Vec<f64>,
-    /// Of the information.
-    factor: Cholesky,
-    overfit: f64,
-}
-
-impl Solution<'_> {
-    /// The evidence on a `contrast` of the ratings, unless anchors fix it. A hypothesis moves all the
-    /// ratings in the direction that the games oppose least.
-    fn profile(&self, contrast: &[f64]) -> Option<Profile<'_>> {
-        let direction = self.factor.solve(contrast);
-        let variance = Some(dot(&direction, contrast)).filter(|&variance| variance > 0.0)?;
-        let pairings = self.pool.pairings.iter().map(|&([a, b], ref results)| Pairing {
-            results,
-            logit: self.logits[a] - self.logits[b],
-            leverage: (direction[a] - direction[b]) / variance,
-        });
-        Some(Profile::new(&pairings.collect::<Vec<_>>(), self.overfit))
-    }
-
-    /// From a player's rating to each end of its interval, in Elo.
-    fn margins(&self, player: usize) -> [f64; 2] {
-        let mut contrast: Vec<f64> =
-            (0..self.logits.len()).map(|other| f64::from(other == player)).collect();
-        self.pool.centre(&mut contrast);
-        let margins = |it: Profile<'_>| [-1.0, 1.0].map(|side| it.end(side) * ELO_PER_LOGIT);
-        self.profile(&contrast).map_or([0.0; 2], margins)
-    }
-
-    /// A leader who is significantly ahead of every other needs no correction for having been picked
-    /// as the best (Hung and Fithian, 2019).
-    fn lead(&self) -> Option<(usize, Estimate)> {
-        let players = || 0..self.logits.len();
-        let first = players().min_by(|&a, &b| self.logits[b].total_cmp(&self.logits[a]))?;
-        let lead_over = |other: usize| self.logits[first] - self.logits[other];
-        let profile = |other: usize| {
-            let contrast = players().map(|it| f64::from(it == first) - f64::from(it == other));
-            self.profile(&contrast.collect::<Vec<_>>())
-        };
-        let z_score = |other: usize| Some((other, profile(other)?.z_score(-lead_over(other))));
-        let z_scores: Vec<_> = players().into_par_iter().filter_map(z_score).collect();
-        let (rival, z) = z_scores.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let profile = profile(rival)?;
-        let [elo, elo_low, elo_high] = [0.0, profile.end(-1.0), profile.end(1.0)]
-            .map(|shift| Some((lead_over(rival) + shift) * ELO_PER_LOGIT));
-        let los = Some(normal_cdf(z));
-        Some((rival, Estimate { elo, elo_low, elo_high, los, ..Estimate::default() }))
     }
 }
 

@@ -1,0 +1,1 @@
+"""Each kind of claim, against a known truth and against a placebo."""
