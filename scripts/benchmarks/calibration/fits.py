@@ -50,6 +50,7 @@ def misprint(bench: Bench) -> Iterator[Figure]:
     samples = [selfplay(bench, player, GAMES, seed) for seed in range(1, SAMPLES + 1)]
     for name, files, flags in [
         ("the default fit", samples, ""),
+        ("--label result --prior 0", samples, "--label result --prior 0"),
         ("--label result", samples, "--label result"),
         ("--label td", samples, "--label td"),
         ("edition 1", samples, "--edition 1"),

@@ -98,7 +98,7 @@ impl Draft {
         let sets_key = if task.uses().set.is_some() { "set" } else { "players" };
         self.find_programs(task, &mut resolved.setup).at_key(sets_key)?;
         self.load_sets(task, resolved).at_key(sets_key)?;
-        find_base(task, &mut resolved.setup).at_key("base")?;
+        self.find_base(task, resolved).at_key("base")?;
         if let Some(data) = task.uses().data {
             let logs = data.iter().map(|source| self.logs_of(source, resolved));
             *data = logs.collect::<Result<Vec<_>>>().at_key("data")?.concat();
@@ -121,6 +121,29 @@ impl Draft {
                 resolved.setup.sets.insert(reference, set);
             }
         }
+        Ok(())
+    }
+
+    /// If the `task` needs a base and names none, gives it the set that its own extends.
+    fn find_base(&self, task: &mut Task, resolved: &mut Experiment) -> Result<()> {
+        let Uses { set: Some(name), base: Some(base @ None), .. } = task.uses() else {
+            return Ok(());
+        };
+        let Setup { sets, edition, .. } = &resolved.setup;
+        let (extends, set) = sets.get(name).and_then(Set::base).ok_or_else(|| {
+            let cause = format!("{name} extends no set, so there is nothing to compare it with");
+            Diagnostic::new(cause, "name one with --base, or with `base` in a file")
+        })?;
+        // A name may mean another set here than it does in the file that has it.
+        let is_free = |name: &String| {
+            let loaded = || Set::load_in(*edition, name, self.folder(), &input::source).ok();
+            !resolved.makes_set(name)
+                && sets.get(name).cloned().or_else(loaded).is_none_or(|it| it == *set)
+        };
+        let mut names =
+            std::iter::once(extends.to_owned()).chain((2..).map(|n| format!("base-{n}")));
+        let (name, set) = (names.find(is_free).expect("some number is free"), set.clone());
+        resolved.setup.sets.insert(base.insert(name).clone(), set);
         Ok(())
     }
 
@@ -186,22 +209,6 @@ impl Draft {
         };
         folders_with_games(&path)?.into_iter().map(log_of).collect()
     }
-}
-
-/// If the `task` needs a base and names none, gives it the set that its own extends.
-fn find_base(task: &mut Task, setup: &mut Setup) -> Result<()> {
-    let Uses { set: Some(name), base: Some(base @ None), .. } = task.uses() else { return Ok(()) };
-    let (extends, set) = setup.sets.get(name).and_then(Set::base).ok_or_else(|| {
-        let cause = format!("{name} extends no set, so there is nothing to compare it with");
-        Diagnostic::new(cause, "name one with --base, or with `base` in a file")
-    })?;
-    // The name may mean another set here than it does in the file that has it.
-    let mut names =
-        std::iter::once(extends.to_owned()).chain((2..).map(|n| format!("{extends}-{n}")));
-    let free = names.find(|it| setup.sets.get(it).is_none_or(|known| known == set));
-    let (name, set) = (free.expect("some number is free"), set.clone());
-    setup.sets.insert(base.insert(name).clone(), set);
-    Ok(())
 }
 
 pub(super) fn changed_input(path: &Path) -> Diagnostic {

@@ -222,7 +222,7 @@ impl Fit {
         let Optimum { state, covariance, .. } = optimum.tamed(problem, &data.training);
         let solver = Solver { objective: problem.objective(&data.training), state };
         self.omissions = omission::assess(problem, &solver, &covariance, &data.held_out);
-        let errors = Errors::new(problem, &solver, &covariance, &fitted, self.prior);
+        let errors = Errors::new(problem, &solver, &covariance, &fitted, self);
         let uncertainties = errors.uncertainties();
         let estimate = |(at, weight): (usize, &Weight)| {
             let Uncertainty { stderr, status } = uncertainties[problem.parameters.of_weight[at]?];
@@ -245,6 +245,9 @@ impl Fit {
         self.result_gain = before.above(&after, &covariance, parameters, training);
         self.result_loss = self.result_gain.map(|_| before.mean());
         let design_effect = &covariance.design_effect;
+        let widening = design_effect.for_interval(std::iter::empty()).sqrt();
+        let bins = self.calibration.iter_mut().chain(&mut self.calibration_before);
+        bins.for_each(|bin| bin.stderr *= widening);
         self.design_effect = design_effect.is_measured().then_some(design_effect.overall);
     }
 }

@@ -60,6 +60,11 @@ pub(super) fn assess(
         let mut without = whole.with_more_passes(MOST_PASSES);
         without.minimise(&penalties, |loss| PRECISION * (loss / training).max(loss - least_loss));
         let rise = losses(&without).above(&whole_losses, covariance, weights.len(), training)?;
+        // The whole fit falls short of its best by a chi-squared in the omitted weights.
+        let count = weights.len() as f64;
+        let dispersion = covariance.dispersion * covariance.design_effect.overall;
+        let shortfall = (count * count + 2.0 * count).sqrt() * dispersion / (2.0 * training);
+        let rise = LossChange { stderr: libm::hypot(rise.stderr, shortfall), ..rise };
         Some(Omission { name: name.clone(), rise })
     };
     problem.settings.omitted.iter().filter_map(assess).collect()

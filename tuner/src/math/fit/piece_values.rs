@@ -49,7 +49,7 @@ pub(super) fn measure(
             [values[at] + errors.shift(&forms[0]), mean(values) + errors.shift(&forms[1])];
         let around = |end: f64| {
             let centre = unbiased[0] / unbiased[1];
-            ratio + (end - centre) + (centre - ratio).copysign(end - centre)
+            ratio + errors.widened((end - centre).abs(), centre - ratio).copysign(end - centre)
         };
         let ends = fieller(unbiased, &errors.variances(&forms)).filter(|_| mean(values) > 0.0);
         let (low, high) = ends.map(|ends| ends.map(around).into()).unzip();

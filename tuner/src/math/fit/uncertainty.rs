@@ -1,8 +1,7 @@
 //! The standard error of each weight.
 //!
 //! It is that of a fit to the results alone with no prior, which owes nothing to what the player
-//! believed or to where the weights started. It is widened until the interval around the weight holds
-//! all of that fit's interval.
+//! believed or to where the weights started. A weight's distance from that fit is added as a bias.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,7 +10,7 @@ use super::covariance::GradientCovariance;
 use super::penalty::{Kind, Penalty};
 use super::problem::Problem;
 use super::solver::{Solver, State};
-use super::{null_space, prior};
+use super::{Fit, Label, null_space, prior};
 use crate::math::matrix::{Cholesky, LANES};
 use crate::math::stats::Z_95;
 
@@ -58,19 +57,21 @@ pub(super) struct Errors<'a> {
     /// The scale's parameter, and the factor by which that fit has a larger scale.
     scale: Option<(usize, f64)>,
     statuses: Vec<Status>,
+    has_used_scores: bool,
 }
 
 impl<'a> Errors<'a> {
-    /// `solver` must have the results as its labels. The fit ended at `fitted`, under this `prior`.
+    /// `solver` must have the results as its labels. The `fit` ended at `fitted`.
     pub(super) fn new(
         problem: &Problem<'_>,
         solver: &Solver<'_>,
         covariance: &'a GradientCovariance,
         fitted: &[f64],
-        prior: f64,
+        fit: &Fit,
     ) -> Self {
         let State { hessian, point, .. } = &solver.state;
-        let penalties = problem.regulariser().with_prior(prior.min(prior::negligible(covariance)));
+        let penalties =
+            problem.regulariser().with_prior(fit.prior.min(prior::negligible(covariance)));
         let holds = null_space::hold(hessian, &penalties, fitted);
         let penalties = [&penalties[..], &holds].concat();
         let unbiased = solver.newton_point(&penalties);
@@ -89,6 +90,7 @@ impl<'a> Errors<'a> {
             steps: (0..point.len()).map(|at| shift(at) + fitted[at] - point[at]).collect(),
             scale,
             statuses: statuses(&problem.games_by_parameter(), &unbiased.active, &holds),
+            has_used_scores: fit.label != Label::Result,
             factor: unbiased.factor,
         }
     }
@@ -102,11 +104,20 @@ impl<'a> Errors<'a> {
             let stderr = match status {
                 Status::Unseen | Status::Inseparable | Status::Bounded => None,
                 Status::Unit => Some(0.0),
-                Status::Thin | Status::Fitted => Some(variance.sqrt() + shift.abs() / Z_95),
+                Status::Thin | Status::Fitted => {
+                    Some(self.widened(Z_95 * variance.sqrt(), shift) / Z_95)
+                }
             };
             Uncertainty { stderr: stderr.filter(|it| it.is_finite()), status }
         };
         self.statuses.iter().zip(variances).zip(&self.shifts).map(uncertainty).collect()
+    }
+
+    /// The margin of a value that lies `bias` from an estimate with this `margin`. The widest takes in
+    /// all of that estimate's interval. For a prior's bias, the root mean square error is enough.
+    pub(super) fn widened(&self, margin: f64, bias: f64) -> f64 {
+        let widest = margin + bias.abs();
+        if self.has_used_scores { widest } else { widest.min(libm::hypot(margin, Z_95 * bias)) }
     }
 
     pub(super) fn is_estimated(&self, parameter: usize) -> bool {

@@ -10,6 +10,8 @@ use super::{Results, Z_95};
 /// The worst result, even if it has never come, may cost this share of the gambler's money. It is the
 /// most that covers 93% of the time when one result is rare.
 const LARGEST_STAKE: f64 = 0.47;
+/// Where pairings differ, that goes for the mean one. None may cost more than this.
+const RUINOUS_STAKE: f64 = 0.9;
 /// The statistic of `n` pairs is divided by `1 + BARTLETT / (n + BARTLETT)`.
 const BARTLETT: f64 = 6.0;
 /// Pairings with less than this share of the greatest leverage are summed to second order.
@@ -70,20 +72,26 @@ impl<'a> Profile<'a> {
         };
         let minor_excess = self.minor[0] + shift * self.minor[1];
         let side = (self.major.iter().map(excess).sum::<f64>() + minor_excess).signum();
-        let (mut residuals, mut worst) = (Vec::new(), f64::MIN_POSITIVE);
+        // The worst that a pair can do: in the mean over the pairings, and at most.
+        let (mut residuals, mut mean, mut worst) = (Vec::new(), [0.0; 2], f64::MIN_POSITIVE);
         for &Pairing { results, logit, leverage } in &self.major {
             let (score, factor) = (logistic(logit + shift * leverage), side * leverage);
-            for (count, games, points) in results.outcomes() {
-                residuals.push((count, factor * (points - games * score)));
-                worst = worst.max(factor * games * score).max(factor * games * (score - 1.0));
-            }
+            let games = if results.pairs == [0; 5] { 1.0 } else { 2.0 };
+            let loss = games * f64::max(factor * score, factor * (score - 1.0));
+            let weight = results.observations() * leverage * leverage;
+            (mean, worst) = ([mean[0] + weight * loss, mean[1] + weight], worst.max(loss));
+            let residual = |(count, games, points): (f64, f64, f64)| {
+                (count, factor * (points - games * score))
+            };
+            residuals.extend(results.outcomes().map(residual));
         }
+        let largest_stake = f64::min(LARGEST_STAKE * mean[1] / mean[0], RUINOUS_STAKE / worst);
         let (sum, squares) = (side * minor_excess, self.minor[2]);
         let falling_slope = |stake: f64| {
             let slopes = residuals.iter().map(|(count, it)| count * it / (1.0 + stake * it));
             stake * squares - sum - slopes.sum::<f64>()
         };
-        let stake = root(falling_slope, 0.0, LARGEST_STAKE / worst);
+        let stake = root(falling_slope, 0.0, largest_stake);
         let gains = residuals.iter().map(|(count, it)| count * libm::log1p(stake * it));
         let gain = gains.sum::<f64>() + stake * (sum - stake * squares / 2.0);
         side * (2.0 * gain.max(0.0) / self.correction).sqrt()

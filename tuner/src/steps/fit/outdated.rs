@@ -17,6 +17,10 @@ impl Findings {
         for (weight, again) in self.fit.weights.iter_mut().zip(&again.fit.weights) {
             (weight.stderr, weight.status) = (again.stderr, again.status);
         }
+        if again.fit.design_effect.is_some() {
+            self.fit.calibration.clone_from(&again.fit.calibration);
+            self.fit.calibration_before.clone_from(&again.fit.calibration_before);
+        }
         if again.audit.games == 0 {
             self.audit.games = 0;
         }
