@@ -30,10 +30,8 @@ def quick_start(bench: Bench) -> Iterator[Figure]:
     for seed in range(1, 6):
         run = bench.tuner(f"run quickstart --seed {seed} --threads 2")
         match = run.json()["steps"][-1]
-        detail = f"Elo {match['elo']:+.0f}"
-        yield Figure(
-            f"quick start, seed {seed}: low end of the interval", match["elo_low"], detail, least=0
-        )
+        interval = f"{match['elo_low']:+.0f} to {match['elo_high']:+.0f}"
+        yield Figure(f"quick start, seed {seed}: Elo", match["elo"], interval, least=45)
         yield Figure(f"quick start, seed {seed}: seconds", run.seconds, most=120)
 
 

@@ -12,7 +12,7 @@ from .shares import Z_95, coverage, false_claims, holds_weight
 SAMPLES = 50
 GAMES = 1000
 # The truth is a fit to the results of this many other games.
-TRUTH_GAMES = 100_000
+TRUTH_GAMES = 60_000
 NODES = 100
 # Of a game's quiet positions, which leaves about twenty.
 KEPT_SHARE = 0.2

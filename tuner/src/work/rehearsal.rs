@@ -78,7 +78,7 @@ impl Rehearsal<'_> {
         }
         let planned = f64::from(plan.schedule.games().div_ceil(plan.schedule.shard.count));
         let games = planned.min(plan.sprt.map_or(planned, |sprt| sprt.most_expected_games()));
-        (bill.latest_games, bill.has_test) = (games, bill.has_test || plan.may_stop_early());
+        (bill.latest_games, bill.has_test) = (games, bill.has_test || plan.sprt.is_some());
         let trial = || if bill.is_timed { trial::seconds_per_game(plan) } else { 0.0 };
         let each = *bill.trials.entry(plan.describe_limits()).or_insert_with(trial);
         let share = bill.cluster_cpus.map_or(1.0, |cpus| trial::threads() / cpus);

@@ -67,6 +67,11 @@ fn shuffled_positions_without_ids_fit_as_well_as_the_best_ridge() {
     let ridges = [3, 10, 30, 100, 300].map(|prior| unseen_loss(&format!("--prior {prior}")));
     assert!(unseen_loss("") < 1.01 * ridges.into_iter().fold(1.0, f64::min));
 
+    let fit = sandbox.json("fit gnu1987 --data some.txt --only material");
+    let (knight, in_pawns) = (weight(&fit, "material.knight"), &fit["piece_values"][0]);
+    let margin = 100.0 * (number(&in_pawns["high"]) - number(&in_pawns["pawns"]));
+    assert!((margin / number(&knight["stderr"]) - 1.96).abs() < 0.02, "{knight} {in_pawns}");
+
     let rows: Vec<String> =
         lines[..400].iter().map(|it| it.replace(" [", ",").replace(']', ",")).collect();
     sandbox.write("empty.csv", format!("fen,result,game\n{}", rows.join("\n")));

@@ -32,7 +32,7 @@ fn a_good_idea_helps_whatever_its_guess() {
     assert_eq!(written["weights"].as_array().unwrap().last().unwrap()["value"], weight["value"]);
     let printed = sandbox.run(&line).0;
     assert!(
-        printed.rsplit("\n\n").next().unwrap().starts_with("mine helps: it gains"),
+        printed.rsplit("\n\n").next().unwrap().starts_with("The idea helps: mine is"),
         "{printed}"
     );
     std::fs::remove_dir_all(sandbox.path("sets")).unwrap();
@@ -54,8 +54,7 @@ fn a_placebo_is_undecided_and_then_no_gain() {
 #[test]
 fn what_is_no_new_term_is_tested_as_written() {
     let sandbox = Sandbox::new();
-    let changes =
-        "[material]\nqueen = 100\n[search]\nnull_move = false\n[pawn]\nisolated = 'off'\n";
+    let changes = "[material]\nqueen = 100\n[search]\nnull_move = false\n[stage]\nqueen = 3\n[pawn]\nisolated = 'off'\n";
     let fixed = "[custom.rim]\nsquares = 'own.knights & edge'\nweight = -9\nfixed = true\n";
     sandbox.write("mine.toml", format!("extends = 'gnu1987'\n{changes}{fixed}"));
     let found = sandbox.json("try mine.toml --games 100 --nodes 60 --out run");
@@ -63,7 +62,7 @@ fn what_is_no_new_term_is_tested_as_written() {
         "fitted": [],
         "as_written": ["material.queen", "custom.rim"],
         "removed": ["pawn.isolated"],
-        "settings": ["search.null_move"],
+        "settings": ["search.null_move", "stage"],
     });
     assert!(found["changes"] == expected && found["verdict"] == "no gain", "{found}");
     assert!(!sandbox.path("run/selfplay").exists());
@@ -90,4 +89,38 @@ fn a_trial_without_an_idea_or_a_base_is_refused() {
     sandbox.refuses("try sets/mine.toml --margin 0", &["margin"]);
     sandbox.refuses("try sets/mine.toml --selfplay-games 0", &["cannot play 0"]);
     assert!(!sandbox.path("results").exists());
+}
+
+#[test]
+fn a_changed_definition_is_new_and_a_changed_unit_is_not() {
+    let sandbox = Sandbox::new();
+    let terms = "[custom.a]\nsquares = 'own.pawns & zone'\nweight = 5\n[custom.b]\nsquares = 'own.pawns & edge'\nweight = 5\n";
+    sandbox.write(
+        "base.toml",
+        format!("extends = 'gnu1987'\n[define]\nzone = 'inner'\ninner = 'centre'\n{terms}"),
+    );
+    sandbox.write(
+        "mine.toml",
+        "extends = 'base.toml'\npoints_per_pawn = 256\n[define]\ninner = 'wide_centre'\n",
+    );
+    let changes =
+        &sandbox.json("try mine.toml --selfplay-games 20 --games 2 --nodes 30")["changes"];
+    assert!(
+        changes["fitted"] == serde_json::json!(["custom.a"]) && changes["as_written"][0].is_null(),
+        "{changes}"
+    );
+}
+
+#[test]
+fn an_idle_term_a_flat_table_and_a_short_book_are_named() {
+    let sandbox = with_idea("own.pawns & rank_8", 9);
+    sandbox.write("book.pgn", "1. e4 *\n\n1. d4 *\n");
+    let flags = "--selfplay-games 20 --games 40 --nodes 30";
+    let printed = said(&sandbox, &format!("try sets/mine.toml --book book.pgn {flags}"));
+    assert!(
+        printed.contains("never changed an evaluation") && printed.ends_with("a larger book."),
+        "{printed}"
+    );
+    sandbox.write("flat.toml", "extends = 'rival'\n[knight]\nsquare = 0\n");
+    assert!(said(&sandbox, &format!("try flat.toml {flags}")).contains("cells = "));
 }

@@ -51,7 +51,9 @@ pub(super) fn measure(
             let centre = unbiased[0] / unbiased[1];
             ratio + errors.widened((end - centre).abs(), centre - ratio).copysign(end - centre)
         };
-        let ends = fieller(unbiased, &errors.variances(&forms)).filter(|_| mean(values) > 0.0);
+        let variances = errors.variances(&forms);
+        let variances = [0, 1, 2].map(|form| variances[form].sandwich * variances[0].inflation);
+        let ends = fieller(unbiased, variances).filter(|_| mean(values) > 0.0);
         let (low, high) = ends.map(|ends| ends.map(around).into()).unzip();
         let starts = &problem.canonical.starts;
         Some(PieceValue {
@@ -71,8 +73,8 @@ pub(super) fn measure(
 
 /// Fieller's interval for `piece / pawn`: the ratios `r` for which `piece - r pawn` could be 0. The
 /// `variances` are those of the piece, the pawn and their sum.
-fn fieller([piece, pawn]: [f64; 2], variances: &[f64]) -> Option<[f64; 2]> {
-    let [of_piece, of_pawn, of_sum] = *variances.first_chunk()?;
+fn fieller([piece, pawn]: [f64; 2], variances: [f64; 3]) -> Option<[f64; 2]> {
+    let [of_piece, of_pawn, of_sum] = variances;
     let squared_z = Z_95 * Z_95;
     let a = pawn * pawn - squared_z * of_pawn;
     let b = piece * pawn - squared_z * (of_sum - of_piece - of_pawn) / 2.0;

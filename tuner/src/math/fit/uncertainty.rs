@@ -44,6 +44,13 @@ pub(super) struct Uncertainty {
     pub(super) status: Status,
 }
 
+/// Of one form. Those that must agree with each other need the same inflation.
+pub(super) struct Variance {
+    pub(super) sandwich: f64,
+    /// For missing game ids, and for thin weights.
+    pub(super) inflation: f64,
+}
+
 /// The sandwich estimator, clustered by game: `n / (n - 1) H⁻¹ G H⁻¹`, for `n` games, Hessian `H`
 /// and gradient covariance `G`.
 pub(super) struct Errors<'a> {
@@ -98,15 +105,16 @@ impl<'a> Errors<'a> {
     /// Of each parameter that stands for a weight.
     pub(super) fn uncertainties(&self) -> Vec<Uncertainty> {
         let forms: Vec<Form> = (0..self.statuses.len()).map(|at| vec![(at, 1.0)]).collect();
-        let variances: Vec<f64> =
+        let variances: Vec<Variance> =
             forms.par_chunks(LANES).flat_map_iter(|it| self.variances(it)).collect();
-        let uncertainty = |((&status, variance), &shift): ((&Status, f64), &f64)| {
+        let uncertainty = |((&status, variance), &shift): ((&Status, Variance), &f64)| {
             let stderr = match status {
                 Status::Unseen | Status::Inseparable | Status::Bounded => None,
                 Status::Unit => Some(0.0),
-                Status::Thin | Status::Fitted => {
-                    Some(self.widened(Z_95 * variance.sqrt(), shift) / Z_95)
-                }
+                Status::Thin | Status::Fitted => Some(
+                    self.widened(Z_95 * (variance.sandwich * variance.inflation).sqrt(), shift)
+                        / Z_95,
+                ),
             };
             Uncertainty { stderr: stderr.filter(|it| it.is_finite()), status }
         };
@@ -130,7 +138,7 @@ impl<'a> Errors<'a> {
     }
 
     /// Of up to [`LANES`] forms, in the fit to the results alone.
-    pub(super) fn variances(&self, forms: &[Form]) -> Vec<f64> {
+    pub(super) fn variances(&self, forms: &[Form]) -> Vec<Variance> {
         let mut gradients = vec![[0.0; LANES]; self.shifts.len()];
         let growth = self.scale.map_or(1.0, |it| it.1);
         for (lane, form) in forms.iter().enumerate() {
@@ -143,14 +151,15 @@ impl<'a> Errors<'a> {
         let GradientCovariance { matrix, dispersion, design_effect } = self.covariance;
         let sandwiches = matrix.quadratic(&solved);
         let variance = |(lane, form): (usize, &Form)| {
-            let mut variance = (sandwiches[lane] * self.small_sample_correction).max(0.0);
+            let sandwich = (sandwiches[lane] * self.small_sample_correction).max(f64::MIN_POSITIVE);
+            let mut inflation = design_effect.for_interval(form.iter().map(|it| it.0));
             // A few games can agree by chance, so a thin weight has at least the usual dispersion.
             if form.iter().any(|&(at, _)| self.statuses[at] == Status::Thin) {
                 let inverse: f64 =
                     gradients.iter().zip(&solved).map(|(a, b)| a[lane] * b[lane]).sum();
-                variance = variance.max(dispersion * inverse);
+                inflation *= (dispersion * inverse / sandwich).max(1.0);
             }
-            variance * design_effect.for_interval(form.iter().map(|it| it.0))
+            Variance { sandwich, inflation }
         };
         forms.iter().enumerate().map(variance).collect()
     }

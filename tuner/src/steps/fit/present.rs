@@ -80,9 +80,12 @@ impl work::Findings for Findings {
             change((fit.loss_before, fit.loss_after)) + &held_out.unwrap_or_default(),
         );
         add_piece_values(&fit.piece_values, &mut section);
-        add_doubts(fit, &mut section);
+        // Without ids, each position counts by itself.
+        let [unit, heading] =
+            if self.audit.games == 0 { ["positions", ">Positions"] } else { ["games", ">Games"] };
+        add_doubts(fit, unit, &mut section);
         section.notes(notes);
-        add_changes(fit, &mut section);
+        add_changes(fit, heading, &mut section);
         add_omissions(fit, &mut section);
         charts::add(trusted, &mut section);
         tables::add(&fit.weights, &mut section);
@@ -180,9 +183,9 @@ fn add_omissions(fit: &Fit, section: &mut Section) {
 }
 
 /// Some names for each reason to doubt a weight.
-fn add_doubts(fit: &Fit, section: &mut Section) {
+fn add_doubts(fit: &Fit, unit: &str, section: &mut Section) {
     for (status, label, meaning) in [
-        (Status::Thin, "Thin", &format!("seen in fewer than {FEWEST_GAMES} games")[..]),
+        (Status::Thin, "Thin", &format!("seen in fewer than {FEWEST_GAMES} {unit}")[..]),
         (Status::Unseen, "Unseen", "never seen"),
         (Status::Inseparable, "Inseparable", "collinear, so only a combination is known"),
         (Status::Bounded, "Bounded", "held by a constraint"),
@@ -197,14 +200,14 @@ fn add_doubts(fit: &Fit, section: &mut Section) {
 }
 
 /// All the weights if they are few, or else those that moved by the most standard errors.
-fn add_changes(fit: &Fit, section: &mut Section) {
+fn add_changes(fit: &Fit, counted: &str, section: &mut Section) {
     let mut weights: Vec<&Estimate> = fit.weights.iter().collect();
     let is_cut = weights.len() > MOST_ROWS;
     if is_cut {
         weights.sort_by(|a, b| b.z_score().total_cmp(&a.z_score()));
         weights.truncate(FEW_ROWS);
     }
-    let mut table = Table::new(&["Weight", ">Before", ">After", ">± 95%", ">Games"]);
+    let mut table = Table::new(&["Weight", ">Before", ">After", ">± 95%", counted]);
     for weight in &weights {
         let error = weight.stderr.map(|error| format!("{:.1}", Z_95 * error)).unwrap_or_default();
         let [before, after] =

@@ -1,5 +1,7 @@
 //! How a set differs from its base.
 
+use std::collections::BTreeMap;
+
 use counterweight::{Set, Weight};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -31,18 +33,14 @@ impl Changes {
                 || definition(&term, &values) != definition(&term, &old_values);
             if is_new && weights.iter().any(|it| it.term == term && !it.is_fixed) {
                 changes.fitted.push(term);
-            } else if is_new || set.centipawns(&term) != base.centipawns(&term) {
+            } else if is_new || !has_same_worth(&term, [base, set]) {
                 changes.as_written.push(term);
             }
         }
         let search = set.search_differences(base).into_iter().map(|name| format!("search.{name}"));
-        let others = ["phase", "mating_routine", "define"].into_iter();
-        // A definition that is only added serves a new term, or nothing.
-        let has_changed = |key: &&str| match (*key, old_values[key].as_object()) {
-            ("define", old) => old.into_iter().flatten().any(|(name, it)| values[key][name] != *it),
-            _ => values[key] != old_values[key],
-        };
-        changes.settings = search.chain(others.filter(has_changed).map(String::from)).collect();
+        let others =
+            ["stage", "mating_routine"].into_iter().filter(|&key| values[key] != old_values[key]);
+        changes.settings = search.chain(others.map(String::from)).collect();
         changes
     }
 
@@ -81,11 +79,24 @@ fn names_in<'a>(term: &str, weights: &'a [Weight]) -> Vec<&'a str> {
     weights.iter().filter(|weight| weight.term == term).map(|weight| &weight.name[..]).collect()
 }
 
-/// What a custom term counts, from the `values` of its set.
-fn definition(term: &str, values: &Value) -> Option<Value> {
-    let mut keys = values["custom"][term.strip_prefix("custom.")?].as_object()?.clone();
-    keys.retain(|key, _| {
-        !["weight", "opening", "ending", "fixed", "description"].contains(&&key[..])
-    });
-    Some(keys.into())
+/// Whatever their units.
+fn has_same_worth(term: &str, sets: [&Set; 2]) -> bool {
+    let [old, new] = sets.map(|set| set.centipawns(term).into_iter().flat_map(|cell| cell.1));
+    old.zip(new).all(|(old, new)| (old - new).abs() < 1e-3)
+}
+
+/// What a custom term counts, with the named expressions that it uses, from the `values` of its set.
+fn definition(term: &str, values: &Value) -> Option<BTreeMap<String, String>> {
+    let keys = values["custom"][term.strip_prefix("custom.")?].as_object()?;
+    let mut unread: Vec<(String, &Value)> =
+        keys.iter().map(|(key, it)| (key.clone(), it)).collect();
+    let mut parts = BTreeMap::new();
+    while let Some((key, value)) = unread.pop() {
+        let Some(text) = value.as_str().filter(|_| key != "description") else { continue };
+        if parts.insert(key, text.to_owned()).is_none() {
+            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            unread.extend(words.map(|word| (format!("define.{word}"), &values["define"][word])));
+        }
+    }
+    Some(parts)
 }

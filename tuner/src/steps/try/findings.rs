@@ -19,6 +19,8 @@ pub(crate) struct Findings {
     pub(super) played: Played,
     pub(super) limits: String,
     pub(super) is_clocked: bool,
+    /// Whether the test ended undecided for want of openings.
+    pub(super) is_book_used_up: bool,
     /// If it is undecided, how many would probably settle it.
     pub(super) more_games: Option<u64>,
     #[serde(flatten)]

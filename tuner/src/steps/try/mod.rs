@@ -17,7 +17,7 @@ use super::{fit, r#match, selfplay};
 use crate::arena::{Limit, PlayerSpec};
 use crate::base::count;
 use crate::base::fault::Fault;
-use crate::math::stats::Margin;
+use crate::math::stats::{Benefit, Margin};
 use crate::training::FitOptions;
 use crate::work::tally::Played;
 use crate::work::{GameOptions, Job, Keys, Kind, Rehearsal, Setup, Summary, Traits, Uses};
@@ -125,7 +125,9 @@ impl Kind for Settings {
             let values: Vec<f64> = job.set(FIT).weights().iter().map(|it| it.value).collect();
             idea = set.with_weights(&format!("{name}, with its new weights fitted"), &values);
             weights = NewWeight::all(set, &fitted);
-            notes = fitted.notes_on_terms(set, &changes.fitted);
+            let flat =
+                changes.fitted.iter().filter(|term| fit::has_one_weight_for_all_cells(set, term));
+            notes = flat.map(|term| fit::note_on_cells(term)).collect();
         }
         job.keep_set(idea.clone())?;
         job.provide(IDEA, idea.clone());
@@ -141,6 +143,8 @@ impl Kind for Settings {
             base: base_name,
             verdict,
             more_games: Findings::more_games(margin, &played),
+            is_book_used_up: verdict == Benefit::Undecided
+                && Some(played.games) < self.games.games.map(u64::from),
             played,
             limits,
             is_clocked: self.games.tc.is_some(),

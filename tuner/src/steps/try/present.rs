@@ -6,6 +6,7 @@ use counterweight::input::Result;
 
 use super::{Changes, Findings, Speed};
 use crate::base::words::{self, count, plural};
+use crate::math::fit::Status;
 use crate::math::stats::{Benefit, Z_95};
 use crate::view::chart::{Figure, Forest, Mark, Row};
 use crate::view::comparison::{Measure, Shape};
@@ -19,25 +20,40 @@ impl work::Findings for Findings {
     fn sentence(&self) -> String {
         let Self { set, base, played, limits, .. } = self;
         let effort = format!("{} at {limits}", plural(played.games, "game"));
-        let (estimate, elo) = (&played.estimate, short_elo(&played.estimate));
+        let estimate = &played.estimate;
+        let size = Claim::of_lead([set, base], estimate).text;
+        let interval = match (estimate.elo_low, estimate.elo_high) {
+            (Some(low), Some(high)) => format!(" (95% interval {low:+.1} to {high:+.1})"),
+            _ => String::new(),
+        };
         let ceiling = estimate.elo_high.unwrap_or_default().ceil();
-        match (self.verdict, self.more_games.unwrap_or_default()) {
+        let verdict = match (self.verdict, self.more_games.unwrap_or_default()) {
             (Benefit::Helps, _) => {
-                format!("{set} helps: it gains {elo} Elo over {base} in {effort}{}.", self.caveat())
+                format!("The idea helps: {size}{interval}, in {effort}{}.", self.caveat())
             }
             (Benefit::NoGain, _) if estimate.sign() == Some(false) => {
-                format!("{set} brings no gain: it is weaker than {base}, by {elo} Elo in {effort}.")
+                format!("There is no gain: {size}{interval}, in {effort}.")
             }
-            (Benefit::NoGain, _) => format!(
-                "{set} shows no gain over {base}: any gain is below {ceiling:.0} Elo, after {effort}."
-            ),
+            (Benefit::NoGain, _) => {
+                format!(
+                    "{set} shows no gain over {base}: any gain is below {ceiling:.0} Elo, after {effort}."
+                )
+            }
             (Benefit::Undecided, more) => format!(
-                "{set} is undecided, at {elo} Elo against {base} in {effort}: about {} more would \
-                 probably settle it, with --games {}.",
+                "{set} against {base} is undecided after {effort}{interval}: about {} more would \
+                 probably settle it, {}.",
                 count(more),
-                played.games + more
+                match self.is_book_used_up {
+                    true => "which takes a larger book".to_owned(),
+                    false => format!("with --games {}", played.games + more),
+                }
             ),
-        }
+        };
+        let is_idle =
+            !self.weights.is_empty() && self.weights.iter().all(|it| it.status == Status::Unseen);
+        let idle =
+            "The new terms never changed an evaluation; `tuner eval` shows what they count. ";
+        format!("{}{verdict}", if is_idle { idle } else { "" })
     }
 
     fn last_word(&self) -> Option<String> {
@@ -96,11 +112,24 @@ impl Findings {
     }
 
     fn table(&self) -> Table {
-        let mut table = Table::new(&["Weight", ">Guess", ">Fitted", ">± 95%", ">Games"]);
+        let mut table = Table::new(&["Weight", ">Guess", ">Fitted", ">± 95%", ">Games", ""]);
         for weight in self.weights.iter().take(MOST_ROWS) {
             let [guess, value] = [weight.guess, weight.value].map(|it| format!("{it:.1}"));
             let margin = weight.stderr.map(|it| format!("{:.1}", Z_95 * it)).unwrap_or_default();
-            table.add([weight.name.clone(), guess, value, margin, count(weight.games)]);
+            let doubt = match weight.status {
+                Status::Thin => "seen in few games",
+                Status::Unseen => "never seen",
+                Status::Inseparable => "collinear with others",
+                Status::Fitted | Status::Unit | Status::Bounded => "",
+            };
+            table.add([
+                weight.name.clone(),
+                guess,
+                value,
+                margin,
+                count(weight.games),
+                doubt.into(),
+            ]);
         }
         table
     }

@@ -53,15 +53,18 @@ impl Mark {
         (self.low > 0.0 || self.high < 0.0).then_some(self.low > 0.0)
     }
 
-    /// With ± only if the interval lies evenly around the value.
+    /// With ± only if the interval lies evenly around the value, and that says the same of 0.
     pub(crate) fn text(self, decimals: usize, is_signed: bool) -> String {
         let number = |it: f64| {
             if is_signed { format!("{it:+.decimals$}") } else { format!("{it:.decimals$}") }
         };
         let (value, margin) = (number(self.value), (self.high - self.low) / 2.0);
+        let misleads = Self::around(self.value, margin).sign() != self.sign();
         match (self.high - self.value - margin).abs() {
             _ if margin <= 0.0 => value,
-            skew if skew <= LARGEST_SKEW * margin => format!("{value} ± {margin:.decimals$}"),
+            skew if skew <= LARGEST_SKEW * margin && !misleads => {
+                format!("{value} ± {margin:.decimals$}")
+            }
             _ => format!("{value} ({} to {})", number(self.low), number(self.high)),
         }
     }

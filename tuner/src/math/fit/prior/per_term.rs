@@ -24,9 +24,10 @@ const NARROWEST_SD: f64 = 1e-4;
 /// Where the prior on a disagreement between labels starts from, in pawns.
 const WIDE_SD: f64 = 2.0;
 /// The usual width counts as this many degrees of freedom in each term's own.
-const POOLING: f64 = 1.0;
-/// The results must disagree with the scores by this many standard deviations of chi-squared.
-const DISAGREEMENT: f64 = 3.0;
+const POOLING: f64 = 4.0;
+/// A lone weight follows the results once their squared z-score is 2 ln(terms), which is Foster and
+/// George's risk inflation criterion, but at least this.
+const LEAST_DISAGREEMENT: f64 = 4.0;
 
 /// The prior that a term was given.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -136,12 +137,12 @@ impl<'a> Priors<'a> {
         for term in &mut self.terms {
             term.sd = if term.material_share.is_some() { WIDE_SD } else { DEFAULT_SD };
         }
+        let bar = (2.0 * libm::log(self.terms.len() as f64)).max(LEAST_DISAGREEMENT) - 1.0;
         // The bar only picks the terms. The last round has none, so as not to hold those back.
-        for bar in [DISAGREEMENT; ROUNDS].into_iter().chain([0.0]) {
+        for bar in [bar; ROUNDS].into_iter().chain([0.0]) {
             let changes = self.changes();
             for (term, Change { sum_of_squares, freedom }) in self.terms.iter_mut().zip(changes) {
-                let cells = term.parameters.iter().filter(|it| !it.1).count().max(1) as f64;
-                let threshold = 1.0 + bar * (2.0 / cells).sqrt();
+                let threshold = 1.0 + bar / freedom.max(1.0).sqrt();
                 term.sd = (sum_of_squares / (freedom * threshold)).sqrt().max(NARROWEST_SD);
             }
         }
@@ -226,7 +227,7 @@ impl<'a> Priors<'a> {
 fn usual_sd(changes: impl Iterator<Item = Change>) -> f64 {
     let (mut sum, mut count) = (0.1 * DEFAULT_SD, 0.1);
     for Change { sum_of_squares, freedom } in changes {
-        let weight = freedom / (freedom + POOLING);
+        let weight = freedom / (freedom + 1.0);
         sum += weight * (sum_of_squares / freedom).sqrt();
         count += weight;
     }
