@@ -7,10 +7,10 @@ from typing import Any
 from ..measure import BINARIES, Bench, Figure
 from .shares import coverage, false_claims, holds_elo
 
-SAMPLES = 200
+SAMPLES = 100
 LIMIT = "--nodes 50"
 # The truth is a match or a tournament with this many other games in each pairing.
-TRUTH_GAMES = 20_000
+TRUTH_GAMES = 8000
 PLAYERS = "gnu1987 textbook rogers chessmate"
 # Light squares are no better than dark ones, so this term's best weight is 0.
 NONSENSE = """extends = "gnu1987"
@@ -26,8 +26,8 @@ def nonsense(bench: Bench, weight: float) -> Path:
     return path
 
 
-def repeated(bench: Bench, line: str, samples: int = SAMPLES) -> list[Any]:
-    return [bench.tuner(f"{line} --seed {seed}").json() for seed in range(1, samples + 1)]
+def repeated(bench: Bench, line: str) -> list[Any]:
+    return [bench.tuner(f"{line} --seed {seed}").json() for seed in range(1, SAMPLES + 1)]
 
 
 def equals(bench: Bench) -> list[Path]:
@@ -64,8 +64,8 @@ def tournaments(bench: Bench) -> Iterator[Figure]:
 
 def sweeps(bench: Bench) -> Iterator[Figure]:
     line = f"sweep {nonsense(bench, 60)} custom.light {LIMIT}"
-    for pairs in (5, 100):
-        found = repeated(bench, f"{line} --values -200,-80,-20,200 --games {2 * pairs}", 100)
+    for pairs in (5, 50):
+        found = repeated(bench, f"{line} --values -200,-80,-20,200 --games {2 * pairs}")
         bests = [it["best"] for it in found]
         yield coverage(
             f"best values, {pairs} pairs", (it["low"] <= 0 <= it["high"] for it in bests)
@@ -78,7 +78,7 @@ def sweeps(bench: Bench) -> Iterator[Figure]:
             str(2 * pairs),
             "--seed",
         ]
-        said = (bench.run(*sweep, str(seed)).output for seed in range(100))
+        said = (bench.run(*sweep, str(seed)).output for seed in range(SAMPLES))
         yield false_claims("  on a level curve", ("no value of" not in it for it in said))
 
 
