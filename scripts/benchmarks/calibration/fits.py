@@ -9,7 +9,7 @@ from typing import Any
 from ..measure import Bench, Figure
 from .shares import Z_95, coverage, false_claims, holds_weight
 
-SAMPLES = 50
+SAMPLES = 40
 GAMES = 1000
 # The truth is a fit to the results of this many other games.
 TRUTH_GAMES = 60_000
