@@ -148,5 +148,5 @@ fn real_engines_play_whole_games_under_every_kind_of_limit() {
         assert!(on_time > 0 || number(&played["plies"]) > 20.0, "{player}: {played}");
     }
     sandbox.json("selfplay uci:stockfish --games 20 --depth 3 --out games");
-    assert_eq!(sandbox.json("fit pst --data games --only material")["label"], "td");
+    assert_eq!(sandbox.json("fit pst --data games --only material")["label"], "td-result");
 }

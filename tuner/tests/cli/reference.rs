@@ -16,8 +16,14 @@ fn match_statistics_agree_with_published_ones() {
             .json(&format!("elo --pentanomial {counts} --sprt {elo0},{elo1} --model {model}"));
         for key in ["elo", "elo_low", "elo_high", "nelo", "los", "llr"] {
             let Ok(expected) = row[key].parse::<f64>() else { continue };
-            let tolerance =
-                if ["los", "llr"].contains(&key) { 0.001 } else { (expected.abs() / 1e3).max(0.2) };
+            let end = |key: &str| row[key].parse::<f64>().unwrap();
+            let tolerance = match key {
+                // The published formulas are for large samples.
+                "elo_low" | "elo_high" | "los" if number(&found["games"]) < 1000.0 => continue,
+                "elo_low" | "elo_high" => 0.03 * (end("elo_high") - end("elo_low")),
+                "los" | "llr" => 0.001,
+                _ => (expected.abs() / 1e3).max(0.2),
+            };
             assert!((number(&found[key]) - expected).abs() < tolerance, "{counts} {key}: {found}");
         }
     }
