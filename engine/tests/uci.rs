@@ -80,3 +80,25 @@ fn bad_input_is_explained_and_survived() {
     }
     assert_ne!(engine.last("position startpos\ngo depth 1", "bestmove"), "bestmove 0000");
 }
+
+#[test]
+fn unknown_words_are_passed_over_and_any_space_separates() {
+    let mut engine = Client::start();
+    assert_eq!(engine.ask("joho isready", "readyok"), ["readyok"]);
+    engine.send("setoption\tname Heuristics\tvalue\tpst");
+    let said = engine.ask("x position\tfen 4k3/p7/8/8/8/8/PP6/4K3 w Q -\ngo  depth\t1", "bestmove");
+    assert!(said[0].contains(" cp 100 "), "{said:?}");
+}
+
+#[test]
+fn ponderhit_turns_pondering_into_a_search_with_its_limits() {
+    let mut engine = Client::start();
+    let said =
+        engine.ask("setoption name Ponder value true\ngo ponder depth 9\nponderhit", "bestmove");
+    let [.., info, answer] = &said[..] else { panic!("{said:?}") };
+    assert!(info.starts_with("info depth 9 ") && answer.contains(" ponder "), "{said:?}");
+
+    let said = engine.ask("go ponder movetime 1\nisready", "readyok");
+    assert!(!said.iter().any(|line| line.starts_with("bestmove")), "{said:?}");
+    assert_ne!(engine.last("stop", "bestmove"), "bestmove 0000");
+}

@@ -10,42 +10,92 @@ use crate::input::{Diagnostic, Result, plain_punctuation};
 impl FromStr for Position {
     type Err = Diagnostic;
 
-    /// Reads FEN, X-FEN or Shredder-FEN, with or without the two move counters.
+    /// Reads FEN, X-FEN or Shredder-FEN, with or without the two move counters, or an EPD record.
     fn from_str(fen: &str) -> Result<Self> {
-        let fen = plain_punctuation(fen);
-        let (position, rest) = Self::parse_prefix(&fen)?;
-        if rest.is_empty() {
-            return Ok(position);
-        }
-        let cure = "end it with the halfmove clock and the move number, such as `0 1`";
-        Err(Diagnostic::new(format!("unexpected `{rest}` at the end of the FEN"), cure))
+        whole(&plain_punctuation(fen), &mut Err)
     }
 }
 
+/// Is told of a right that the position cannot have, and may refuse to do without it.
+type OnStale<'a> = &'a mut dyn FnMut(Diagnostic) -> Result<()>;
+
 impl Position {
-    /// Reads the FEN at the start of `line`, and returns the rest of the line with it.
+    /// Reads the FEN at the start of `line`, and returns the rest of the line with it. If the FEN
+    /// has no counters, the EPD operations `hmvc` and `fmvn` give them.
     pub fn parse_prefix(line: &str) -> Result<(Self, &str)> {
-        let mut rest = line;
-        let fields = [(); 4].map(|()| take_field(&mut rest));
-        if fields.contains(&"") {
-            return Err(Diagnostic::new(
-                format!("`{}` is not a whole FEN", line.trim()),
-                "give the board, side to move, castling rights and en passant square, \
-                 such as `4k3/8/8/8/8/8/4P3/4K3 w - -`",
-            ));
-        }
-        // The counters come as a pair: a lone number is something else, such as a result.
-        let mut after_counters = rest;
-        let counters = [(); 2].map(|()| take_field(&mut after_counters).parse::<u16>());
-        let (clock, number) = match counters {
-            [Ok(clock), Ok(number)] => {
-                rest = after_counters;
-                (clock, number)
-            }
-            _ => (0, 1),
-        };
-        Ok((build(fields, clock, number)?, rest.trim()))
+        prefix(line, &mut Err)
     }
+
+    /// As [`parse_prefix`](Self::parse_prefix), but a castling right or an en passant square that
+    /// the pieces rule out is dropped, and `warning` says so.
+    pub fn parse_prefix_leniently<'a>(
+        line: &'a str,
+        warning: &mut Option<Diagnostic>,
+    ) -> Result<(Self, &'a str)> {
+        prefix(line, &mut noting_in(warning))
+    }
+
+    /// The same for a whole text.
+    pub fn parse_leniently(fen: &str, warning: &mut Option<Diagnostic>) -> Result<Self> {
+        whole(&plain_punctuation(fen), &mut noting_in(warning))
+    }
+}
+
+fn noting_in(warning: &mut Option<Diagnostic>) -> impl FnMut(Diagnostic) -> Result<()> {
+    |fault| {
+        warning.get_or_insert(fault.advise("(it is dropped)"));
+        Ok(())
+    }
+}
+
+/// What quotes a FEN, or is left beside one that was copied from a list or a sentence.
+fn is_stray(c: char) -> bool {
+    c.is_whitespace() || "\"'`()[]{}<>.,;:*•".contains(c)
+}
+
+fn whole(fen: &str, on_stale: OnStale<'_>) -> Result<Position> {
+    let (position, rest) = prefix(fen, on_stale)?;
+    let has_operations = rest.starts_with(char::is_alphabetic) && rest.contains(';');
+    if has_operations || rest.chars().all(is_stray) {
+        return Ok(position);
+    }
+    let cure = "end it with the halfmove clock and the move number, such as `0 1`";
+    Err(Diagnostic::new(format!("unexpected `{rest}` at the end of the FEN"), cure))
+}
+
+fn prefix<'a>(line: &'a str, on_stale: OnStale<'_>) -> Result<(Position, &'a str)> {
+    let mut rest = line.trim_start_matches(|c: char| !c.is_ascii_alphanumeric() && is_stray(c));
+    let fields = [(); 4].map(|()| take_field(&mut rest));
+    if fields.contains(&"") {
+        return Err(Diagnostic::new(
+            format!("`{}` is not a whole FEN", line.trim()),
+            "give the board, side to move, castling rights and en passant square, \
+             such as `4k3/8/8/8/8/8/4P3/4K3 w - -`",
+        ));
+    }
+    // The counters come as a pair: a lone number is something else, such as a result.
+    let mut after_counters = rest;
+    let counters = [(); 2].map(|()| take_field(&mut after_counters).parse::<u16>());
+    let (clock, number) = match counters {
+        [Ok(clock), Ok(number)] => {
+            rest = after_counters;
+            (clock, number)
+        }
+        _ => (epd_counter(rest, "hmvc")?.unwrap_or(0), epd_counter(rest, "fmvn")?.unwrap_or(1)),
+    };
+    Ok((build(fields, clock, number, on_stale)?, rest.trim()))
+}
+
+fn epd_counter(operations: &str, opcode: &str) -> Result<Option<u16>> {
+    let unquoted = operations.split('"').step_by(2);
+    let mut words = unquoted.flat_map(|it| it.split([' ', '\t', ';'])).filter(|it| !it.is_empty());
+    if !words.any(|word| word.eq_ignore_ascii_case(opcode)) {
+        return Ok(None);
+    }
+    let operand = words.next().and_then(|word| word.trim_matches(is_stray).parse().ok());
+    operand.map(Some).ok_or_else(|| {
+        Diagnostic::new(format!("`{opcode}` has no whole number"), format!("write `{opcode} 12;`"))
+    })
 }
 
 fn take_field<'a>(rest: &mut &'a str) -> &'a str {
@@ -53,8 +103,9 @@ fn take_field<'a>(rest: &mut &'a str) -> &'a str {
     const ENDS: [bool; 256] = {
         let (mut ends, mut byte) = ([false; 256], 0_u8);
         while byte < 128 {
-            ends[byte as usize] =
-                byte.is_ascii_whitespace() || matches!(byte, b';' | b',' | b'|' | b'[' | b'"');
+            ends[byte as usize] = byte.is_ascii_whitespace()
+                || matches!(byte, b';' | b',' | b'|' | b'[' | b'"' | b'\'' | b'`')
+                || matches!(byte, b']' | b')' | b'}' | b'>' | b':');
             byte += 1;
         }
         ends
@@ -62,13 +113,14 @@ fn take_field<'a>(rest: &mut &'a str) -> &'a str {
     let is_end = |byte: u8| ENDS[usize::from(byte)];
     let (field, after) = text.split_at(text.bytes().position(is_end).unwrap_or(text.len()));
     *rest = after;
-    field
+    field.strip_suffix('.').unwrap_or(field)
 }
 
 fn build(
     [pieces, side, castling, en_passant]: [&str; 4],
     clock: u16,
     number: u16,
+    on_stale: OnStale<'_>,
 ) -> Result<Position> {
     let mut setup = BoardBuilder::empty();
     place_pieces(&mut setup, pieces)?;
@@ -79,7 +131,7 @@ fn build(
     };
     let kings = check_pieces(&setup)?;
     for right in castling.chars().filter(|_| castling != "-") {
-        grant_castling(&mut setup, kings, right)?;
+        grant_castling(&mut setup, kings, right, on_stale)?;
     }
     let bad_en_passant = || {
         let cure = "give the square that a pawn has just passed over, or `-`";
@@ -92,13 +144,18 @@ fn build(
     setup.halfmove_clock = clock.min(100) as u8;
     setup.fullmove_number = number.max(1);
 
-    let board = setup.build().map_err(|error| match error {
-        BoardBuilderError::InvalidEnPassant => bad_en_passant(),
-        // Every other fault that the builder knows has been ruled out above.
-        _ => Diagnostic::new(
+    let mut built = setup.build();
+    if matches!(built, Err(BoardBuilderError::InvalidEnPassant)) {
+        on_stale(bad_en_passant())?;
+        setup.en_passant = None;
+        built = setup.build();
+    }
+    // Every other fault that the builder knows has been ruled out above.
+    let board = built.map_err(|_| {
+        Diagnostic::new(
             format!("{} is in check but is not to move", side_name(!setup.side_to_move)),
             "change the side to move, or take the check away",
-        ),
+        )
     })?;
     if board.checkers().len() > 2 {
         return Err(Diagnostic::new(
@@ -197,7 +254,12 @@ pub(super) fn check_pieces(setup: &BoardBuilder) -> Result<[Square; 2]> {
 }
 
 /// `K` and `Q` mean the outermost rook on that wing, and a file letter the rook on that file.
-fn grant_castling(setup: &mut BoardBuilder, kings: [Square; 2], right: char) -> Result<()> {
+fn grant_castling(
+    setup: &mut BoardBuilder,
+    kings: [Square; 2],
+    right: char,
+    on_stale: OnStale<'_>,
+) -> Result<()> {
     let side = owner(right);
     let (king, home) = (kings[side as usize], Rank::First.relative_to(side));
     let has_rook =
@@ -212,10 +274,10 @@ fn grant_castling(setup: &mut BoardBuilder, kings: [Square; 2], right: char) -> 
             return Err(Diagnostic::new(format!("`{right}` is no castling right"), cure));
         }
     };
-    let rook = rook.filter(|_| king.rank() == home).ok_or_else(|| {
+    let Some(rook) = rook.filter(|_| king.rank() == home) else {
         let cause = format!("the castling right `{right}` needs its king and rook on rank {home}");
-        Diagnostic::new(cause, "remove that letter, or write `-` for no rights")
-    })?;
+        return on_stale(Diagnostic::new(cause, "remove that letter, or write `-` for no rights"));
+    };
     let rights = setup.castle_rights_mut(side);
     let wing = if rook > king.file() { &mut rights.short } else { &mut rights.long };
     if wing.replace(rook).is_some_and(|earlier| earlier != rook) {

@@ -76,11 +76,16 @@ impl Position {
         }
     }
 
+    /// The square that a pawn has just passed over, whether or not it can be taken there.
+    #[inline]
+    pub fn skipped_square(&self) -> Option<Square> {
+        Some(Square::new(self.board.en_passant()?, Rank::Sixth.relative_to(self.side_to_move())))
+    }
+
     /// The en passant square, if a pawn can legally capture there.
     #[inline]
     pub(crate) fn en_passant(&self) -> Option<Square> {
-        let side = self.side_to_move();
-        let to = Square::new(self.board.en_passant()?, Rank::Sixth.relative_to(side));
+        let (side, to) = (self.side_to_move(), self.skipped_square()?);
         let capturers = get_pawn_attacks(to, !side) & self.board.colored_pieces(side, Piece::Pawn);
         capturers.iter().any(|from| self.is_legal(Move { from, to, promotion: None })).then_some(to)
     }

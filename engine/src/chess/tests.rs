@@ -28,9 +28,27 @@ fn fens_are_read_as_people_write_them() {
         ("  4k3/8/8/8/8/8/8/4K2R \tW\u{a0}H – 3  0 ", "4k3/8/8/8/8/8/8/4K2R w K - 3 1"),
         ("4k3/8/8/8/8/8/8/4K2R b - - 137 200", "4k3/8/8/8/8/8/8/4K2R b - - 137 200"),
         ("rk5r/8/8/8/8/8/8/RK2R2R w EAkq - 0 1", "rk5r/8/8/8/8/8/8/RK2R2R w EQkq - 0 1"),
+        (
+            "4k3/8/8/8/8/8/8/4K2R w - - id \"hmvc 1\"; hmvc 96; fmvn 70;",
+            "4k3/8/8/8/8/8/8/4K2R w - - 96 70",
+        ),
+        ("(`4k3/8/8/8/8/8/8/4K2R w - - 96 70`).", "4k3/8/8/8/8/8/8/4K2R w - - 96 70"),
+        ("* '4k3/8/8/8/8/8/8/4K2R w - - 96 70.", "4k3/8/8/8/8/8/8/4K2R w - - 96 70"),
         ("4k3/8/8/8/4P3/8/8/4K3 b - e3 0 1", "4k3/8/8/8/4P3/8/8/4K3 b - - 0 1"),
     ] {
         assert_eq!(position(typed).to_string(), clean);
+    }
+}
+
+#[test]
+fn a_right_that_the_pieces_rule_out_can_be_dropped() {
+    for (fen, reason) in
+        [("4k3/8/8/8/8/8/8/4K2R w KQ -", "`Q`"), ("4k3/8/8/8/8/8/8/4K2R w K e6", "e6")]
+    {
+        let mut warning = None;
+        let mended = Position::parse_leniently(fen, &mut warning).unwrap();
+        assert_eq!(mended.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+        assert!(warning.unwrap().cause().contains(reason));
     }
 }
 

@@ -57,8 +57,8 @@ fn essentials(text: &str) -> Option<ArrayVec<u8, 6>> {
     {
         return text.as_bytes().try_into().ok();
     }
-    let text = text.trim_end_matches(['+', '#', '!', '?']);
-    let text = text.strip_suffix("e.p.").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
+    let text = text.trim_matches(|c: char| "+#!?.,;\"'`".contains(c));
+    let text = text.strip_suffix("e.p").or_else(|| text.strip_suffix("ep")).unwrap_or(text);
     let mut letters = ArrayVec::new();
     for letter in text.chars() {
         let letter = match letter {

@@ -8,6 +8,9 @@ use super::{Diagnostic, Lines, Result, plain_punctuation};
 
 /// The most bytes in a TOML file.
 const LARGEST_FILE: usize = 16 << 20;
+/// The most memory that the parser takes for a table, and for any other key or value.
+const BYTES_PER_TABLE: usize = 1200;
+const BYTES_PER_ITEM: usize = 400;
 
 /// The text of a TOML file, kept so that messages can point into it.
 #[derive(Clone, Debug)]
@@ -35,7 +38,7 @@ impl Source {
                 return Err(Diagnostic::new(cause, "check that it is the right file"));
             }
         }
-        Ok(Self::new(lines.name(), &text))
+        check_room(lines.name(), &text).map(|()| Self::new(lines.name(), &text))
     }
 
     /// The file's path, or a built-in name.
@@ -93,6 +96,21 @@ impl Source {
         let line = before.matches('\n').count() + 1;
         fault.at(&self.name, line, text, span.start - start..span.end.saturating_sub(start))
     }
+}
+
+/// The parser would abort the process if it ran out of memory.
+fn check_room(name: &str, text: &str) -> Result<()> {
+    let cost = |byte: u8| match byte {
+        b'[' | b'{' | b'.' => BYTES_PER_TABLE,
+        b',' | b'=' | b'\n' => BYTES_PER_ITEM,
+        _ => 4,
+    };
+    let (needed, mut trial) = (text.bytes().map(cost).sum(), Vec::<u8>::new());
+    std::hint::black_box(&mut trial).try_reserve_exact(needed).map_err(|_| {
+        let cause =
+            format!("{name} may need {} MB of memory, which is more than is free", needed >> 20);
+        Diagnostic::new(cause, "check that it is the right file, or allow more memory")
+    })
 }
 
 /// Splits one of serde's messages into cause and cure.

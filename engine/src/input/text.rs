@@ -64,15 +64,20 @@ impl<'a> Lines<'a> {
         let refuse = |cause: &str, cure: &str| {
             Err(Diagnostic::new(format!("{}:{}: {cause}", self.name, self.number), cure))
         };
-        if memchr::memchr(0, &self.raw).is_some() {
-            return refuse("this is not text", "check that it is the right file");
-        }
         if self.raw.len() > LONGEST_LINE {
             return refuse("the line is over the limit of 1 MiB", "break it into shorter lines");
         }
         let text = decode::line(&self.raw);
-        // DOS editors end a file with Ctrl-Z.
-        text.trim_start_matches('\u{feff}').trim_end_matches('\x1a').clone_into(&mut self.text);
+        // DOS editors end a file with Ctrl-Z, and C programs write the ends of their strings.
+        let text = text.trim_start_matches(['\u{feff}', '\0']).trim_end_matches(['\x1a', '\0']);
+        match memchr::memchr(0, text.as_bytes()) {
+            None => text.clone_into(&mut self.text),
+            Some(_) if self.number == 1 => {
+                return refuse("this is not text", "check that it is the right file");
+            }
+            // A crash leaves runs of zeros, which must spoil only their own line.
+            Some(_) => self.text = text.replace('\0', "\u{fffd}"),
+        }
         Ok(Some(Line { file: &self.name, number: self.number, text: &self.text }))
     }
 
@@ -155,7 +160,8 @@ mod tests {
 
     #[test]
     fn binary_data_and_endless_lines_are_refused() {
-        assert!(read(b"fine\nnot\0text").unwrap_err().cause().contains("test:2"));
+        assert!(read(b"not\0text").unwrap_err().cause().contains("test:1"));
+        assert_eq!(read(b"one\0\n\0two\nth\0ree").unwrap(), ["one", "two", "th\u{fffd}ree"]);
         let endless = Lines::new("test", io::repeat(b'a')).unwrap().next_line().unwrap_err();
         assert!(endless.cause().contains("limit"));
     }

@@ -36,15 +36,18 @@ impl Book {
 
     /// The book, with its games cut to `plies`, and what was left out of it.
     pub(crate) fn read(path: &Path, plies: usize) -> Result<(Self, Vec<Diagnostic>)> {
-        let mut list = List::default();
+        let (mut list, mut warnings) = (List::default(), Vec::new());
         match Format::of(path)? {
             Format::Rogers | Format::Polyglot => {
                 return MoveBook::read(path).map(|(book, warnings)| (Self::Moves(book), warnings));
             }
-            Format::Positions => epd::for_each_position(path, |position, _, line| {
-                list.add(&Game::new(position), || format!(":{}", line.number));
-                Ok(())
-            })?,
+            Format::Positions => {
+                let skipped = epd::for_each_position(path, |position, _, line| {
+                    list.add(&Game::new(position), || format!(":{}", line.number));
+                    Ok(())
+                })?;
+                warnings = skipped.warnings;
+            }
             Format::Pgn | Format::Chx | Format::Log => {
                 games::Reader::default().read(path, |record| {
                     let mut game = record.replay()?;
@@ -68,7 +71,7 @@ impl Book {
             Some(Diagnostic::new(format!("{}{}: {fault}", path.display(), places.first()?), cure))
         };
         let faults = ["the game is already over", "an earlier position is repeated"];
-        let warnings = list.left_out.iter().zip(faults).filter_map(warning).collect();
+        warnings.extend(list.left_out.iter().zip(faults).filter_map(warning));
         Ok((Self::List(list), warnings))
     }
 }

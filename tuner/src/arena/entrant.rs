@@ -1,7 +1,7 @@
 //! A player as an experiment describes it. Each thread makes its own [`Player`] of it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use counterweight::Set;
@@ -11,13 +11,14 @@ use counterweight::search::{Clock, Limits, Searcher};
 
 use super::clock::RunningClock;
 use super::limit::Limit;
-use super::outside::{Engines, Program};
-use super::player::{BuiltIn, Choice, Player, Request, Start};
+use super::outside::{Engines, Program, lock};
+use super::player::{BuiltIn, Choice, Forfeit, Player, Request, Start};
 use super::spec::PlayerSpec;
+use crate::base::observer;
 use crate::games::formats::move_book::MoveBook;
 
-/// After this many games in a row that an engine's faults have ended, a run stops.
-const MOST_FAULTS_IN_A_ROW: u32 = 6;
+/// The faults of one engine that are shown as they happen.
+const MOST_WARNINGS: u32 = 3;
 /// How long after its flag falls an engine may still answer, and so keep its process.
 const WAIT_AFTER_FLAG_FALL: Duration = Duration::from_secs(1);
 
@@ -39,7 +40,8 @@ pub(crate) struct Entrant {
 /// How an engine has behaved, over all threads.
 #[derive(Default)]
 pub(crate) struct Health {
-    faults_in_a_row: AtomicU32,
+    /// How many of its faults had details, and the latest of those.
+    faults: Mutex<(u32, Option<String>)>,
     /// Searches that it said enough about to be checked against its limit, and those far from it.
     checked: AtomicU32,
     off_limit: AtomicU32,
@@ -56,9 +58,7 @@ impl Entrant {
         timeout: Option<Duration>,
     ) -> Result<Self> {
         let backend = match player.command() {
-            Some(command) => {
-                Backend::Program(engines.program(command, player.options.clone(), timeout))
-            }
+            Some(command) => Backend::Program(engines.program(command, player, timeout)),
             None => {
                 let set = set.expect("a player is a set or a command");
                 Backend::Set(Box::new(player.configure(set).map_err(|it| it.within(&name))?))
@@ -111,7 +111,7 @@ impl Entrant {
         let request = self.request(game, self.limit.tc.map(RunningClock::new), None);
         player.new_game(&start).and_then(|()| player.choose(&request)).map_err(|forfeit| {
             Diagnostic::new(
-                format!("{} gave no move ({})", self.name, forfeit.reason()),
+                format!("{} gave no move ({})", self.name, forfeit.describe()),
                 "check the engine",
             )
         })
@@ -171,25 +171,34 @@ impl Entrant {
         }
     }
 
-    pub(super) fn end_game(&self, was_faulty: bool) {
-        let count = |faults: u32| Some(if was_faulty { faults + 1 } else { 0 });
-        let _ = self.health.faults_in_a_row.fetch_update(Relaxed, Relaxed, count);
-    }
-
-    /// Why the build that the run began with can no longer be started, if it cannot.
-    pub(crate) fn lost_build(&self) -> Option<&Diagnostic> {
-        match &self.backend {
-            Backend::Set(_) => None,
-            Backend::Program(program) => program.lost_build(),
+    /// Tells what the record of its `game` will not.
+    pub(super) fn report(&self, forfeit: &Forfeit, game: u32, consequence: &str) {
+        let (count, last) = &mut *lock(&self.health.faults);
+        *last = forfeit.details().map(String::from);
+        *count += u32::from(last.is_some());
+        if last.is_some() && *count <= MOST_WARNINGS {
+            let cause = format!("in game {game}, {} {}", self.name, forfeit.describe());
+            observer::warn(&Diagnostic::new(cause, consequence));
         }
     }
 
-    pub(crate) fn keeps_failing(&self) -> bool {
-        self.health.faults_in_a_row.load(Relaxed) >= MOST_FAULTS_IN_A_ROW
+    /// The details of its latest fault, if that had any.
+    pub(crate) fn last_fault(&self) -> Option<String> {
+        lock(&self.health.faults).1.clone()
     }
 
-    pub(crate) fn ignores_limit(&self) -> bool {
+    /// Why it can no longer be started, if that is so and is no fault of its own.
+    pub(crate) fn obstacle(&self) -> Option<&Diagnostic> {
+        match &self.backend {
+            Backend::Set(_) => None,
+            Backend::Program(program) => program.obstacle(),
+        }
+    }
+
+    pub(super) fn ignores_limit(&self) -> bool {
         let off_limit = self.health.off_limit.load(Relaxed);
+        let lacks_depth = matches!(&self.backend, Backend::Program(it) if it.lacks_depth());
         off_limit >= 5 && off_limit > self.health.checked.load(Relaxed) / 2
+            || lacks_depth && self.limit.depth.is_some()
     }
 }

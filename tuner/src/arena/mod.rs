@@ -4,6 +4,7 @@
 mod adjudication;
 mod book;
 mod clock;
+mod conduct;
 mod entrant;
 mod limit;
 mod openings;
@@ -18,6 +19,7 @@ mod spec;
 pub(crate) use adjudication::{DrawRule, ResignRule};
 pub(crate) use book::Book;
 pub(crate) use clock::{RunningClock, TimeControl};
+pub(crate) use conduct::Conduct;
 pub(crate) use entrant::Entrant;
 pub(crate) use limit::Limit;
 pub(crate) use openings::{Openings, Source};

@@ -9,12 +9,18 @@ use counterweight::chess::{Game, Move, Position};
 use counterweight::search::{Clock, Limits, Searcher};
 
 use super::limit::Limit;
+use crate::games::record::{NO_ANSWER, TIME};
 
 pub(crate) trait Player {
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit>;
 
     /// A legal move. The game must not be over.
     fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit>;
+
+    /// Whether something of its last game could reach another.
+    fn is_spent(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) struct Start<'a> {
@@ -47,32 +53,44 @@ pub(crate) enum Forfeit {
     Resignation,
     Time,
     Silence,
-    Exit,
+    /// `was_killed` if someone other than us did it.
+    Exit {
+        details: String,
+        was_killed: bool,
+    },
     Flood,
     IllegalMove(String),
     RefusedMove,
-    NoStart,
+    FalseClaim,
+    NoStart(String),
 }
 
 impl Forfeit {
     pub(crate) fn reason(&self) -> String {
         match self {
             Self::Resignation => "resignation".into(),
-            Self::Time => "time".into(),
-            Self::Silence => "no answer".into(),
-            Self::Exit => "exited".into(),
+            Self::Time => TIME.into(),
+            Self::Silence => NO_ANSWER.into(),
+            Self::Exit { .. } => "exited".into(),
             Self::Flood => "flooded its output".into(),
             Self::IllegalMove(text) => format!("illegal move {text:.8}"),
             Self::RefusedMove => "refused a legal move".into(),
-            Self::NoStart => "did not start".into(),
+            Self::FalseClaim => "false claim".into(),
+            Self::NoStart(_) => "did not start".into(),
         }
     }
-}
 
-/// The score of a side that mates in `moves`, or is mated if they are not positive.
-pub(super) fn mate_in_moves(moves: i64) -> Score {
-    let plies = 2 * moves.unsigned_abs().min(500) as usize;
-    if moves > 0 { -Score::mated_at(plies - 1) } else { Score::mated_at(plies) }
+    /// What differs from one time to the next, and so is no part of a game's record.
+    pub(crate) fn details(&self) -> Option<&str> {
+        match self {
+            Self::Exit { details, .. } | Self::NoStart(details) => Some(details),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        self.reason() + &self.details().map(|details| format!(": {details}")).unwrap_or_default()
+    }
 }
 
 /// One of our own sets.

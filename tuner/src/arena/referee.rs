@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use counterweight::Score;
 use counterweight::chess::{Color, Game, Move, Variant};
@@ -13,6 +12,7 @@ use super::player::{Forfeit, Player, Start};
 use super::schedule::Fixture;
 use super::{DrawRule, Entrant, ResignRule};
 use crate::base::random::Stream;
+use crate::base::stopwatch::Stopwatch;
 use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, Record};
 
 /// What holds for every game of a run.
@@ -49,26 +49,42 @@ impl<'a> Referee<'a> {
     /// The finished game, unless it was stopped.
     pub(super) fn play(&mut self, fixture: Fixture) -> Option<Record> {
         let entrants = fixture.seats.map(|seat| &self.rules.entrants[seat]);
-        let mut state = GameState {
-            seats: fixture.seats,
-            game: fixture.opening.game.clone(),
-            scores: vec![None; fixture.opening.game.moves().len()],
-            clocks: entrants.map(|entrant| entrant.limit.tc.map(RunningClock::new)),
-            stream: Stream::new(self.rules.seed, "game", fixture.game.into()),
-        };
-        let ending = self.play_moves(&mut state, fixture.opening.lead_in.as_deref());
-        if self.is_stopped() || entrants.iter().any(|entrant| entrant.lost_build().is_some()) {
-            return None;
-        }
-        let is_faulty = |side: Color| matches!(&ending, Err((loser, forfeit)) if *loser == side && ![Forfeit::Time, Forfeit::Resignation].contains(forfeit));
-        for (side, seat) in Color::ALL.into_iter().zip(fixture.seats) {
-            if is_faulty(side) {
-                self.players[seat] = None;
-                self.rules.entrants[seat].end_game(true);
-            } else if !is_faulty(!side) {
-                self.rules.entrants[seat].end_game(false);
+        let mut is_second_try = false;
+        let (state, ending) = loop {
+            let mut state = GameState {
+                seats: fixture.seats,
+                game: fixture.opening.game.clone(),
+                scores: vec![None; fixture.opening.game.moves().len()],
+                clocks: entrants.map(|entrant| entrant.limit.tc.map(RunningClock::new)),
+                stream: Stream::new(self.rules.seed, "game", fixture.game.into()),
+            };
+            let ending = self.play_moves(&mut state, fixture.opening.lead_in.as_deref());
+            if self.is_stopped() || entrants.iter().any(|entrant| entrant.obstacle().is_some()) {
+                return None;
             }
-        }
+            let is_fault =
+                |it: &&(Color, Forfeit)| !matches!(it.1, Forfeit::Time | Forfeit::Resignation);
+            let Some((side, forfeit)) = ending.as_ref().err().filter(is_fault) else {
+                break (state, ending);
+            };
+            let entrant = entrants[*side as usize];
+            self.players[fixture.seats[*side as usize]] = None;
+            // A kill from outside is not the engine's fault, unless it comes again.
+            if is_second_try || !matches!(forfeit, Forfeit::Exit { was_killed: true, .. }) {
+                entrant.report(
+                    forfeit,
+                    fixture.game,
+                    "it forfeits the game; --engine-log FILE shows all that it said",
+                );
+                break (state, ending);
+            }
+            entrant.report(
+                forfeit,
+                fixture.game,
+                "it was killed from outside, so the game is played again",
+            );
+            is_second_try = true;
+        };
         let (result, termination) = ending.unwrap_or_else(|(loser, forfeit)| {
             // A bare king cannot win on time.
             let can_win = forfeit != Forfeit::Time || !state.game.position().has_bare_king(!loser);
@@ -130,7 +146,8 @@ impl<'a> Referee<'a> {
         side: Color,
     ) -> Result<(Move, Option<Score>), Forfeit> {
         let seat = state.seats[side as usize];
-        let (entrant, started) = (&self.rules.entrants[seat], Instant::now());
+        let entrant = &self.rules.entrants[seat];
+        let started = state.clocks[side as usize].map(|_| Stopwatch::start());
         let from_book = entrant
             .book
             .as_ref()
@@ -148,15 +165,16 @@ impl<'a> Referee<'a> {
         };
         let is_in_time = state.clocks[side as usize]
             .as_mut()
-            .is_none_or(|clock| clock.charge(started.elapsed()));
+            .zip(started)
+            .is_none_or(|(clock, started)| clock.charge(started.elapsed()));
         if is_in_time { Ok(turn) } else { Err(Forfeit::Time) }
     }
 
     fn player(&mut self, seat: usize) -> Result<&mut Box<dyn Player>, Forfeit> {
-        let player = &mut self.players[seat];
-        if player.is_none() {
-            *player = self.rules.entrants[seat].start_player(self.rules.variant, self.stop).ok();
-        }
-        player.as_mut().ok_or(Forfeit::NoStart)
+        let player = match self.players[seat].take() {
+            Some(player) => player,
+            None => self.rules.entrants[seat].start_player(self.rules.variant, self.stop)?,
+        };
+        Ok(self.players[seat].insert(player))
     }
 }

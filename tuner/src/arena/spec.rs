@@ -7,7 +7,9 @@ use counterweight::input::{Diagnostic, Result};
 
 use super::limit::Limit;
 use super::outside::Command;
+use crate::base::choice::{choice, suffix};
 use crate::base::count;
+use crate::games::scores::View;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct PlayerSpec {
@@ -16,6 +18,8 @@ pub(crate) struct PlayerSpec {
     pub(crate) name: Option<String>,
     pub(crate) limit: Limit,
     pub(crate) book: Option<String>,
+    /// How an outside engine reports them.
+    pub(crate) scores: Option<View>,
     pub(crate) options: Vec<(String, String)>,
 }
 
@@ -79,6 +83,7 @@ impl PlayerSpec {
             nodes.map(|nodes| format!(",nodes={nodes}")),
             depth.map(|depth| format!(",depth={depth}")),
             tc.map(|tc| format!(",tc={tc}")),
+            suffix("scores", self.scores),
         ];
         let options = self.options.iter().map(|(name, value)| format!(",option.{name}={value}"));
         limits.into_iter().flatten().chain(options).collect()
@@ -108,11 +113,18 @@ impl FromStr for PlayerSpec {
                 ("depth", depth) => player.limit.depth = Some(count::parse(depth)?),
                 ("book", path) => player.book = Some(path.to_owned()),
                 ("tc", tc) => player.limit.tc = Some(tc.parse()?),
+                ("scores", _) if player.command().is_none() => {
+                    return Err(Diagnostic::new(
+                        "only an outside engine's scores have a point of view to name",
+                        "leave `scores=` out",
+                    ));
+                }
+                ("scores", side) => player.scores = Some(choice("side", side)?),
                 (key, value) if let Some(option) = key.strip_prefix("option.") => {
                     player.options.push((option.to_owned(), value.to_owned()));
                 }
                 (key, _) => {
-                    let known = ["name", "nodes", "depth", "tc", "book", "option.NAME"];
+                    let known = ["name", "nodes", "depth", "tc", "book", "scores", "option.NAME"];
                     return Err(Diagnostic::unknown("player setting", key, known));
                 }
             }

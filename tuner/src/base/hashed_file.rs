@@ -14,6 +14,8 @@ pub(crate) struct HashedFile {
     pub(crate) path: PathBuf,
     /// BLAKE3, in hexadecimal.
     pub(crate) hash: String,
+    /// Whether it is a log that our own sets have played in this run, whose scores need no audit.
+    pub(crate) is_played_by_sets: bool,
     /// Keeps the file at `path` alive, if it is a copy of what came through a pipe.
     spool: Option<Arc<Spool>>,
 }
@@ -26,12 +28,17 @@ impl HashedFile {
         File::open(path)
             .and_then(|file| hasher.update_reader(file).map(drop))
             .map_err(failed_to("read", path))?;
-        Ok(Self { path: path.to_owned(), hash: hasher.finalize().to_string(), spool })
+        let file = Self::recorded(path.to_owned(), hasher.finalize().to_string());
+        Ok(Self { spool, ..file })
     }
 
     /// A file that is said to have this `hash`. It is not opened.
     pub(crate) fn recorded(path: PathBuf, hash: String) -> Self {
-        Self { path, hash, spool: None }
+        Self { path, hash, is_played_by_sets: false, spool: None }
+    }
+
+    pub(crate) fn played_by_sets(self, is_played_by_sets: bool) -> Self {
+        Self { is_played_by_sets, ..self }
     }
 
     pub(crate) fn is_temporary(&self) -> bool {

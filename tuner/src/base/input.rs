@@ -1,11 +1,14 @@
 //! Opens the files that users give us, however they were compressed or encoded.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use counterweight::input::{Diagnostic, Lines, Result, Source};
 use counterweight::{Edition, Set};
+
+use super::archive::{self, Members};
+use super::compression::{self, Decoder};
 
 const LARGEST_PIPE: u64 = 4 << 30;
 /// Chess data packs to about a tenth. Beyond the first bytes, a far higher ratio is refused.
@@ -53,25 +56,39 @@ impl Spool {
     }
 }
 
-/// The contents of a file, unpacked if they are gzip, zstd or xz.
+/// The contents of a file, unpacked if it is compressed or an archive.
 pub(crate) fn bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
     let unpack = || -> io::Result<Box<dyn Read + Send>> {
         let packed = File::open(path)?;
         let mut file = BufReader::with_capacity(1 << 16, packed.try_clone()?);
-        let decoder: Box<dyn Read + Send> = match file.fill_buf()? {
-            [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-            // The second kind of frame is one to skip, which pzstd puts first.
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                Box::new(zstd::Decoder::with_buffer(file)?)
-            }
-            [0xfd, b'7', b'z', b'X', b'Z', ..] => {
-                Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(file))
-            }
-            _ => return Ok(Box::new(file)),
+        let decoder: Box<dyn Read + Send> = if archive::is_zip(file.fill_buf()?) {
+            Box::new(Members::of_zip(file)?)
+        } else {
+            let (mut decoder, mut head) = (Decoder::new(file)?, Vec::new());
+            decoder.by_ref().take(archive::HEAD).read_to_end(&mut head)?;
+            let (is_tar, whole) = (archive::is_tar(&head), Cursor::new(head).chain(decoder));
+            if is_tar { Box::new(Members::of_tar(whole)?) } else { Box::new(whole) }
         };
         Ok(Box::new(Unpacking { decoder, packed, given: 0 }))
     };
     unpack().map_err(failed_to("read", path))
+}
+
+fn is_packing(extension: &str) -> bool {
+    compression::EXTENSIONS.contains(&extension) || archive::EXTENSIONS.contains(&extension)
+}
+
+/// The extension of a file's `name` in lower case, looking past those of any packing.
+pub(crate) fn extension(name: &str) -> String {
+    let name = name.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let parts = name.split_once('.').unwrap_or_default().1;
+    parts.rsplit('.').find(|part| !is_packing(part)).unwrap_or_default().to_owned()
+}
+
+/// The same for what [`bytes`] would give.
+pub(crate) fn extension_of_contents(path: &Path) -> String {
+    let own = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    extension(&archive::first_in_zip(path).unwrap_or_else(own))
 }
 
 /// Stops a small file that would unpack to a vast one.
@@ -113,7 +130,7 @@ pub(crate) fn set(reference: &str, edition: Edition) -> Result<Set> {
 /// A guess at the size of a file if it were plain text.
 pub(crate) fn unpacked_bytes(path: &Path) -> f64 {
     let ratio = match path.extension().and_then(|it| it.to_str()) {
-        Some("parquet" | "gz" | "zst" | "xz") => 10.0,
+        Some(extension) if extension == "parquet" || is_packing(extension) => 10.0,
         _ => 1.0,
     };
     ratio * path.metadata().map_or(0, |metadata| metadata.len()) as f64
@@ -161,13 +178,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn compression_is_known_by_content() {
+    fn packing_is_known_by_content() {
         let text = b"one\r\ntwo\r\n";
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        gzip.write_all(text).unwrap();
-        let zstd = zstd::encode_all(&text[..], 1).unwrap();
-        let xz = liblzma::encode_all(&text[..], 1).unwrap();
-        for packed in [text.to_vec(), gzip.finish().unwrap(), zstd, xz] {
+        let pack = |extension: &str, bytes: &[u8]| {
+            let mut packed = Vec::new();
+            compression::encode(&mut packed, extension, |it| it.write_all(bytes)).unwrap().unwrap();
+            packed
+        };
+        let (mut tar, mut zip) =
+            (tar::Builder::new(Vec::new()), zip::ZipWriter::new(Cursor::new(Vec::new())));
+        for (name, member) in [
+            ("books/README.md", b"No data".to_vec()),
+            ("books/a.epd.bz2", pack("bz2", b"one")),
+            ("__MACOSX/._a.epd", vec![0; 9]),
+            ("books/b.epd", b"two".to_vec()),
+        ] {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(member.len() as u64);
+            tar.append_data(&mut header, name, &member[..]).unwrap();
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(&member).unwrap();
+        }
+        let (tar, zip) = (tar.into_inner().unwrap(), zip.finish().unwrap().into_inner());
+        let streams = compression::EXTENSIONS.map(|extension| pack(extension, text));
+        for packed in [text.to_vec(), pack("gz", &tar), tar, zip].into_iter().chain(streams) {
             let mut file = tempfile::NamedTempFile::new().unwrap();
             file.write_all(&packed).unwrap();
             let mut lines = lines(file.path()).unwrap();

@@ -2,23 +2,23 @@
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// The least of what the machine, its container and the process's own limit leave, in bytes.
+/// The least of what the machine, the process's cgroups and its own limit leave, in bytes.
 pub(crate) fn room() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let (me, memory) =
+        (sysinfo::get_current_pid().ok(), ProcessRefreshKind::nothing().with_memory());
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(me.as_slice()), false, memory);
+    let me = me.and_then(|me| system.process(me));
     let in_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    let in_container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    let in_process = address_space_limit().and_then(|limit| {
-        let me = sysinfo::get_current_pid().ok()?;
-        system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&[me]),
-            false,
-            ProcessRefreshKind::nothing().with_memory(),
-        );
-        Some(limit.saturating_sub(system.process(me)?.virtual_memory()))
-    });
-    [in_machine, in_container, in_process].into_iter().flatten().min().unwrap_or(u64::MAX)
+    // In a container, the path of the process's own cgroup may not be visible.
+    let [in_root_cgroup, in_own_cgroup] =
+        [system.cgroup_limits(), me.and_then(|it| it.cgroup_limits())]
+            .map(|limits| limits.map(|it| it.total_memory.saturating_sub(it.rss)));
+    let in_process =
+        address_space_limit().zip(me).map(|(limit, me)| limit.saturating_sub(me.virtual_memory()));
+    let rooms = [in_machine, in_root_cgroup, in_own_cgroup, in_process];
+    rooms.into_iter().flatten().min().unwrap_or(u64::MAX)
 }
 
 #[cfg(unix)]

@@ -1,7 +1,11 @@
 //! What every layer needs: files, counts, hashes, random numbers, and a way to warn.
 
+pub(crate) mod archive;
 pub(crate) mod atomic;
+pub(crate) mod bad_lines;
 pub(crate) mod cell;
+pub(crate) mod choice;
+pub(crate) mod compression;
 pub(crate) mod count;
 pub(crate) mod fault;
 pub(crate) mod hash;
@@ -9,9 +13,11 @@ pub(crate) mod hashed_file;
 pub(crate) mod input;
 pub(crate) mod interrupt;
 pub(crate) mod memory;
+pub(crate) mod notation;
 pub(crate) mod observer;
 pub(crate) mod pattern;
 pub(crate) mod random;
+pub(crate) mod stopwatch;
 pub(crate) mod words;
 
 /// Gives a type that has `FromStr` and `Display` the same form in TOML as on the command line.

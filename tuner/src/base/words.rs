@@ -27,3 +27,9 @@ pub(crate) fn list(names: &[impl AsRef<str>], most: usize) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+/// With a capital letter and a full stop.
+pub(crate) fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use counterweight::chess::{BitBoard, Color, Position, side_name};
 use counterweight::eval::{Breakdown, Evaluator};
-use counterweight::input::{Diagnostic, Result};
+use counterweight::input::Result;
 use serde_json::{Map, Value, json};
 
 use super::Output;
@@ -38,9 +38,6 @@ impl Eval {
             Some(path) => epd::positions(path)?,
             None => vec![self.fen.unwrap_or_else(Position::start)],
         };
-        if positions.is_empty() {
-            return Err(Diagnostic::new("the file holds no position", "put a FEN on each line"));
-        }
         let mut evaluator = Evaluator::new(&set);
         let mut explained = Vec::new();
         for position in &positions {

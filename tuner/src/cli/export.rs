@@ -1,6 +1,6 @@
 //! `export`.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,10 +9,10 @@ use counterweight::input::{Diagnostic, Result};
 use serde_json::json;
 
 use super::Output;
-use crate::base::atomic;
-use crate::base::input::failed_to;
+use crate::base::input::{self, failed_to};
 use crate::base::observer;
 use crate::base::words;
+use crate::base::{archive, atomic, compression};
 use crate::games::formats::games::Reader;
 use crate::games::formats::labelled::Style;
 use crate::games::formats::move_book::MoveBook;
@@ -31,6 +31,7 @@ The extension of --to gives the format:
   .epd .txt .book .plain  labelled positions, or any other with --format
   .c .h .rs .json         the weights of a set or a fit, as arrays
   .bas                    Rogers' book
+Add .gz, .zst, .xz or .bz2 to compress text. `--to -` prints PGN, or positions with --format.
 
 Examples:
   tuner export results/match --to games.pgn
@@ -45,7 +46,7 @@ pub(super) struct Export {
     #[arg(value_name = "INPUT")]
     input: PathBuf,
 
-    /// The file to write
+    /// The file to write, or - for standard output
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
 
@@ -75,7 +76,7 @@ impl Export {
             ));
         }
         files::check_no_run_owns(&self.to)?;
-        let extension = self.to.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = self.extension()?;
         let (what, count) = match &extension[..] {
             _ if let Some(style) = self.format => ("positions", self.write_positions(style)?),
             "epd" | "txt" | "book" | "fen" => ("positions", self.write_positions(Style::Ethereal)?),
@@ -94,11 +95,40 @@ impl Export {
             "bas" => ("positions", self.write_book()?),
             _ => return Err(Diagnostic::unknown("extension", &extension, EXTENSIONS)),
         };
+        if self.is_to_screen() {
+            return Ok(());
+        }
         let file = self.to.display().to_string();
         output.show(&json!({ what: count, "file": file }), || {
             format!("Wrote {} to {file}", words::plural(count, what.trim_end_matches('s')))
         });
         Ok(())
+    }
+
+    fn is_to_screen(&self) -> bool {
+        self.to == Path::new("-")
+    }
+
+    /// That of `--to`, which may be followed by one for compression.
+    fn extension(&self) -> Result<String> {
+        let (last, inner) =
+            (last_extension(&self.to), input::extension(&self.to.to_string_lossy()));
+        let (cause, cure) = match &inner[..] {
+            _ if self.is_to_screen() => return Ok("pgn".into()),
+            _ if archive::EXTENSIONS.contains(&&last[..])
+                || last_extension(&self.to.with_extension("")) == "tar" =>
+            {
+                ("archives are only read", "to compress, end the name in .gz, .zst, .xz or .bz2")
+            }
+            "parquet" if last != inner => {
+                ("Parquet is compressed already", "end the name in .parquet")
+            }
+            "parquet" | "pgn" if self.format.is_some() => {
+                ("--format writes lines of positions, and this name is for games", "end it in .txt")
+            }
+            _ => return Ok(inner),
+        };
+        Err(Diagnostic::new(format!("cannot write {}: {cause}", self.to.display()), cure))
     }
 
     /// Visits every game of the input, and counts them. A run's steps come one after another.
@@ -125,20 +155,34 @@ impl Export {
         head: &str,
         mut text_of: impl FnMut(&Record) -> Result<String>,
     ) -> Result<u64> {
-        write_text(&self.to, |write| {
+        self.write_text(|write| {
             write(head)?;
             self.for_each_game(&mut |record| write(&text_of(&record)?))
         })
     }
 
     fn write_positions(&self, style: Style) -> Result<u64> {
-        let mut positions = 0;
-        self.write_games(&style.titles(), |record| {
-            let entries = style.entries(record, !self.no_filter)?;
-            positions += entries.len() as u64;
-            Ok(entries.concat())
-        })?;
-        Ok(positions)
+        let (mut positions, mut has_scores) = (0, false);
+        self.write_text(|write| {
+            write(&style.titles())?;
+            self.for_each_game(&mut |record| {
+                let entries = style.entries(&record, !self.no_filter)?;
+                positions += entries.len() as u64;
+                has_scores |= record.scores.iter().any(Option::is_some);
+                write(&entries.concat())
+            })?;
+            let (cause, cure) = match positions {
+                1.. => return Ok(positions),
+                0 if style.needs_scores() && !has_scores => {
+                    ("has no scores, and this format needs them", "use --format ethereal or csv")
+                }
+                0 => (
+                    "has no position to write",
+                    "it needs quiet positions from games with a result that were not forfeited",
+                ),
+            };
+            Err(Diagnostic::new(format!("{} {cause}", self.input.display()), cure))
+        })
     }
 
     fn write_weights(&self, language: Language, edition: Edition) -> Result<u64> {
@@ -149,7 +193,7 @@ impl Export {
         };
         stored::warn_if_edited(&file);
         let weights = Weights::load(&file.to_string_lossy(), edition)?;
-        write_text(&self.to, |write| {
+        self.write_text(|write| {
             write(&weights.to_source(language, self.round)).map(|()| weights.0.len() as u64)
         })
     }
@@ -162,18 +206,35 @@ impl Export {
             ));
         };
         warnings.iter().for_each(observer::warn);
-        write_text(&self.to, |write| write(&book.to_basic()).map(|()| book.len() as u64))
+        self.write_text(|write| write(&book.to_basic()).map(|()| book.len() as u64))
+    }
+
+    fn write_text<T>(
+        &self,
+        fill: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<T>,
+    ) -> Result<T> {
+        let failed = |error: io::Error| {
+            // Whoever closed the pipe has read enough.
+            if error.kind() == io::ErrorKind::BrokenPipe {
+                std::process::exit(0);
+            }
+            failed_to("write", &self.to)(error)
+        };
+        let write_to = |file: &mut dyn Write| {
+            let filled =
+                compression::encode(BufWriter::new(file), &last_extension(&self.to), |file| {
+                    fill(&mut |text| file.write_all(text.as_bytes()).map_err(failed))
+                });
+            filled.map_err(failed)?
+        };
+        if self.is_to_screen() {
+            write_to(&mut io::stdout())
+        } else {
+            atomic::create(&self.to, |file| write_to(file))
+        }
     }
 }
 
-fn write_text<T>(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<T>,
-) -> Result<T> {
-    atomic::create(path, |file| {
-        let mut file = BufWriter::new(file);
-        let filled =
-            fill(&mut |text| file.write_all(text.as_bytes()).map_err(failed_to("write", path)))?;
-        file.flush().map(|()| filled).map_err(failed_to("write", path))
-    })
+fn last_extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

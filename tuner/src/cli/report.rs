@@ -63,12 +63,18 @@ impl Report {
     }
 }
 
-/// A slip in the name must not cost a file of another kind.
+/// A slip in the name must not cost a file of another kind, or promise one.
 fn write(path: &Path, endings: &[&str], text: &str) -> Result<()> {
     let ending = path.extension().unwrap_or_default();
-    if path.exists() && !endings.iter().any(|it| ending.eq_ignore_ascii_case(it)) {
+    let is_plain_name = ending.is_empty() && !path.exists() && path != Path::new("-");
+    if !is_plain_name && !endings.iter().any(|it| ending.eq_ignore_ascii_case(it)) {
+        let fault = if path.exists() {
+            "is in the way".into()
+        } else {
+            format!("is no name for {}", endings[0].to_uppercase())
+        };
         let cure = format!("name a file that ends in .{}", endings[0]);
-        return Err(Diagnostic::new(format!("{} is in the way", path.display()), cure));
+        return Err(Diagnostic::new(format!("{} {fault}", path.display()), cure));
     }
     files::check_no_run_owns(path)?;
     atomic::write(path, text)

@@ -52,6 +52,8 @@ struct Answer {
 #[derive(Serialize)]
 struct Totals {
     positions: usize,
+    /// Bad lines.
+    skipped: u64,
     solved: usize,
     points: u32,
     max_points: u32,
@@ -60,7 +62,7 @@ struct Totals {
 
 impl Suite {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let (entrant, problems) = (
+        let (entrant, (problems, skipped)) = (
             lone_player::entrant(
                 &self.player,
                 self.limit.or_nodes(DEFAULT_NODES),
@@ -71,6 +73,7 @@ impl Suite {
         let results = solve(&entrant, &problems)?;
         let totals = Totals {
             positions: problems.len(),
+            skipped,
             solved: results.iter().filter(|answer| answer.solved).count(),
             points: results.iter().map(|answer| answer.points).sum(),
             max_points: problems.iter().map(Problem::most_points).sum(),
@@ -126,7 +129,7 @@ fn solve(entrant: &Entrant, problems: &[Problem]) -> Result<Vec<Answer>> {
 }
 
 fn describe(entrant: &Entrant, totals: &Totals) -> String {
-    let Totals { positions, solved, points, max_points, results } = totals;
+    let Totals { positions, solved, points, max_points, results, .. } = totals;
     let mut table = Table::new(&["Missed", "Expected", "Played", ">Score"]);
     for answer in results.iter().filter(|answer| !answer.solved).take(MOST_MISSES_SHOWN) {
         let score = answer

@@ -5,3 +5,4 @@ pub(crate) mod log;
 pub(crate) mod parquet;
 pub(crate) mod playback;
 pub(crate) mod record;
+pub(crate) mod scores;

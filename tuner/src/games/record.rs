@@ -50,6 +50,9 @@ const PASS: &str = "0000";
 pub(crate) const ADJUDICATION: &str = "adjudication";
 /// How the termination begins for a game lost by a fault and not by play.
 pub(crate) const FORFEIT: &str = "forfeit: ";
+/// What follows that if a flag fell, and if an engine was given up on.
+pub(crate) const TIME: &str = "time";
+pub(crate) const NO_ANSWER: &str = "no answer";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
@@ -124,7 +127,17 @@ impl Record {
     }
 
     pub(crate) fn is_forfeit(&self) -> bool {
-        self.termination.starts_with(FORFEIT)
+        self.forfeit().is_some()
+    }
+
+    pub(crate) fn forfeit(&self) -> Option<&str> {
+        self.termination.strip_prefix(FORFEIT)
+    }
+
+    /// The player whose fault ended the game. A loss on time is part of play.
+    pub(crate) fn culprit(&self) -> Option<&str> {
+        let loser = if self.result == Outcome::WhiteWins { &self.black } else { &self.white };
+        self.forfeit().is_some_and(|reason| reason != TIME).then_some(loser)
     }
 
     /// Equal for games with the same start and moves, whoever played them.

@@ -84,7 +84,10 @@ impl<'a> Executor<'a> {
             outputs.sets.insert(step.name.clone(), stored.unwrap_or(made));
         }
         if traits.makes_log {
-            outputs.logs.insert(step.name.clone(), HashedFile::at(&path.join(files::GAMES))?);
+            let by_sets =
+                traits.plays_games && step.task.players().iter().all(|it| it.command().is_none());
+            let log = HashedFile::at(&path.join(files::GAMES))?.played_by_sets(by_sets);
+            outputs.logs.insert(step.name.clone(), log);
         }
         self.audience.step_has_ended(&summary);
         Ok(summary)

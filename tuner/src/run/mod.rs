@@ -10,6 +10,7 @@ mod merge;
 mod mismatch;
 mod overview;
 mod ownership;
+mod probation;
 mod provenance;
 mod recorder;
 mod replay;

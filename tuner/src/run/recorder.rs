@@ -12,12 +12,14 @@ use super::executor::Books;
 use super::{Experiment, Supply, ownership, provenance, replay, stored};
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::failed_to;
+use crate::base::words::plural;
 use crate::base::{atomic, interrupt, observer};
 use crate::games::log::Log;
 use crate::games::parquet;
+use crate::games::record::{NO_ANSWER, Record};
 use crate::work::checksums::Checksums;
 use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PARTS, REPORT, SUMMARY};
-use crate::work::{Collector, Fill, Folder, Ledger, Play, Product, Step, Summary};
+use crate::work::{Collector, Fill, Folder, Ledger, Play, Product, Step, Summary, Task};
 
 pub(super) struct Recorder<'a> {
     supply: Supply<'a>,
@@ -71,6 +73,21 @@ impl<'a> Recorder<'a> {
 
     fn here(&mut self) -> &mut Open {
         self.open.last_mut().expect("a step works in an open folder")
+    }
+
+    fn forget_timeouts(&mut self, log: &Log) -> Result<()> {
+        let timed_out = |record: &Record| record.forfeit() == Some(NO_ANSWER);
+        let games = log.read()?.flatten().filter(timed_out).count() as u64;
+        if games > 0 {
+            let cause = format!(
+                "{} ended for want of an answer, under a shorter timeout",
+                plural(games, "game")
+            );
+            observer::warn(&Diagnostic::new(cause, "playing them again"));
+            self.begin_changes()?;
+            log.forget(timed_out)?;
+        }
+        Ok(())
     }
 
     /// Marks each open folder as unfinished, and gives it its experiment.
@@ -134,6 +151,12 @@ impl Ledger for Recorder<'_> {
         let log = Log::stamped(&path, &stamp);
         log.set_aside_damaged_parts()?.iter().for_each(observer::warn);
         provenance::check(&path, games, &stamp)?;
+        if has_longer_timeout(step, &path)
+            && !games.plan().do_players_change
+            && !games.plan().is_clocked()
+        {
+            self.forget_timeouts(&log)?;
+        }
         let mut collector = Collector::new(games.plan(), &log)?;
         if collector.awaited().is_some() || path.join(PARTS).exists() || !path.join(GAMES).exists()
         {
@@ -207,6 +230,15 @@ impl Ledger for Recorder<'_> {
     fn allow(&mut self, _: &str) {}
 
     fn take_on_trust(&mut self, _: &str) {}
+}
+
+/// Than when `step` last played in its `folder`.
+fn has_longer_timeout(step: &Step, folder: &Path) -> bool {
+    let timeout = |step: &Task| step.clone().uses().games.and_then(|options| options.timeout);
+    timeout(&step.task).is_some_and(|now| {
+        let stored = Experiment::stored_in(folder).into_iter().flat_map(|it| it.steps);
+        stored.into_iter().any(|it| timeout(&it.task).is_none_or(|before| before < now))
+    })
 }
 
 fn copy_input(input: &HashedFile, copy: &Path) -> Result<()> {

@@ -37,7 +37,7 @@ pub(super) fn play_again<T>(
         if matches!(outcome, Ok(None)) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     games.play(log, &mut fixtures, &mut on_turn, None)?;
-    let lost = games.plan().rules.entrants.iter().find_map(|entrant| entrant.lost_build());
+    let lost = games.plan().rules.entrants.iter().find_map(|entrant| entrant.obstacle());
     lost.cloned().map_or(outcome, Err)
 }
 

@@ -12,7 +12,7 @@ use crate::arena::Shard;
 use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::{self, failed_to};
-use crate::games::log::folders_with_games;
+use crate::games::log::{folders_with_games, table_in_parts};
 use crate::training::DataSpec;
 use crate::work::{Setup, Task, Uses, files};
 
@@ -190,7 +190,7 @@ impl Draft {
         Ok(file)
     }
 
-    /// A run folder stands for the logs in it.
+    /// A run folder stands for the logs in it, and any other for the parts of its table.
     fn logs_of(&self, source: &DataSpec, resolved: &Experiment) -> Result<Vec<DataSpec>> {
         let path = self.folder().join(&source.path);
         if resolved.makes_log(&source.path) {
@@ -200,14 +200,19 @@ impl Draft {
         if !path.is_dir() {
             return Ok(vec![source.clone()]);
         }
-        let log_of = |folder: PathBuf| {
-            if folder.join(files::PARTS).exists() {
-                return Err(stored::unfinished(&folder));
-            }
-            let log = folder.strip_prefix(self.folder()).unwrap_or(&folder).join(files::GAMES);
-            Ok(DataSpec { path: log.display().to_string(), ..source.clone() })
+        let log_of = |folder: PathBuf| match folder.join(files::PARTS).exists() {
+            true => Err(stored::unfinished(&folder)),
+            false => Ok(folder.join(files::GAMES)),
         };
-        folders_with_games(&path)?.into_iter().map(log_of).collect()
+        let logs = match table_in_parts(&path)? {
+            Some(parts) => parts,
+            None => folders_with_games(&path)?.into_iter().map(log_of).collect::<Result<_>>()?,
+        };
+        let source_of = |log: PathBuf| {
+            let path = log.strip_prefix(self.folder()).unwrap_or(&log).display().to_string();
+            DataSpec { path, ..source.clone() }
+        };
+        Ok(logs.into_iter().map(source_of).collect())
     }
 }
 

@@ -57,6 +57,9 @@ pub(crate) struct Audit {
     pub(crate) phases: [u64; 3],
     /// The positions that repeat an earlier one. They are kept.
     pub(crate) duplicates: u64,
+    /// In PGN, those that hold no score that we know.
+    #[serde(default)]
+    pub(crate) unscored_comments: u64,
     #[serde(skip)]
     keys: Vec<u64>,
     /// Those of the batches that were added, kept apart since one growing list would be copied.

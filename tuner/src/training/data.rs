@@ -2,10 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use clap::ValueEnum;
 use counterweight::input::{Diagnostic, Result};
 
-use crate::games::formats::labelled::{View, Views};
+use crate::base::choice::{choice, suffix};
+use crate::games::scores::Conventions;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct DataSpec {
@@ -13,12 +13,12 @@ pub(crate) struct DataSpec {
     pub(crate) path: String,
     /// How much each of its positions counts.
     pub(crate) weight: f64,
-    pub(crate) views: Views,
+    pub(crate) named: Conventions,
 }
 
 impl From<String> for DataSpec {
     fn from(path: String) -> Self {
-        Self { path, weight: 1.0, views: Views::default() }
+        Self { path, weight: 1.0, named: Conventions::default() }
     }
 }
 
@@ -26,18 +26,16 @@ impl FromStr for DataSpec {
     type Err = Diagnostic;
 
     fn from_str(mut text: &str) -> Result<Self> {
-        let (mut weight, mut views) = (1.0, Views::default());
-        let view = |text: &str| {
-            View::from_str(text, true)
-                .map_err(|_| Diagnostic::unknown("side", text, ["white", "mover"]))
-        };
+        let (mut weight, mut named) = (1.0, Conventions::default());
         while let Some((rest, (key, value))) =
             text.rsplit_once(',').and_then(|(rest, last)| Some((rest, last.split_once('=')?)))
         {
             match key.trim() {
                 "weight" => weight = value.trim().parse().unwrap_or(f64::NAN),
-                "results" => views.results = Some(view(value)?),
-                "scores" => views.scores = Some(view(value)?),
+                "results" => named.results = Some(choice("side", value)?),
+                "scores" => named.scores = Some(choice("side", value)?),
+                "unit" => named.unit = Some(choice("unit", value)?),
+                "timing" => named.timing = Some(choice("timing", value)?),
                 _ => break,
             }
             text = rest;
@@ -48,23 +46,22 @@ impl FromStr for DataSpec {
                 "use 0.000001 to 1000000",
             ));
         }
-        Ok(Self { path: text.to_owned(), weight, views })
+        Ok(Self { path: text.to_owned(), weight, named })
     }
 }
 
 impl fmt::Display for DataSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let weight = (self.weight != 1.0).then(|| format!(",weight={}", self.weight));
-        let view = |(key, view): (&str, Option<View>)| {
-            Some(format!(",{key}={}", view?.to_possible_value()?.get_name()))
-        };
-        let views = [("results", self.views.results), ("scores", self.views.scores)].map(view);
-        write!(
-            f,
-            "{}{}",
-            self.path,
-            weight.into_iter().chain(views.into_iter().flatten()).collect::<String>()
-        )
+        let Conventions { results, scores, unit, timing } = self.named;
+        let suffixes = [
+            weight,
+            suffix("results", results),
+            suffix("scores", scores),
+            suffix("unit", unit),
+            suffix("timing", timing),
+        ];
+        write!(f, "{}{}", self.path, suffixes.into_iter().flatten().collect::<String>())
     }
 }
 

@@ -3,17 +3,18 @@
 use counterweight::Score;
 use counterweight::chess::{Game, Position};
 use counterweight::eval::{Extractor, Feature};
-use counterweight::input::Diagnostic;
 use counterweight::search::is_quiet;
 
 use super::Features;
 use super::FitOptions;
 use super::audit::{Audit, Dropped};
-use super::viewpoint::Viewpoint;
+use super::label_check::LabelCheck;
+use crate::base::bad_lines::BadLines;
 use crate::base::random::Stream;
 use crate::games::formats::features;
-use crate::games::formats::labelled::{Labelled, Views};
+use crate::games::formats::labelled::Labelled;
 use crate::games::record::Record;
+use crate::games::scores::Conventions;
 use crate::math::fit::{Chunk, Model, NO_SCORE, Row};
 
 /// Random games for [`Filter::probes`], and their plies.
@@ -24,7 +25,7 @@ const PROBE_PLIES: usize = 160;
 pub(super) struct Filter<'a> {
     pub(super) model: &'a Model,
     pub(super) features: &'a Features,
-    options: &'a FitOptions,
+    pub(super) options: &'a FitOptions,
     salt: u64,
 }
 
@@ -44,9 +45,8 @@ pub(super) struct Batch {
     /// How many of those ids only stand in for a missing one.
     pub(super) missing_ids: u64,
     pub(super) audit: Audit,
-    pub(super) viewpoint: Viewpoint,
-    /// The first few.
-    pub(super) bad_lines: Vec<Diagnostic>,
+    pub(super) labels: LabelCheck,
+    pub(super) bad_lines: BadLines,
 }
 
 impl<'a> Filter<'a> {
@@ -75,8 +75,8 @@ impl<'a> Filter<'a> {
             games: Default::default(),
             missing_ids: 0,
             audit: Audit::default(),
-            viewpoint: Viewpoint::default(),
-            bad_lines: Vec::new(),
+            labels: LabelCheck::default(),
+            bad_lines: BadLines::default(),
         };
         BatchBuilder { filter: self, extractor, kept: Vec::new(), batch }
     }
@@ -107,9 +107,9 @@ impl<'a> Filter<'a> {
 }
 
 impl BatchBuilder<'_> {
-    pub(super) fn add_labelled(&mut self, labelled: &Labelled, views: Views) {
-        let ((result, score), position) = (labelled.for_white(views), &labelled.position);
-        self.batch.viewpoint.observe(position, result, score);
+    pub(super) fn add_labelled(&mut self, labelled: &Labelled, named: Conventions) {
+        let ((result, score), position) = (labelled.for_white(named), &labelled.position);
+        self.batch.labels.observe_row(position, result, score);
         let split = self.filter.split_of(labelled.game.unwrap_or_else(|| position.key()));
         if let Some(split) = self.add_position(split, position, result, score) {
             self.batch.games[split].extend(labelled.game);

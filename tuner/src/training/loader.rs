@@ -1,17 +1,18 @@
 //! Gathering batches into one dataset, and stopping when the data is unusable.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use counterweight::input::{Diagnostic, Result};
 
-use super::audit::{Audit, Dropped};
+use super::audit::Audit;
 use super::filter::{Batch, Filter};
-use super::sources::{self, MOST_NAMED};
-use super::viewpoint::Viewpoint;
+use super::label_check::LabelCheck;
+use super::sources;
+use crate::base::bad_lines::BadLines;
+use crate::base::hashed_file::HashedFile;
 use crate::base::{memory, observer, words};
-use crate::games::formats::labelled::Views;
-use crate::math::fit::{Chunk, Dataset};
+use crate::games::scores::Conventions;
+use crate::math::fit::{Chunk, Dataset, Label};
 
 /// Rows whose games are scattered through a file are hashed by game into this many buckets.
 const BUCKETS: usize = 64;
@@ -24,14 +25,15 @@ pub(super) struct Loader<'a> {
     audit: Audit,
     /// The fingerprints of the games so far.
     games: HashSet<u64>,
+    empty_files: Vec<String>,
 }
 
 /// What is known of the file that is being read.
 struct Reading {
-    viewpoint: Viewpoint,
-    lines: u64,
-    bad_lines: u64,
-    named: Vec<Diagnostic>,
+    labels: LabelCheck,
+    bad_lines: BadLines,
+    /// Whether kept or not.
+    positions: u64,
     /// The rows that name their game.
     rows_with_ids: u64,
     /// Runs of rows from one game, and the game of the last row in each split.
@@ -43,38 +45,54 @@ struct Reading {
 
 impl<'a> Loader<'a> {
     pub(super) fn new(filter: &'a Filter<'a>) -> Self {
-        Self { filter, data: Dataset::default(), audit: Audit::default(), games: HashSet::new() }
+        Self {
+            filter,
+            data: Dataset::default(),
+            audit: Audit::default(),
+            games: HashSet::new(),
+            empty_files: Vec::new(),
+        }
     }
 
-    pub(super) fn read(&mut self, path: &Path, weight: f64, views: Views) -> Result<()> {
+    pub(super) fn read(
+        &mut self,
+        file: &HashedFile,
+        weight: f64,
+        named: Conventions,
+    ) -> Result<()> {
         let buckets = vec![[(); 2].map(|()| (Chunk::new(weight), Vec::new())); BUCKETS];
         let mut reading = Reading {
-            viewpoint: Viewpoint::default(),
-            lines: 0,
-            bad_lines: 0,
-            named: Vec::new(),
+            labels: LabelCheck::default(),
+            bad_lines: BadLines::default(),
+            positions: 0,
             rows_with_ids: 0,
             runs: 0,
             last_games: [None; 2],
             buckets,
         };
-        let Self { filter, data, audit, games } = self;
-        let source = sources::Source { path, filter, weight, views };
-        source.read(games, &mut |batch| {
+        let Self { filter, data, audit, games, .. } = self;
+        let (path, name) = (&file.path, &file.path.display().to_string());
+        let source =
+            sources::Source { path, filter, weight, named, is_trusted: file.is_played_by_sets };
+        let unscored = source.read(games, &mut |batch| {
             reading.take(batch, data, audit);
-            reading.check_lines(path, 4)?;
+            reading.bad_lines.check_so_far(name)?;
             // Sorting the keys for duplicates takes a second copy of them.
             check_room(
                 filter.model.working_bytes() + SPARE_BYTES + 8 * audit.positions,
                 audit.positions,
             )
         })?;
-        reading.check_lines(path, 50)?;
-        reading
-            .named
-            .iter()
-            .for_each(|fault| observer::warn(&fault.clone().advise("(this line is skipped)")));
-        reading.check_viewpoint(path, views)?;
+        reading.bad_lines.finish(name)?.iter().for_each(observer::warn);
+        if let Some(comments) = unscored.describe() {
+            let cure = "docs/games.md lists the styles of scores that are read";
+            observer::warn(&Diagnostic::new(format!("{name} has {comments}"), cure));
+        }
+        audit.unscored_comments += unscored.count;
+        if reading.positions == 0 {
+            self.empty_files.push(name.clone());
+        }
+        reading.labels.judge(path, named, filter.options.label != Some(Label::Result))?;
         let distinct =
             |(_, ids): &(Chunk, Vec<u64>)| ids.iter().collect::<HashSet<_>>().len() as u64;
         let games: u64 = reading.buckets.iter().flatten().map(distinct).sum();
@@ -88,6 +106,14 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<(Dataset, Audit)> {
+        if !self.empty_files.is_empty() {
+            let cause = format!("there is no position in {}", words::list(&self.empty_files, 3));
+            let fault = Diagnostic::new(cause, "check that it is the right file");
+            if self.audit.positions == 0 {
+                return Err(fault.within("too few positions to fit"));
+            }
+            observer::warn(&fault);
+        }
         self.audit.finish(&self.data).map(|()| (self.data, self.audit))
     }
 }
@@ -108,10 +134,9 @@ fn check_room(needed: u64, positions: u64) -> Result<()> {
 
 impl Reading {
     fn take(&mut self, mut batch: Batch, data: &mut Dataset, audit: &mut Audit) {
-        self.viewpoint.add(&batch.viewpoint);
-        self.lines += batch.audit.positions + batch.audit.skipped;
-        self.bad_lines += batch.audit.dropped.get(&Dropped::BadLine).unwrap_or(&0);
-        self.named.extend(batch.bad_lines.into_iter().take(MOST_NAMED - self.named.len()));
+        self.labels.add(&batch.labels);
+        self.bad_lines.add(batch.bad_lines);
+        self.positions += batch.audit.positions + batch.audit.skipped;
         self.rows_with_ids +=
             batch.games.iter().map(Vec::len).sum::<usize>() as u64 - batch.missing_ids;
         audit.add(batch.audit);
@@ -125,48 +150,5 @@ impl Reading {
             }
         }
         data.extend(batch.chunks);
-    }
-
-    /// Refuses a file of which more than a few lines, and over one in `one_in`, are bad.
-    fn check_lines(&self, path: &Path, one_in: u64) -> Result<()> {
-        let is_many = self.bad_lines > MOST_NAMED as u64 && self.bad_lines * one_in > self.lines
-            || self.bad_lines == self.lines;
-        let context = format!(
-            "{} of the first {} lines of {} are bad, as this is",
-            self.bad_lines,
-            self.lines,
-            path.display()
-        );
-        self.named
-            .first()
-            .filter(|_| is_many)
-            .map_or(Ok(()), |first| Err(first.clone().within(context)))
-    }
-
-    /// It is an error, unless the user has named the point of view.
-    fn check_viewpoint(&self, path: &Path, views: Views) -> Result<()> {
-        if self.viewpoint.is_backward() {
-            let cause = format!(
-                "the results in {} favour the side with less material, whoever is to move",
-                path.display()
-            );
-            return Err(Diagnostic::new(cause, "they seem to be Black's: give White's"));
-        }
-        let kinds = [("results", views.results), ("scores", views.scores)];
-        for ((what, named), _) in kinds.into_iter().zip(self.viewpoint.is_wrong()).filter(|it| it.1)
-        {
-            let cause = format!(
-                "the {what} in {} are read from the wrong point of view: with Black to move, they favour the side with less material",
-                path.display()
-            );
-            let fault = Diagnostic::new(
-                cause,
-                format!(
-                    "if they are for the side to move, give --{what}-for mover; if for White, --{what}-for white"
-                ),
-            );
-            named.map(|_| observer::warn(&fault)).ok_or(fault)?;
-        }
-        Ok(())
     }
 }

@@ -4,11 +4,11 @@ mod audit;
 mod controls;
 mod data;
 mod filter;
+mod label_check;
 mod loader;
 mod options;
 mod patterns;
 mod sources;
-mod viewpoint;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -96,7 +96,7 @@ impl<'a> Training<'a> {
         for source in sources {
             let file = &files[&source.path];
             if hashes.insert(&file.hash) {
-                loader.read(&file.path, source.weight, options.views_of(source))?;
+                loader.read(file, source.weight, options.conventions_of(source))?;
             } else {
                 let cause = format!("{} is given twice, and is read once", file.path.display());
                 observer::warn(&Diagnostic::new(cause, "to make it count more, add ,weight=2"));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DataSpec;
 use crate::base::count;
-use crate::games::formats::labelled::{View, Views};
+use crate::games::scores::{Conventions, Timing, Unit, View};
 use crate::math::fit::{Label, Loss};
 
 pub(crate) const WEIGHTS_HEADING: &str = "Which weights, and how they may move";
@@ -18,7 +18,7 @@ const METHOD: &str = "Method";
 #[serde(default)]
 pub(crate) struct FitOptions {
     /// Runs, PGN, or labelled positions as text, CSV or Parquet; - for standard input. Each may be
-    /// followed by ,weight=X ,results=mover or ,scores=mover
+    /// followed by ,weight=X or, for the next four flags, ,results= ,scores= ,unit= and ,timing=
     #[arg(long, value_name = "INPUT", num_args = 1.., value_parser = str::parse::<DataSpec>)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) data: Vec<DataSpec>,
@@ -27,9 +27,18 @@ pub(crate) struct FitOptions {
     #[arg(long, value_name = "SIDE", value_enum)]
     pub(crate) results_for: Option<View>,
 
-    /// Whose point of view their scores take [default: as their format has it]
+    /// Whose point of view the scores take [default: as their format has it]
     #[arg(long, value_name = "SIDE", value_enum)]
     pub(crate) scores_for: Option<View>,
+
+    /// The unit of the scores [default: as their format has it]
+    #[arg(long, value_name = "UNIT", value_enum)]
+    pub(crate) scores_in: Option<Unit>,
+
+    /// Whether a game's scores are of the position before each move or after it [default: as their
+    /// format has it]
+    #[arg(long, value_name = "WHEN", value_enum)]
+    pub(crate) scores_at: Option<Timing>,
 
     /// Use only this share of the games, chosen by the seed
     #[arg(long, value_name = "SHARE")]
@@ -158,10 +167,14 @@ impl FitOptions {
         self.holdout.unwrap_or_default()
     }
 
-    pub(super) fn views_of(&self, source: &DataSpec) -> Views {
-        Views {
-            results: source.views.results.or(self.results_for),
-            scores: source.views.scores.or(self.scores_for),
-        }
+    pub(super) fn conventions_of(&self, source: &DataSpec) -> Conventions {
+        let &Self {
+            results_for: results,
+            scores_for: scores,
+            scores_in: unit,
+            scores_at: timing,
+            ..
+        } = self;
+        source.named.or(Conventions { results, scores, unit, timing })
     }
 }

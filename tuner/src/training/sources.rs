@@ -4,24 +4,25 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::Path;
 
+use counterweight::chess::{Color, Game};
 use counterweight::input::{Diagnostic, Line, Result};
 use rayon::prelude::*;
 
 use super::Features;
 use super::audit::Dropped;
 use super::filter::{Batch, BatchBuilder, Filter};
-use crate::base::input;
-use crate::games::formats::labelled::{self, Labelled, Layout, PlainRecord, Views, table};
+use crate::base::{input, observer, words};
+use crate::games::formats::labelled::{self, Labelled, Layout, PlainRecord, table};
+use crate::games::formats::pgn::Unscored;
 use crate::games::formats::{Format, features, games};
 use crate::games::parquet;
 use crate::games::record::Record;
+use crate::games::scores::{Conventions, ScoreAudit};
 
 const LINES_PER_BATCH: usize = 8192;
 const GAMES_PER_BATCH: usize = 128;
-/// The lines from which a file's layout is told.
-const LINES_TO_DETECT: usize = 2000;
-/// The bad lines of a file that are shown. The rest are counted.
-pub(super) const MOST_NAMED: usize = 5;
+/// The rows of a table that tell whether it has game ids.
+const ROWS_TO_DETECT: usize = 2000;
 
 type Gather<'a> = &'a mut dyn FnMut(Batch) -> Result<()>;
 /// A line or a row, with its number.
@@ -31,20 +32,23 @@ pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
     pub(super) filter: &'a Filter<'a>,
     pub(super) weight: f64,
-    pub(super) views: Views,
+    pub(super) named: Conventions,
+    /// Whether its scores need no audit.
+    pub(super) is_trusted: bool,
 }
 
 impl Source<'_> {
     /// `games` are the fingerprints of those that have been read, which are not read again.
-    pub(super) fn read(&self, games: &mut HashSet<u64>, gather: Gather<'_>) -> Result<()> {
-        if let Features::FromFile(schema) = self.filter.features {
-            return self.read_features(schema, gather);
-        }
-        match Format::of(self.path)? {
-            Format::Log if table::has_positions(self.path)? => self.read_table(gather),
-            Format::Positions => self.read_lines(gather),
-            _ => self.read_games(games, gather),
-        }
+    pub(super) fn read(&self, games: &mut HashSet<u64>, gather: Gather<'_>) -> Result<Unscored> {
+        let read = match self.filter.features {
+            Features::FromFile(schema) => self.read_features(schema, gather),
+            Features::FromSet(_) => match Format::of(self.path)? {
+                Format::Log if table::has_positions(self.path)? => self.read_table(gather),
+                Format::Positions => self.read_lines(gather),
+                _ => return self.read_games(games, gather),
+            },
+        };
+        read.map(|()| Unscored::default())
     }
 
     fn lines(&self) -> Result<impl Iterator<Item = Result<Numbered>> + use<>> {
@@ -56,38 +60,59 @@ impl Source<'_> {
     }
 
     fn read_lines(&self, gather: Gather<'_>) -> Result<()> {
-        let mut lines = self.lines()?;
-        let first: Vec<Numbered> = lines.by_ref().take(LINES_TO_DETECT).collect::<Result<_>>()?;
-        let layout = Layout::detect(&first.iter().map(|line| &line.1[..]).collect::<Vec<_>>())
+        let layout = Layout::detect(self.lines()?.map_while(Result::ok))
             .map_err(|it| it.within(self.path.display()))?;
-        let is_plain = first.iter().take(10).any(|line| PlainRecord::begins(&line.1));
-        let lines = first.into_iter().map(Ok).chain(lines);
-        if is_plain {
+        if layout.is_plain {
             let add = |builder: &mut BatchBuilder<'_>, (): &mut (), text: &String| {
-                PlainRecord(text).parse().map(|it| builder.add_labelled(&it, self.views))
+                Ok(self.add_labelled(builder, PlainRecord(text).parse(self.named)?, false))
             };
-            return self.add_rows(plain_records(lines), || (), add, gather);
+            return self.add_rows(plain_records(self.lines()?), || (), add, gather);
         }
-        let lines = lines.filter(|line| !line.as_ref().is_ok_and(|line| layout.is_header(&line.1)));
+        let (mut paragraph, mut last) = (0, 0);
+        let mut in_paragraph = |(number, text): Numbered| {
+            paragraph += usize::from(std::mem::replace(&mut last, number) + 1 != number);
+            (number, TextRow { text, paragraph })
+        };
+        let lines =
+            self.lines()?.filter(|line| !line.as_ref().is_ok_and(|line| layout.is_header(&line.1)));
         self.add_rows(
-            lines,
-            || layout.parser(),
-            |builder, parser, text| {
-                builder.add_labelled(&with_id(parser.parse(text)?, layout.has_games()), self.views);
-                Ok(())
+            lines.map(|line| line.map(&mut in_paragraph)),
+            || layout.parser(self.named),
+            |builder, parser, row| {
+                let Some(mut labelled) = parser.parse(&row.text)? else {
+                    builder.batch.audit.drop(Dropped::NoResult, 1);
+                    return Ok(None);
+                };
+                if layout.has_paragraphs {
+                    labelled.game = Some(labelled::identity(&row.paragraph.to_string()));
+                }
+                Ok(self.add_labelled(builder, labelled, layout.has_games()))
             },
             gather,
         )
     }
 
     fn read_table(&self, gather: Gather<'_>) -> Result<()> {
-        let mut rows = table::rows(self.path)?;
-        let first: Vec<_> = rows.by_ref().take(LINES_TO_DETECT).collect::<Result<_>>()?;
-        let (scale, has_ids) = (table::scale_of(&first), first.iter().any(table::Row::has_game));
+        let (mut rows, scale) = (table::rows(self.path)?, table::scale_of(self.path)?);
+        let first: Vec<_> = rows.by_ref().take(ROWS_TO_DETECT).collect::<Result<_>>()?;
+        let has_ids = first.iter().any(table::Row::has_game);
         let add = |builder: &mut BatchBuilder<'_>, (): &mut (), row: &table::Row| {
-            row.labelled(scale).map(|it| builder.add_labelled(&with_id(it, has_ids), self.views))
+            Ok(self.add_labelled(builder, row.labelled(scale, self.named)?, has_ids))
         };
         self.add_rows(numbered(first.into_iter().map(Ok).chain(rows)), || (), add, gather)
+    }
+
+    /// Returns its warning. Either all of a file's rows have a game or none has, so one that lacks it
+    /// is a game by itself.
+    fn add_labelled(
+        &self,
+        builder: &mut BatchBuilder<'_>,
+        mut labelled: Labelled,
+        has_ids: bool,
+    ) -> Option<Diagnostic> {
+        labelled.game = has_ids.then(|| labelled.game.unwrap_or_else(|| labelled.position.key()));
+        builder.add_labelled(&labelled, self.named);
+        labelled.warning
     }
 
     fn read_features(&self, schema: &features::Schema, gather: Gather<'_>) -> Result<()> {
@@ -122,30 +147,32 @@ impl Source<'_> {
             let own_id = || labelled::identity(&given.to_string());
             row.game = has_ids.then(|| row.game.unwrap_or_else(own_id));
             builder.add_features(&row, row.key());
-            Ok(())
+            Ok(None)
         };
         self.add_rows(rows, || (), add, gather)
     }
 
-    /// Counts the rows that `add` refuses, and quotes the first few. Each batch has its own parser.
+    /// `add` may refuse a row, or keep it with a warning. Each batch has its own parser.
     fn add_rows<T: Display + Sync, Parser>(
         &self,
         mut rows: impl Iterator<Item = Result<Numbered<T>>>,
         new_parser: impl Fn() -> Parser + Sync,
-        add: impl Fn(&mut BatchBuilder<'_>, &mut Parser, &T) -> Result<()> + Sync,
+        add: impl Fn(&mut BatchBuilder<'_>, &mut Parser, &T) -> Result<Option<Diagnostic>> + Sync,
         gather: Gather<'_>,
     ) -> Result<()> {
         let file = &self.path.display().to_string();
         let add = |builder: &mut BatchBuilder<'_>, rows: &[Numbered<T>]| {
             let mut parser = new_parser();
             for (number, row) in rows {
-                let Err(fault) = add(builder, &mut parser, row) else { continue };
-                builder.batch.audit.drop(Dropped::BadLine, 1);
-                if builder.batch.bad_lines.len() < MOST_NAMED {
-                    let line = Line { file, number: *number, text: &row.to_string() };
-                    builder.batch.bad_lines.push(line.blame(fault));
+                let outcome = add(builder, &mut parser, row);
+                if outcome.is_err() {
+                    builder.batch.audit.drop(Dropped::BadLine, 1);
                 }
+                let place =
+                    |fault| Line { file, number: *number, text: &row.to_string() }.blame(fault);
+                builder.batch.bad_lines.note(outcome, place);
             }
+            builder.batch.labels.end_rows();
             Ok(())
         };
         let mut batches =
@@ -154,16 +181,23 @@ impl Source<'_> {
         batches.flush()
     }
 
-    fn read_games(&self, seen: &mut HashSet<u64>, gather: Gather<'_>) -> Result<()> {
+    fn read_games(&self, seen: &mut HashSet<u64>, gather: Gather<'_>) -> Result<Unscored> {
+        let as_named = self.audit_as_named()?;
         let add_game = |builder: &mut BatchBuilder<'_>, (record, is_new): &(Record, bool)| {
             let reason = match record.result.half_points() {
                 None => Dropped::NoResult,
                 Some(_) if record.is_forfeit() => Dropped::Forfeit,
                 Some(_) if !is_new => Dropped::RepeatedGame,
                 Some(halves) => {
-                    return record
-                        .replay()
-                        .map(|game| builder.add_game(record, &game, halves as f32 / 2.0));
+                    let game = record.replay()?;
+                    let is_turned = as_named.as_ref().is_some_and(|it| it.is_turned(&record.black));
+                    let turned = is_turned.then(|| with_blacks_scores_turned(record, &game));
+                    let record = turned.as_ref().unwrap_or(record);
+                    if !self.is_trusted {
+                        builder.batch.labels.scores.observe_game(record, &game);
+                    }
+                    builder.add_game(record, &game, halves as f32 / 2.0);
+                    return Ok(());
                 }
             };
             builder.batch.audit.drop(reason, record.plies() as u64);
@@ -174,24 +208,62 @@ impl Source<'_> {
         };
         let mut batches =
             Batches { source: self, size: GAMES_PER_BATCH, waiting: Vec::new(), add, gather };
-        games::Reader::default().read(self.path, |record| {
+        let mut reader = games::Reader::with(self.named);
+        reader.read(self.path, |record| {
             let is_new = seen.insert(record.fingerprint());
             batches.push((record, is_new))
         })?;
-        batches.flush().map_err(|fault: Diagnostic| fault.within(self.path.display()))
+        batches.flush().map_err(|fault: Diagnostic| fault.within(self.path.display()))?;
+        Ok(reader.unscored)
+    }
+
+    /// The players of one file may differ in their point of view, and a log does not say what its
+    /// engines reported. So once the user has raised the question, a first reading settles it for each.
+    fn audit_as_named(&self) -> Result<Option<ScoreAudit>> {
+        if self.named.scores.is_none() || self.is_trusted {
+            return Ok(None);
+        }
+        let mut audit = ScoreAudit::default();
+        games::Reader::with(self.named).without_warnings().read(self.path, |record| {
+            record.replay().map(|game| audit.observe_game(&record, &game))
+        })?;
+        let turned: Vec<&str> = audit.players().filter(|it| audit.is_turned(it)).collect();
+        if !turned.is_empty() {
+            let cause = format!(
+                "the scores of {} in {} have the wrong sign with Black to move",
+                words::list(&turned, 5),
+                self.path.display()
+            );
+            observer::warn(&Diagnostic::new(cause, "they are turned round"));
+        }
+        Ok(Some(audit))
+    }
+}
+
+fn with_blacks_scores_turned(record: &Record, game: &Game) -> Record {
+    let mut turned = record.clone();
+    for (score, (position, _)) in turned.scores.iter_mut().zip(game.plies()) {
+        if position.side_to_move() == Color::Black {
+            *score = score.map(i16::saturating_neg);
+        }
+    }
+    turned
+}
+
+/// A line, and how many breaks in the text come before it.
+struct TextRow {
+    text: String,
+    paragraph: usize,
+}
+
+impl Display for TextRow {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
     }
 }
 
 fn numbered<T>(rows: impl Iterator<Item = Result<T>>) -> impl Iterator<Item = Result<Numbered<T>>> {
     (1..).zip(rows).map(|(number, row)| Ok((number, row?)))
-}
-
-/// Either all of a file's rows have a game or none has. One that lacks it is a game by itself.
-fn with_id(labelled: Labelled, has_ids: bool) -> Labelled {
-    Labelled {
-        game: has_ids.then(|| labelled.game.unwrap_or_else(|| labelled.position.key())),
-        ..labelled
-    }
 }
 
 /// Joins the lines of each record.

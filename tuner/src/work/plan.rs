@@ -11,7 +11,8 @@ use super::options::BookOrder;
 use super::tally::{GamesSummary, Scoreboard, find_anchors};
 use super::{GameOptions, Setup, entrants};
 use crate::arena::{
-    self, Book, Engines, Entrant, Fixture, Openings, PlayerSpec, Rules, Schedule, Shard, Source,
+    self, Book, Conduct, Engines, Entrant, Fixture, Openings, PlayerSpec, Rules, Schedule, Shard,
+    Source,
 };
 use crate::base::fault::{AtKey, Fault};
 use crate::base::memory;
@@ -99,8 +100,8 @@ pub(crate) struct Plan {
     /// Likewise.
     pub(super) margin: Option<Margin>,
     anchors: Vec<Anchor>,
-    do_players_change: bool,
-    pub(super) warnings: Vec<Diagnostic>,
+    pub(crate) do_players_change: bool,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 /// All its games at once, with the players as they are.
@@ -191,13 +192,15 @@ impl Plan {
     pub(super) fn summarise(&self, log: &Log) -> Result<GamesSummary> {
         let entrants = &self.rules.entrants;
         let mut board = Scoreboard::of(entrants.iter().map(|entrant| &entrant.name[..]));
-        log.read()?.try_for_each(|record| record.map(|record| board.add(&record)))?;
+        let mut conduct = Conduct::of(entrants);
+        for record in log.read()? {
+            let record = record?;
+            board.add(&record);
+            conduct.observe(&record);
+        }
         let mut summary = GamesSummary::new(board, self.sprt, &self.anchors)?;
         summary.limits = Some(self.describe_limits());
-        let careless = entrants.iter().filter(|entrant| entrant.ignores_limit());
-        summary
-            .notes
-            .extend(careless.map(|entrant| format!("{} ignored its limit.", entrant.name)));
+        summary.notes.extend(conduct.notes());
         if self.is_clocked() {
             summary.notes.push(
                 "These games were played under a clock, so they cannot be repeated exactly.".into(),

@@ -35,6 +35,8 @@ impl Default for Level {
 }
 
 impl Level {
+    pub(crate) const COMMANDS: [&str; 5] = ["level", "st", "sd", "nps", "time"];
+
     pub(crate) fn new_game(&mut self) {
         (self.remaining, self.depth, self.nodes_per_second) = (self.base, None, None);
     }
@@ -50,7 +52,9 @@ impl Level {
             word.parse::<f64>().ok().filter(|it| it.abs() < 1e15).map(|it| it.max(0.0))
         };
         match (command, words) {
-            ("level", [moves, base, increment]) => {
+            ("level", [moves, base, increment, ..]) => {
+                // What follows the time, as in `25+5`, only foretells a later period.
+                let base = base.split(|c: char| !c.is_ascii_digit() && !":.".contains(c)).next()?;
                 let (minutes, seconds) = base.split_once(':').unwrap_or((base, "0"));
                 let base = Duration::from_secs_f64(60.0 * number(minutes)? + number(seconds)?);
                 (self.moves, self.increment) =
@@ -68,6 +72,11 @@ impl Level {
             _ => return None,
         }
         Some(())
+    }
+
+    /// Whether only the clock ends a search.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.depth.is_none() && self.nodes_per_second.is_none()
     }
 
     /// Keeps the clock, for a client that sends no `time`.

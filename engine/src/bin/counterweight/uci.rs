@@ -1,16 +1,35 @@
 //! The Universal Chess Interface.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use counterweight::bench::Speed;
-use counterweight::chess::{Color, Game, Position, Variant};
+use counterweight::chess::{Color, Game, Move, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 use counterweight::search::{Clock, Finding, Limits};
 
 use crate::console::say;
 use crate::engine::{self, Engine};
 
-const OPTIONS: [&str; 4] = ["Heuristics", "Hash", "Threads", "UCI_Chess960"];
+const COMMANDS: &str =
+    "uci debug isready setoption register ucinewgame position go stop ponderhit quit";
+const OPTIONS: [&str; 5] = ["Heuristics", "Hash", "Threads", "Ponder", "UCI_Chess960"];
+
+/// When a search gives its move.
+enum Answer {
+    AtItsLimits,
+    OnStop,
+    /// On `stop`, unless this says that a search with limits has taken over.
+    Pondering(Arc<AtomicBool>),
+}
+
+/// The search that `ponderhit` starts.
+struct Awaited {
+    game: Game,
+    limits: Limits,
+    is_hit: Arc<AtomicBool>,
+}
 
 struct Dialogue {
     engine: Engine,
@@ -20,6 +39,9 @@ struct Dialogue {
     variant: Variant,
     /// Whether the last search ends only by `stop`.
     is_endless: bool,
+    /// Whether `bestmove` names the reply to ponder on.
+    may_ponder: bool,
+    awaited: Option<Awaited>,
 }
 
 pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()> {
@@ -29,13 +51,16 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()
         game: Some(Game::new(Position::start())),
         variant: Variant::Standard,
         is_endless: false,
+        may_ponder: false,
+        awaited: None,
     };
     for line in lines {
-        if line == "quit" {
+        let (command, rest) = find_command(&line);
+        if command == "quit" {
             dialogue.engine.stop();
             break;
         }
-        if let Err(fault) = dialogue.obey(&line) {
+        if let Err(fault) = dialogue.obey(command, rest) {
             say!("info string error: {fault}");
         }
     }
@@ -45,9 +70,23 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()
     Ok(())
 }
 
+/// What comes before `word` in `text`, and what follows it.
+fn split_at_word<'a>(text: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
+    let found = text.split_whitespace().find(|&it| it == word)?;
+    let start = found.as_ptr().addr() - text.as_ptr().addr();
+    Some((text[..start].trim(), text[start + word.len()..].trim()))
+}
+
+/// The command and its arguments. The protocol says to pass over unknown words before it.
+fn find_command(line: &str) -> (&str, &str) {
+    let mut words = line.split_whitespace();
+    let known = words.clone().find(|&word| COMMANDS.split(' ').any(|it| it == word));
+    let command = known.or(words.next()).unwrap_or_default();
+    (command, split_at_word(line, command).unwrap_or_default().1)
+}
+
 impl Dialogue {
-    fn obey(&mut self, line: &str) -> Result<()> {
-        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    fn obey(&mut self, command: &str, rest: &str) -> Result<()> {
         match command {
             "uci" => self.introduce(),
             "isready" => say!("readyok"),
@@ -58,12 +97,18 @@ impl Dialogue {
                 self.game = Some(read_position(rest)?);
             }
             "go" => self.go(rest).inspect_err(|_| say!("bestmove 0000"))?,
-            "stop" | "ponderhit" => self.engine.stop(),
-            "" | "debug" | "register" => {}
-            _ => {
-                let known = "uci isready setoption ucinewgame position go stop quit".split(' ');
-                return Err(Diagnostic::unknown("command", command, known));
+            "stop" => {
+                self.awaited = None;
+                self.engine.stop();
             }
+            "ponderhit" => {
+                if let Some(Awaited { game, limits, is_hit }) = self.awaited.take() {
+                    is_hit.store(true, Ordering::SeqCst);
+                    self.search(game, limits, Answer::AtItsLimits);
+                }
+            }
+            "" | "debug" | "register" => {}
+            _ => return Err(Diagnostic::unknown("command", command, COMMANDS.split(' '))),
         }
         Ok(())
     }
@@ -74,13 +119,14 @@ impl Dialogue {
         say!("option name Heuristics type string default {}", self.default_set);
         say!("option name Hash type spin default 16 min 1 max 4096");
         say!("option name Threads type spin default 1 min 1 max 1");
+        say!("option name Ponder type check default false");
         say!("option name UCI_Chess960 type check default false");
         say!("uciok");
     }
 
     fn set_option(&mut self, words: &str) -> Result<()> {
         let words = words.trim().trim_start_matches("name");
-        let (name, value) = words.split_once(" value").unwrap_or((words, ""));
+        let (name, value) = split_at_word(words, "value").unwrap_or((words, ""));
         let (name, value) = (name.trim(), value.trim().trim_matches('"'));
         match (name.to_lowercase().as_str(), value.to_lowercase().as_str()) {
             ("heuristics", "" | "<empty>") => self.engine.choose_set(&self.default_set)?,
@@ -89,7 +135,8 @@ impl Dialogue {
             ("threads", "1") => {}
             ("uci_chess960", "true") => self.variant = Variant::Chess960,
             ("uci_chess960", "false") => self.variant = Variant::Standard,
-            ("threads" | "uci_chess960", _) => {
+            ("ponder", choice @ ("true" | "false")) => self.may_ponder = choice == "true",
+            ("threads" | "ponder" | "uci_chess960", _) => {
                 let cause = format!("{name} cannot be `{value}`");
                 return Err(Diagnostic::new(cause, "`uci` lists the values of each option"));
             }
@@ -101,11 +148,28 @@ impl Dialogue {
     fn go(&mut self, words: &str) -> Result<()> {
         let no_position = || Diagnostic::new("there is no position", "send a legal one first");
         let game = self.game.clone().ok_or_else(no_position)?;
-        let (limits, waits) = read_limits(words, game.position())?;
+        let limits = read_limits(words, game.position())?;
+        let says = |word: &str| split_at_word(words, word).is_some();
+        self.awaited = None;
+        if says("ponder") {
+            // The clock starts at `ponderhit`. The search then begins again, on a warm hash table.
+            let (is_hit, mut untimed) = (Arc::<AtomicBool>::default(), limits.clone());
+            (untimed.clock, untimed.move_time) = (None, None);
+            self.search(game.clone(), untimed, Answer::Pondering(is_hit.clone()));
+            self.awaited = Some(Awaited { game, limits, is_hit });
+        } else {
+            let answer = if says("infinite") { Answer::OnStop } else { Answer::AtItsLimits };
+            self.search(game, limits, answer);
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, game: Game, limits: Limits, answer: Answer) {
         self.stop_if_endless();
+        let waits = !matches!(answer, Answer::AtItsLimits);
         self.is_endless =
             waits || limits.nodes.is_none() && limits.depth.is_none() && !is_timed(&limits);
-        let variant = self.variant;
+        let (variant, may_ponder) = (self.variant, self.may_ponder);
         self.engine.think(move |searcher, stop| {
             let mut reported = None;
             let found = searcher.search_until(&game, &limits, stop, &mut |found| {
@@ -118,12 +182,15 @@ impl Dialogue {
             if waits {
                 engine::wait_for(stop);
             }
-            match found.best_move() {
-                Some(mv) => say!("bestmove {}", game.position().uci(mv, variant)),
-                None => say!("bestmove 0000"),
+            if matches!(answer, Answer::Pondering(is_hit) if is_hit.load(Ordering::SeqCst)) {
+                return;
+            }
+            match &written(&game, variant, &found.line)[..] {
+                [] => say!("bestmove 0000"),
+                [mv, reply, ..] if may_ponder => say!("bestmove {mv} ponder {reply}"),
+                [mv, ..] => say!("bestmove {mv}"),
             }
         });
-        Ok(())
     }
 
     fn stop_if_endless(&mut self) {
@@ -141,7 +208,7 @@ fn read_position(words: &str) -> Result<Game> {
     let (start, moves) = words.split_once("moves").unwrap_or((words, ""));
     let start = match start.trim() {
         "startpos" => Position::start(),
-        other => other.strip_prefix("fen").unwrap_or(other).parse()?,
+        other => Position::parse_leniently(other.strip_prefix("fen").unwrap_or(other), &mut None)?,
     };
     let mut game = Game::new(start);
     for text in moves.split_whitespace() {
@@ -150,13 +217,12 @@ fn read_position(words: &str) -> Result<Game> {
     Ok(game)
 }
 
-/// The limits, and whether the answer must wait for `stop`.
-fn read_limits(words: &str, position: &Position) -> Result<(Limits, bool)> {
+fn read_limits(words: &str, position: &Position) -> Result<Limits> {
     let (time, increment) = match position.side_to_move() {
         Color::White => ("wtime", "winc"),
         Color::Black => ("btime", "binc"),
     };
-    let (mut limits, mut waits) = (Limits::default(), false);
+    let mut limits = Limits::default();
     let (mut clock, mut has_clock) = (Clock::default(), false);
     let mut words = words.split_whitespace();
     while let Some(word) = words.next() {
@@ -167,7 +233,6 @@ fn read_limits(words: &str, position: &Position) -> Result<(Limits, bool)> {
         };
         let small = |number: u64| Some(u32::try_from(number).unwrap_or(u32::MAX));
         match word {
-            "infinite" | "ponder" => waits = true,
             "nodes" => limits.nodes = Some(number()?),
             "depth" => limits.depth = small(number()?),
             "mate" => limits.mate_in = small(number()?),
@@ -184,7 +249,14 @@ fn read_limits(words: &str, position: &Position) -> Result<(Limits, bool)> {
         }
     }
     limits.clock = has_clock.then_some(clock);
-    Ok((limits, waits))
+    Ok(limits)
+}
+
+fn written(game: &Game, variant: Variant, line: &[Move]) -> Vec<String> {
+    let step = |position: &mut Position, &mv: &Move| {
+        Some(std::mem::replace(position, position.after(mv)).uci(mv, variant).to_string())
+    };
+    line.iter().scan(game.position().clone(), step).collect()
 }
 
 fn report(game: &Game, variant: Variant, found: &Finding) {
@@ -192,12 +264,8 @@ fn report(game: &Game, variant: Variant, found: &Finding) {
         Some(moves) => format!("mate {moves}"),
         None => format!("cp {}", found.score.raw()),
     };
-    let mut line = if found.line.is_empty() { String::new() } else { " pv".to_owned() };
-    let mut position = game.position().clone();
-    for &mv in &found.line {
-        line += &format!(" {}", position.uci(mv, variant));
-        position = position.after(mv);
-    }
+    let line = written(game, variant, &found.line).join(" ");
+    let line = if line.is_empty() { line } else { format!(" pv {line}") };
     say!(
         "info depth {} seldepth {} score {score} nodes {} nps {} time {}{line}",
         found.depth,

@@ -13,8 +13,19 @@ use crate::console::say;
 use crate::engine::{self, Engine};
 use crate::level::Level;
 
-/// Commands that end a search at once. The others wait for its move.
+/// Commands that end a search at once.
 const URGENT: [&str; 7] = ["force", "new", "quit", "result", "setboard", "undo", "remove"];
+/// Commands that are obeyed during a search, as the ignored ones are. The rest wait for its move.
+const HARMLESS: [&str; 6] = ["", "?", "draw", "hint", "post", "nopost"];
+/// XBoard ends the game if a message has one of these, since a failing `rsh` would say them.
+const FATAL_PHRASES: [&str; 6] = [
+    "unknown host",
+    "No remote directory",
+    "not found",
+    "No such file",
+    "can't alloc",
+    "Permission denied",
+];
 /// Commands that change nothing for us.
 const IGNORED: &str =
     "xboard accepted rejected random hard easy computer name rating ics otim cores . bk";
@@ -69,10 +80,17 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String> + Send + 'sta
     let (mut waiting, mut has_ended) = (VecDeque::new(), false);
     while let Ok(event) = inbox.recv() {
         match event {
-            Event::Line(line) if line == "?" && dialogue.is_thinking => dialogue.engine.stop(),
+            Event::Line(line) if dialogue.is_thinking && is_harmless(&line) => {
+                dialogue.answer(&line)
+            }
             Event::Line(line) => {
-                if dialogue.is_thinking && waiting.is_empty() && URGENT.contains(&split(&line).0) {
-                    dialogue.abandon_search();
+                if dialogue.is_thinking && URGENT.contains(&split(&line).0) {
+                    // A script that pipes in `go`, `ping` and `quit` still gets its move.
+                    if waiting.iter().all(|it: &String| Level::COMMANDS.contains(&split(it).0)) {
+                        dialogue.abandon_search();
+                    } else if dialogue.level.is_timed() {
+                        dialogue.engine.stop();
+                    }
                 }
                 waiting.push_back(line);
             }
@@ -88,9 +106,7 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String> + Send + 'sta
             && let Some(line) = waiting.pop_front()
         {
             has_ended |= line == "quit";
-            if let Err(fault) = dialogue.obey(&line) {
-                say!("Error ({fault}): {line}");
-            }
+            dialogue.answer(&line);
         }
         if has_ended && !dialogue.is_thinking {
             break;
@@ -106,7 +122,27 @@ fn split(line: &str) -> (&str, &str) {
         .map_or((line, ""), |(command, rest)| (command, rest.trim()))
 }
 
+fn is_ignored(command: &str) -> bool {
+    IGNORED.split(' ').any(|ignored| ignored == command)
+}
+
+fn is_harmless(line: &str) -> bool {
+    HARMLESS.contains(&split(line).0) || is_ignored(split(line).0)
+}
+
+fn complain(message: String) {
+    let defuse =
+        |message: String, phrase: &&str| message.replace(phrase, &phrase.replace(' ', "-"));
+    say!("{}", FATAL_PHRASES.iter().fold(message, defuse));
+}
+
 impl Dialogue {
+    fn answer(&mut self, line: &str) {
+        if let Err(fault) = self.obey(line) {
+            complain(format!("Error ({fault}): {line}"));
+        }
+    }
+
     fn obey(&mut self, line: &str) -> Result<()> {
         let (command, rest) = split(line);
         let to_move = self.game.as_ref().map(|game| game.position().side_to_move());
@@ -116,10 +152,12 @@ impl Dialogue {
             "post" | "nopost" => self.shows_thinking = command == "post",
             "memory" => self.engine.resize_hash(rest)?,
             "option" => match rest.split_once('=') {
-                Some(("Heuristics", set)) => self.engine.choose_set(set.trim())?,
+                Some((name, set)) if name.trim() == "Heuristics" => {
+                    self.engine.choose_set(set.trim())?
+                }
                 _ => return Err(Diagnostic::unknown("option", rest, ["Heuristics"])),
             },
-            "level" | "st" | "sd" | "nps" | "time" => self.level.obey(command, rest)?,
+            _ if Level::COMMANDS.contains(&command) => self.level.obey(command, rest)?,
             "variant" => self.variant = variant(rest)?,
             "force" | "result" | "quit" => self.side = None,
             "playother" => self.side = to_move.map(|side| !side),
@@ -132,8 +170,9 @@ impl Dialogue {
                 say!("offer draw")
             }
             "hint" => self.hint(),
+            "?" if self.is_thinking => self.engine.stop(),
             "" | "?" | "draw" => {}
-            _ if IGNORED.split(' ').any(|ignored| ignored == command) => {}
+            _ if is_ignored(command) => {}
             _ => self.change_position(command, rest, to_move)?,
         }
         Ok(())
@@ -149,10 +188,11 @@ impl Dialogue {
                 self.engine.new_game();
             }
             "setboard" => {
-                self.game = rest
-                    .parse()
+                self.game = Position::parse_leniently(rest, &mut None)
                     .map(Game::new)
-                    .inspect_err(|fault| say!("tellusererror Illegal position: {fault}"))
+                    .inspect_err(|fault| {
+                        complain(format!("tellusererror Illegal position: {fault}"))
+                    })
                     .ok();
             }
             "undo" | "remove" => {
@@ -189,11 +229,11 @@ impl Dialogue {
 
     fn hear_move(&mut self, text: &str) {
         let Some(game) = &mut self.game else {
-            return say!("Illegal move (there is no position): {text}");
+            return complain(format!("Illegal move (there is no position): {text}"));
         };
         match game.position().parse_move(text) {
             Ok(mv) => game.play(mv),
-            Err(_) => say!("Illegal move: {text}"),
+            Err(_) => complain(format!("Illegal move: {text}")),
         }
     }
 

@@ -13,7 +13,7 @@ use counterweight::input::{Diagnostic, Result};
 use tempfile::TempDir;
 
 use super::build_files::{self, BuildFile};
-use super::process::lock;
+use super::lock;
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::failed_to;
 use crate::base::observer;
@@ -21,8 +21,8 @@ use crate::base::observer;
 #[derive(Default)]
 pub(crate) struct Build {
     files: Mutex<Option<Vec<Pinned>>>,
-    /// Why the pinned build can no longer be started.
-    loss: OnceLock<Diagnostic>,
+    /// Why it can no longer be started. That is no fault of the engine's, so the run stops.
+    pub(super) obstacle: OnceLock<Diagnostic>,
 }
 
 struct Pinned {
@@ -45,15 +45,10 @@ impl Build {
         Some(blake3::hash(hashes.concat().as_bytes()).to_string())
     }
 
-    pub(super) fn loss(&self) -> Option<&Diagnostic> {
-        self.loss.get()
-    }
-
-    /// Stops the run, so that no game is forfeited for what is not the engine's fault.
     pub(super) fn lose(&self, cause: String) -> Diagnostic {
         let cure = "restore that build and run the same command again; to rebuild during a run, \
                     name the program itself in the command";
-        self.loss.get_or_init(|| Diagnostic::new(cause, cure)).clone()
+        self.obstacle.get_or_init(|| Diagnostic::new(cause, cure)).clone()
     }
 
     /// Takes the process `id`, which `words` have just started, for the build, if none is pinned.

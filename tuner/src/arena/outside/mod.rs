@@ -4,18 +4,20 @@ mod build;
 mod build_files;
 mod command;
 mod options;
+mod output;
 mod process;
 mod system;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod transcript;
 mod uci;
 mod xboard;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use build::Build;
@@ -23,10 +25,13 @@ pub(crate) use command::Command;
 use command::Protocol;
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
-pub(crate) use process::Transcript;
-use process::{Process, lock};
+use process::Process;
+use transcript::Scribe;
+pub(crate) use transcript::Transcript;
 
-use super::player::{Forfeit, Player};
+use super::PlayerSpec;
+use super::player::{Choice, Forfeit, Player, Request, Start};
+use crate::games::scores::View;
 
 /// How long an engine may take to start, or to get ready for a game.
 const READY_TIME: Duration = Duration::from_secs(10);
@@ -38,7 +43,14 @@ const MOST_STARTS: usize = 3;
 pub(crate) struct Engines {
     transcript: Option<Arc<Transcript>>,
     /// By command.
-    builds: Mutex<BTreeMap<String, Arc<Build>>>,
+    known: Mutex<BTreeMap<String, Arc<Known>>>,
+}
+
+/// What the starts of one command have shown.
+#[derive(Default)]
+struct Known {
+    build: Build,
+    habits: xboard::Habits,
 }
 
 impl Engines {
@@ -49,27 +61,27 @@ impl Engines {
     pub(super) fn program(
         &self,
         command: Command,
-        options: Vec<(String, String)>,
+        player: &PlayerSpec,
         timeout: Option<Duration>,
     ) -> Program {
-        let build = lock(&self.builds).entry(command.text()).or_default().clone();
+        let known = lock(&self.known).entry(command.text()).or_default().clone();
         let arguments = command.arguments.into_iter().map(PathBuf::from);
         Program {
             protocol: command.protocol,
             words: std::iter::once(command.program).chain(arguments).collect(),
-            options,
+            options: player.options.clone(),
+            scores: player.scores.unwrap_or(View::Mover),
             timeout,
             transcript: self.transcript.clone(),
-            build,
+            known,
         }
     }
 
     /// The hash of the build of each engine that has been started, by its command.
     pub(crate) fn build_hashes(&self) -> BTreeMap<String, String> {
-        let builds = lock(&self.builds);
-        builds
+        lock(&self.known)
             .iter()
-            .filter_map(|(command, build)| Some((command.clone(), build.hash()?)))
+            .filter_map(|(command, known)| Some((command.clone(), known.build.hash()?)))
             .collect()
     }
 }
@@ -81,10 +93,11 @@ pub(crate) struct Program {
     /// The program, and its arguments.
     words: Vec<PathBuf>,
     pub(super) options: Vec<(String, String)>,
+    scores: View,
     /// The longest that it may take over anything that no clock limits, if the user has said.
     pub(super) timeout: Option<Duration>,
     transcript: Option<Arc<Transcript>>,
-    build: Arc<Build>,
+    known: Arc<Known>,
 }
 
 impl Program {
@@ -96,40 +109,55 @@ impl Program {
         variant: Variant,
         stop: &Arc<AtomicBool>,
     ) -> Result<Box<dyn Player>> {
-        for _ in 0..MOST_STARTS {
-            let words = self.build.command(&self.words)?;
-            let started = self.start_by(&words, name, variant, stop);
-            // A file may have been replaced just as the process started.
-            let is_of_build = self.build.command(&self.words)? == words;
-            if is_of_build && (started.is_ok() || words == self.words) {
-                return started;
-            }
-        }
-        Err(self.build.lose(format!("{name} was rebuilt, and a copy of its first build fails")))
+        let (program, name, stop) = (self.clone(), name.to_owned(), stop.clone());
+        let start = move || program.start_process(&name, variant, &stop);
+        Ok(Box::new(Outside {
+            process: Some(start()?),
+            start: Box::new(start),
+            scores: self.scores,
+        }))
     }
 
-    /// Why the build that the run began with can no longer be started, if it cannot.
-    pub(super) fn lost_build(&self) -> Option<&Diagnostic> {
-        self.build.loss()
+    pub(super) fn obstacle(&self) -> Option<&Diagnostic> {
+        self.known.build.obstacle.get()
     }
 
-    fn start_by(
+    pub(super) fn lacks_depth(&self) -> bool {
+        self.known.habits.lacks_depth()
+    }
+
+    fn start_process(
         &self,
-        words: &[PathBuf],
         name: &str,
         variant: Variant,
         stop: &Arc<AtomicBool>,
     ) -> Result<Box<dyn Player>> {
-        let process = Process::spawn(words, self.transcript.as_ref(), name, stop)?;
-        let id = process.id();
-        let started = match self.protocol {
-            Protocol::Uci => uci::Uci::handshake(process, self, variant)
-                .map(|it| Box::new(it) as Box<dyn Player>),
-            Protocol::Xboard => xboard::Xboard::handshake(process, self, variant)
-                .map(|it| Box::new(it) as Box<dyn Player>),
-        };
-        let player = started.map_err(|fault| fault.within(name))?;
-        self.build.pin(words, id).map(|()| player)
+        let build = &self.known.build;
+        for _ in 0..MOST_STARTS {
+            let words = build.command(&self.words)?;
+            let spawned = Process::spawn(&words, Scribe::new(self.transcript.as_ref(), name), stop);
+            let started = spawned.map(|process| {
+                let id = process.id();
+                let player = self.greet(process, variant).map_err(|fault| fault.within(name))?;
+                build.pin(&words, id).map(|()| player)
+            });
+            // A file may have been replaced just as the process started.
+            let is_of_build = build.command(&self.words)? == words;
+            if is_of_build && (matches!(started, Ok(Ok(_))) || words == self.words) {
+                return started.unwrap_or_else(|error| {
+                    let fault = || Diagnostic::io("start", words[0].display(), &error);
+                    Err(build.obstacle.get_or_init(fault).clone())
+                });
+            }
+        }
+        Err(build.lose(format!("{name} was rebuilt, and a copy of its first build fails")))
+    }
+
+    fn greet(&self, process: Process, variant: Variant) -> Result<Box<dyn Player>> {
+        Ok(match self.protocol {
+            Protocol::Uci => Box::new(uci::Uci::handshake(process, self, variant)?),
+            Protocol::Xboard => Box::new(xboard::Xboard::handshake(process, self, variant)?),
+        })
     }
 
     fn ready_time(&self) -> Duration {
@@ -137,10 +165,50 @@ impl Program {
     }
 }
 
+/// An engine that gets a fresh process whenever a game could inherit something from the one before.
+struct Outside {
+    process: Option<Box<dyn Player>>,
+    start: Box<dyn Fn() -> Result<Box<dyn Player>>>,
+    scores: View,
+}
+
+impl Outside {
+    fn process(&mut self) -> Result<&mut Box<dyn Player>, Forfeit> {
+        let process = self.process.take().map_or_else(&self.start, Ok)?;
+        Ok(self.process.insert(process))
+    }
+}
+
+impl Player for Outside {
+    fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit> {
+        self.process.take_if(|process| process.is_spent());
+        self.process()?.new_game(start)
+    }
+
+    fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit> {
+        let mut choice = self.process()?.choose(request)?;
+        if self.scores == View::White {
+            choice.score =
+                choice.score.map(|it| it.relative_to(request.game.position().side_to_move()));
+        }
+        Ok(choice)
+    }
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl From<Diagnostic> for Forfeit {
+    fn from(fault: Diagnostic) -> Self {
+        Self::NoStart(fault.cause().to_owned())
+    }
+}
+
 impl From<Forfeit> for Diagnostic {
     fn from(forfeit: Forfeit) -> Self {
         let cure = "check the command and its protocol; --engine-log FILE shows what was said";
-        Diagnostic::new(format!("the engine did not get ready ({})", forfeit.reason()), cure)
+        Diagnostic::new(format!("the engine did not get ready ({})", forfeit.describe()), cure)
     }
 }
 

@@ -1,59 +1,32 @@
-//! An engine's process, and its watchdog.
-//!
-//! The thread that plays the game reads the engine's pipe itself, since handing each line to
-//! another thread would cost as much as a short search. The watchdog ends a wait by killing.
+//! An engine's process, and its watchdog, which ends a wait by killing.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{ChildStdin, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use counterweight::input::{Diagnostic, Result};
-
-use super::{Forfeit, system};
-use crate::base::input::failed_to;
+use super::output::{Complaints, LONGEST_LINE, Output};
+use super::system::{self, Family};
+use super::transcript::Scribe;
+use super::{Forfeit, lock};
+use crate::base::interrupt;
+use crate::base::stopwatch::Stopwatch;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 const NUDGE_INTERVAL: Duration = Duration::from_millis(100);
 /// How long an engine gets to leave by itself.
 const QUIT_TIME: Duration = Duration::from_millis(200);
-/// The most bytes in one line, and in all the lines of one answer.
-const LONGEST_LINE: u64 = 1 << 20;
+/// The most bytes in all the lines of one answer.
 const LONGEST_ANSWER: usize = 64 << 20;
 
-/// A file of everything that is said to and by engines.
-pub(crate) struct Transcript {
-    file: Mutex<File>,
-    started: Instant,
-    processes: AtomicU64,
-}
-
-impl Transcript {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let file = File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .map_err(failed_to("write", path))?;
-        Ok(Self { file: Mutex::new(file), started: Instant::now(), processes: AtomicU64::new(0) })
-    }
-
-    fn note(&self, who: &str, arrow: &str, text: &str) {
-        let seconds = self.started.elapsed().as_secs_f64();
-        let lines: String =
-            text.lines().map(|line| format!("{seconds:.3} {who} {arrow} {line}\n")).collect();
-        // Games matter more than their transcript.
-        let _ = lock(&self.file).write_all(lines.as_bytes());
-    }
-}
-
 struct Watched {
-    child: Child,
-    deadline: Option<Instant>,
+    family: Family,
+    /// While an answer is awaited: since when, and for how long at most.
+    wait: Option<(Stopwatch, Duration)>,
     was_late: bool,
+    has_been_killed: bool,
     input: Arc<ChildStdin>,
     /// What to send now and then while an answer is awaited, and when next.
     nudge: Option<(&'static str, Instant)>,
@@ -61,56 +34,54 @@ struct Watched {
 
 pub(super) struct Process {
     input: Arc<ChildStdin>,
-    output: BufReader<ChildStdout>,
+    output: Output,
+    complaints: Complaints,
     watched: Arc<Mutex<Watched>>,
-    line: Vec<u8>,
-    answer_bytes: usize,
-    transcript: Option<(Arc<Transcript>, String)>,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    scribe: Scribe,
 }
 
 impl Process {
     /// `words` are a program and its arguments.
     pub(super) fn spawn(
         words: &[PathBuf],
-        transcript: Option<&Arc<Transcript>>,
-        name: &str,
+        scribe: Scribe,
         stop: &Arc<AtomicBool>,
-    ) -> Result<Self> {
+    ) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
         command
             .args(&words[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        system::isolate(&mut command);
-        let mut child =
-            command.spawn().map_err(|error| Diagnostic::io("start", words[0].display(), &error))?;
-        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let input = Arc::new(input);
-        let watched =
-            Watched { child, deadline: None, was_late: false, input: input.clone(), nudge: None };
-        let watched = Arc::new(Mutex::new(watched));
+            .stderr(Stdio::piped());
+        let mut family = Family::spawn(&mut command)?;
+        let engine = &mut family.engine;
+        let (input, (output, errors)) = engine
+            .stdin
+            .take()
+            .zip(engine.stdout.take().zip(engine.stderr.take()))
+            .expect("all are piped");
+        let (input, complaints) = (Arc::new(input), Complaints::new(errors, scribe.clone())?);
+        let watched = Arc::new(Mutex::new(Watched {
+            family,
+            wait: None,
+            was_late: false,
+            has_been_killed: false,
+            input: input.clone(),
+            nudge: None,
+        }));
         let (weak, stop) = (Arc::downgrade(&watched), stop.clone());
-        std::thread::spawn(move || {
+        std::thread::Builder::new().spawn(move || {
             while let Some(watched) = weak.upgrade() {
-                lock(&watched).check(stop.load(Relaxed) || crate::base::interrupt::has_happened());
+                lock(&watched).check(stop.load(Relaxed) || interrupt::has_happened());
                 drop(watched);
                 std::thread::sleep(WATCH_INTERVAL);
             }
-        });
-        let label = |it: &Arc<Transcript>| {
-            (it.clone(), format!("{name}#{}", it.processes.fetch_add(1, Relaxed)))
-        };
-        let (output, transcript) = (BufReader::new(output), transcript.map(label));
-        Ok(Self { input, output, watched, line: Vec::new(), answer_bytes: 0, transcript })
+        })?;
+        Ok(Self { input, output: Output::new(output), complaints, watched, scribe })
     }
 
     pub(super) fn id(&self) -> u32 {
-        lock(&self.watched).child.id()
+        lock(&self.watched).family.engine.id()
     }
 
     /// Has `line` sent again and again until the next answer comes.
@@ -118,63 +89,102 @@ impl Process {
         lock(&self.watched).nudge = Some((line, Instant::now() + NUDGE_INTERVAL));
     }
 
-    /// Sends `lines`, and reads until `is_answer` makes something of a line, for at most `max_wait`.
+    /// Sends `lines`, and reads until `is_answer` makes something of a line. After `max_wait` the
+    /// engine is killed.
     pub(super) fn ask<T>(
         &mut self,
         lines: &str,
         max_wait: Duration,
-        mut is_answer: impl FnMut(&str) -> Option<T>,
+        is_answer: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Forfeit> {
-        lock(&self.watched).deadline = Instant::now().checked_add(max_wait);
-        self.answer_bytes = 0;
+        let answer = self.converse(lines, max_wait, Output::wait_for_line, is_answer);
+        answer.map_err(|forfeit| self.explain(forfeit))?.ok_or(Forfeit::Silence)
+    }
+
+    /// The same for an answer that need not come. The engine lives on after `patience`.
+    pub(super) fn listen<T>(
+        &mut self,
+        lines: &str,
+        patience: Duration,
+        is_answer: impl FnMut(&str) -> Option<T>,
+    ) -> Result<Option<T>, Forfeit> {
+        let started = Stopwatch::start();
+        let next_line = |output: &mut Output| {
+            std::iter::repeat(())
+                .take_while(|()| started.elapsed() < patience)
+                .any(|()| output.try_for_line(WATCH_INTERVAL))
+        };
+        self.converse(lines, Duration::MAX, next_line, is_answer)
+            .map_err(|forfeit| self.explain(forfeit))
+    }
+
+    /// The error is `None` if the engine has gone.
+    fn converse<T>(
+        &mut self,
+        lines: &str,
+        max_wait: Duration,
+        mut next_line: impl FnMut(&mut Output) -> bool,
+        mut is_answer: impl FnMut(&str) -> Option<T>,
+    ) -> Result<Option<T>, Option<Forfeit>> {
+        lock(&self.watched).wait = Some((Stopwatch::start(), max_wait));
         let mut converse = || {
-            self.send(lines)?;
-            loop {
-                self.read_line()?;
-                let line = String::from_utf8_lossy(&self.line);
-                if let Some((transcript, who)) = &self.transcript {
-                    transcript.note(who, "->", &line);
+            self.scribe.note("<-", lines);
+            self.input.as_ref().write_all(lines.as_bytes()).map_err(|_| None)?;
+            let mut bytes = 0;
+            while next_line(&mut self.output) {
+                let length = self.output.line.len();
+                bytes += length;
+                if length == 0 {
+                    return Err(None);
+                } else if length as u64 == LONGEST_LINE || bytes > LONGEST_ANSWER {
+                    return Err(Some(Forfeit::Flood));
                 }
+                let line = String::from_utf8_lossy(&self.output.line);
+                self.scribe.note("->", &line);
                 if let Some(answer) = is_answer(line.trim()) {
-                    return Ok(answer);
+                    return Ok(Some(answer));
                 }
             }
+            Ok(None)
         };
         let answer = converse();
         let mut watched = lock(&self.watched);
-        (watched.deadline, watched.nudge) = (None, None);
-        answer.map_err(|forfeit| if watched.was_late { Forfeit::Silence } else { forfeit })
+        (watched.wait, watched.nudge) = (None, None);
+        answer
     }
 
-    fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
-        if let Some((transcript, who)) = &self.transcript {
-            transcript.note(who, "<-", lines);
+    /// The `forfeit`, or else why the engine has gone.
+    fn explain(&mut self, forfeit: Option<Forfeit>) -> Forfeit {
+        if lock(&self.watched).was_late {
+            return Forfeit::Silence;
         }
-        self.input.as_ref().write_all(lines.as_bytes()).map_err(|_| Forfeit::Exit)
-    }
-
-    fn read_line(&mut self) -> Result<(), Forfeit> {
-        self.line.clear();
-        let length =
-            self.output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line).unwrap_or(0);
-        self.answer_bytes += length;
-        match length {
-            0 => Err(Forfeit::Exit),
-            _ if length as u64 == LONGEST_LINE || self.answer_bytes > LONGEST_ANSWER => {
-                Err(Forfeit::Flood)
+        forfeit.unwrap_or_else(|| {
+            let (started, mut status) = (Stopwatch::start(), None);
+            while !(status.is_some() && self.complaints.have_ended())
+                && started.elapsed() < QUIT_TIME
+            {
+                std::thread::sleep(Duration::from_millis(1));
+                status = lock(&self.watched).family.engine.try_wait().ok().flatten();
             }
-            _ => Ok(()),
-        }
+            let how = status.map_or("it closed its pipe".into(), |status| status.to_string());
+            self.scribe.note("--", &how);
+            let said = self.complaints.last_words().map(|words| format!(", after \"{words}\""));
+            Forfeit::Exit {
+                details: how + &said.unwrap_or_default(),
+                was_killed: status.is_some_and(system::was_killed)
+                    && !lock(&self.watched).has_been_killed,
+            }
+        })
     }
 }
 
 impl Watched {
     fn check(&mut self, is_stopped: bool) {
-        if let Some(deadline) =
-            self.deadline.filter(|&deadline| is_stopped || Instant::now() > deadline)
-        {
-            (self.was_late, self.deadline) = (Instant::now() > deadline, None);
-            system::kill(&mut self.child);
+        let Some((started, max_wait)) = self.wait else { return };
+        let is_late = started.elapsed() > max_wait;
+        if is_stopped || is_late {
+            (self.was_late, self.has_been_killed, self.wait) = (is_late, true, None);
+            self.family.kill();
         } else if let Some((line, _)) = self.nudge.filter(|nudge| Instant::now() > nudge.1) {
             self.nudge = Some((line, Instant::now() + NUDGE_INTERVAL));
             let _ = self.input.as_ref().write_all(line.as_bytes());
@@ -184,9 +194,8 @@ impl Watched {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.ask("quit\n", QUIT_TIME, |_| None::<()>);
-        let child = &mut lock(&self.watched).child;
-        system::kill(child);
-        let _ = child.wait();
+        let _ = self.converse("quit\n", QUIT_TIME, Output::wait_for_line, |_| None::<()>);
+        // The watchdog may hold the family for a moment longer, and we may exit in that moment.
+        lock(&self.watched).family.end();
     }
 }

@@ -32,7 +32,8 @@ fn first_move(protocol: Protocol, script: &str) -> Result<String> {
     let arguments = ["-c", recite, script].map(String::from).into();
     let command = Command { protocol, program: "sh".into(), arguments };
     let options = [("Hash", "8"), ("Style", "risky")].map(|it| (it.0.into(), it.1.into())).into();
-    let program = Engines::default().program(command, options, None);
+    let program =
+        Engines::default().program(command, &PlayerSpec { options, ..PlayerSpec::default() }, None);
     let limit = Limit::default().or_nodes(1000);
     let entrant = Entrant {
         name: "mock".into(),

@@ -10,6 +10,7 @@ use counterweight::input::Result;
 use super::options::{OptionType, Options};
 use super::{Process, Program, lacks_chess960};
 use crate::arena::player::{Choice, Forfeit, Player, Request, Start};
+use crate::games::scores::mate_in_moves;
 
 pub(super) struct Uci {
     process: Process,
@@ -60,6 +61,7 @@ impl Uci {
 }
 
 fn read_option(line: &str, options: &mut Options) -> Option<()> {
+    let line = line.replace('\t', " ");
     let (name, rest) =
         line.strip_prefix("option")?.trim_start().strip_prefix("name")?.split_once(" type ")?;
     let number = |key: &str| after(rest, key)?.parse().ok();
@@ -110,35 +112,55 @@ impl Player for Uci {
             );
             self.plies += 1;
         }
-        let (mut scored, mut counted) = (String::new(), String::new());
+        let mut info = Info::default();
         let commands = format!("{}\n{}\n", self.position, go(request));
         let answer = self.process.ask(&commands, request.max_wait, |line| {
-            if line.starts_with("info") && !line.starts_with("info string") {
-                if line.contains(" score ") && after(line, "multipv").is_none_or(|rank| rank == "1")
-                {
-                    line.clone_into(&mut scored);
-                } else if line.contains(" nodes ") {
-                    line.clone_into(&mut counted);
-                }
+            let mut words = line.split_ascii_whitespace();
+            match words.next()? {
+                "info" => info.take_in(words),
+                "bestmove" => return Some(words.next().unwrap_or_default().to_owned()),
+                _ => {}
             }
-            line.strip_prefix("bestmove")
-                .map(|rest| rest.split_whitespace().next().unwrap_or_default().to_owned())
+            None
         })?;
-        let number = |line: &str, key: &str| {
-            after(line, key)?.parse::<i64>().ok().map(|it| it.clamp(-1 << 50, 1 << 50))
-        };
-        let mate = number(&scored, "mate").map(super::super::player::mate_in_moves);
-        Ok(Choice {
-            mv: request
-                .game
-                .position()
-                .parse_uci(&answer)
-                .map_err(|_| Forfeit::IllegalMove(answer))?,
-            score: mate.or(number(&scored, "cp")
-                .map(|it| Score::from_centipawns(it.clamp(-99_999, 99_999) as i32))),
-            nodes: number(&scored, "nodes").max(number(&counted, "nodes")).map(i64::unsigned_abs),
-            depth: number(&scored, "depth").and_then(|depth| depth.try_into().ok()),
-        })
+        let mv =
+            request.game.position().parse_uci(&answer).map_err(|_| Forfeit::IllegalMove(answer))?;
+        Ok(Choice { mv, score: info.exact.or(info.bound), nodes: info.nodes, depth: info.depth })
+    }
+}
+
+/// The latest that a search has said of itself.
+#[derive(Default)]
+struct Info {
+    exact: Option<Score>,
+    bound: Option<Score>,
+    nodes: Option<u64>,
+    depth: Option<u32>,
+}
+
+impl Info {
+    fn take_in<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) {
+        let (mut score, mut depth, mut is_bound) = (None, None, false);
+        while let Some(word) = words.next() {
+            let mut number = || words.next()?.parse::<i64>().ok();
+            match word {
+                "string" => break,
+                "multipv" if number() != Some(1) => return,
+                "cp" => {
+                    score =
+                        number().map(|it| Score::from_centipawns(it.clamp(-99_999, 99_999) as i32))
+                }
+                "mate" => score = number().map(mate_in_moves),
+                "lowerbound" | "upperbound" => is_bound = true,
+                "depth" => depth = number().and_then(|it| it.try_into().ok()),
+                "nodes" => self.nodes = self.nodes.max(number().map(i64::unsigned_abs)),
+                _ => {}
+            }
+        }
+        if score.is_some() {
+            *(if is_bound { &mut self.bound } else { &mut self.exact }) = score;
+            self.depth = depth;
+        }
     }
 }
 
@@ -162,4 +184,22 @@ fn go(request: &Request<'_>) -> String {
     add("nodes", limits.nodes.map(u128::from));
     add("depth", limits.depth.map(u128::from));
     go
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_score_is_the_last_exact_one_of_the_best_line() {
+        for (lines, expected) in [
+            ("depth 1 score cp 11;depth 2 score cp 900 lowerbound", 11),
+            ("score upperbound cp 5;score cp 7 lowerbound", 7),
+            ("multipv 1\tscore\tmate -2;score cp 9 multipv 2;depth 3 string score cp 1", -31_996),
+        ] {
+            let mut info = Info::default();
+            lines.split(';').for_each(|line| info.take_in(line.split_ascii_whitespace()));
+            assert_eq!(info.exact.or(info.bound).map(Score::raw), Some(expected), "{lines}");
+        }
+    }
 }

@@ -11,7 +11,7 @@ pub(crate) const GAME_COLUMNS: [&str; 9] =
     ["game", "pair", "white", "black", "start_fen", "moves", "scores", "result", "termination"];
 
 /// For text that is already split into lines, so that one unclosed quote spoils only its own.
-pub(super) fn line_reader(separator: u8) -> ReaderBuilder {
+fn line_reader(separator: u8) -> ReaderBuilder {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).terminator(Terminator::Any(0)).has_headers(false).flexible(true);
     builder

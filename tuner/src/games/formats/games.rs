@@ -11,6 +11,7 @@ use super::{Format, pgn};
 use crate::base::{input, observer};
 use crate::games::log;
 use crate::games::record::Record;
+use crate::games::scores::Conventions;
 
 const GAMES_PER_BATCH: usize = 512;
 /// Games that may wait for the other game of their pair.
@@ -23,6 +24,7 @@ enum Entry {
     Game(Record, Option<String>),
     Skipped(Diagnostic),
     Warning(Diagnostic),
+    Unscored(pgn::Unscored),
 }
 
 /// Reads one file after another as one log: games and pairs are numbered afresh, and a bad game is
@@ -30,6 +32,10 @@ enum Entry {
 #[derive(Default)]
 pub(crate) struct Reader {
     pub(crate) skipped: u64,
+    pub(crate) unscored: pgn::Unscored,
+    named: Conventions,
+    is_quiet: bool,
+    warnings: u64,
     games: u32,
     pairs: u32,
     /// The pair's number and its first game's White, by what its games share.
@@ -37,6 +43,16 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
+    /// One that takes scores as the user has `named`.
+    pub(crate) fn with(named: Conventions) -> Self {
+        Self { named, ..Self::default() }
+    }
+
+    /// For a file that will be read again.
+    pub(crate) fn without_warnings(self) -> Self {
+        Self { is_quiet: true, ..self }
+    }
+
     pub(crate) fn read(
         &mut self,
         path: &Path,
@@ -44,25 +60,31 @@ impl Reader {
     ) -> Result<()> {
         let (games, skipped) = (self.games, self.skipped);
         self.unpaired.clear();
-        for entry in entries(path)? {
+        for entry in entries(path, self.named)? {
             match entry? {
                 Entry::Game(record, opening) => visit(self.number(record, opening))?,
-                Entry::Warning(warning) => observer::warn(&warning),
+                Entry::Unscored(comments) => self.unscored.add(comments),
+                Entry::Warning(warning) => self.warn(&warning),
                 Entry::Skipped(fault) => {
                     self.skipped += 1;
-                    if self.skipped <= MOST_WARNINGS {
-                        observer::warn(&fault.advise("(this game is skipped)"));
-                    }
+                    self.warn(&fault.advise("(this game is skipped)"));
                 }
             }
         }
         if (games, skipped) == (self.games, self.skipped) {
-            observer::warn(&Diagnostic::new(
+            self.warn(&Diagnostic::new(
                 format!("{} holds no game", path.display()),
                 "check that it is the right file",
             ));
         }
         Ok(())
+    }
+
+    fn warn(&mut self, warning: &Diagnostic) {
+        self.warnings += 1;
+        if self.warnings <= MOST_WARNINGS && !self.is_quiet {
+            observer::warn(warning);
+        }
     }
 
     fn number(&mut self, mut record: Record, opening: Option<String>) -> Record {
@@ -86,10 +108,11 @@ impl Reader {
     }
 }
 
-fn entries(path: &Path) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
+fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
     Ok(match Format::of(path)? {
-        Format::Log => Box::new(log::read_games(path)?.map(|record| {
-            record.map(|record| {
+        Format::Log => Box::new(log::read_games(path)?.map(move |record| {
+            record.map(|mut record| {
+                named.apply_to_log(&mut record.scores);
                 let pair = record.pair.to_string();
                 Entry::Game(record, Some(pair))
             })
@@ -103,7 +126,9 @@ fn entries(path: &Path) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
             };
             Box::new(fault.map(kept).into_iter().chain([Entry::Game(record, None)]).map(Ok))
         }
-        Format::Pgn => Box::new(pgn_entries(pgn::Splitter::new(input::lines(path)?)).map(Ok)),
+        Format::Pgn => {
+            Box::new(pgn_entries(pgn::Splitter::new(input::lines(path)?), named).map(Ok))
+        }
         _ => {
             let cure = "give PGN, a .chx file, a run folder or its games.parquet";
             return Err(Diagnostic::new(format!("{} holds no games", path.display()), cure));
@@ -111,17 +136,19 @@ fn entries(path: &Path) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
     })
 }
 
-fn pgn_entries(mut texts: pgn::Splitter) -> impl Iterator<Item = Entry> {
-    let entry = |text: Result<pgn::Text>| match text
+fn pgn_entries(mut texts: pgn::Splitter, named: Conventions) -> impl Iterator<Item = Entry> {
+    let entries_of = move |text: Result<pgn::Text>| match text
         .map_err(|it| it.advise("(the rest of the file is lost)"))
-        .and_then(|it| pgn::parse(&it))
+        .and_then(|it| pgn::parse(&it, named))
     {
-        Ok(game) => game.map(|game| {
+        Ok(None) => Vec::new(),
+        Ok(Some(game)) => {
             let record = game.to_record();
             let opening = game.opening_id(&record);
-            Entry::Game(record, opening)
-        }),
-        Err(fault) => Some(Entry::Skipped(fault)),
+            let found = [Entry::Unscored(game.unscored), Entry::Game(record, opening)];
+            game.warning.map(Entry::Warning).into_iter().chain(found).collect()
+        }
+        Err(fault) => vec![Entry::Skipped(fault)],
     };
     let next_batch = move || {
         let mut bytes = 0;
@@ -133,7 +160,8 @@ fn pgn_entries(mut texts: pgn::Splitter) -> impl Iterator<Item = Entry> {
             bytes += text.as_ref().map_or(0, pgn::Text::bytes);
             batch.push(text);
         }
-        (!batch.is_empty()).then(|| batch.into_par_iter().filter_map(entry).collect::<Vec<_>>())
+        (!batch.is_empty())
+            .then(|| batch.into_par_iter().flat_map_iter(entries_of).collect::<Vec<_>>())
     };
     std::iter::from_fn(next_batch).flatten()
 }

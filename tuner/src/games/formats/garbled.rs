@@ -8,11 +8,12 @@ use tempfile::NamedTempFile;
 
 use super::chx::Magazine;
 use super::features::Schema;
-use super::labelled::{Layout, PlainRecord, Views};
+use super::labelled::{Layout, PlainRecord};
 use super::move_book::MoveBook;
 use super::{parameters, pgn, suite};
 use crate::base::input;
 use crate::games::playback::Playback;
+use crate::games::scores::Conventions;
 use crate::testing::{mutants, seeded};
 
 const PGN: &str = r#"[Event "One"]
@@ -22,7 +23,7 @@ const PGN: &str = r#"[Event "One"]
 1. e4 {+0.25/12 1s} e5 {[%eval #-3]} 2. Nf3 $1 (2. f4 exf4) Nc6 {wv=0.3,} 3. Bb5 -- 4. O-O {-M6/30} 1-0
 
 [FEN "rk5r/8/8/8/3Pp3/8/1P6/RK5R b HAha d3 9 25"]
-25... exd3 26. 0-0 ; so far
+25... exd3 {[%eval -30,12]} 26. 0-0 {(Kg1) 15/7 3ms} ; so far
 *
 "#;
 const CHX: &str = ">Title\n* White: Ann  Black: Bob\n1 e4 K so far\n1 K a6\n2 e5 d5\n3 ed e.p. cxd6\n4 Nf3 Nc6\n5 Bc4 Bg4\n6 O-O Resigns\n";
@@ -31,6 +32,7 @@ const ROGERS: &str =
 const LABELS: &[&str] = &[
     "4k3/8/8/8/8/6p1/2P5/4K3 b - - 3 40 [1.0] 120\n4k3/8/8/8/8/8/2P5/4K3 w - - c9 \"1/2-1/2\";",
     "4k3/8/8/8/8/6p1/2P5/4K3 b - - 3 40,-120,2\n4k3/8/8/8/8/8/2P5/4K3 w - - 0 1 | 31 | 0.5",
+    "4k3/8/8/8/8/6p1/2P5/4K3 b - - hmvc 3; c0 A-B; c1 1-0; ce 1.034;\n4k3/8/8/8/8/8/2P5/4K3 w K e6 0 1 | 31 | [0.5]",
     "game;eval;fen;result\n7;120;\"4k3/8/8/8/8/6p1/2P5/4K3 b - - 3 40\";1,0",
     "fen 4k3/8/8/8/8/6p1/2P5/4K3 b - - 3 40;move g3g2;score -120;ply 79;result -1",
 ];
@@ -39,6 +41,8 @@ const SUITE: &str =
     "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; dm 1; id \"a; b\"; c8 \"10 4\"; c9 \"a1a8 a1a7\";\n";
 const PARAMETERS: &str =
     "name, type\nmargin, int, 70, 10, 300, 20, 0.002\nrate;float;0,5;0;1;0,1;0,002\n";
+const WEATHER_FACTORY: &str =
+    r#"{"margin": {"value": 70, "min_value": 10, "max_value": 300, "step": 20}}"#;
 
 fn saved(extension: &str, contents: impl AsRef<[u8]>) -> NamedTempFile {
     let mut file = NamedTempFile::with_suffix(extension).unwrap();
@@ -90,9 +94,10 @@ proptest! {
     #[test]
     fn a_label_is_a_share_of_a_point(text in mutants(LABELS)) {
         let lines: Vec<&str> = text.lines().collect();
-        let by_layout = Layout::detect(&lines).into_iter().flat_map(|layout| lines.iter().map(move |line| layout.parser().parse(line)));
-        for labelled in by_layout.chain([PlainRecord(&text).parse()]).flatten() {
-            prop_assert!((0.0..=1.0).contains(&labelled.for_white(Views::default()).0));
+        let (named, layout) = (Conventions::default(), Layout::detect(lines.iter().map(|&it| it.to_owned()).enumerate()));
+        let by_layout = layout.iter().flat_map(|layout| lines.iter().filter_map(|line| layout.parser(named).parse(line).transpose()));
+        for labelled in by_layout.chain([PlainRecord(&text).parse(named)]).flatten() {
+            prop_assert!((0.0..=1.0).contains(&labelled.for_white(named).0));
         }
     }
 
@@ -108,15 +113,15 @@ proptest! {
 
     #[test]
     fn a_suite_has_legal_answers(text in mutants(&[SUITE])) {
-        for problem in suite::read(saved(".epd", text).path()).into_iter().flatten() {
+        for problem in suite::read(saved(".epd", text).path()).into_iter().flat_map(|it| it.0) {
             prop_assert!(problem.best.iter().all(|&mv| problem.position.is_legal(mv)));
         }
     }
 
     #[test]
-    fn parameters_start_in_their_range(text in mutants(&[PARAMETERS])) {
-        for it in parameters::read(saved(".txt", text).path(), |_| Ok(())).into_iter().flatten() {
-            prop_assert!((it.min..=it.max).contains(&it.start) && it.c_end > 0.0);
+    fn parameters_start_in_their_range(text in mutants(&[PARAMETERS, WEATHER_FACTORY])) {
+        for it in parameters::read(saved(".txt", text).path(), |_| Ok(())).into_iter().flat_map(|it| it.0) {
+            prop_assert!((it.min..=it.max).contains(&it.start) && it.c_end >= 0.0);
         }
     }
 }

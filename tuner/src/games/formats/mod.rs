@@ -44,7 +44,7 @@ impl Format {
         if path.is_dir() || parquet::is_parquet(path) {
             return Ok(Self::Log);
         }
-        let mut guess = match extension(path).as_str() {
+        let mut guess = match input::extension_of_contents(path).as_str() {
             "bin" | "polyglot" => return Ok(Self::Polyglot),
             "chx" => return Ok(Self::Chx),
             "parquet" => return Ok(Self::Log),
@@ -73,11 +73,4 @@ impl Format {
         }
         Ok(guess)
     }
-}
-
-/// The extension in lower case, looking past that of any compression.
-fn extension(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut parts = name.split('.').skip(1).collect::<Vec<_>>().into_iter().rev();
-    parts.find(|part| !["gz", "zst", "xz"].contains(part)).unwrap_or_default().to_owned()
 }

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use counterweight::chess::{Color, Move, Position, Square};
 use counterweight::input::{Diagnostic, Lines, Result, plain_punctuation};
 
+use crate::base::bad_lines::BadLines;
+
 /// The pieces from a8 to h1, as FEN's letters or dots.
 type Squares = [u8; 64];
 
@@ -41,6 +43,7 @@ impl Book {
     /// The book, and what was doubtful or left out.
     pub(super) fn read(mut lines: Lines<'_>) -> Result<(Self, Vec<Diagnostic>)> {
         let (mut book, mut warnings, mut has_ended) = (Self::default(), Vec::new(), false);
+        let mut bad_lines = BadLines::default();
         while let Some(line) = lines.next_line()? {
             let text = plain_punctuation(line.text);
             let bare = text
@@ -58,24 +61,24 @@ impl Book {
                 .collect();
             let mut line_warnings = Vec::new();
             let outcome = match data(&text) {
-                None if is_remark || has_ended => Ok(()),
+                None if is_remark || has_ended => continue,
                 None => Err(Diagnostic::new("this is not a DATA line", FORM)),
                 Some(_) if has_ended => {
                     Err(Diagnostic::new("this line comes after END", "move it up"))
                 }
                 Some(_) if fields[0].eq_ignore_ascii_case("END") => {
                     has_ended = true;
-                    Ok(())
+                    continue;
                 }
                 Some(_) => book.add(&fields, &mut line_warnings),
             };
-            line_warnings.extend(outcome.err().map(|fault| fault.advise("(this line is skipped)")));
+            bad_lines.note(outcome.map(|()| None), |fault| line.blame(fault));
+            bad_lines.check_so_far(line.file)?;
             warnings.extend(line_warnings.into_iter().map(|warning| line.blame(warning)));
         }
+        warnings.extend(bad_lines.finish(lines.name())?);
         if book.entries.is_empty() {
-            return Err(warnings.pop().unwrap_or_else(|| {
-                Diagnostic::new(format!("{} has no DATA line", lines.name()), FORM)
-            }));
+            return Err(Diagnostic::new(format!("{} has no DATA line", lines.name()), FORM));
         }
         let unended = || {
             Diagnostic::new(

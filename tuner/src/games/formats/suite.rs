@@ -7,7 +7,7 @@ use counterweight::chess::{Move, Position};
 use counterweight::input::{Diagnostic, Result};
 
 use super::epd;
-use crate::base::input;
+use crate::base::observer;
 
 pub(crate) struct Problem {
     pub(crate) id: String,
@@ -40,36 +40,26 @@ impl Problem {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<Problem>> {
+/// The problems, and the number of bad lines.
+pub(crate) fn read(path: &Path) -> Result<(Vec<Problem>, u64)> {
     let mut problems = Vec::new();
-    epd::for_each_position(path, |position, operations, line| {
+    let skipped = epd::for_each_position(path, |position, operations, line| {
         problems.push(problem(position, operations, line.number)?);
         Ok(())
     })?;
-    if problems.is_empty() {
-        return Err(Diagnostic::new(
-            format!("{} holds no position", path.display()),
-            "put an EPD on each line",
-        ));
-    }
-    Ok(problems)
+    skipped.warnings.iter().for_each(observer::warn);
+    if problems.is_empty() { Err(epd::no_position(path)) } else { Ok((problems, skipped.lines)) }
 }
 
 fn problem(position: Position, operations: &str, line: usize) -> Result<Problem> {
     if !position.has_legal_move() {
         return Err(Diagnostic::new("the game is over in this position", "remove the line"));
     }
-    let operations: Vec<&str> = input::split_outside_quotes(operations, ';').collect();
-    let operand = |code: &str| {
-        let mut split = operations
-            .iter()
-            .filter_map(|operation| operation.trim().split_once(char::is_whitespace));
-        split.find(|it| it.0.eq_ignore_ascii_case(code)).map(|it| it.1.trim().trim_matches('"'))
-    };
+    let operand = |code: &str| epd::operand(operations, code).filter(|it| !it.is_empty());
     let words = |text: Option<&'_ str>| -> Vec<String> {
         text.unwrap_or_default()
-            .split([' ', ','])
-            .filter(|it| !it.is_empty())
+            .split([' ', '\t', ','])
+            .filter(|it| it.contains(char::is_alphanumeric))
             .map(String::from)
             .collect()
     };

@@ -24,6 +24,12 @@ pub(crate) fn read_games(path: &Path) -> Result<Records> {
     if !path.is_dir() {
         return parquet::read_games(path);
     }
+    if let Some(parts) = table_in_parts(path)? {
+        let logs = parts.into_iter().map(|part| {
+            parquet::read_games(&part).unwrap_or_else(|fault| Box::new(std::iter::once(Err(fault))))
+        });
+        return Ok(Box::new(logs.flatten()));
+    }
     match &folders_with_games(path)?[..] {
         [only] => {
             let log = Log::in_folder(only);
@@ -37,10 +43,18 @@ pub(crate) fn read_games(path: &Path) -> Result<Records> {
     }
 }
 
+/// The files of a `folder` that is no run's, if another program has written one table there.
+pub(crate) fn table_in_parts(folder: &Path) -> Result<Option<Vec<PathBuf>>> {
+    if [EXPERIMENT, GAMES, PARTS].iter().any(|name| folder.join(name).exists()) {
+        return Ok(None);
+    }
+    Ok(Some(parquet::parts_in(folder)?).filter(|parts| !parts.is_empty()))
+}
+
 /// The folders of a run's steps that hold games: the run's own, if it has one step.
 pub(crate) fn folders_with_games(run: &Path) -> Result<Vec<PathBuf>> {
     let has_games = |folder: &Path| folder.join(GAMES).exists() || folder.join(PARTS).exists();
-    if has_games(run) {
+    if has_games(run) || table_in_parts(run)?.is_some() {
         return Ok(vec![run.to_owned()]);
     }
     let mut steps = entries(run)?;

@@ -82,6 +82,21 @@ impl Log {
         Ok(warnings)
     }
 
+    /// Takes out the games that are `unwanted`, so that they count as missing.
+    pub(crate) fn forget(&self, unwanted: impl Fn(&Record) -> bool) -> Result<()> {
+        // The folder of parts marks the log as unfinished.
+        let folder = self.folder.join(PARTS);
+        fs::create_dir_all(&folder).map_err(failed_to("write", &folder))?;
+        parquet::write_games(&self.folder.join(GAMES), self.stamp.as_deref(), |write| {
+            self.read()?
+                .filter(|it| !it.as_ref().is_ok_and(&unwanted))
+                .try_for_each(|it| write(it?))
+        })?;
+        self.parts()?
+            .iter()
+            .try_for_each(|(_, part)| fs::remove_file(part).map_err(failed_to("remove", part)))
+    }
+
     /// Gathers the games numbered below `end` into `games.parquet`.
     pub(crate) fn finish(&self, end: u32) -> Result<()> {
         let (whole, parts) = (self.folder.join(GAMES), self.parts()?);

@@ -112,8 +112,21 @@ fn values(series: &Series) -> PolarsResult<Vec<Value>> {
         kind if kind.is_integer() => {
             each(series.cast(&DataType::Int64)?.i64()?.iter(), |it| Value::Integer(it.into()))
         }
-        DataType::Float32 => each(series.f32()?.iter(), Value::Float),
-        DataType::Float64 => each(series.f64()?.iter(), Value::Double),
+        DataType::Float16 | DataType::Float32 => {
+            each(series.cast(&DataType::Float32)?.f32()?.iter(), Value::Float)
+        }
+        // Whole decimals may be ids, which a float would round together.
+        DataType::Decimal(_, 0) => each(series.decimal()?.physical().iter(), Value::Integer),
+        DataType::Float64 | DataType::Decimal(..) => {
+            each(series.cast(&DataType::Float64)?.f64()?.iter(), Value::Double)
+        }
+        // Text may be stored as bytes, and so is a UUID.
+        DataType::Binary => each(series.binary()?.iter(), |bytes| {
+            let text = str::from_utf8(bytes).map(String::from);
+            Value::Text(
+                text.unwrap_or_else(|_| bytes.iter().map(|it| format!("{it:02x}")).collect()),
+            )
+        }),
         DataType::List(_) => {
             let lists = series.list()?;
             let mut items = values(&lists.get_inner())?;
@@ -123,7 +136,6 @@ fn values(series: &Series) -> PolarsResult<Vec<Value>> {
             };
             lists.downcast_as_array().offsets().windows(2).map(list).collect()
         }
-        // Text may also be stored as bytes or as a dictionary.
         _ => each(series.cast(&DataType::String)?.str()?.iter(), |it| Value::Text(it.into())),
     })
 }

@@ -15,7 +15,7 @@ use counterweight::input::{Diagnostic, Result};
 pub(crate) use games::{Records, read_games, stamp_of, write_games};
 use polars::prelude::*;
 
-use crate::base::input::failed_to;
+use crate::base::input::{entries, failed_to};
 
 pub(crate) fn is_parquet(path: &Path) -> bool {
     let mut magic = [0; 4];
@@ -27,6 +27,40 @@ struct Opened {
     path: PathBuf,
     metadata: FileMetadataRef,
     schema: Arc<ArrowSchema>,
+}
+
+/// The data files under `folder`, in order, as Spark, DuckDB and pyarrow write a table in parts.
+pub(crate) fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut parts = Vec::new();
+    for entry in entries(folder)? {
+        if entry.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '_'])) {
+            continue;
+        }
+        // Only a partition is entered, so that a folder of runs is not taken for one table.
+        if entry.is_dir() && entry.file_name().is_some_and(|it| it.to_string_lossy().contains('='))
+        {
+            parts.extend(parts_in(&entry)?);
+        } else if entry.is_file()
+            && (is_parquet(&entry) || entry.extension().is_some_and(|it| it == "parquet"))
+        {
+            parts.push(entry);
+        }
+    }
+    Ok(parts)
+}
+
+fn is_readable(kind: &ArrowDataType) -> bool {
+    use ArrowDataType::*;
+    match kind.to_storage() {
+        List(item) | LargeList(item) => is_readable(&item.dtype),
+        Dictionary(_, value, _) => is_readable(value),
+        Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64 => true,
+        Float16 | Float32 | Float64 | Decimal(..) => true,
+        Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView | FixedSizeBinary(_) => {
+            true
+        }
+        _ => false,
+    }
 }
 
 fn open(path: &Path) -> Result<ParquetReader<File>> {
@@ -50,14 +84,13 @@ impl Opened {
         let field = titles.iter().find_map(|title| {
             self.schema.iter_values().find(|field| field.name.eq_ignore_ascii_case(title))
         });
-        if let Some(field) = field.filter(|field| matches!(field.dtype, ArrowDataType::Decimal(..)))
-        {
+        if let Some(field) = field.filter(|field| !is_readable(&field.dtype)) {
+            let (name, file) = (&field.name, self.path.display());
             let cause = format!(
-                "the column `{}` of {} is of type DECIMAL",
-                field.name,
-                self.path.display()
+                "the column `{name}` of {file} is of type {:.80}",
+                format!("{:?}", field.dtype)
             );
-            return Err(Diagnostic::new(cause, "store it as DOUBLE"));
+            return Err(Diagnostic::new(cause, "store it as numbers or as text"));
         }
         Ok(field.map(|field| field.name.to_string()))
     }

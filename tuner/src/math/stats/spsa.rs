@@ -8,6 +8,10 @@ const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
 /// The stability constant, as a share of the iterations.
 const STABILITY: f64 = 0.1;
+/// Fishtest's.
+pub(crate) const USUAL_R_END: f64 = 0.002;
+/// With a shorter step, both players mostly get the same integer. OpenBench has the same floor.
+pub(crate) const LEAST_INTEGER_STEP: f64 = 0.5;
 /// With fewer, their variance is too rough for an interval.
 const FEWEST_ITERATIONS: u32 = 20;
 
@@ -18,7 +22,7 @@ pub(crate) struct Parameter {
     pub(crate) start: f64,
     pub(crate) min: f64,
     pub(crate) max: f64,
-    /// How far the two players are from the value, in the last iteration.
+    /// How far the two players are from the value, in the last iteration. 0 holds it.
     pub(crate) c_end: f64,
     /// The share of that by which one more win than losses then moves the value.
     pub(crate) r_end: f64,
@@ -47,6 +51,8 @@ pub(crate) struct Optimiser<'a> {
     parameters: &'a [Parameter],
     iterations: u32,
     seed: u64,
+    /// The least `c_k` of an integer.
+    floor: f64,
     pub(crate) done: u32,
     pub(crate) values: Vec<f64>,
     /// For each parameter, over the iterations: the sum of the score by which the player with the
@@ -61,10 +67,15 @@ impl<'a> Optimiser<'a> {
             parameters,
             iterations,
             seed,
+            floor: 0.0,
             done: 0,
             values,
             leads: vec![[0.0; 2]; parameters.len()],
         }
+    }
+
+    pub(crate) fn with_floor(self, floor: f64) -> Self {
+        Self { floor, ..self }
     }
 
     /// `c_k` and `a_k` for the coming iteration.
@@ -72,6 +83,7 @@ impl<'a> Optimiser<'a> {
         let (k, last) = (f64::from(self.done + 1), f64::from(self.iterations));
         let stability = STABILITY * last;
         let c = parameter.c_end * libm::pow(last / k, GAMMA);
+        let c = if parameter.is_integer && c > 0.0 { c.max(self.floor) } else { c };
         let a_end = parameter.r_end * parameter.c_end * parameter.c_end;
         (c, a_end * libm::pow((stability + last) / (stability + k), ALPHA))
     }
@@ -85,7 +97,8 @@ impl<'a> Optimiser<'a> {
             perturbation.signs.push(sign);
             for (player, moved) in perturbation.players.iter_mut().zip([value + step, value - step])
             {
-                let moved = if parameter.is_integer { (moved + chance).floor() } else { moved };
+                let is_dithered = parameter.is_integer && step != 0.0;
+                let moved = if is_dithered { (moved + chance).floor() } else { moved };
                 player.push(parameter.settled(moved.clamp(parameter.min, parameter.max)));
             }
         }
@@ -94,7 +107,7 @@ impl<'a> Optimiser<'a> {
 
     /// Ends the iteration, in whose `games` the first player won `lead` more than it lost.
     pub(crate) fn step(&mut self, perturbation: &Perturbation, lead: i32, games: u32) {
-        for (at, parameter) in self.parameters.iter().enumerate() {
+        for (at, parameter) in self.parameters.iter().enumerate().filter(|it| it.1.c_end > 0.0) {
             let ((c, a), lead) = (self.gains(parameter), perturbation.signs[at] * f64::from(lead));
             self.values[at] = (self.values[at] + a / c * lead).clamp(parameter.min, parameter.max);
             let score = lead / f64::from(2 * games);
@@ -114,7 +127,7 @@ impl<'a> Optimiser<'a> {
                 .filter(|_| error > 0.0 && self.done >= FEWEST_ITERATIONS)
         };
         Estimate {
-            elo: elo_of(0.5 + mean),
+            elo: elo_of(0.5 + mean).filter(|_| self.parameters[at].c_end > 0.0),
             elo_low: end(-1.0),
             elo_high: end(1.0),
             ..Estimate::default()
@@ -155,6 +168,19 @@ mod tests {
                 walk.values
             );
         }
+    }
+
+    #[test]
+    fn a_short_step_still_parts_two_integers_and_none_holds_its_parameter() {
+        let parameters = [0.1, 0.0].map(|c_end| Parameter { c_end, ..parameter(true, 7.0) });
+        let mut walk = Optimiser::new(&parameters, 200, 1).with_floor(LEAST_INTEGER_STEP);
+        for _ in 0..200 {
+            let perturbation = walk.perturbation();
+            let [plus, minus] = &perturbation.players;
+            assert_eq!([(plus[0] - minus[0]).abs(), plus[1], minus[1]], [1.0, 7.0, 7.0]);
+            walk.step(&perturbation, 3, 16);
+        }
+        assert!(walk.values[1] == 7.0 && walk.higher_against_lower(1).elo.is_none());
     }
 
     #[test]

@@ -53,7 +53,7 @@ pub(super) struct Settings {
 
     /// Fit another engine's weights, from the sparse features that it wrote to these files
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = str::parse::<DataSpec>)]
-    #[arg(conflicts_with_all = ["set", "data", "verify", "results_for", "scores_for"])]
+    #[arg(conflicts_with_all = ["set", "data", "verify", "results_for", "scores_for", "scores_in", "scores_at"])]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     features: Vec<DataSpec>,
 

@@ -149,6 +149,12 @@ pub(super) fn data_section(audit: &Audit) -> Section {
     let mut section = Section::new(format!("{positions} positions{games}"));
     section.fact("Of these", format!("{held_out} are held out, and {duplicates} are duplicates"));
     section.fact("Skipped", reasons);
+    if audit.unscored_comments > 0 {
+        section.fact(
+            "Comments",
+            format!("{} hold no score that we know", count(audit.unscored_comments)),
+        );
+    }
     section.fact("Results", format!("White won {won}, drew {drawn} and lost {lost}"));
     section.fact("Phases", format!("opening {opening}, middlegame {middle}, ending {ending}"));
     section

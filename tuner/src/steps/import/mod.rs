@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::fault::Fault;
 use crate::base::input::unpacked_bytes;
-use crate::base::observer::Progress;
+use crate::base::observer::{self, Progress};
+use crate::base::words::sentence;
 use crate::games::formats::games::Reader;
+use crate::games::scores::ScoreAudit;
 use crate::work::tally::{GamesSummary, Scoreboard};
 use crate::work::{Job, Keys, Kind, Rehearsal, Traits, Uses};
 
@@ -53,13 +55,14 @@ impl Kind for Settings {
     }
 
     fn perform(&self, job: &mut Job<'_>) -> Result<GamesSummary> {
-        let (mut reader, mut board) = (Reader::default(), Scoreboard::default());
+        let (mut reader, mut board, mut audit) = <(Reader, Scoreboard, ScoreAudit)>::default();
         let (inputs, progress) = (&job.setup.inputs, Progress::spinner("importing"));
         job.keep_games(&mut |keep| {
-            (reader, board) = Default::default();
+            (reader, board, audit) = Default::default();
             for key in &self.files {
                 reader.read(&inputs[key].path, |record| {
                     board.add(&record);
+                    audit.sample_game(&record);
                     if record.game % 1000 == 0 {
                         progress.say(format!("importing: {} games", record.game));
                     }
@@ -71,6 +74,17 @@ impl Kind for Settings {
                 _ => Ok(()),
             }
         })?;
-        Ok(GamesSummary::of_imports(board, reader.skipped))
+        let mut summary = GamesSummary::of_imports(board, reader.skipped);
+        summary.unscored_comments = Some(reader.unscored.count);
+        summary.notes.extend(reader.unscored.describe().map(|it| format!("The files have {it}.")));
+        for mismatch in audit.mismatches() {
+            let cause = mismatch.cause("in these games");
+            summary.notes.push(sentence(&cause));
+            observer::warn(&Diagnostic::new(
+                cause,
+                format!("in a fit to the files themselves, {}", mismatch.cure()),
+            ));
+        }
+        Ok(summary)
     }
 }

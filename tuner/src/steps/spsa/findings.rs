@@ -109,7 +109,7 @@ impl Findings {
                 parameter.name.clone(),
                 number(parameter.before),
                 number(parameter.value),
-                number(parameter.c_end),
+                if parameter.c_end == 0.0 { "held".into() } else { number(parameter.c_end) },
                 sparkline(&parameter.path, parameter.c_end),
                 short_elo(&parameter.higher_against_lower),
             ]);
@@ -126,8 +126,10 @@ fn sparkline(path: &[f64], least_span: f64) -> String {
         path.iter().fold((f64::MAX, f64::MIN), |(low, high), &it| (low.min(it), high.max(it)));
     let bar = |at: usize| {
         let value = path[at * (path.len() - 1) / (WIDTH - 1)];
-        BARS[(3.5 + 7.0 * (value - (low + high) / 2.0) / (high - low).max(least_span)).round()
-            as usize]
+        BARS[(3.5
+            + 7.0 * (value - (low + high) / 2.0)
+                / (high - low).max(least_span).max(f64::MIN_POSITIVE))
+        .round() as usize]
     };
     (0..WIDTH).filter(|_| !path.is_empty()).map(bar).collect()
 }

@@ -18,6 +18,8 @@ pub(super) struct Iterations {
     pub(super) plan: Plan,
     pub(super) parameters: Vec<Parameter>,
     pub(super) games_each: u32,
+    /// The least step of an integer.
+    pub(super) floor: f64,
 }
 
 impl Play for Iterations {
@@ -97,7 +99,8 @@ impl Iterations {
         log.read()?.try_for_each(|record| record.map(|record| note(&mut leads, &record)))?;
 
         let mut walk =
-            Optimiser::new(&self.parameters, games.div_ceil(self.games_each), plan.rules.seed);
+            Optimiser::new(&self.parameters, games.div_ceil(self.games_each), plan.rules.seed)
+                .with_floor(self.floor);
         on_values(0, &walk.values)?;
         for first in (0..games).step_by(self.games_each as usize) {
             let (perturbation, end) = (walk.perturbation(), games.min(first + self.games_each));

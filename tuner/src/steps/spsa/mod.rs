@@ -7,7 +7,7 @@ mod parameters;
 mod path_file;
 
 use counterweight::Edition;
-use counterweight::input::Result;
+use counterweight::input::{Diagnostic, Result};
 use findings::{Findings, Tuned};
 use iterations::Iterations;
 use path_file::PathFile;
@@ -19,7 +19,7 @@ use crate::arena::Engines;
 use crate::base::count;
 use crate::base::fault::Fault;
 use crate::games::formats;
-use crate::math::stats::spsa::{Parameter, tidy};
+use crate::math::stats::spsa::{LEAST_INTEGER_STEP, Parameter, tidy};
 use crate::work::{
     Design, GameOptions, Job, Keys, Kind, OnePlayer, PLAYERS_HELP, Pairings, Plan, Product,
     Rehearsal, Setup, Traits, Uses, files,
@@ -165,7 +165,7 @@ impl Settings {
     fn iterations(&self, setup: &Setup, engines: &Engines) -> Result<Iterations, Fault> {
         let players = ["plus", "minus"].map(|name| self.player.player.named(name));
         let design = Design::new(&players, &self.games, Pairings::RoundRobin);
-        let plan = Plan::new(&Design { do_players_change: true, ..design }, setup, engines)?;
+        let mut plan = Plan::new(&Design { do_players_change: true, ..design }, setup, engines)?;
         let pairs = self.pairs.unwrap_or_default();
         if !(1..=MOST_PAIRS).contains(&pairs) {
             let cause = format!("an iteration cannot have {pairs} pairs");
@@ -173,8 +173,18 @@ impl Settings {
         }
         let file = self.parameters.as_ref().map(|key| &*setup.inputs[key].path);
         let (set, games) = (plan.rules.entrants[0].set(), plan.schedule.games());
-        let parameters = parameters::choose(file, &self.tune, set, games)?;
-        Ok(Iterations { plan, parameters, games_each: 2 * pairs })
+        let parameters = parameters::choose(file, &self.tune, set, games, &mut plan.warnings)?;
+        let floor = if setup.edition == Edition::FIRST { 0.0 } else { LEAST_INTEGER_STEP };
+        let is_short =
+            |it: &&Parameter| it.is_integer && it.c_end > floor && it.c_end < LEAST_INTEGER_STEP;
+        plan.warnings.extend(parameters.iter().find(is_short).map(|it| {
+            let cause = format!(
+                "with a step of {}, both players mostly get the same `{}`",
+                it.c_end, it.name
+            );
+            Diagnostic::new(cause, "make it at least 0.5, as edition 2 does")
+        }));
+        Ok(Iterations { plan, parameters, games_each: 2 * pairs, floor })
     }
 
     /// The player with the `tuned` options against itself with those of the `start`.

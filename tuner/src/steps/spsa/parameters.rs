@@ -9,11 +9,10 @@ use counterweight::{Set, bench};
 use crate::base::fault::{AtKey, Fault};
 use crate::base::pattern::matching;
 use crate::games::formats::parameters;
-use crate::math::stats::spsa::{Parameter, tidy};
+use crate::math::stats::spsa::{Parameter, USUAL_R_END, tidy};
 
 const MOST_PARAMETERS: usize = 2000;
 /// Fishtest's usual rate suits a run of this many games. A shorter one must take longer steps.
-const USUAL_R_END: f64 = 0.002;
 const USUAL_GAMES: f64 = 100_000.0;
 /// A lone weight is tried this far from its value, at the most, and so that a typical score moves
 /// by about the second. Both are in centipawns.
@@ -26,11 +25,14 @@ pub(super) fn choose(
     tune: &[String],
     set: Option<&Set>,
     games: u32,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Parameter>, Fault> {
     let check = |parameter: &Parameter| set.map_or(Ok(()), |set| check_against(set, parameter));
     let mut chosen = Vec::new();
     if let Some(file) = file {
-        chosen = parameters::read(file, check).at_key("parameters")?;
+        let skipped;
+        (chosen, skipped) = parameters::read(file, check).at_key("parameters")?;
+        warnings.extend(skipped);
     }
     let (lines, patterns): (Vec<_>, Vec<_>) =
         tune.iter().partition(|text| text.contains(',') && !text.contains('{'));
@@ -53,6 +55,13 @@ pub(super) fn choose(
     if !(1..=MOST_PARAMETERS).contains(&chosen.len()) {
         let cure = format!("name 1 to {MOST_PARAMETERS}, with --tune or --parameters");
         return Err(Fault::new("tune", format!("cannot tune {} parameters", chosen.len()), cure));
+    }
+    if chosen.iter().all(|it| it.c_end == 0.0) {
+        return Err(Fault::new(
+            "tune",
+            "every parameter is held, by a step of 0",
+            "make some C_END above 0",
+        ));
     }
     let is_repeat =
         |at: &usize| chosen[..*at].iter().any(|it| it.name.eq_ignore_ascii_case(&chosen[*at].name));

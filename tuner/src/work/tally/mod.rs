@@ -36,6 +36,9 @@ pub(crate) struct GamesSummary {
     /// The games of a file that could not be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) skipped: Option<u64>,
+    /// In imported PGN, those that hold no score that we know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) unscored_comments: Option<u64>,
     pub(crate) plies: u64,
     pub(crate) forfeits: u64,
     pub(crate) terminations: BTreeMap<String, u64>,
@@ -164,7 +167,15 @@ impl GamesSummary {
         let counted = [
             (board.repeats, "repeat earlier ones move for move, and do not count toward ratings"),
             (board.outcomes(Outcome::Unknown), "have no result, and do not count toward ratings"),
-            (board.forfeits, "were lost by forfeit and not by play, and count as lost"),
+            (board.unnamed, "have an unknown player, and do not count toward ratings"),
+            (
+                board.forfeits - board.drawn_forfeits,
+                "were lost by forfeit and not by play, and count as lost",
+            ),
+            (
+                board.drawn_forfeits,
+                "ended in a forfeit that the other side could not win, and count as drawn",
+            ),
         ];
         let notes = counted
             .into_iter()
@@ -179,6 +190,7 @@ impl GamesSummary {
             standings: None,
             limits: None,
             skipped: None,
+            unscored_comments: None,
             plies: board.plies,
             forfeits: board.forfeits,
             distinct_games: board.fingerprints.len() as u64,

@@ -37,6 +37,10 @@ pub(crate) struct Scoreboard {
     pub(super) plies: u64,
     pub(super) terminations: BTreeMap<String, u64>,
     pub(super) forfeits: u64,
+    /// Of those, as when a flag falls against a bare king.
+    pub(super) drawn_forfeits: u64,
+    /// Games of which a player is not known.
+    pub(super) unnamed: u64,
     /// Games that repeat earlier ones between the same players, move for move.
     pub(super) repeats: u64,
     pub(super) digest: blake3::Hasher,
@@ -63,6 +67,7 @@ impl Scoreboard {
         self.fingerprints.push(fingerprint);
         self.plies += record.plies() as u64;
         self.forfeits += u64::from(record.is_forfeit());
+        self.drawn_forfeits += u64::from(record.is_forfeit() && record.result == Outcome::Draw);
         match self.terminations.get_mut(&record.termination) {
             Some(count) => *count += 1,
             None => drop(self.terminations.insert(record.termination.clone(), 1)),
@@ -74,6 +79,11 @@ impl Scoreboard {
     pub(crate) fn count_result(&mut self, record: &Record) -> u64 {
         let fingerprint = record.fingerprint();
         self.by_outcome[record.result as usize] += 1;
+        let is_unknown = |name: &String| is_placeholder(name) && !self.seats.contains_key(name);
+        if is_unknown(&record.white) || is_unknown(&record.black) {
+            self.unnamed += 1;
+            return fingerprint;
+        }
         let seats = [&record.white, &record.black].map(|name| self.seat(name));
         if let Some(for_white) = record.result.half_points().filter(|_| seats[0] != seats[1]) {
             let half_points = if seats[0] < seats[1] { for_white } else { 2 - for_white };
@@ -142,6 +152,11 @@ impl Scoreboard {
             &mut results.singles[half_points]
         }) += 1;
     }
+}
+
+/// PGN has `?` for a name that is not known, and databases have `NN`.
+fn is_placeholder(name: &str) -> bool {
+    name.chars().all(|c| "?-, ".contains(c)) || ["NN", "N.N.", "N. N."].contains(&name)
 }
 
 #[cfg(test)]

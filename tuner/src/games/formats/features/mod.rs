@@ -13,6 +13,7 @@ use super::labelled::{self, Scale};
 use crate::base::cell::Cell;
 use crate::base::{hash, input};
 use crate::games::parquet;
+use crate::games::scores::Conventions;
 use crate::math::fit::Weight;
 
 const FORMAT: u32 = 1;
@@ -123,7 +124,11 @@ impl Schema {
             .collect();
         names.sort();
         if names.is_empty() {
-            return Err(Diagnostic::new("no feature was found", ROW));
+            let files: Vec<String> = files.iter().map(|it| it.display().to_string()).collect();
+            return Err(Diagnostic::new(
+                format!("no feature was found in {}", files.join(", ")),
+                ROW,
+            ));
         }
         names.iter().try_for_each(|(_, name)| {
             self.declare(name, &[0.0; 2][..=usize::from(has_phase)], true)
@@ -218,7 +223,9 @@ impl Schema {
             match word.split_once('=') {
                 Some(("phase", share)) => row.phase = number(share)?,
                 Some(("offset", points)) => row.offset = number(points)?,
-                Some(("score", score)) => row.score = Some(labelled::score(score)?),
+                Some(("score", score)) => {
+                    row.score = Some(labelled::score(Conventions::default(), score)?)
+                }
                 Some(("game", id)) => row.game = Some(labelled::identity(id)),
                 Some(_) => return Err(malformed()),
                 None => {

@@ -12,6 +12,7 @@ use counterweight::input::{Result, plain_punctuation};
 use super::{Found, LARGEST, Schema};
 use crate::games::formats::labelled::{self, Scale};
 use crate::games::parquet::{self, Value};
+use crate::games::scores::Conventions;
 
 pub(crate) struct Row {
     result: Value,
@@ -53,7 +54,9 @@ impl Row {
             result: self.result()?,
             phase: optional(&self.phase, number)?.unwrap_or(f64::NAN),
             game: optional(&self.game, game_id)?,
-            score: optional(&self.score, |cell| labelled::table::score(cell).ok())?,
+            score: optional(&self.score, |cell| {
+                labelled::table::score(Conventions::default(), cell).ok()
+            })?,
             offset: optional(&self.offset, number)?.unwrap_or(0.0),
             features: self.named_counts()?.into_iter().map(feature).collect::<Option<_>>()?,
         };

@@ -2,32 +2,23 @@
 
 mod header;
 mod layout;
+mod plain;
+mod scale;
 pub(crate) mod table;
+mod tail;
+mod value;
 mod write;
 
-use clap::ValueEnum;
 use counterweight::Score;
 use counterweight::chess::{Color, Position};
-pub(crate) use layout::{Layout, PlainRecord, Scale, result, score};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use counterweight::input::Diagnostic;
+pub(crate) use layout::Layout;
+pub(crate) use plain::PlainRecord;
+pub(crate) use scale::Scale;
+pub(crate) use value::{result, score};
 pub(crate) use write::Style;
 
-/// Whose point of view a result or a score takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum View {
-    White,
-    /// The side to move
-    Mover,
-}
-
-/// The views that the user has named, which overrule those of the format.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Views {
-    pub(crate) results: Option<View>,
-    pub(crate) scores: Option<View>,
-}
+use crate::games::scores::{Conventions, View};
 
 pub(crate) struct Labelled {
     pub(crate) position: Position,
@@ -37,11 +28,13 @@ pub(crate) struct Labelled {
     pub(crate) game: Option<u64>,
     /// Those of the result and the score.
     pub(crate) views: [View; 2],
+    /// What had to be mended in its FEN.
+    pub(crate) warning: Option<Diagnostic>,
 }
 
 impl Labelled {
     /// The result and the score, for White.
-    pub(crate) fn for_white(&self, named: Views) -> (f32, Option<Score>) {
+    pub(crate) fn for_white(&self, named: Conventions) -> (f32, Option<Score>) {
         let is_turned =
             |view: View| view == View::Mover && self.position.side_to_move() == Color::Black;
         let result = if is_turned(named.results.unwrap_or(self.views[0])) {
@@ -72,10 +65,10 @@ mod tests {
     fn read(text: &str) -> counterweight::input::Result<(f32, Option<i16>)> {
         let text = text.replace("F6", "F4 3 40").replace("F4", F4);
         let lines: Vec<&str> = text.lines().collect();
-        let (result, score) = Layout::detect(&lines)?
-            .parser()
-            .parse(lines[lines.len() - 1])?
-            .for_white(Views::default());
+        let (named, numbered) =
+            (Conventions::default(), lines.iter().map(|&it| it.into()).enumerate());
+        let labelled = Layout::detect(numbered)?.parser(named).parse(lines[lines.len() - 1])?;
+        let (result, score) = labelled.unwrap().for_white(named);
         Ok((result, score.map(Score::raw)))
     }
 
@@ -95,6 +88,8 @@ mod tests {
             "\"F6\",1.0",
             "F4 id \"a 0-1\"; c9 \"1-0\"; c1 0",
             "fen,result\nF6,1-0",
+            "F4 c0 Ann, B.-Bob [x] 2002.02.23; c1 1-0;",
+            "'F6', 1.0",
             "F6,-1\nF6,1",
         ] {
             assert_eq!(read(text), Ok((1.0, None)), "{text}");
@@ -104,6 +99,9 @@ mod tests {
             "F6 1.0 -120",
             "F6,-120,0",
             "F6 [1.0] 120",
+            "F6 | 120 | [1.0]",
+            "F6 120 [1.0]",
+            "F4 ce -120; c9 \"1-0\";",
             "F6,120,1.0",
             "F6 \t 120 \t 1.0",
             "Game;Eval;FEN;Outcome\n7;120;\"F6\";1,0",
@@ -113,6 +111,20 @@ mod tests {
         ] {
             assert_eq!(read(text), Ok((1.0, Some(120))), "{text}");
         }
+    }
+
+    #[test]
+    fn a_point_marks_thousands_where_commas_mark_decimals() {
+        assert_eq!(read("fen;result;score\nF6;0,5;7\nF6;1,0;-1.034"), Ok((1.0, Some(-1034))));
+    }
+
+    #[test]
+    fn the_scale_is_told_however_late_the_first_win_comes() {
+        for rest in ["F6,0,2\n".repeat(9), "F6,0,2\n".into()] {
+            let text = "F6,0,1\n".repeat(4500) + &rest;
+            assert_eq!(read(&(text + "F6,0,1")), Ok((0.5, Some(0))));
+        }
+        assert_eq!(read(&("F6 [2]\n".to_owned() + &"F6 [1]\n".repeat(99))), Ok((1.0, None)));
     }
 
     #[test]
@@ -127,7 +139,8 @@ mod tests {
             "F6 [*]",
             "F6 | 1 | 2 | 1.0",
             "F6 | x | 1.0",
-            "F6 | 1,102 | 1.0",
+            "F6 | 1,102 | 1",
+            "F6 | 1.102 | 1.0",
             "fen,move\nF6,e2e4",
         ] {
             assert!(read(text).is_err(), "{text}");

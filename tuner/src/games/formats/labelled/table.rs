@@ -4,12 +4,13 @@ use std::fmt;
 use std::path::Path;
 
 use counterweight::Score;
+use counterweight::chess::Position;
 use counterweight::input::Result;
 
 use super::header::{FEN_TITLES, GAME_TITLES, RESULT_TITLES, SCORE_TITLES};
-use super::layout::score_of_centipawns;
-use super::{Labelled, Scale, View, identity};
+use super::{Labelled, Scale, identity, value};
 use crate::games::parquet::{self, Value};
+use crate::games::scores::{Conventions, View};
 
 pub(crate) struct Row {
     fen: Value,
@@ -29,10 +30,11 @@ pub(crate) fn rows(path: &Path) -> Result<impl Iterator<Item = Result<Row>> + us
     Ok(rows.map(|row| row.map(|[fen, result, score, game]| Row { fen, result, score, game })))
 }
 
-/// The scale of a table that begins with these `rows`, by the rule for text files.
-pub(crate) fn scale_of(rows: &[Row]) -> Scale {
-    let results = rows.iter().map(|row| &row.result).filter(|result| !result.is_null());
-    Scale::of(&results.map(Value::to_string).collect::<Vec<_>>())
+/// By the rule for text files.
+pub(crate) fn scale_of(path: &Path) -> Result<Scale> {
+    let cells = parquet::read_cells(path, [RESULT_TITLES], 1)?.map_while(Result::ok);
+    let results = cells.filter(|[cell]| !cell.is_null()).map(|[cell]| cell.to_string());
+    Ok(Scale::of(results).unwrap_or(Scale::Points))
 }
 
 /// Points from 0 to 1, from a number or from text such as `1-0`.
@@ -42,9 +44,9 @@ pub(crate) fn result(cell: &Value, scale: Scale) -> Result<f32> {
 }
 
 /// From centipawns, or from text such as `#3`.
-pub(crate) fn score(cell: &Value) -> Result<Score> {
-    let centipawns = cell.number().filter(|number| number.is_finite());
-    centipawns.map_or_else(|| super::score(&cell.text()), |it| Ok(score_of_centipawns(it)))
+pub(crate) fn score(named: Conventions, cell: &Value) -> Result<Score> {
+    let number = cell.number().filter(|number| number.is_finite());
+    number.map_or_else(|| value::score(named, &cell.text()), |it| Ok(value::score_of(named, it)))
 }
 
 impl Row {
@@ -52,17 +54,19 @@ impl Row {
         !self.game.is_null()
     }
 
-    pub(crate) fn labelled(&self, scale: Scale) -> Result<Labelled> {
-        let (position, result) = (self.fen.text().parse()?, result(&self.result, scale)?);
+    pub(crate) fn labelled(&self, scale: Scale, named: Conventions) -> Result<Labelled> {
+        let mut warning = None;
+        let position = Position::parse_leniently(&self.fen.text(), &mut warning)?;
+        let result = result(&self.result, scale)?;
         // pandas writes a missing number as NaN.
         let has_score = match self.score.number() {
             Some(number) => !number.is_nan(),
             None => !["", "NaN"].contains(&&*self.score.text()),
         };
-        let score = has_score.then(|| score(&self.score)).transpose()?;
+        let score = has_score.then(|| score(named, &self.score)).transpose()?;
         // An id is hashed as a line of text would hold it, so both forms hold out the same games.
         let game = self.game.text().split('\t').next().filter(|id| !id.is_empty()).map(identity);
-        Ok(Labelled { position, result, score, game, views: [View::White; 2] })
+        Ok(Labelled { position, result, score, game, views: [View::White; 2], warning })
     }
 }
 
@@ -80,7 +84,8 @@ mod tests {
 
     fn read(result: Value, score: Value, game: Value) -> Result<(f32, Option<i16>, Option<u64>)> {
         let fen = Text("4k3/8/8/8/8/8/2P5/4K3 w - - 0 1".into());
-        let labelled = Row { fen, result, score, game }.labelled(Scale::Points)?;
+        let labelled =
+            Row { fen, result, score, game }.labelled(Scale::Points, Conventions::default())?;
         Ok((labelled.result, labelled.score.map(Score::raw), labelled.game))
     }
 

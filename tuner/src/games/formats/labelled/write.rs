@@ -39,6 +39,10 @@ impl Style {
         }
     }
 
+    pub(crate) fn needs_scores(self) -> bool {
+        matches!(self, Self::Bullet | Self::Stash | Self::CChessCli | Self::Plain)
+    }
+
     /// An entry for each position that has all that this style needs, and is quiet if it must be.
     pub(crate) fn entries(self, record: &Record, wants_quiet: bool) -> Result<Vec<String>> {
         let Some(halves) = record.result.half_points().filter(|_| !record.is_forfeit()) else {

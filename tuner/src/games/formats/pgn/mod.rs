@@ -3,15 +3,18 @@
 mod parse;
 mod score;
 mod split;
+mod termination;
 mod write;
 
 use counterweight::chess::{Game, Variant};
-use counterweight::input::{Lines, Result};
+use counterweight::input::{Diagnostic, Lines, Result};
 pub(crate) use parse::parse;
 pub(crate) use split::{Splitter, Text};
 pub(crate) use write::write;
 
-use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, Record};
+use crate::base::words::{plural, printable};
+use crate::games::record::{Outcome, Record};
+use crate::games::scores::Conventions;
 
 /// The tag under which we keep a termination that the standard has no word for.
 const DETAILS: &str = "TerminationDetails";
@@ -21,16 +24,44 @@ pub(crate) struct Annotated {
     pub(crate) tags: Vec<(String, String)>,
     pub(crate) game: Game,
     pub(crate) variant: Variant,
-    /// For White, for each move.
+    /// For White, for the position before each move.
     pub(crate) scores: Vec<Option<i16>>,
     /// Each with the number of plies before it.
     pub(crate) comments: Vec<(usize, String)>,
     pub(crate) result: Outcome,
+    pub(crate) unscored: Unscored,
+    /// What had to be mended in its FEN.
+    pub(crate) warning: Option<Diagnostic>,
+}
+
+/// Comments on moves that hold no score that we know. Those of book moves and clocks do not count.
+#[derive(Default)]
+pub(crate) struct Unscored {
+    pub(crate) count: u64,
+    first: Option<String>,
+}
+
+impl Unscored {
+    fn note(&mut self, comment: &str) {
+        self.count += 1;
+        self.first.get_or_insert_with(|| format!("{:.40}", printable(comment)));
+    }
+
+    pub(crate) fn add(&mut self, later: Self) {
+        self.count += later.count;
+        self.first = self.first.take().or(later.first);
+    }
+
+    pub(crate) fn describe(&self) -> Option<String> {
+        let (comments, first) = (plural(self.count, "comment"), self.first.as_ref()?);
+        Some(format!("{comments} with no score that we know, such as {{{first}}}"))
+    }
 }
 
 /// The games of a text, one by one.
 pub(crate) fn games(lines: Lines<'static>) -> impl Iterator<Item = Result<Annotated>> {
-    Splitter::new(lines).filter_map(|text| text.and_then(|text| parse(&text)).transpose())
+    Splitter::new(lines)
+        .filter_map(|text| text.and_then(|text| parse(&text, Conventions::default())).transpose())
 }
 
 /// Whether `line` begins with a tag pair.
@@ -77,28 +108,6 @@ impl Annotated {
             result: self.result,
             termination,
             ..Record::of(&self.game, self.variant)
-        }
-    }
-
-    fn termination(&self) -> String {
-        let said = self.tag("Termination").unwrap_or_default().to_lowercase();
-        let faults =
-            ["time forfeit", "illegal move", "abandoned", "stalled connection", "rules infraction"];
-        match self.tag(DETAILS) {
-            Some(details) if details.starts_with(FORFEIT) => details.to_owned(),
-            _ if said.contains(ADJUDICATION) => ADJUDICATION.to_owned(),
-            _ if faults.contains(&&said[..]) => {
-                format!("{FORFEIT}{}", said.trim_end_matches(" forfeit"))
-            }
-            details => match self.game.ending() {
-                Some(ending) if Outcome::won_by(ending.winner()) == self.result => {
-                    ending.name().to_owned()
-                }
-                _ if said == "normal" || said == "unterminated" => {
-                    details.unwrap_or_default().to_owned()
-                }
-                _ => said,
-            },
         }
     }
 }

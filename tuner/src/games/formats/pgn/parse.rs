@@ -3,12 +3,15 @@
 use counterweight::chess::{Game, Position, Variant, looks_like_move};
 use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
+use super::score::{self, Comment, Remark};
 use super::split::{LONGEST_GAME, Text};
-use super::{Annotated, is_tag, score};
+use super::{Annotated, Unscored, is_tag};
 use crate::games::record::{MOST_PLIES, Outcome};
+use crate::games::scores::{Conventions, Timing};
 
 /// The game in `text`. There is none in text that has neither tags nor moves, such as a title.
-pub(crate) fn parse(text: &Text) -> Result<Option<Annotated>> {
+/// `named` overrules the styles of its scores.
+pub(crate) fn parse(text: &Text, mut named: Conventions) -> Result<Option<Annotated>> {
     if text.text.len() > LONGEST_GAME {
         return Err(text.blame(
             0,
@@ -24,6 +27,8 @@ pub(crate) fn parse(text: &Text) -> Result<Option<Annotated>> {
         scores: Vec::new(),
         comments: Vec::new(),
         result: Outcome::Unknown,
+        unscored: Unscored::default(),
+        warning: None,
     };
     reader.read_tags(&mut annotated)?;
     let is_prose = |word: &str| !word.starts_with("1.") && !looks_like_move(word);
@@ -39,6 +44,11 @@ pub(crate) fn parse(text: &Text) -> Result<Option<Annotated>> {
         }
     }
     reader.read_moves(&mut annotated)?;
+    let remarks = annotated.take_scores();
+    if named.timing.is_none() && annotated.is_from_release_1(&remarks, &text.text) {
+        named.timing = Some(Timing::Before);
+    }
+    annotated.scores = score::place(&remarks, &annotated.game, named);
     Ok(Some(annotated))
 }
 
@@ -99,6 +109,7 @@ impl<'a> Reader<'a> {
                 split_tag(line).ok_or_else(|| self.blame(line, malformed()))?;
             let tag = self.take(length);
             annotated.apply_tag(name, &value).map_err(|fault| self.blame(tag, fault))?;
+            annotated.warning = annotated.warning.take().map(|it| self.blame(tag, it));
             annotated.tags.push((name.to_owned(), value));
         }
     }
@@ -108,7 +119,7 @@ impl<'a> Reader<'a> {
         loop {
             self.read_comments(|comment| {
                 if variations.is_empty() {
-                    annotated.note(comment);
+                    annotated.comments.push((annotated.game.moves().len(), comment.to_owned()));
                 }
             })?;
             let word = match self.rest.as_bytes().first() {
@@ -193,7 +204,7 @@ fn split_tag(line: &str) -> Option<(usize, &str, String)> {
 impl Annotated {
     fn apply_tag(&mut self, name: &str, value: &str) -> Result<()> {
         if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
-            self.game = Game::new(value.parse()?);
+            self.game = Game::new(Position::parse_leniently(value, &mut self.warning)?);
             if self.game.start().variant() == Variant::Chess960 {
                 self.variant = Variant::Chess960;
             }
@@ -215,15 +226,36 @@ impl Annotated {
         Ok(())
     }
 
-    fn note(&mut self, comment: &str) {
-        if let Some(score) = self.scores.last_mut().filter(|score| score.is_none()) {
-            *score = score::read(comment, !self.game.position().side_to_move());
+    /// The scores in its comments, each with the plies before it. A comment that is nothing else goes.
+    fn take_scores(&mut self) -> Vec<(usize, Remark)> {
+        let mut read: Vec<Comment> = self.comments.iter().map(|it| score::read(&it.1)).collect();
+        let mut scores = read.iter_mut().filter(|it| matches!(it, Comment::Score(_)));
+        if let (Some(lone), None) = (scores.next(), scores.next())
+            && matches!(lone, Comment::Score(it) if it.could_be_prose())
+            && self.game.moves().len() > 2
+        {
+            *lone = Comment::Unknown;
         }
-        let is_only_score = comment.starts_with("[%eval")
-            && memchr::memchr(b']', comment.as_bytes()) == Some(comment.len() - 1);
-        if !is_only_score {
-            self.comments.push((self.scores.len(), comment.to_owned()));
-        }
+        let (mut remarks, mut read) = (Vec::new(), read.into_iter());
+        self.comments.retain(|(plies, comment)| {
+            match read.next() {
+                Some(Comment::Score(remark)) => remarks.push((*plies, remark)),
+                Some(Comment::Unknown) if *plies > 0 => self.unscored.note(comment),
+                _ => {}
+            }
+            !comment.starts_with("[%eval") || comment.find(']') != Some(comment.len() - 1)
+        });
+        remarks
+    }
+
+    /// Release 1 wrote `[%eval]` for the position before the move, so its last move has one too.
+    fn is_from_release_1(&self, remarks: &[(usize, Remark)], text: &str) -> bool {
+        let roster = self.tags.iter().map(|tag| &tag.1[..]).take(3);
+        remarks.last().is_some_and(|it| it.0 == self.game.moves().len() && it.1.is_analysis())
+            && roster.eq(["?", "?", "????.??.??"])
+            && self.tag("Round").is_some_and(|round| round.parse::<u64>().is_ok())
+            && self.tag("Termination").is_some()
+            && text.contains("{[%eval")
     }
 
     /// Takes a word of the main line, and says whether it was the result.
@@ -231,7 +263,7 @@ impl Annotated {
         if word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && word != "0000" {
             return Ok(false);
         }
-        if let Some(result) = Outcome::parse(word) {
+        if let Some(result) = Outcome::parse(word.trim_end_matches(['.', ','])) {
             if result != self.result && ![result, self.result].contains(&Outcome::Unknown) {
                 let cause = format!(
                     "the game ends in {word}, but its Result tag says {}",
@@ -248,7 +280,7 @@ impl Annotated {
             word.trim_start_matches(|c: char| c.is_ascii_digit())
         };
         let text = numberless.trim_start_matches(['.', '…']);
-        if self.scores.len() >= MOST_PLIES {
+        if self.game.moves().len() >= MOST_PLIES {
             return Err(Diagnostic::new(
                 format!("the game is over the limit of {MOST_PLIES} plies"),
                 "shorten it",
@@ -265,12 +297,11 @@ impl Annotated {
             || text.starts_with('0')
         {
             self.game.play(self.game.position().parse_move(text)?);
-        } else if text.chars().all(|c| "!?+-=/#~±∓∞⩲⩱Nep.".contains(c)) {
+        } else if text.chars().all(|c| "!?+-=/#~±∓∞⩲⩱Nep.,'\"".contains(c)) {
             return Ok(false);
         } else {
             return Err(Diagnostic::new(format!("`{word}` is not a move"), "put remarks in { }"));
         }
-        self.scores.push(None);
         Ok(false)
     }
 }

@@ -4,6 +4,7 @@ use counterweight::input::{Lines, Result};
 use proptest::prelude::*;
 
 use super::*;
+use crate::games::scores::{Timing, Unit, View};
 
 fn read(text: &str) -> Vec<Result<Record>> {
     games(Lines::new("test.pgn", Cursor::new(text.to_owned())).unwrap())
@@ -51,13 +52,87 @@ fn games_are_told_apart_however_they_are_joined() {
     }
 }
 
+/// The scores of a game with these comments on its moves, where `~` is none, and the unscored ones.
+fn scores(comments: [&str; 4], named: Conventions) -> (Vec<Option<i16>>, u64) {
+    let moves = ["1. e4", "e5", "2. Nf3", "Nc6"].into_iter().zip(comments);
+    let text: String = moves.map(|(mv, it)| format!("{mv} {{{it}}} ").replace("{~}", "")).collect();
+    let text = Splitter::new(Lines::new("", Cursor::new(text)).unwrap()).next().unwrap().unwrap();
+    let game = parse(&text, named).unwrap().unwrap();
+    (game.scores, game.unscored.count)
+}
+
 #[test]
-fn scores_are_kept_for_white() {
-    let text = "1. e4 {book} e5 {+0.25/12 0.1s} 2. Nf3 {[%clk 0:01:00] [%eval -1.5]} Nc6 {d=20, wv=0.30,} \
-                3. Bb5 {+M5/9} a6 {[%eval #2]} 4. Ba4 {1/2 hour} Nf6 {(O-O) -M4/9 3s} *";
-    let expected =
-        [None, Some(-25), Some(-150), Some(30), Some(31_995), Some(31_996), None, Some(31_996)];
-    assert_eq!(read(text)[0].as_ref().unwrap().scores, expected);
+fn every_style_gives_whites_score_before_each_move() {
+    // White is 25 ahead, then 30, and then mates in three moves.
+    let expected = (vec![None, Some(25), Some(30), Some(31_994)], 0);
+    for comments in [
+        ["book", "-0.25/12 0.1s", "+0.30/9 1.5s, n=5, pv=\"g1f3\"", "-M6/20 0s, White mates"],
+        ["book", "-0.25/12, line=x", "+0.30 9/14 120 5000", "-M6"],
+        ["[%clk 0:01:00]", "-0.25", "+0.30", "-M6"],
+        ["(Book)", "(e7-e5 Ng1-f3) -0,25/12 3", "(Ng1-f3) +0,30/9 1", "-M3/20 0"],
+        ["~", "-25/12 100ms", "30/9", "-M3/20 5ms"],
+        ["[%eval 0,1]", "(e5) [%eval -25,12] [%emt 00:00:05]", "[%eval 30,9]", "[%eval -32761,20]"],
+        ["[%eval 0.25]", "[%clk 0:01:00] [%eval 0.3,9]", "[%eval #3]", "[%eval #3]"],
+        ["ev=0.00, d=1, tb=0,", "d=20, ev=-0.25, wv=0.25,", "ev=0.30, d=9", "wv=M3,"],
+    ] {
+        assert_eq!(scores(comments, Conventions::default()), expected, "{comments:?}");
+    }
+}
+
+#[test]
+fn other_comments_are_counted_and_never_taken_for_scores() {
+    for comments in
+        [["1/2", "1/2 hour", "0.53", "12:+0.25"], ["+1.00", "/0 0.1s", "0.25s", "[%eval x]"]]
+    {
+        assert_eq!(scores(comments, Conventions::default()), (vec![None; 4], 4), "{comments:?}");
+    }
+}
+
+#[test]
+fn what_the_user_names_overrules_the_style() {
+    let named = Conventions {
+        scores: Some(View::White),
+        unit: Some(Unit::Centipawns),
+        timing: Some(Timing::After),
+        results: None,
+    };
+    let found = scores(["+10.00/1", "+20.00/1", "-30.00/1", "+40.00/1"], named).0;
+    assert_eq!(found, [None, Some(10), Some(20), Some(-30)]);
+}
+
+#[test]
+fn eval_is_written_after_the_move_and_release_1_wrote_it_a_ply_late() {
+    let old = "[Event \"?\"][Site \"?\"][Date \"????.??.??\"][Round \"1\"][Termination \"unterminated\"]\n\
+               1. e4 {[%eval 0.10]} 1... e5 {[%eval 0.20]} *";
+    let record = read(old).remove(0).unwrap();
+    assert_eq!(record.scores, [Some(10), Some(20)]);
+    let written = write(&record).unwrap();
+    assert!(written.ends_with("{[%eval 0.10]} 1. e4 {[%eval 0.20]} 1... e5 *\n\n"), "{written}");
+    assert_eq!(read(&written), [Ok(record)]);
+}
+
+#[test]
+fn a_forfeit_is_found_in_the_tag_or_the_last_comment() {
+    for (text, termination) in [
+        ("1. e4 {White forfeits on time} 0-1", "forfeit: time"),
+        ("1. e4 {+0.10/9 1s, Black loses\non time (9ms overrun)} 1-0", "forfeit: time"),
+        ("1. e4 {+0.10/9} {Black disconnects} 1-0", "forfeit: abandoned"),
+        (
+            "[Termination \"adjudication\"] 1. e4 1-0 {Arena Adjudication. Illegal move!}",
+            "forfeit: illegal move",
+        ),
+        ("[Termination \"Ann won on time\"] 1. e4 1-0", "forfeit: time"),
+        ("[Termination \"rules infraction\"] 1. e4 1-0", "forfeit: rules infraction"),
+        ("1. e4 {he once lost on time here} e5 {Black resigns} 1-0", ""),
+    ] {
+        assert_eq!(read(text)[0].as_ref().unwrap().termination, termination, "{text}");
+    }
+}
+
+#[test]
+fn stray_punctuation_and_stale_rights_spoil_no_game() {
+    let text = "[FEN \"'4k3/8/8/8/8/8/4P3/4K3 w KQ e6 0 1'\"] 1. e4, Kd7 , 2. e5. 1-0.";
+    assert_eq!(read(text)[0].as_ref().unwrap().moves, "e2e4 e8d7 e4e5");
 }
 
 #[test]

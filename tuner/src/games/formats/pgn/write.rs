@@ -7,7 +7,7 @@ use counterweight::input::Result;
 
 use super::{DETAILS, score};
 use crate::base::words::printable;
-use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, Record};
+use crate::games::record::{ADJUDICATION, Outcome, Record, TIME};
 
 const LINE_LENGTH: usize = 79;
 
@@ -20,6 +20,8 @@ pub(crate) fn write(record: &Record) -> Result<String> {
         column = if fits { column + 1 + word.len() } else { word.len() };
         text.extend([if fits { " " } else { "\n" }, word]);
     };
+    // `[%eval]` scores the position in which it stands, so the start's comes before any move.
+    record.score(0).inspect(|&it| put(&score::write(it)));
     let mut needs_number = true;
     for (ply, (position, mv)) in game.plies().enumerate() {
         let san = if mv == Game::PASS { "--".to_owned() } else { position.san(mv) };
@@ -28,7 +30,7 @@ pub(crate) fn write(record: &Record) -> Result<String> {
             Color::Black if needs_number => format!("{}... {san}", position.move_number()),
             Color::Black => san,
         });
-        needs_number = record.score(ply).inspect(|&it| put(&score::write(it))).is_some();
+        needs_number = record.score(ply + 1).inspect(|&it| put(&score::write(it))).is_some();
     }
     put(record.result.text());
     Ok(text + "\n\n")
@@ -55,8 +57,8 @@ fn tags(record: &Record, game: &Game) -> String {
         tag("SetUp", "1");
         tag("FEN", &record.start_fen);
     }
-    let termination = match record.termination.strip_prefix(FORFEIT) {
-        Some("time") => "time forfeit",
+    let termination = match record.forfeit() {
+        Some(TIME) => "time forfeit",
         Some(_) => "rules infraction",
         None if record.termination == ADJUDICATION => ADJUDICATION,
         None if record.result == Outcome::Unknown => "unterminated",

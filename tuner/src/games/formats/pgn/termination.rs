@@ -1,0 +1,52 @@
+//! Why a game ended, from its `Termination` tag and its last comments.
+
+use super::{Annotated, DETAILS};
+use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, TIME};
+
+/// The words of match runners, XBoard, Arena and chess servers, and the forfeit that each means.
+const FORFEITS: [(&[&str], &str); 6] = [
+    (
+        &["time forfeit", "s on time", "won on time", "lost on time", "by timeout", "flag fell"],
+        TIME,
+    ),
+    (&["illegal move", "illegal engine move", "invalid move"], "illegal move"),
+    (&["connection stalls", "stalled connection"], "stalled connection"),
+    (&["abandoned", "disconnect", "exited unexpectedly", "crashed"], "abandoned"),
+    (&["false win claim", "false draw claim", "false illegal-move claim"], "false claim"),
+    (&["rules infraction", "by forfeit", " forfeits"], "rules infraction"),
+];
+
+fn forfeit_in(text: &str) -> Option<String> {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let (_, reason) =
+        FORFEITS.iter().find(|(phrases, _)| phrases.iter().any(|it| text.contains(it)))?;
+    Some(format!("{FORFEIT}{reason}"))
+}
+
+impl Annotated {
+    pub(super) fn termination(&self) -> String {
+        let said = self.tag("Termination").unwrap_or_default().to_lowercase();
+        let details = self.tag(DETAILS);
+        let by_rule = self.game.ending().filter(|it| Outcome::won_by(it.winner()) == self.result);
+        let in_comments = || {
+            // An annotator's long last word may well speak of other games.
+            let is_terse = |comment: &&String| comment.len() < 80 || comment.contains('/');
+            let last = self.comments.iter().rev().take_while(|it| it.0 == self.game.moves().len());
+            last.map(|it| &it.1)
+                .filter(is_terse)
+                .filter(|_| by_rule.is_none())
+                .find_map(|it| forfeit_in(it))
+        };
+        let forfeit = details.filter(|it| it.starts_with(FORFEIT)).map(String::from);
+        forfeit.or_else(|| forfeit_in(&said)).or_else(in_comments).unwrap_or_else(
+            || match by_rule {
+                _ if said.contains(ADJUDICATION) => ADJUDICATION.to_owned(),
+                Some(ending) => ending.name().to_owned(),
+                None if said == "normal" || said == "unterminated" => {
+                    details.unwrap_or_default().to_owned()
+                }
+                None => said,
+            },
+        )
+    }
+}

@@ -1,0 +1,119 @@
+//! Noticing scores that belong to the position before or after the one that they stand at.
+//!
+//! Two events fix the time. In the middle of an even exchange, a static evaluation has a spike. When
+//! a piece is left hanging for no reason, a search sees that in the very next position, and a static
+//! evaluation one later. Sound play, scored by a search, has neither event. There a shift cannot be
+//! seen, and does little harm.
+
+use counterweight::chess::Game;
+use counterweight::search::is_quiet;
+
+use super::Ply;
+
+/// In pawns, and in centipawns for each of them.
+const LEAST_CAPTURE: i32 = 3;
+const LEAST_JUMP: i32 = 40;
+/// A side that is this far behind gives pieces away on purpose.
+const LOST: i32 = 700;
+const FEWEST_EVENTS: u64 = 12;
+const MAJORITY: f64 = 2.0 / 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shift {
+    /// Each score is that of the next position.
+    Early,
+    Late,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Jumps {
+    /// By whether the spike was early, on time or late.
+    exchanges: Events<3>,
+    /// By the plies from the blunder's own position to the first that was scored as lost.
+    blunders: Events<4>,
+}
+
+#[derive(Clone, Copy)]
+struct Events<const N: usize> {
+    all: u64,
+    by_ply: [u64; N],
+}
+
+impl<const N: usize> Default for Events<N> {
+    fn default() -> Self {
+        Self { all: 0, by_ply: [0; N] }
+    }
+}
+
+impl<const N: usize> Events<N> {
+    /// An event has a ply if just one stands out.
+    fn observe(&mut self, stands_out: impl Fn(&usize) -> bool) {
+        let mut plies = (0..N).filter(stands_out);
+        self.all += 1;
+        if let (Some(ply), None) = (plies.next(), plies.next()) {
+            self.by_ply[ply] += 1;
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.all += other.all;
+        self.by_ply.iter_mut().zip(other.by_ply).for_each(|(sum, more)| *sum += more);
+    }
+
+    fn share(&self, ply: usize) -> Option<f64> {
+        (self.all >= FEWEST_EVENTS).then(|| self.by_ply[ply] as f64 / self.all as f64)
+    }
+
+    fn are_mostly_at(&self, ply: usize) -> bool {
+        self.share(ply).is_some_and(|share| share > MAJORITY)
+    }
+}
+
+impl Jumps {
+    /// Five positions in a row, with White's `leads` in material.
+    pub(super) fn observe(&mut self, plies: &[Ply<'_>; 5], leads: [i32; 5]) -> Option<()> {
+        let (is_exchange, gain) = match leads.map(|lead| lead - leads[0]) {
+            [_, 0, gain, 0, 0] => (true, gain),
+            [_, 0, 0, gain, kept] if kept == gain => (false, gain),
+            _ => return None,
+        };
+        let mut for_gainer = [0; 5];
+        for (score, ply) in for_gainer.iter_mut().zip(plies) {
+            *score = gain.signum() * i32::from(ply.score.filter(|it| !it.is_mate())?.raw());
+        }
+        let rises =
+            |from: usize, to: usize| for_gainer[to] - for_gainer[from] >= LEAST_JUMP * gain.abs();
+        let is_unthreatened = || {
+            let mut game = Game::new(plies[1].position.clone());
+            game.pass() && is_quiet(game.position())
+        };
+        match () {
+            () if gain.abs() < LEAST_CAPTURE => {}
+            () if is_exchange => {
+                self.exchanges.observe(|&ply| rises(ply, ply + 1) && rises(ply + 2, ply + 1))
+            }
+            () if for_gainer[0].abs() < LOST && is_unthreatened() => {
+                self.blunders.observe(|&ply| rises(ply, ply + 1))
+            }
+            () => {}
+        }
+        Some(())
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.exchanges.add(&other.exchanges);
+        self.blunders.add(&other.blunders);
+    }
+
+    pub(super) fn shift(&self) -> Option<Shift> {
+        let Self { exchanges, blunders } = self;
+        let is_search = exchanges.share(1).is_some_and(|share| share < 1.0 - MAJORITY);
+        if exchanges.are_mostly_at(0) || blunders.are_mostly_at(0) {
+            return Some(Shift::Early);
+        }
+        let is_late = exchanges.are_mostly_at(2)
+            || blunders.are_mostly_at(3)
+            || is_search && blunders.are_mostly_at(2);
+        is_late.then_some(Shift::Late)
+    }
+}
