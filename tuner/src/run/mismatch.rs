@@ -18,7 +18,7 @@ use crate::work::{Product, Summary, values_of};
 
 /// The keys that a summary of release 1 may lack, beside those that a correction adds. A later
 /// summary has checksums, which show a lost key.
-const ADDED_SINCE_RELEASE_1: [&str; 2] = ["edition", "unscored_comments"];
+const ADDED_SINCE_RELEASE_1: [&str; 1] = ["edition"];
 
 /// The first figure in `folder` that is now another, and the corrections that have changed figures
 /// before it. `signature` is that of its experiment.

@@ -13,6 +13,7 @@ use super::stored::{self, Steps};
 use super::verifier::Verifier;
 use crate::arena::{Command, Engines};
 use crate::base::hashed_file::HashedFile;
+use crate::base::interrupt;
 use crate::base::words::plural;
 use crate::view::Section;
 use crate::work::corrections::Correction;
@@ -57,7 +58,12 @@ pub(crate) fn reproduce(
     if found.differences.is_empty() {
         match Executor::new(&mut verifier, &engines, &mut ()).execute(experiment, run) {
             Ok(summary) => found.steps = Steps::of(summary),
-            Err(fault) if verifier.discrepancies.is_empty() => return Err(fault),
+            Err(fault) if verifier.discrepancies.is_empty() => {
+                if interrupt::has_happened() || !verifier.suspect_corrections() {
+                    return Err(fault);
+                }
+                found.differences.push(format!("the run is now refused: {}", fault.cause()));
+            }
             Err(fault) => {
                 found.not_checked.push(format!("the rest of the run, since {}", fault.cause()))
             }
@@ -120,6 +126,11 @@ impl Reproduction {
         self.notes.extend(verifier.corrections.values().map(
             |Correction { name, explanation, .. }| {
                 format!("The correction \"{name}\" has changed stored figures: {explanation}.")
+            },
+        ));
+        self.notes.extend(verifier.suspects.values().map(
+            |Correction { name, explanation, .. }| {
+                format!("The correction \"{name}\" may be why this run differs: {explanation}.")
             },
         ));
         self.notes.extend(verifier.allowances.into_iter().map(|it| it + "."));

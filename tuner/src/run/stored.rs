@@ -104,7 +104,10 @@ pub(crate) fn corrected_summary(folder: &Path, experiment: &Experiment) -> Resul
     let mut verifier = Verifier::new(Some(0));
     let again =
         Executor::new(&mut verifier, &Engines::default(), &mut ()).execute(experiment, folder);
-    let Ok(again) = again else { return Ok(stored) };
+    // A correction may read an import's files otherwise, and the summary is that of the stored games.
+    let has_other_games = !verifier.suspects.is_empty()
+        && verifier.discrepancies.iter().any(|it| it.file.ends_with(files::GAMES));
+    let Some(again) = again.ok().filter(|_| !has_other_games) else { return Ok(stored) };
     let shown = [files::SUMMARY, files::WEIGHTS, files::PATH];
     let edit =
         verifier.discrepancies.iter().find(|it| shown.iter().any(|name| it.file.ends_with(name)));

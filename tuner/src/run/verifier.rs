@@ -13,7 +13,7 @@ use crate::base::words::{count, plural};
 use crate::games::log::{Log, Stamp, read_games};
 use crate::work::checksums::Checksums;
 use crate::work::corrections::Correction;
-use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, INPUTS, PARTS, REPORT, SUMMARY};
+use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, INPUTS, PARTS, REPORT, SUMMARY, WEIGHTS};
 use crate::work::{Fill, Ledger, Play, Product, Step, Summary};
 
 /// One file that is not as it should be.
@@ -41,6 +41,8 @@ pub(super) struct Verifier {
     pub(super) trusted: Vec<String>,
     /// Those that changed a stored figure, by name.
     pub(super) corrections: BTreeMap<&'static str, &'static Correction>,
+    /// Those that may be why a step differs.
+    pub(super) suspects: BTreeMap<&'static str, &'static Correction>,
     /// Files and folders that hold no result of the run.
     pub(super) strays: Vec<PathBuf>,
     pub(super) lacks_checksums: bool,
@@ -54,6 +56,8 @@ struct Visit {
     checksums: Option<Checksums>,
     /// The names of what has been checked in it.
     seen: BTreeSet<String>,
+    /// Those that came after it, and that may change its games or weights.
+    corrections: Vec<&'static Correction>,
 }
 
 impl Verifier {
@@ -72,9 +76,19 @@ impl Verifier {
         }
     }
 
+    /// Notes the corrections that may have changed the step at work, and says whether there are any.
+    pub(super) fn suspect_corrections(&mut self) -> bool {
+        let corrections = self.open.last().map_or(&[][..], |visit| &visit.corrections);
+        self.suspects.extend(corrections.iter().map(|&it| (it.name, it)));
+        !corrections.is_empty()
+    }
+
     /// Keeps the first that is found in a file, unless a later one says more.
     fn note(&mut self, name: &str, text: &str, is_vague: bool) {
         let (file, text) = (self.here().path.join(name), self.labelled(text));
+        if !is_vague && [GAMES, WEIGHTS, SUMMARY].contains(&name) {
+            self.suspect_corrections();
+        }
         self.discrepancies.retain(|it| it.file != file || !it.is_vague || is_vague);
         if self.discrepancies.iter().all(|it| it.file != file) {
             self.discrepancies.push(Discrepancy { file, text, is_vague });
@@ -141,6 +155,13 @@ impl Verifier {
     }
 }
 
+fn later_corrections(experiment: &Experiment, folder: &Path) -> Vec<&'static Correction> {
+    let (Some(step), Ok(summary)) = (experiment.only_step(), Summary::json_in(folder)) else {
+        return Vec::new();
+    };
+    Correction::since(&summary).iter().filter(|it| (it.may_change)(&step)).collect()
+}
+
 impl Books for Verifier {
     fn open(&mut self, experiment: &Experiment, path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -159,6 +180,7 @@ impl Books for Verifier {
             signature: None,
             checksums: None,
             seen,
+            corrections: later_corrections(experiment, path),
         });
         let stored = Experiment::stored_in(path);
         self.check_checksums(stored.as_ref().unwrap_or(experiment));

@@ -84,8 +84,11 @@ impl<'a> Loader<'a> {
             )
         })?;
         reading.bad_lines.finish(name)?.iter().for_each(observer::warn);
-        if let Some(comments) = unscored.describe() {
-            let cure = "docs/games.md lists the styles of scores that are read";
+        // A remark on each game is usual, and the data's summary counts those too.
+        if let Some(comments) =
+            unscored.describe().filter(|_| 10 * unscored.count > reading.positions)
+        {
+            let cure = "docs/scores.md lists the styles of scores that are read";
             observer::warn(&Diagnostic::new(format!("{name} has {comments}"), cure));
         }
         audit.unscored_comments += unscored.count;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::sandbox::{Sandbox, number, wait_until};
 
 /// With a book whose openings suit the mock.
-fn with_mock() -> Sandbox {
+pub(crate) fn with_mock() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     sandbox.write(
@@ -17,7 +17,7 @@ fn with_mock() -> Sandbox {
     sandbox
 }
 
-fn against_sound_mock(fault: &str, rest: &str) -> String {
+pub(crate) fn against_sound_mock(fault: &str, rest: &str) -> String {
     format!(
         "match 'uci:sh mock.sh {fault},name=faulty' 'uci:sh mock.sh,name=sound' --book book.epd --threads 1 {rest}"
     )
@@ -59,6 +59,58 @@ fn a_run_stops_when_faults_persist() {
         &against_sound_mock("exits", "--games 12 --nodes 9"),
         &["faulty fails game after game", "exited"],
     );
+}
+
+#[test]
+fn a_crash_is_told_with_its_status_and_last_words() {
+    let sandbox = with_mock();
+    let (_, warnings) =
+        sandbox.run(&against_sound_mock("exits once", "--games 2 --nodes 9 --engine-log talk"));
+    for told in [warnings, sandbox.read("talk")] {
+        assert!(told.contains("exit status: 3") && told.contains("no network file"), "{told}");
+    }
+    sandbox.refuses(
+        r#"match "uci:sh -c 'echo lib.so is missing >&2; exit 127'" pst --games 2 --nodes 9"#,
+        &["127", "after \"lib.so is missing\""],
+    );
+}
+
+#[test]
+fn games_that_timed_out_are_played_again_under_a_longer_timeout() {
+    let sandbox = with_mock();
+    let line = |timeout: &str| {
+        against_sound_mock("sleepy", &format!("--games 8 --nodes 9 --out run --timeout {timeout}"))
+    };
+    sandbox.refuses(&line("0.05"), &["no answer", "--timeout"]);
+    let played = sandbox.json(&line("30"));
+    assert!(played["forfeits"] == 0 && played["draws"] == 8, "{played}");
+
+    let line = against_sound_mock("silent once", "--games 4 --nodes 9 --out few --timeout");
+    assert_eq!(sandbox.json(&format!("{line} 0.5"))["forfeits"], 1);
+    assert_eq!(sandbox.json(&format!("{line} 30"))["forfeits"], 0);
+    assert_eq!(sandbox.json("reproduce few --allow-programs")["identical"], true);
+}
+
+#[test]
+fn a_flag_that_falls_against_a_bare_king_is_a_draw_in_the_note_too() {
+    let sandbox = with_mock();
+    sandbox.write("bare.epd", "4k3/8/8/8/8/8/7P/4K1N1 w - -\n");
+    let played =
+        sandbox.json("selfplay 'uci:sh mock.sh late' --book bare.epd --games 1 --tc 0.1+0");
+    let notes = played["notes"].to_string();
+    assert!(played["draws"] == 1 && played["forfeits"] == 1, "{played}");
+    assert!(notes.contains("count as drawn: 1") && !notes.contains("count as lost"), "{notes}");
+}
+
+#[test]
+fn a_bound_is_the_score_only_if_there_is_no_exact_one() {
+    let sandbox = with_mock();
+    for (fault, score) in [("bounded", 11), ("vague", 40)] {
+        sandbox.json(&format!(
+            "selfplay 'uci:sh mock.sh {fault}' --book book.epd --games 1 --nodes 9 --out {fault}"
+        ));
+        assert_eq!(sandbox.games(fault)[0].scores[..2], [Some(score), Some(-score)]);
+    }
 }
 
 #[test]
@@ -128,7 +180,7 @@ fn a_stored_experiment_starts_programs_only_with_consent() {
 }
 
 #[test]
-#[ignore = "needs stockfish, gnuchess and fairymax"]
+#[ignore = "needs stockfish and gnuchess"]
 fn real_engines_play_whole_games_under_every_kind_of_limit() {
     let sandbox = Sandbox::new();
     sandbox.write("black.epd", "r3k2r/pp3ppp/2n5/8/8/2N5/PP3PPP/R3K2R b KQkq - 0 1\n");
@@ -137,9 +189,6 @@ fn real_engines_play_whole_games_under_every_kind_of_limit() {
         ("uci:stockfish", "--depth 4 --chess960"),
         ("uci:stockfish,tc=0.05/move", "--nodes 500"),
         ("uci:gnuchess --uci,option.OwnBook=false", "--depth 3"),
-        ("xboard:gnuchess --xboard", "--depth 3"),
-        ("xboard:fairymax", "--depth 3 --book black.epd"),
-        ("xboard:fairymax,tc=40/4+0.1", "--nodes 500"),
     ] {
         let played = sandbox.json(&format!("match '{player}' rogers --games 2 --threads 1 {rest}"));
         // A busy machine may lose a game on time, which is no fault of the protocol's.

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::sandbox::{Sandbox, number};
 
-const ROGERS: &str =
+pub(crate) const ROGERS: &str =
     "DATA\"*rnbqkbnrpppppppp32PPPPPPPPRNBQKBNR*1\",\"A2A3\",\"75\",\"H2H3\"\nDATA\"END\"\n";
 
 fn export(sandbox: &Sandbox, run: &str, file: &str) -> String {

@@ -22,14 +22,23 @@ mod limits;
 #[cfg(unix)]
 mod manual;
 mod matches;
+mod other_programs;
 mod ownership;
 mod positions;
 mod reference;
 mod report;
 mod resume;
 mod sandbox;
+mod scores;
+#[cfg(target_os = "linux")]
+mod signals;
 mod slurm;
+#[cfg(unix)]
+mod slurm_faults;
 mod stored;
 mod studies;
 mod training;
 mod trust;
+mod variants;
+#[cfg(unix)]
+mod xboard;

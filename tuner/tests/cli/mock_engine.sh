@@ -15,7 +15,12 @@ while read -r command rest; do
         case $now in
         silent) sleep 60 ;;
         late) sleep 0.6 ;;
-        exits) exit 1 ;;
+        sleepy) [ "$plies" -gt 1 ] || sleep 0.2 ;;
+        exits) echo 'no network file' >&2 && exit 3 ;;
+        killed) kill -s KILL $$ ;;
+        waits) until [ -e go-on ]; do sleep 0.02; done ;;
+        bounded) printf 'info score cp 11\ninfo score cp 900 lowerbound\n' ;;
+        vague) echo 'info score cp 40 upperbound' ;;
         floods) yes 'info string so much to say, and no time at all in which to say it' ;;
         babbles) echo 'bestmove ????' && continue ;;
         lazy) echo 'info depth 1 score cp 0 nodes 6' ;;

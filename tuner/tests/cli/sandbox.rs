@@ -8,6 +8,16 @@ use serde_json::Value;
 
 pub(crate) struct Sandbox(tempfile::TempDir);
 
+#[derive(Debug, PartialEq)]
+pub(crate) struct Game {
+    pub(crate) players: [String; 2],
+    pub(crate) fen: String,
+    pub(crate) moves: Vec<String>,
+    pub(crate) scores: Vec<Option<i32>>,
+    pub(crate) result: String,
+    pub(crate) termination: String,
+}
+
 impl Sandbox {
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -116,6 +126,21 @@ impl Sandbox {
         self.copy(&in_project(&format!("tuner/tests/stored/format-1/{fixture}")), name);
     }
 
+    /// The games of a run or a file.
+    pub(crate) fn games(&self, input: &str) -> Vec<Game> {
+        self.json(&format!("export {input} --to games-read.csv"));
+        let mut table = csv::Reader::from_path(self.path("games-read.csv")).unwrap();
+        let game = |row: csv::StringRecord| Game {
+            players: [row[2].into(), row[3].into()],
+            fen: row[4].into(),
+            moves: row[5].split_whitespace().map(String::from).collect(),
+            scores: serde_json::from_str(&row[6]).unwrap(),
+            result: row[7].into(),
+            termination: row[8].into(),
+        };
+        table.records().map(|row| game(row.unwrap())).collect()
+    }
+
     /// Checks that a command fails cleanly, with each of `words` in its message.
     #[track_caller]
     pub(crate) fn refuses(&self, line: &str, words: &[&str]) {
@@ -155,7 +180,17 @@ pub(crate) fn in_project(path: &str) -> PathBuf {
 
 /// Does what Ctrl-C does.
 pub(crate) fn interrupt(child: &Child) {
-    Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap();
+    signal("INT", child.id());
+}
+
+pub(crate) fn signal(name: &str, process: u32) {
+    Command::new("sh").args(["-c", &format!("kill -s {name} {process}")]).status().unwrap();
+}
+
+/// Our own engine as an outside player, in this `protocol`.
+pub(crate) fn our_engine(protocol: &str, set: &str) -> String {
+    let program = Path::new(env!("CARGO_BIN_EXE_tuner")).with_file_name("counterweight");
+    format!("{protocol}:\"{}\" {set}", program.display())
 }
 
 #[track_caller]

@@ -216,7 +216,9 @@ impl Mismatch {
             Aspect::View(_) => "write them for White",
             Aspect::TooSmall => "if they are pawns, give --scores-in pawns",
             Aspect::TooLarge => "if PGN comments have centipawns, give --scores-in centipawns",
-            Aspect::Early => "for games, give --scores-at after",
+            Aspect::Early => {
+                "for games, give --scores-at after; if a one-ply search made them, --scores-at before"
+            }
             Aspect::Late => "for PGN, give --scores-at before",
         };
         format!("{flag}. To fit without scores, give --label result")

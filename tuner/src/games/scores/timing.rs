@@ -15,8 +15,9 @@ const LEAST_CAPTURE: i32 = 3;
 const LEAST_JUMP: i32 = 40;
 /// A side that is this far behind gives pieces away on purpose.
 const LOST: i32 = 700;
-const FEWEST_EVENTS: u64 = 12;
-const MAJORITY: f64 = 2.0 / 3.0;
+const FEWEST_EVENTS: u64 = 10;
+/// With under one blunder to this many exchanges, the few that there are may be sacrifices.
+const EXCHANGES_PER_BLUNDER: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shift {
@@ -60,12 +61,13 @@ impl<const N: usize> Events<N> {
         self.by_ply.iter_mut().zip(other.by_ply).for_each(|(sum, more)| *sum += more);
     }
 
-    fn share(&self, ply: usize) -> Option<f64> {
-        (self.all >= FEWEST_EVENTS).then(|| self.by_ply[ply] as f64 / self.all as f64)
-    }
-
-    fn are_mostly_at(&self, ply: usize) -> bool {
-        self.share(ply).is_some_and(|share| share > MAJORITY)
+    /// The ply that a large part of the events have, and twice as many as all other plies.
+    fn usual_ply(&self) -> Option<usize> {
+        let placed: u64 = self.by_ply.iter().sum();
+        let is_usual = |&events: &u64| {
+            events >= FEWEST_EVENTS && 5 * events > 2 * self.all && 3 * events > 2 * placed
+        };
+        self.by_ply.iter().position(is_usual)
     }
 }
 
@@ -107,13 +109,13 @@ impl Jumps {
 
     pub(super) fn shift(&self) -> Option<Shift> {
         let Self { exchanges, blunders } = self;
-        let is_search = exchanges.share(1).is_some_and(|share| share < 1.0 - MAJORITY);
-        if exchanges.are_mostly_at(0) || blunders.are_mostly_at(0) {
-            return Some(Shift::Early);
+        let is_search = exchanges.all >= FEWEST_EVENTS && 3 * exchanges.by_ply[1] < exchanges.all;
+        let are_common = blunders.all * EXCHANGES_PER_BLUNDER >= exchanges.all;
+        match (exchanges.usual_ply(), blunders.usual_ply().filter(|_| are_common)) {
+            (Some(0), _) | (_, Some(0)) => Some(Shift::Early),
+            (Some(2), _) | (_, Some(3)) => Some(Shift::Late),
+            (_, Some(2)) if is_search => Some(Shift::Late),
+            _ => None,
         }
-        let is_late = exchanges.are_mostly_at(2)
-            || blunders.are_mostly_at(3)
-            || is_search && blunders.are_mostly_at(2);
-        is_late.then_some(Shift::Late)
     }
 }

@@ -1,4 +1,4 @@
-//! Engine scores in comments. `docs/games.md` lists the styles.
+//! Engine scores in comments. `docs/scores.md` lists the styles.
 
 use counterweight::Score;
 use counterweight::chess::{Color, Game};
