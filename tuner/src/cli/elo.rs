@@ -79,7 +79,7 @@ impl Elo {
             stored::warn_if_edited(input);
             let spool = input::Spool::of(input)?;
             reader.read(spool.as_ref().map_or(input, |spool| &spool.path), |record| {
-                board.add(&record);
+                board.add_if_named(&record);
                 Ok(())
             })?;
         }

@@ -6,6 +6,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
@@ -64,7 +65,7 @@ impl Run {
 #[derive(Args)]
 pub(super) struct Common {
     /// The folder to run in, or to resume [default: a folder under results/]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = on_disk())]
     out: Option<PathBuf>,
 
     /// Decides the openings, and which games are held out [default: 1, or the experiment's own]
@@ -79,7 +80,7 @@ pub(super) struct Common {
 #[derive(Args, Default)]
 pub(super) struct Playing {
     /// Add all that is said to and by outside engines to this file
-    #[arg(long, value_name = "FILE", conflicts_with = "slurm")]
+    #[arg(long, value_name = "FILE", value_parser = on_disk(), conflicts_with = "slurm")]
     engine_log: Option<PathBuf>,
 
     /// Play only the Ith of N shares of the games, for `merge` to join
@@ -182,4 +183,12 @@ impl Trust {
         }
         Err(Diagnostic::new("no program was started", "if you trust them, add --allow-programs"))
     }
+}
+
+/// For an output that cannot be printed, so that `-` would only make a file of that name.
+pub(super) fn on_disk() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
+        true => Err("this is not written to standard output; for that name, write ./-"),
+        false => Ok(path),
+    })
 }

@@ -103,7 +103,7 @@ pub(super) struct Merge {
     shards: Vec<PathBuf>,
 
     /// Where the whole run goes
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = super::launch::on_disk())]
     out: PathBuf,
 }
 

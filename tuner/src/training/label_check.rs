@@ -90,7 +90,7 @@ impl LabelCheck {
             let is_named = match mismatch.aspect {
                 Aspect::View(_) => named.scores.is_some(),
                 Aspect::TooSmall | Aspect::TooLarge => named.unit.is_some(),
-                Aspect::Early | Aspect::Late => named.timing.is_some(),
+                Aspect::Timing(_) => named.timing.is_some(),
             };
             let fault = Diagnostic::new(mismatch.cause(&format!("in {file}")), mismatch.cure());
             object(fault, is_named || !uses_scores)

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use counterweight::chess::{Color, Game};
-use counterweight::input::{Diagnostic, Line, Result};
+use counterweight::input::{Diagnostic, Line, Result, plain_punctuation};
 use rayon::prelude::*;
 
 use super::Features;
@@ -64,7 +64,11 @@ impl Source<'_> {
             .map_err(|it| it.within(self.path.display()))?;
         if layout.is_plain {
             let add = |builder: &mut BatchBuilder<'_>, (): &mut (), text: &String| {
-                Ok(self.add_labelled(builder, PlainRecord(text).parse(self.named)?, false))
+                Ok(self.add_labelled(
+                    builder,
+                    PlainRecord(&plain_punctuation(text)).parse(self.named)?,
+                    false,
+                ))
             };
             return self.add_rows(plain_records(self.lines()?), || (), add, gather);
         }
@@ -190,8 +194,8 @@ impl Source<'_> {
                 Some(_) if !is_new => Dropped::RepeatedGame,
                 Some(halves) => {
                     let game = record.replay()?;
-                    let is_turned = as_named.as_ref().is_some_and(|it| it.is_turned(&record.black));
-                    let turned = is_turned.then(|| with_blacks_scores_turned(record, &game));
+                    let turned =
+                        as_named.as_ref().map(|it| with_signs_corrected(record, &game, it));
                     let record = turned.as_ref().unwrap_or(record);
                     if !self.is_trusted {
                         builder.batch.labels.scores.observe_game(record, &game);
@@ -227,10 +231,13 @@ impl Source<'_> {
         games::Reader::with(self.named).without_warnings().read(self.path, |record| {
             record.replay().map(|game| audit.observe_game(&record, &game))
         })?;
-        let turned: Vec<&str> = audit.players().filter(|it| audit.is_turned(it)).collect();
+        let turned: Vec<&str> = audit
+            .players()
+            .filter(|it| Color::ALL.iter().any(|&side| audit.is_turned(it, side)))
+            .collect();
         if !turned.is_empty() {
             let cause = format!(
-                "the scores of {} in {} have the wrong sign with Black to move",
+                "some scores of {} in {} have the wrong sign",
                 words::list(&turned, 5),
                 self.path.display()
             );
@@ -240,10 +247,12 @@ impl Source<'_> {
     }
 }
 
-fn with_blacks_scores_turned(record: &Record, game: &Game) -> Record {
+fn with_signs_corrected(record: &Record, game: &Game, audit: &ScoreAudit) -> Record {
+    let is_turned = [(&record.white, Color::White), (&record.black, Color::Black)]
+        .map(|(player, side)| audit.is_turned(player, side));
     let mut turned = record.clone();
     for (score, (position, _)) in turned.scores.iter_mut().zip(game.plies()) {
-        if position.side_to_move() == Color::Black {
+        if is_turned[position.side_to_move() as usize] {
             *score = score.map(i16::saturating_neg);
         }
     }

@@ -49,3 +49,19 @@ fn hash_tables_beyond_a_cap_on_memory_are_refused() {
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(2) && message.contains("hash_mb"), "{message}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn files_that_would_outgrow_a_cap_on_memory_are_refused_unread() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.toml", format!("a = [\n{}]", "[1],[2],[3]\n,".repeat(1_000_000)));
+    std::fs::File::create(sandbox.path("huge.bin")).unwrap().set_len(1 << 30 | 16).unwrap();
+    for (line, words) in [
+        ("eval wide.toml", "wide.toml may need"),
+        ("selfplay pst --games 2 --nodes 1 --book huge.bin --threads 1", "limit of 1 GiB"),
+    ] {
+        let output = sandbox.shell(&format!("ulimit -v 1000000; tuner {line}")).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(words), "{message}");
+    }
+}

@@ -50,10 +50,9 @@ fn unknown_players_are_left_out_of_ratings_and_counted() {
     sandbox.write("known.pgn", &known);
     sandbox.write("all.pgn", unknown + &known);
     let rated = sandbox.json("elo all.pgn");
-    assert_eq!(rated["players"], sandbox.json("elo known.pgn")["players"]);
-    assert!(
-        rated["notes"].to_string().contains("unknown player, and do not count toward ratings: 3")
-    );
+    let known = sandbox.json("elo known.pgn");
+    assert!(["players", "games", "white_wins", "elo"].iter().all(|key| rated[key] == known[key]));
+    assert!(rated["notes"].to_string().contains("unknown player, and are left out: 3"));
 }
 
 #[test]
@@ -62,7 +61,7 @@ fn a_bad_line_of_a_book_or_suite_is_skipped_and_a_stale_right_is_dropped() {
     let lines = [
         "\"6k1/5ppp/8/8/8/8/8/R3K3 w - -\" bm Ra8#!;\0",
         "6k1/5ppp/8/8 w - - bm Ra8;",
-        "6k1/5ppp/8/8/8/8/8/1R2K3 w Q - bm Rb8.;",
+        "6k1/5ppp/8/8/8/8/8/1R2K3 w K - bm Rb8.;",
     ];
     sandbox.write("book.zip", zipped("book.epd", lines.join("\n").as_bytes()));
     for (line, key) in [
@@ -101,7 +100,7 @@ fn parameters_are_read_from_weather_factory_and_a_step_of_0_holds_one() {
     sandbox.write("a.json", format!(r#"{{"futility_margin": {held}, "material.pawn": {free}}}"#));
     let tuned = sandbox.json("spsa pst --parameters a.json --games 64 --nodes 20 --verify-games 2");
     assert!(tuned["parameters"][0]["value"] == 70.0, "{tuned}");
-    assert!(tuned["parameters"][1]["path"][1] != 70.0, "{tuned}");
+    assert!(tuned["parameters"][1]["c_end"] == 30.0 && tuned["parameters"][1]["max"] == 300.0);
 }
 
 #[test]
@@ -117,6 +116,7 @@ fn an_output_is_what_its_name_says_or_is_refused() {
     sandbox.write("empty.txt", "");
     sandbox.refuses("export bare.pgn --to d.txt --format bullet", &["bare.pgn has no scores"]);
     sandbox.refuses("report games --out t.md", &["t.md", "html"]);
+    sandbox.refuses("selfplay pst --games 1 --nodes 1 --out -", &["--out", "./-"]);
     sandbox.refuses("fit pst --data empty.txt", &["empty.txt"]);
     assert!(["-", "d.txt", "t.md"].iter().all(|name| !sandbox.path(name).exists()));
 }

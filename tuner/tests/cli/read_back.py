@@ -22,8 +22,7 @@ for run in ["frc", "booked", "annotated"]:
                 assert not game.errors and game.headers["Result"] == row["result"], row
                 assert game.board().fen() == row["start_fen"], row
                 assert " ".join(move.uci() for move in game.mainline_moves()) == row["moves"], row
-                before_each_move = [node.parent for node in game.mainline()]
-                for node, score in zip(before_each_move, row["scores"], strict=True):
+                for node, score in zip(game.mainline(), [*row["scores"][1:], None], strict=True):
                     if score is not None and abs(score) < 30_000:
                         assert node.eval().white().score() == score, row
 

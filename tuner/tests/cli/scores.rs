@@ -78,12 +78,11 @@ fn every_programs_comments_give_the_same_fit() {
 #[test]
 fn misread_comments_stop_a_fit_and_the_named_flag_cures_it() {
     let sandbox = Sandbox::new();
-    // Only weak play has the blunders that show the timing.
-    sandbox.json("selfplay gnu1987,option.quiescence=false --games 200 --depth 2 --out games");
+    sandbox.json("match gnu1987,nodes=1000 rogers,depth=1 --games 100 --out games");
     let games = sandbox.games("games");
     write_pgn(&sandbox, &games, "clean.pgn", RUNNER);
     let clean = weights(&sandbox, "clean.pgn");
-    let faults: [(Style, &str, &str); 4] = [
+    let faults: [(Style, &str, &str); 6] = [
         (|it| Some(format!("{}/9", pawns(it.before))), "point of view", "--scores-for white"),
         (
             |it| Some(format!("[%eval {}]", pawns(it.sign * it.after?))),
@@ -91,11 +90,17 @@ fn misread_comments_stop_a_fit_and_the_named_flag_cures_it() {
             "--scores-for mover",
         ),
         (
+            |it| Some(format!("[%eval {}]", pawns(-it.sign * it.after?))),
+            "point of view",
+            "--scores-for mover",
+        ),
+        (
             |it| Some(format!("{}.00/9", it.sign * it.before)),
             "far too large",
             "--scores-in centipawns",
         ),
-        (|it| Some(format!("[%eval {}]", pawns(it.before))), "a ply late", "--scores-at before"),
+        (|it| Some(format!("[%eval {}]", pawns(it.before))), "a ply", "--scores-at before"),
+        (|it| Some(format!("wv={}", pawns(it.after?))), "a ply", "--scores-at after"),
     ];
     for (style, cause, flag) in faults {
         write_pgn(&sandbox, &games, "odd.pgn", style);
@@ -153,7 +158,7 @@ fn eval_is_written_in_the_position_that_it_scores() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", "1. d4 {+0.10/9} e5 {-0.20/9} 2. Bh6 {+0.30/9} gxh6 {+4.00/9} *");
     let (text, _) = sandbox.run("export a.pgn --to -");
-    assert!(text.contains("{[%eval 0.10]} 1. d4 {[%eval 0.20]}"), "{text}");
+    assert!(text.contains("[StartEval \"0.10\"]\n\n1. d4 {[%eval 0.20]}"), "{text}");
     assert!(text.replace('\n', " ").contains("Bh6 {[%eval -4.00]} 2... gxh6 *"), "{text}");
     sandbox.write("b.pgn", text);
     assert_eq!(sandbox.games("b.pgn")[0].scores, [10, 20, 30, -400].map(Some));

@@ -1,6 +1,6 @@
 //! What happens to the tuner or its engines from outside changes no game.
 
-use std::process::{Child, Stdio};
+use std::process::Child;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -13,7 +13,7 @@ use crate::sandbox::{Sandbox, signal, wait_until};
 fn searching(before: &str, fault: &str, rest: &str) -> (Sandbox, Child) {
     let sandbox = with_mock();
     let line = against_sound_mock(fault, &format!("--games 2 --engine-log talk --out run {rest}"));
-    let run = sandbox.shell(&format!("{before} tuner {line}")).stdout(Stdio::null()).spawn();
+    let run = sandbox.shell(&format!("{before} tuner {line} >output 2>&1")).spawn();
     let talk = || std::fs::read_to_string(sandbox.path("talk")).unwrap_or_default();
     wait_until(|| talk().contains("<- go"));
     (sandbox, run.unwrap())

@@ -103,7 +103,7 @@ fn books_and_suites_read_the_same_in_every_form() {
     sandbox.write(
         "a.epd",
         "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id \"Réti\"; hmvc 7;\n\
-         r3k3/8/8/8/8/8/5PPP/6K1 b q - am O-O-O;\n",
+         r3k3/8/8/8/8/8/5PPP/6K1 b q - am O-O-O; id \"2\";\n",
     );
     check(&sandbox, "a.epd", play, "digest", &[&OF_TYPED_TEXT]);
     check(&sandbox, "a.epd", "suite pst {} --depth 2", "results", &[&OF_TYPED_TEXT]);
@@ -116,8 +116,7 @@ fn training_data_reads_the_same_in_every_form() {
     let (sandbox, fit) = (with_games("gnu1987", 12), "--only material --holdout 0 --prior 1");
     for style in ["zurichess", "bullet", "c-chess-cli", "plain", "csv"] {
         sandbox.json(&format!("export games --to {style} --format {style}"));
-        let more: &[&[Form]] =
-            &[&OF_TYPED_TEXT, if style.starts_with('c') { &OF_TABLES } else { &[] }];
+        let more: &[&[Form]] = &[&OF_TYPED_TEXT, if style == "csv" { &OF_TABLES } else { &[] }];
         check(&sandbox, style, &format!("fit rogers {fit} --data {{}}"), "weights", more);
     }
     let row = |at: i32| {

@@ -109,6 +109,10 @@ impl Opened {
     ) -> impl Iterator<Item = Result<T>> {
         // Each reader is told of one group only, or it would look through them all for its rows.
         let mut outline = Arc::unwrap_or_clone(self.metadata);
+        if self.schema.iter_values().any(|it| matches!(it.dtype, ArrowDataType::Extension(_))) {
+            // Without Arrow's own schema, a type such as UUID is read as what it is stored as.
+            outline.key_value_metadata = None;
+        }
         let groups = std::mem::take(&mut outline.row_groups).into_iter().map(move |group| {
             let mut metadata = outline.clone();
             (metadata.num_rows, metadata.row_groups) = (group.num_rows(), vec![group]);

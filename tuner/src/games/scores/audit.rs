@@ -41,8 +41,7 @@ pub(crate) enum Aspect {
     View(Disagreement),
     TooSmall,
     TooLarge,
-    Early,
-    Late,
+    Timing(Shift),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -142,10 +141,7 @@ impl ScoreAudit {
 
     /// Timing can be judged only from scores that are otherwise sound.
     fn or_timing(&self, mut found: Vec<Mismatch>) -> Vec<Mismatch> {
-        let aspect = self.jumps.shift().filter(|_| found.is_empty()).map(|shift| match shift {
-            Shift::Early => Aspect::Early,
-            Shift::Late => Aspect::Late,
-        });
+        let aspect = self.jumps.shift().filter(|_| found.is_empty()).map(Aspect::Timing);
         found.extend(aspect.map(|aspect| Mismatch { aspect, player: None }));
         found
     }
@@ -154,12 +150,14 @@ impl ScoreAudit {
         self.by_player.keys().map(String::as_str)
     }
 
-    /// Whether the scores that `player` gave as Black have the wrong sign. One with few games is
+    /// Whether the scores that `player` gave as this `side` have the wrong sign. One with few games is
     /// taken to be like the rest.
-    pub(crate) fn is_turned(&self, player: &str) -> bool {
-        let is_turned = |it: &Evidence| it.disagreement() == Some(Disagreement::With(Color::Black));
+    pub(crate) fn is_turned(&self, player: &str, side: Color) -> bool {
+        let is_turned = |evidence: &Evidence| {
+            evidence.disagreement().is_some_and(|it| it != Disagreement::With(!side))
+        };
         let own = self.by_player.get(player).copied().unwrap_or_default();
-        is_turned(&own) || is_turned(&self.all) && own.with_material.z_score(Color::Black) < 3.0
+        is_turned(&own) || is_turned(&self.all) && own.with_material.z_score(side) < 3.0
     }
 }
 
@@ -199,8 +197,15 @@ impl Mismatch {
             }
             Aspect::TooSmall => "are far too small for centipawns".into(),
             Aspect::TooLarge => "are far too large: a pawn is worth many pawns".into(),
-            Aspect::Early => "come a ply early: each is that of the next position".into(),
-            Aspect::Late => "come a ply late: each is that of the position before".into(),
+            Aspect::Timing(Shift::Early) => {
+                "come a ply early: each is that of the next position".into()
+            }
+            Aspect::Timing(Shift::Late) => {
+                "come a ply late: each is that of the position before".into()
+            }
+            Aspect::Timing(Shift::EitherWay) => {
+                "come a ply early or late: each side's move seems to improve its position".into()
+            }
         };
         let whose = self.player.as_ref().map(|player| format!("of {player} ")).unwrap_or_default();
         format!("the scores {whose}{place} {fault}")
@@ -213,13 +218,21 @@ impl Mismatch {
                 "if they were written for White, give --scores-for white; if for the side to move, \
                  --scores-for mover"
             }
-            Aspect::View(_) => "write them for White",
+            Aspect::View(_) => {
+                "for games, give --scores-for mover; for positions, write them for White"
+            }
             Aspect::TooSmall => "if they are pawns, give --scores-in pawns",
-            Aspect::TooLarge => "if PGN comments have centipawns, give --scores-in centipawns",
-            Aspect::Early => {
+            Aspect::TooLarge => {
+                "if PGN comments have centipawns, fit to that PGN with --scores-in centipawns"
+            }
+            Aspect::Timing(Shift::Early) => {
                 "for games, give --scores-at after; if a one-ply search made them, --scores-at before"
             }
-            Aspect::Late => "for PGN, give --scores-at before",
+            Aspect::Timing(Shift::Late) => "for PGN, give --scores-at before",
+            Aspect::Timing(Shift::EitherWay) => {
+                "if each is that of the search that chose its move, give --scores-at before; if of \
+                 the position that the move led to, --scores-at after"
+            }
         };
         format!("{flag}. To fit without scores, give --label result")
     }

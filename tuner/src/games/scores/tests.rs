@@ -4,6 +4,7 @@ use counterweight::Set;
 use counterweight::chess::{Color, Game, Position, Variant};
 use counterweight::search::{Limits, Searcher};
 
+use super::timing::Shift;
 use super::*;
 use crate::base::random::Stream;
 use crate::games::record::Record;
@@ -40,8 +41,8 @@ fn each_misreading_is_named_and_sound_scores_pass() {
         (|all, ply| Some(-all[ply]), Some(Aspect::View(Disagreement::Always))),
         (|all, ply| Some(all[ply] / 100), Some(Aspect::TooSmall)),
         (|all, ply| Some(all[ply].clamp(-300, 300) * 100), Some(Aspect::TooLarge)),
-        (|all, ply| all.get(ply + 1).copied(), Some(Aspect::Early)),
-        (|all, ply| Some(all[ply.checked_sub(1)?]), Some(Aspect::Late)),
+        (|all, ply| all.get(ply + 1).copied(), Some(Aspect::Timing(Shift::Early))),
+        (|all, ply| Some(all[ply.checked_sub(1)?]), Some(Aspect::Timing(Shift::Late))),
     ];
     let games = games();
     for (kind, (misread, expected)) in

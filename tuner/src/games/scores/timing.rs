@@ -2,8 +2,10 @@
 //!
 //! Two events fix the time. In the middle of an even exchange, a static evaluation has a spike. When
 //! a piece is left hanging for no reason, a search sees that in the very next position, and a static
-//! evaluation one later. Sound play, scored by a search, has neither event. There a shift cannot be
-//! seen, and does little harm.
+//! evaluation one later.
+//!
+//! Sound play has neither. But a move can only spoil a position, so a lasting step in a good search's
+//! scores favours the side that moves next. A shift by a ply in either direction reverses that.
 
 use counterweight::chess::Game;
 use counterweight::search::is_quiet;
@@ -18,12 +20,16 @@ const LOST: i32 = 700;
 const FEWEST_EVENTS: u64 = 10;
 /// With under one blunder to this many exchanges, the few that there are may be sacrifices.
 const EXCHANGES_PER_BLUNDER: u64 = 8;
+/// In centipawns: a step, and the largest score from which it still says something.
+const LEAST_STEP: i32 = 150;
+const STILL_OPEN: i32 = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shift {
+pub(crate) enum Shift {
     /// Each score is that of the next position.
     Early,
     Late,
+    EitherWay,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +38,8 @@ pub(super) struct Jumps {
     exchanges: Events<3>,
     /// By the plies from the blunder's own position to the first that was scored as lost.
     blunders: Events<4>,
+    /// Those that favour the side to move, and those that go against it.
+    steps: [u64; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +81,23 @@ impl<const N: usize> Events<N> {
 
 impl Jumps {
     /// Five positions in a row, with White's `leads` in material.
-    pub(super) fn observe(&mut self, plies: &[Ply<'_>; 5], leads: [i32; 5]) -> Option<()> {
+    pub(super) fn observe(&mut self, plies: &[Ply<'_>; 5], leads: [i32; 5]) {
+        self.observe_step(plies);
+        self.observe_capture(plies, leads);
+    }
+
+    /// Both players must agree on a step, or it could be the swing between odd and even plies.
+    fn observe_step(&mut self, plies: &[Ply<'_>; 5]) -> Option<()> {
+        let side = plies[2].position.side_to_move();
+        let score = |at: usize| Some(i32::from(plies[at].score?.relative_to(side).raw()));
+        let (a, b, c, d) =
+            (score(0)?, score(1).filter(|it| it.abs() <= STILL_OPEN)?, score(2)?, score(3)?);
+        self.steps[0] += u64::from(c.min(d) - a.max(b) > LEAST_STEP);
+        self.steps[1] += u64::from(a.min(b) - c.max(d) > LEAST_STEP);
+        Some(())
+    }
+
+    fn observe_capture(&mut self, plies: &[Ply<'_>; 5], leads: [i32; 5]) -> Option<()> {
         let (is_exchange, gain) = match leads.map(|lead| lead - leads[0]) {
             [_, 0, gain, 0, 0] => (true, gain),
             [_, 0, 0, gain, kept] if kept == gain => (false, gain),
@@ -105,17 +129,25 @@ impl Jumps {
     pub(super) fn add(&mut self, other: &Self) {
         self.exchanges.add(&other.exchanges);
         self.blunders.add(&other.blunders);
+        self.steps = [0, 1].map(|it| self.steps[it] + other.steps[it]);
+    }
+
+    /// Whether significantly over two steps in three go against the side to move. Even a shallow
+    /// search without quiescence stays short of that.
+    fn are_steps_reversed(&self) -> bool {
+        let [favour, against] = self.steps.map(|it| it as f64);
+        against - 2.0 * favour > 2.5 * (2.0 * (favour + against)).sqrt()
     }
 
     pub(super) fn shift(&self) -> Option<Shift> {
-        let Self { exchanges, blunders } = self;
+        let Self { exchanges, blunders, .. } = self;
         let is_search = exchanges.all >= FEWEST_EVENTS && 3 * exchanges.by_ply[1] < exchanges.all;
         let are_common = blunders.all * EXCHANGES_PER_BLUNDER >= exchanges.all;
         match (exchanges.usual_ply(), blunders.usual_ply().filter(|_| are_common)) {
             (Some(0), _) | (_, Some(0)) => Some(Shift::Early),
             (Some(2), _) | (_, Some(3)) => Some(Shift::Late),
             (_, Some(2)) if is_search => Some(Shift::Late),
-            _ => None,
+            _ => (is_search && self.are_steps_reversed()).then_some(Shift::EitherWay),
         }
     }
 }

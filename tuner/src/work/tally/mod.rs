@@ -167,7 +167,7 @@ impl GamesSummary {
         let counted = [
             (board.repeats, "repeat earlier ones move for move, and do not count toward ratings"),
             (board.outcomes(Outcome::Unknown), "have no result, and do not count toward ratings"),
-            (board.unnamed, "have an unknown player, and do not count toward ratings"),
+            (board.unnamed, "have an unknown player, and are left out"),
             (
                 board.forfeits - board.drawn_forfeits,
                 "were lost by forfeit and not by play, and count as lost",

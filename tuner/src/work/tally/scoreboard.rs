@@ -39,7 +39,7 @@ pub(crate) struct Scoreboard {
     pub(super) forfeits: u64,
     /// Of those, as when a flag falls against a bare king.
     pub(super) drawn_forfeits: u64,
-    /// Games of which a player is not known.
+    /// Games that were left out, since a player is not known.
     pub(super) unnamed: u64,
     /// Games that repeat earlier ones between the same players, move for move.
     pub(super) repeats: u64,
@@ -75,15 +75,18 @@ impl Scoreboard {
         record.add_to_digest(&mut self.digest);
     }
 
+    /// For the ratings of games from anywhere, in which a player may be unknown.
+    pub(crate) fn add_if_named(&mut self, record: &Record) {
+        match is_placeholder(&record.white) || is_placeholder(&record.black) {
+            true => self.unnamed += 1,
+            false => self.add(record),
+        }
+    }
+
     /// Counts just what ratings need, and returns the game's fingerprint.
     pub(crate) fn count_result(&mut self, record: &Record) -> u64 {
         let fingerprint = record.fingerprint();
         self.by_outcome[record.result as usize] += 1;
-        let is_unknown = |name: &String| is_placeholder(name) && !self.seats.contains_key(name);
-        if is_unknown(&record.white) || is_unknown(&record.black) {
-            self.unnamed += 1;
-            return fingerprint;
-        }
         let seats = [&record.white, &record.black].map(|name| self.seat(name));
         if let Some(for_white) = record.result.half_points().filter(|_| seats[0] != seats[1]) {
             let half_points = if seats[0] < seats[1] { for_white } else { 2 - for_white };

@@ -31,7 +31,8 @@ pub(super) struct Cells<'a> {
 impl Header {
     /// There is none unless `line` has a title for the FEN, beside others.
     pub(super) fn read(line: &str) -> Result<Option<Self>> {
-        let Some(separator) = b"\t;|,".iter().copied().find(|it| line.as_bytes().contains(it))
+        let Some(separator) =
+            b"\t;|,".iter().copied().find(|it| line.trim().as_bytes().contains(it))
         else {
             return Ok(None);
         };

@@ -18,6 +18,9 @@ use crate::games::scores::Conventions;
 
 /// The tag under which we keep a termination that the standard has no word for.
 const DETAILS: &str = "TerminationDetails";
+/// The tag for the score of the first position. After a comment there, pgn-extract would put a blank
+/// line, at which python-chess ends the game.
+const START_EVAL: &str = "StartEval";
 
 /// A game's main line, with what its file says about it.
 pub(crate) struct Annotated {

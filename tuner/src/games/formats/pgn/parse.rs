@@ -5,7 +5,7 @@ use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
 use super::score::{self, Comment, Remark};
 use super::split::{LONGEST_GAME, Text};
-use super::{Annotated, Unscored, is_tag};
+use super::{Annotated, START_EVAL, Unscored, is_tag};
 use crate::games::record::{MOST_PLIES, Outcome};
 use crate::games::scores::{Conventions, Timing};
 
@@ -228,7 +228,8 @@ impl Annotated {
 
     /// The scores in its comments, each with the plies before it. A comment that is nothing else goes.
     fn take_scores(&mut self) -> Vec<(usize, Remark)> {
-        let mut read: Vec<Comment> = self.comments.iter().map(|it| score::read(&it.1)).collect();
+        let mut read: Vec<Comment> =
+            self.comments.iter().map(|it| score::read(&plain_punctuation(&it.1))).collect();
         let mut scores = read.iter_mut().filter(|it| matches!(it, Comment::Score(_)));
         if let (Some(lone), None) = (scores.next(), scores.next())
             && matches!(lone, Comment::Score(it) if it.could_be_prose())
@@ -237,6 +238,10 @@ impl Annotated {
             *lone = Comment::Unknown;
         }
         let (mut remarks, mut read) = (Vec::new(), read.into_iter());
+        let of_start = self.tag(START_EVAL).map(|it| score::in_command(&plain_punctuation(it)));
+        if let Some(Comment::Score(remark)) = of_start {
+            remarks.push((0, remark));
+        }
         self.comments.retain(|(plies, comment)| {
             match read.next() {
                 Some(Comment::Score(remark)) => remarks.push((*plies, remark)),

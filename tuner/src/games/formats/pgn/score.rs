@@ -126,7 +126,7 @@ fn without_commands(mut text: &str) -> &str {
 }
 
 /// What `[%eval …]` holds.
-fn in_command(text: &str) -> Comment {
+pub(super) fn in_command(text: &str) -> Comment {
     let (score, depth) =
         text.split_once(',').map_or((text, None), |(score, depth)| (score, Some(depth.trim())));
     let score = score.split_ascii_whitespace().next().unwrap_or_default();
@@ -219,9 +219,10 @@ pub(super) fn place(
     scores
 }
 
+/// As `[%eval …]` holds it.
 pub(super) fn write(score: Score) -> String {
     match score.mate_in() {
-        Some(moves) => format!("{{[%eval #{moves}]}}"),
-        None => format!("{{[%eval {:.2}]}}", f64::from(score.raw()) / 100.0),
+        Some(moves) => format!("#{moves}"),
+        None => format!("{:.2}", f64::from(score.raw()) / 100.0),
     }
 }

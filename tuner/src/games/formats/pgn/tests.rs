@@ -107,7 +107,10 @@ fn eval_is_written_after_the_move_and_release_1_wrote_it_a_ply_late() {
     let record = read(old).remove(0).unwrap();
     assert_eq!(record.scores, [Some(10), Some(20)]);
     let written = write(&record).unwrap();
-    assert!(written.ends_with("{[%eval 0.10]} 1. e4 {[%eval 0.20]} 1... e5 *\n\n"), "{written}");
+    assert!(
+        written.ends_with("[StartEval \"0.10\"]\n\n1. e4 {[%eval 0.20]} 1... e5 *\n\n"),
+        "{written}"
+    );
     assert_eq!(read(&written), [Ok(record)]);
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use counterweight::chess::{Color, Game, Position, Variant};
 use counterweight::input::Result;
 
-use super::{DETAILS, score};
+use super::{DETAILS, START_EVAL, score};
 use crate::base::words::printable;
 use crate::games::record::{ADJUDICATION, Outcome, Record, TIME};
 
@@ -20,8 +20,6 @@ pub(crate) fn write(record: &Record) -> Result<String> {
         column = if fits { column + 1 + word.len() } else { word.len() };
         text.extend([if fits { " " } else { "\n" }, word]);
     };
-    // `[%eval]` scores the position in which it stands, so the start's comes before any move.
-    record.score(0).inspect(|&it| put(&score::write(it)));
     let mut needs_number = true;
     for (ply, (position, mv)) in game.plies().enumerate() {
         let san = if mv == Game::PASS { "--".to_owned() } else { position.san(mv) };
@@ -30,7 +28,9 @@ pub(crate) fn write(record: &Record) -> Result<String> {
             Color::Black if needs_number => format!("{}... {san}", position.move_number()),
             Color::Black => san,
         });
-        needs_number = record.score(ply + 1).inspect(|&it| put(&score::write(it))).is_some();
+        // `[%eval]` scores the position in which it stands.
+        let comment = record.score(ply + 1).map(|it| format!("{{[%eval {}]}}", score::write(it)));
+        needs_number = comment.inspect(|it| put(it)).is_some();
     }
     put(record.result.text());
     Ok(text + "\n\n")
@@ -67,6 +67,9 @@ fn tags(record: &Record, game: &Game) -> String {
     tag("Termination", termination);
     if ![termination, ""].contains(&&record.termination[..]) && game.ending().is_none() {
         tag(DETAILS, &record.termination);
+    }
+    if let Some(score) = record.score(0) {
+        tag(START_EVAL, &score::write(score));
     }
     text
 }
