@@ -155,10 +155,12 @@ pub(crate) fn check_format(path: &Path, format: u64, known: u32) -> Result<()> {
     Err(Diagnostic::new(cause, "use a newer Counterweight"))
 }
 
-/// Whether a line of a list is blank or a comment.
+/// Whether a line of a list is a comment or is blank, as a spreadsheet's empty row is.
 pub(crate) fn says_nothing(line: &str) -> bool {
     let line = line.trim_start();
-    line.is_empty() || line.starts_with(['#', '%']) || line.starts_with("//")
+    line.chars().all(|c| ",;|\" \t".contains(c))
+        || line.starts_with(['#', '%'])
+        || ["//", "sep="].iter().any(|it| line.starts_with(it))
 }
 
 /// The parts of `line` between those `separator`s that stand outside double quotes. It is for lines

@@ -84,7 +84,7 @@ impl<'a> Loader<'a> {
             )
         })?;
         reading.bad_lines.finish(name)?.iter().for_each(observer::warn);
-        // A remark on each game is usual, and the data's summary counts those too.
+        // A few remarks are usual, and the data's summary counts those too.
         if let Some(comments) =
             unscored.describe().filter(|_| 10 * unscored.count > reading.positions)
         {

@@ -16,7 +16,7 @@ pub(super) enum Form {
     Usual,
     /// Stash's `F6 1.0 -120`, and EPD's `ce -120;`.
     MoversScore,
-    /// `F6,-120,0`, where both are the mover's if the results are half points.
+    /// `F6,-120,0`, or with a spreadsheet's semicolons, where both are the mover's if the results are half points.
     Commas,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Tail<'a> {
             {
                 Some(Self { result, score: Some(score), form: Form::MoversScore })
             }
-            (',', &[score, result]) => {
+            (',' | ';', &[score, result]) => {
                 Some(Self { result, score: Some(score), form: Form::Commas })
             }
             (_, &[score, result]) => Self::usual(result, Some(score)),

@@ -25,7 +25,8 @@ pub(crate) fn result(text: &str, scale: Scale) -> Result<f32> {
     let fault = || {
         Diagnostic::new(
             format!("`{text}` is not a result"),
-            "write White's points from 0 to 1, or 1-0, 1/2-1/2 or 0-1",
+            "write White's points from 0 to 1, or 1-0, 1/2-1/2 or 0-1; if it is another column, \
+             name them all in a first line, such as fen,score,result",
         )
     };
     points.ok_or_else(fault)

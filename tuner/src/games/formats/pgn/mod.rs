@@ -37,7 +37,8 @@ pub(crate) struct Annotated {
     pub(crate) warning: Option<Diagnostic>,
 }
 
-/// Comments on moves that hold no score that we know. Those of book moves and clocks do not count.
+/// Comments on moves that hold no score that we know. Those of book moves, clocks and the
+/// ending do not count.
 #[derive(Default)]
 pub(crate) struct Unscored {
     pub(crate) count: u64,

@@ -5,6 +5,7 @@ use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
 use super::score::{self, Comment, Remark};
 use super::split::{LONGEST_GAME, Text};
+use super::termination::tells_ending;
 use super::{Annotated, START_EVAL, Unscored, is_tag};
 use crate::games::record::{MOST_PLIES, Outcome};
 use crate::games::scores::{Conventions, Timing};
@@ -245,6 +246,7 @@ impl Annotated {
         self.comments.retain(|(plies, comment)| {
             match read.next() {
                 Some(Comment::Score(remark)) => remarks.push((*plies, remark)),
+                _ if *plies == self.game.moves().len() && tells_ending(comment) => {}
                 Some(Comment::Unknown) if *plies > 0 => self.unscored.note(comment),
                 _ => {}
             }

@@ -23,6 +23,12 @@ fn forfeit_in(text: &str) -> Option<String> {
     Some(format!("{FORFEIT}{reason}"))
 }
 
+/// Whether a game's last `comment` tells how it ended, as `{White resigns}` does.
+pub(super) fn tells_ending(comment: &str) -> bool {
+    let words = ["white", "black", "draw", "mate", "adjudicat"];
+    words.iter().any(|it| comment.to_lowercase().contains(it)) || forfeit_in(comment).is_some()
+}
+
 impl Annotated {
     pub(super) fn termination(&self) -> String {
         let said = self.tag("Termination").unwrap_or_default().to_lowercase();
