@@ -1,7 +1,7 @@
 //! A corrected figure is corrected in release 1's runs too.
 
 use crate::claims::said;
-use crate::sandbox::{Sandbox, number};
+use crate::sandbox::{Sandbox, in_project, number};
 
 #[test]
 fn reproduce_names_each_correction_and_passes() {
@@ -49,4 +49,18 @@ fn a_new_run_has_no_excuse_for_an_edited_interval() {
     std::fs::remove_file(sandbox.path("run/checksums.txt")).unwrap();
     sandbox.edit("run/summary.json", "\"elo_high\": ", "\"elo_high\": 1");
     assert!(sandbox.differences("run")["differences"].to_string().contains("elo_high"));
+}
+
+#[test]
+fn an_import_that_release_1_misread_still_opens_and_can_be_read_again() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&in_project("tuner/tests/misread/import"), "old");
+    assert_eq!(sandbox.json("runs old")["runs"][0]["state"], "finished");
+    sandbox.json("report old --out page.html");
+    assert!(sandbox.differences("old")["notes"].to_string().contains("reading files"));
+
+    sandbox.json("run old");
+    let game = &sandbox.games("old")[0];
+    assert!(game.scores == [Some(20), Some(15)] && game.termination == "forfeit: time", "{game:?}");
+    assert_eq!(sandbox.json("reproduce old")["exact"], true);
 }

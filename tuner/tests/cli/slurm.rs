@@ -49,3 +49,21 @@ fn a_cluster_plays_the_games_of_one_machine() {
     );
     assert_eq!(tasks("pending,running"), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs root, for a mount namespace"]
+fn the_memory_limit_of_a_jobs_own_cgroup_is_heeded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("membership", "0::/slurm/job_1/step_0\n");
+    for (group, limit) in [("slurm/job_1", "200000000"), ("slurm/job_1/step_0", "max")] {
+        for (file, text) in [("max", limit), ("current", "1000"), ("stat", "anon 1000")] {
+            sandbox.write(&format!("cgroups/{group}/memory.{file}"), text);
+        }
+    }
+    let script = "unshare --mount sh -ec 'mount --bind cgroups /sys/fs/cgroup
+        mount --bind membership /proc/$$/cgroup
+        exec tuner selfplay pst,option.hash=512 --games 2 --tc 1+0'";
+    let output = sandbox.shell(script).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && message.contains("hash_mb"), "{message}");
+}
