@@ -5,6 +5,8 @@ use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::path::Path;
 use std::thread::{self, JoinHandle};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::compression::Decoder;
 use super::input::extension;
 
@@ -103,6 +105,11 @@ impl Joiner {
                 )));
             }
         }
-        io::copy(&mut Decoder::new(BufReader::new(member))?, &mut self.pipe).map(drop)
+        // Each member may have a byte order mark of its own, though a Polyglot book is no text.
+        let mut contents = DecodeReaderBytesBuilder::new()
+            .bom_sniffing(extension(name) != "bin")
+            .utf8_passthru(true)
+            .build(Decoder::new(BufReader::new(member))?);
+        io::copy(&mut contents, &mut self.pipe).map(drop)
     }
 }

@@ -57,21 +57,12 @@ impl Spool {
 }
 
 /// The contents of a file, unpacked if it is compressed or an archive.
-pub(crate) fn bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
-    let unpack = || -> io::Result<Box<dyn Read + Send>> {
-        let packed = File::open(path)?;
-        let mut file = BufReader::with_capacity(1 << 16, packed.try_clone()?);
-        let decoder: Box<dyn Read + Send> = if archive::is_zip(file.fill_buf()?) {
-            Box::new(Members::of_zip(file)?)
-        } else {
-            let (mut decoder, mut head) = (Decoder::new(file)?, Vec::new());
-            decoder.by_ref().take(archive::HEAD).read_to_end(&mut head)?;
-            let (is_tar, whole) = (archive::is_tar(&head), Cursor::new(head).chain(decoder));
-            if is_tar { Box::new(Members::of_tar(whole)?) } else { Box::new(whole) }
-        };
-        Ok(Box::new(Unpacking { decoder, packed, given: 0 }))
-    };
-    unpack().map_err(failed_to("read", path))
+pub(crate) fn bytes(path: &Path) -> Result<impl Read + Send + use<>> {
+    Unpacking::of(path).map_err(failed_to("read", path))
+}
+
+pub(crate) fn is_archive(path: &Path) -> bool {
+    Unpacking::of(path).is_ok_and(|it| it.is_archive)
 }
 
 fn is_packing(extension: &str) -> bool {
@@ -97,6 +88,24 @@ struct Unpacking {
     /// Shares its position with the decoder's file.
     packed: File,
     given: u64,
+    is_archive: bool,
+}
+
+impl Unpacking {
+    fn of(path: &Path) -> io::Result<Self> {
+        let packed = File::open(path)?;
+        let mut file = BufReader::with_capacity(1 << 16, packed.try_clone()?);
+        let unpacking = |decoder, is_archive| Ok(Self { decoder, packed, given: 0, is_archive });
+        if archive::is_zip(file.fill_buf()?) {
+            return unpacking(Box::new(Members::of_zip(file)?), true);
+        }
+        let (mut decoder, mut head) = (Decoder::new(file)?, Vec::new());
+        decoder.by_ref().take(archive::HEAD).read_to_end(&mut head)?;
+        match (archive::is_tar(&head), Cursor::new(head).chain(decoder)) {
+            (true, whole) => unpacking(Box::new(Members::of_tar(whole)?), true),
+            (false, whole) => unpacking(Box::new(whole), false),
+        }
+    }
 }
 
 impl Read for Unpacking {

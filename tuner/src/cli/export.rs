@@ -19,6 +19,7 @@ use crate::games::formats::move_book::MoveBook;
 use crate::games::formats::weights::{Language, Weights};
 use crate::games::formats::{Format, csv, pgn};
 use crate::games::record::Record;
+use crate::games::scores::{Conventions, ScoreAudit, ScoreOptions};
 use crate::games::{log, parquet};
 use crate::run::stored;
 use crate::work::files;
@@ -57,6 +58,9 @@ pub(super) struct Export {
     /// Also write positions that are not quiet
     #[arg(long)]
     no_filter: bool,
+
+    #[command(flatten)]
+    scores: ScoreOptions,
 
     /// Round weights to integers
     #[arg(long)]
@@ -139,13 +143,21 @@ impl Export {
         } else {
             vec![self.input.clone()]
         };
-        let (mut reader, mut games) = (Reader::default(), 0);
-        let mut count = |record| visit(record).inspect(|()| games += 1);
+        let (named, mut audit, mut games) = (self.scores.named(), ScoreAudit::default(), 0);
+        let mut reader = Reader::with(named);
+        let mut count = |record| {
+            audit.sample_game(&record);
+            visit(record).inspect(|()| games += 1)
+        };
         match &logs[..] {
-            [only] if Format::of(only)? == Format::Log => {
+            [only] if named == Conventions::default() && Format::of(only)? == Format::Log => {
                 log::read_games(only)?.try_for_each(|record| count(record?))?
             }
             _ => logs.iter().try_for_each(|log| reader.read(log, &mut count))?,
+        }
+        for mismatch in audit.mismatches() {
+            let cause = mismatch.cause(&format!("in {}", self.input.display()));
+            observer::warn(&Diagnostic::new(cause, mismatch.cure()));
         }
         Ok(games)
     }

@@ -12,6 +12,7 @@ use crate::arena::Shard;
 use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::{self, failed_to};
+use crate::games::formats::labelled::table;
 use crate::games::log::{folders_with_games, table_in_parts};
 use crate::training::DataSpec;
 use crate::work::{Setup, Task, Uses, files};
@@ -205,7 +206,7 @@ impl Draft {
             false => Ok(folder.join(files::GAMES)),
         };
         let logs = match table_in_parts(&path)? {
-            Some(parts) => parts,
+            Some(parts) => table::check_partitions(&parts).map(|()| parts)?,
             None => folders_with_games(&path)?.into_iter().map(log_of).collect::<Result<_>>()?,
         };
         let source_of = |log: PathBuf| {

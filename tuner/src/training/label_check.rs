@@ -7,9 +7,12 @@ use counterweight::chess::{Color, Position};
 use counterweight::input::{Diagnostic, Result};
 
 use crate::base::observer;
+use crate::games::formats::labelled::table;
+use crate::games::parquet;
 use crate::games::scores::{
-    Agreement, Aspect, Conventions, Disagreement, Mismatch, Ply, ScoreAudit,
+    Agreement, Aspect, Conventions, Disagreement, Mismatch, Ply, ScoreAudit, Shift,
 };
+use crate::math::fit::Label;
 
 #[derive(Default)]
 pub(super) struct LabelCheck {
@@ -55,13 +58,20 @@ impl LabelCheck {
         self.results.add(&other.results);
     }
 
-    /// A mismatch is only a warning if the user has `named` that convention, or the fit has no use for
-    /// scores.
-    pub(super) fn judge(&self, path: &Path, named: Conventions, uses_scores: bool) -> Result<()> {
+    /// A mismatch is only a warning if the user has `named` that convention, or the `label` has no use
+    /// for scores. The default label uses those of `games`.
+    pub(super) fn judge(
+        &self,
+        path: &Path,
+        named: Conventions,
+        label: Option<Label>,
+        has_games: bool,
+    ) -> Result<()> {
         let object = |fault: Diagnostic, is_excused: bool| {
             is_excused.then(|| observer::warn(&fault)).ok_or(fault)
         };
-        let file = path.display();
+        let (file, is_log) =
+            (path.display(), parquet::is_parquet(path) && !table::has_positions(path)?);
         match self.results.disagreement() {
             None => {}
             Some(Disagreement::With(Color::Black)) => {
@@ -87,13 +97,18 @@ impl LabelCheck {
             }
         }
         self.scores.mismatches().iter().try_for_each(|mismatch: &Mismatch| {
-            let is_named = match mismatch.aspect {
+            let is_excused = match mismatch.aspect {
+                _ if label == Some(Label::Result) => true,
                 Aspect::View(_) => named.scores.is_some(),
-                Aspect::TooSmall | Aspect::TooLarge => named.unit.is_some(),
-                Aspect::Timing(_) => named.timing.is_some(),
+                Aspect::Meaningless => label.is_none() && !has_games,
+                Aspect::TooSmall | Aspect::TooLarge => {
+                    named.unit.is_some() && mismatch.player.is_none()
+                }
+                // A log of one-ply searches rightly has the static scores of the next positions.
+                Aspect::Timing(shift) => named.timing.is_some() || shift == Shift::Early && is_log,
             };
-            let fault = Diagnostic::new(mismatch.cause(&format!("in {file}")), mismatch.cure());
-            object(fault, is_named || !uses_scores)
+            let cure = format!("{}. To fit without scores, give --label result", mismatch.cure());
+            object(Diagnostic::new(mismatch.cause(&format!("in {file}")), cure), is_excused)
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::base::bad_lines::BadLines;
 use crate::base::hashed_file::HashedFile;
 use crate::base::{memory, observer, words};
 use crate::games::scores::Conventions;
-use crate::math::fit::{Chunk, Dataset, Label};
+use crate::math::fit::{Chunk, Dataset};
 
 /// Rows whose games are scattered through a file are hashed by game into this many buckets.
 const BUCKETS: usize = 64;
@@ -34,6 +34,7 @@ struct Reading {
     bad_lines: BadLines,
     /// Whether kept or not.
     positions: u64,
+    has_games: bool,
     /// The rows that name their game.
     rows_with_ids: u64,
     /// Runs of rows from one game, and the game of the last row in each split.
@@ -65,6 +66,7 @@ impl<'a> Loader<'a> {
             labels: LabelCheck::default(),
             bad_lines: BadLines::default(),
             positions: 0,
+            has_games: false,
             rows_with_ids: 0,
             runs: 0,
             last_games: [None; 2],
@@ -95,7 +97,7 @@ impl<'a> Loader<'a> {
         if reading.positions == 0 {
             self.empty_files.push(name.clone());
         }
-        reading.labels.judge(path, named, filter.options.label != Some(Label::Result))?;
+        reading.labels.judge(path, named, filter.options.label, reading.has_games)?;
         let distinct =
             |(_, ids): &(Chunk, Vec<u64>)| ids.iter().collect::<HashSet<_>>().len() as u64;
         let games: u64 = reading.buckets.iter().flatten().map(distinct).sum();
@@ -140,6 +142,7 @@ impl Reading {
         self.labels.add(&batch.labels);
         self.bad_lines.add(batch.bad_lines);
         self.positions += batch.audit.positions + batch.audit.skipped;
+        self.has_games |= batch.audit.games > 0 || batch.games.iter().any(|ids| !ids.is_empty());
         self.rows_with_ids +=
             batch.games.iter().map(Vec::len).sum::<usize>() as u64 - batch.missing_ids;
         audit.add(batch.audit);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DataSpec;
 use crate::base::count;
-use crate::games::scores::{Conventions, Timing, Unit, View};
+use crate::games::scores::{Conventions, ScoreOptions, View};
 use crate::math::fit::{Label, Loss};
 
 pub(crate) const WEIGHTS_HEADING: &str = "Which weights, and how they may move";
@@ -27,18 +27,9 @@ pub(crate) struct FitOptions {
     #[arg(long, value_name = "SIDE", value_enum)]
     pub(crate) results_for: Option<View>,
 
-    /// Whose point of view the scores take [default: as their format has it]
-    #[arg(long, value_name = "SIDE", value_enum)]
-    pub(crate) scores_for: Option<View>,
-
-    /// The unit of the scores [default: as their format has it]
-    #[arg(long, value_name = "UNIT", value_enum)]
-    pub(crate) scores_in: Option<Unit>,
-
-    /// Whether a game's scores are of the position before each move or after it [default: as their
-    /// format has it]
-    #[arg(long, value_name = "WHEN", value_enum)]
-    pub(crate) scores_at: Option<Timing>,
+    #[command(flatten)]
+    #[serde(flatten, skip_deserializing)]
+    pub(crate) scores: ScoreOptions,
 
     /// Use only this share of the games, chosen by the seed
     #[arg(long, value_name = "SHARE")]
@@ -168,13 +159,6 @@ impl FitOptions {
     }
 
     pub(super) fn conventions_of(&self, source: &DataSpec) -> Conventions {
-        let &Self {
-            results_for: results,
-            scores_for: scores,
-            scores_in: unit,
-            scores_at: timing,
-            ..
-        } = self;
-        source.named.or(Conventions { results, scores, unit, timing })
+        source.named.or(Conventions { results: self.results_for, ..self.scores.named() })
     }
 }

@@ -4,20 +4,19 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::Path;
 
-use counterweight::chess::{Color, Game};
 use counterweight::input::{Diagnostic, Line, Result, plain_punctuation};
 use rayon::prelude::*;
 
 use super::Features;
 use super::audit::Dropped;
 use super::filter::{Batch, BatchBuilder, Filter};
-use crate::base::{input, observer, words};
+use crate::base::{input, observer};
 use crate::games::formats::labelled::{self, Labelled, Layout, PlainRecord, table};
 use crate::games::formats::pgn::Unscored;
 use crate::games::formats::{Format, features, games};
 use crate::games::parquet;
 use crate::games::record::Record;
-use crate::games::scores::{Conventions, ScoreAudit};
+use crate::games::scores::Conventions;
 
 const LINES_PER_BATCH: usize = 8192;
 const GAMES_PER_BATCH: usize = 128;
@@ -51,6 +50,10 @@ impl Source<'_> {
         read.map(|()| Unscored::default())
     }
 
+    fn warn(&self, warning: Option<Diagnostic>) {
+        warning.map(|it| it.within(self.path.display())).inspect(observer::warn);
+    }
+
     fn lines(&self) -> Result<impl Iterator<Item = Result<Numbered>> + use<>> {
         let mut lines = input::lines(self.path)?;
         let all = std::iter::from_fn(move || {
@@ -62,6 +65,7 @@ impl Source<'_> {
     fn read_lines(&self, gather: Gather<'_>) -> Result<()> {
         let layout = Layout::detect(self.lines()?.map_while(Result::ok))
             .map_err(|it| it.within(self.path.display()))?;
+        self.warn(layout.warning());
         if layout.is_plain {
             let add = |builder: &mut BatchBuilder<'_>, (): &mut (), text: &String| {
                 Ok(self.add_labelled(
@@ -98,6 +102,7 @@ impl Source<'_> {
 
     fn read_table(&self, gather: Gather<'_>) -> Result<()> {
         let (mut rows, scale) = (table::rows(self.path)?, table::scale_of(self.path)?);
+        self.warn(table::warning(self.path)?);
         let first: Vec<_> = rows.by_ref().take(ROWS_TO_DETECT).collect::<Result<_>>()?;
         let has_ids = first.iter().any(table::Row::has_game);
         let add = |builder: &mut BatchBuilder<'_>, (): &mut (), row: &table::Row| {
@@ -186,7 +191,6 @@ impl Source<'_> {
     }
 
     fn read_games(&self, seen: &mut HashSet<u64>, gather: Gather<'_>) -> Result<Unscored> {
-        let as_named = self.audit_as_named()?;
         let add_game = |builder: &mut BatchBuilder<'_>, (record, is_new): &(Record, bool)| {
             let reason = match record.result.half_points() {
                 None => Dropped::NoResult,
@@ -194,9 +198,6 @@ impl Source<'_> {
                 Some(_) if !is_new => Dropped::RepeatedGame,
                 Some(halves) => {
                     let game = record.replay()?;
-                    let turned =
-                        as_named.as_ref().map(|it| with_signs_corrected(record, &game, it));
-                    let record = turned.as_ref().unwrap_or(record);
                     if !self.is_trusted {
                         builder.batch.labels.scores.observe_game(record, &game);
                     }
@@ -220,43 +221,6 @@ impl Source<'_> {
         batches.flush().map_err(|fault: Diagnostic| fault.within(self.path.display()))?;
         Ok(reader.unscored)
     }
-
-    /// The players of one file may differ in their point of view, and a log does not say what its
-    /// engines reported. So once the user has raised the question, a first reading settles it for each.
-    fn audit_as_named(&self) -> Result<Option<ScoreAudit>> {
-        if self.named.scores.is_none() || self.is_trusted {
-            return Ok(None);
-        }
-        let mut audit = ScoreAudit::default();
-        games::Reader::with(self.named).without_warnings().read(self.path, |record| {
-            record.replay().map(|game| audit.observe_game(&record, &game))
-        })?;
-        let turned: Vec<&str> = audit
-            .players()
-            .filter(|it| Color::ALL.iter().any(|&side| audit.is_turned(it, side)))
-            .collect();
-        if !turned.is_empty() {
-            let cause = format!(
-                "some scores of {} in {} have the wrong sign",
-                words::list(&turned, 5),
-                self.path.display()
-            );
-            observer::warn(&Diagnostic::new(cause, "they are turned round"));
-        }
-        Ok(Some(audit))
-    }
-}
-
-fn with_signs_corrected(record: &Record, game: &Game, audit: &ScoreAudit) -> Record {
-    let is_turned = [(&record.white, Color::White), (&record.black, Color::Black)]
-        .map(|(player, side)| audit.is_turned(player, side));
-    let mut turned = record.clone();
-    for (score, (position, _)) in turned.scores.iter_mut().zip(game.plies()) {
-        if is_turned[position.side_to_move() as usize] {
-            *score = score.map(i16::saturating_neg);
-        }
-    }
-    turned
 }
 
 /// A line, and how many breaks in the text come before it.

@@ -7,6 +7,8 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::training::FitOptions;
+
 /// Release 1 took these keys in steps of any kind, and wrote some, so long as they were empty.
 pub(crate) const SHARED_IN_RELEASE_1: [&str; 5] =
     ["players", "features", "verify", "gauntlet", "anchor"];
@@ -49,6 +51,10 @@ impl<'a, 'i> Keys<'a, 'i> {
         let missing =
             || Diagnostic::new("this step takes one set", "name it as in `set = \"gnu1987\"`");
         self.take_checked("set", String::new(), |set| set.ok_or_else(missing))
+    }
+
+    pub(crate) fn take_fit_options(&mut self) -> Result<FitOptions> {
+        Ok(FitOptions { scores: self.take()?, ..self.take()? })
     }
 
     /// Reads a struct from those of the keys that it has. A key that is misspelt so that the struct

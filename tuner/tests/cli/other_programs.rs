@@ -7,11 +7,43 @@ use crate::sandbox::{Sandbox, printed_by};
 
 const FIT: &str = "fit pst --only material --label result --holdout 0 --prior 1";
 
-pub(crate) fn zipped(name: &str, bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-    archive.write_all(bytes).unwrap();
+    for (name, bytes) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
     archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn an_archive_is_read_whole_or_refused() {
+    let sandbox = with_games("pst", 2);
+    let game = "[Event \"?\"]\n\n1. d4 1-0";
+    let wide: Vec<u8> =
+        format!("\u{feff}{game}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let [a, b, c] = [("a.pgn", &wide[..]), ("b.pgn", game.as_bytes()), ("c.pgn", &wide)];
+    sandbox.write("all.zip", zipped(&[a, ("LICENSE", b"MIT"), b, c]));
+    assert_eq!(sandbox.games("all.zip").len(), 3);
+    sandbox.write("mixed.zip", zipped(&[a, b, ("notes.txt", b"Hello"), c]));
+    sandbox.refuses("elo mixed.zip", &["mixed.zip", "notes.txt"]);
+    let log = std::fs::read(sandbox.path("games/games.parquet")).unwrap();
+    sandbox.write("log.zip", zipped(&[("games.parquet", &log)]));
+    sandbox.refuses("elo log.zip", &["log.zip", "unpack it"]);
+}
+
+#[test]
+fn a_table_may_lack_some_scores_and_a_column_that_is_not_read_is_named() {
+    let sandbox = with_games("gnu1987", 30);
+    sandbox.json("export games --to clean.csv --format csv");
+    let (clean, text) =
+        (sandbox.json(&format!("{FIT} --data clean.csv")), sandbox.read("clean.csv"));
+    let signs =
+        text.replace(",1.0,", ",+1.00,").replace(",0.0,", ",-1.00,").replace(",0.5,", ",0.00,");
+    sandbox.write("signs.csv", signs.replace(",0,", ",NA,"));
+    assert_eq!(sandbox.json(&format!("{FIT} --data signs.csv"))["weights"], clean["weights"]);
+    sandbox.write("titled.csv", text.replace("score", "score_cp"));
+    assert!(sandbox.run(&format!("{FIT} --data titled.csv")).1.contains("`score_cp` is not read"));
 }
 
 #[test]
@@ -31,7 +63,8 @@ fn a_forfeit_is_known_by_its_tag_or_its_last_comment() {
         ("", "+0.31/9 0.1s, Black disconnects", "forfeit: abandoned"),
         ("", "Xboard: Forfeit due to invalid move: e1e3", "forfeit: illegal move"),
         ("[Termination \"Time forfeit\"]", "", "forfeit: time"),
-        ("", "Black resigns", ""),
+        ("", "White wins by adjudication: Invalid result claim", "forfeit: false claim"),
+        ("", "White crashed through", ""),
     ] {
         sandbox.write("a.pgn", format!("[Event \"?\"]\n{tag}\n\n1. d4 d5 2. c4 {{{comment}}} 1-0"));
         assert_eq!(sandbox.games("a.pgn")[0].termination, termination);
@@ -61,9 +94,9 @@ fn a_bad_line_of_a_book_or_suite_is_skipped_and_a_stale_right_is_dropped() {
     let lines = [
         "\"6k1/5ppp/8/8/8/8/8/R3K3 w - -\" bm Ra8#!;\0",
         "6k1/5ppp/8/8 w - - bm Ra8;",
-        "6k1/5ppp/8/8/8/8/8/1R2K3 w K - bm Rb8.;",
+        "6k1/5ppp/8/8/8/8/8/1R2K3 w K - bm 1.Rb8.;",
     ];
-    sandbox.write("book.zip", zipped("book.epd", lines.join("\n").as_bytes()));
+    sandbox.write("book.zip", zipped(&[("book.epd", lines.join("\n").as_bytes())]));
     for (line, key) in [
         ("suite pst book.zip --depth 2", "solved"),
         ("selfplay pst --book book.zip --games 2 --nodes 50", "distinct_games"),
@@ -151,5 +184,6 @@ fn parquet_of_any_plain_type_and_in_parts_gives_the_same_fit() {
         assert!((loss / clean - 1.0).abs() < 1e-3, "{file}: {loss} {clean}");
     }
     sandbox.refuses(&format!("{FIT} --data struct.parquet"), &["`result`", "Struct"]);
+    sandbox.refuses("fit pst --data by-game", &["`game` is only in folder names"]);
     sandbox.refuses("fit pst --data mover.parquet", &["point of view", "--scores-for mover"]);
 }

@@ -110,6 +110,15 @@ fn misread_comments_stop_a_fit_and_the_named_flag_cures_it() {
             sandbox.run("fit gnu1987 --only material --data odd.pgn --label result");
         assert!(warnings.contains(cause), "{warnings}");
         assert!(sandbox.json("import odd.pgn")["notes"].to_string().contains(cause));
+        assert!(sandbox.run("export odd.pgn --to odd.txt --format bullet").1.contains(cause));
+        for cured in [format!("import odd.pgn {flag}"), format!("export odd.pgn --to a.pgn {flag}")]
+        {
+            assert!(!sandbox.run(&cured).1.contains(cause), "{cured}");
+        }
+        for kept in ["import odd.pgn".to_owned(), format!("{FIT} --data odd.pgn")] {
+            let run = sandbox.json(&format!("{kept} {flag}"))["folder"].to_string();
+            assert_eq!(sandbox.json(&format!("reproduce {run}"))["identical"], true);
+        }
     }
 }
 
@@ -131,6 +140,9 @@ fn misread_scores_of_labelled_positions_stop_a_fit_too() {
     rewrite(&|score, sign| (score * sign).to_string());
     sandbox.refuses(&format!("{FIT} --data odd.txt"), &["point of view", "--scores-for mover"]);
     assert_eq!(weights(&sandbox, "odd.txt,scores=mover"), clean);
+    rewrite(&|_, _| "0".into());
+    sandbox.refuses(&format!("{FIT} --data odd.txt"), &["say nothing", "--label result"]);
+    sandbox.json("fit gnu1987 --only material --data odd.txt");
     rewrite(&|score, _| pawns(score));
     sandbox.refuses(&format!("{FIT} --data odd.txt"), &["too small", "--scores-in pawns"]);
     assert_eq!(weights(&sandbox, "odd.txt,unit=pawns"), clean);

@@ -39,7 +39,7 @@ const OF_ANY_TEXT: [Form; 15] = [
     ("Ctrl-Z", |_, text| format!("{text}\x1a").into()),
     ("gzip", |_, text| gzipped(text.as_bytes())),
     ("zstd", |_, text| zstd::encode_all(text.as_bytes(), 1).unwrap()),
-    ("zip", |name, text| zipped(&format!("folder/{name}"), text.as_bytes())),
+    ("zip", |name, text| zipped(&[(&format!("folder/{name}"), text.as_bytes())])),
     ("tar.gz", |name, text| {
         let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
         header.set_size(text.len() as u64);

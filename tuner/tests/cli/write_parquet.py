@@ -43,3 +43,4 @@ write(
     "mover.parquet",
     score=[it if " w " in fen else -it for fen, it in zip(fens, scores, strict=True)],
 )
+pq.write_to_dataset(table, "by-game", ["game"])

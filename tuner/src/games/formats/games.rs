@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::chx::Magazine;
 use super::{Format, pgn};
-use crate::base::{input, observer};
+use crate::base::{input, observer, words};
 use crate::games::log;
 use crate::games::record::Record;
-use crate::games::scores::Conventions;
+use crate::games::scores::{Conventions, ScoreAudit};
 
 const GAMES_PER_BATCH: usize = 512;
 /// Games that may wait for the other game of their pair.
@@ -34,7 +34,6 @@ pub(crate) struct Reader {
     pub(crate) skipped: u64,
     pub(crate) unscored: pgn::Unscored,
     named: Conventions,
-    is_quiet: bool,
     warnings: u64,
     games: u32,
     pairs: u32,
@@ -48,11 +47,6 @@ impl Reader {
         Self { named, ..Self::default() }
     }
 
-    /// For a file that will be read again.
-    pub(crate) fn without_warnings(self) -> Self {
-        Self { is_quiet: true, ..self }
-    }
-
     pub(crate) fn read(
         &mut self,
         path: &Path,
@@ -60,9 +54,13 @@ impl Reader {
     ) -> Result<()> {
         let (games, skipped) = (self.games, self.skipped);
         self.unpaired.clear();
+        let signs = self.named.scores.map(|_| audit_signs(path, self.named)).transpose()?;
         for entry in entries(path, self.named)? {
             match entry? {
-                Entry::Game(record, opening) => visit(self.number(record, opening))?,
+                Entry::Game(mut record, opening) => {
+                    signs.as_ref().inspect(|it| it.correct_signs(&mut record));
+                    visit(self.number(record, opening))?
+                }
                 Entry::Unscored(comments) => self.unscored.add(comments),
                 Entry::Warning(warning) => self.warn(&warning),
                 Entry::Skipped(fault) => {
@@ -82,7 +80,7 @@ impl Reader {
 
     fn warn(&mut self, warning: &Diagnostic) {
         self.warnings += 1;
-        if self.warnings <= MOST_WARNINGS && !self.is_quiet {
+        if self.warnings <= MOST_WARNINGS {
             observer::warn(warning);
         }
     }
@@ -108,6 +106,24 @@ impl Reader {
     }
 }
 
+/// The players of one file may differ in their point of view, and a log does not say what its engines
+/// reported. So once the user has raised the question, a first reading settles it for each.
+fn audit_signs(path: &Path, named: Conventions) -> Result<ScoreAudit> {
+    let mut audit = ScoreAudit::default();
+    for entry in entries(path, named)? {
+        if let Entry::Game(record, _) = entry? {
+            audit.observe_game(&record, &record.replay()?);
+        }
+    }
+    let turned: Vec<&str> = audit.turned_players().collect();
+    if !turned.is_empty() {
+        let players = words::list(&turned, 5);
+        let cause = format!("some scores of {players} in {} have the wrong sign", path.display());
+        observer::warn(&Diagnostic::new(cause, "they are turned round"));
+    }
+    Ok(audit)
+}
+
 fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
     Ok(match Format::of(path)? {
         Format::Log => Box::new(log::read_games(path)?.map(move |record| {
@@ -126,9 +142,11 @@ fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Re
             };
             Box::new(fault.map(kept).into_iter().chain([Entry::Game(record, None)]).map(Ok))
         }
-        Format::Pgn => {
-            Box::new(pgn_entries(pgn::Splitter::new(input::lines(path)?), named).map(Ok))
-        }
+        Format::Pgn => Box::new(pgn_entries(
+            pgn::Splitter::new(input::lines(path)?),
+            named,
+            input::is_archive(path),
+        )),
         _ => {
             let cure = "give PGN, a .chx file, a run folder or its games.parquet";
             return Err(Diagnostic::new(format!("{} holds no games", path.display()), cure));
@@ -136,19 +154,23 @@ fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Re
     })
 }
 
-fn pgn_entries(mut texts: pgn::Splitter, named: Conventions) -> impl Iterator<Item = Entry> {
-    let entries_of = move |text: Result<pgn::Text>| match text
-        .map_err(|it| it.advise("(the rest of the file is lost)"))
-        .and_then(|it| pgn::parse(&it, named))
-    {
-        Ok(None) => Vec::new(),
-        Ok(Some(game)) => {
+/// A text that breaks off keeps its games so far. In an archive, whole files may follow the fault.
+fn pgn_entries(
+    mut texts: pgn::Splitter,
+    named: Conventions,
+    is_archive: bool,
+) -> impl Iterator<Item = Result<Entry>> {
+    let entries_of = move |text: Result<pgn::Text>| match text.map(|it| pgn::parse(&it, named)) {
+        Ok(Ok(None)) => Vec::new(),
+        Ok(Ok(Some(game))) => {
             let record = game.to_record();
             let opening = game.opening_id(&record);
             let found = [Entry::Unscored(game.unscored), Entry::Game(record, opening)];
-            game.warning.map(Entry::Warning).into_iter().chain(found).collect()
+            game.warning.map(Entry::Warning).into_iter().chain(found).map(Ok).collect()
         }
-        Err(fault) => vec![Entry::Skipped(fault)],
+        Ok(Err(fault)) => vec![Ok(Entry::Skipped(fault))],
+        Err(fault) if is_archive => vec![Err(fault)],
+        Err(fault) => vec![Ok(Entry::Skipped(fault.advise("(the rest of the file is lost)")))],
     };
     let next_batch = move || {
         let mut bytes = 0;

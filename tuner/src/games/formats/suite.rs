@@ -64,7 +64,15 @@ fn problem(position: Position, operations: &str, line: usize) -> Result<Problem>
             .collect()
     };
     let moves = |text: Option<&str>| {
-        words(text).iter().map(|word| position.parse_move(word)).collect::<Result<Vec<_>>>()
+        let without_number = |word: &'_ String| match word.split_once('.') {
+            Some(("1", rest)) => position.parse_move(rest.trim_start_matches('.')),
+            _ => position.parse_move(word),
+        };
+        words(text)
+            .iter()
+            .filter(|word| word.trim_end_matches('.') != "1")
+            .map(without_number)
+            .collect::<Result<Vec<_>>>()
     };
 
     let mate = operand("bm").and_then(|best| best.strip_prefix('#')).or(operand("dm"));

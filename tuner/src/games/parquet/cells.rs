@@ -73,6 +73,10 @@ pub(crate) fn has_column(path: &Path, titles: &[&str]) -> Result<bool> {
     Ok(path.is_file() && Opened::at(path)?.find(titles)?.is_some())
 }
 
+pub(crate) fn titles(path: &Path) -> Result<Vec<String>> {
+    Ok(Opened::at(path)?.schema.iter_names().map(ToString::to_string).collect())
+}
+
 /// The rows of any table. Each of `wanted` is the titles that one column may have. The first
 /// `required` columns must be there, and any other that is absent is null.
 pub(crate) fn read_cells<const N: usize>(

@@ -10,16 +10,18 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-pub(crate) use cells::{Value, has_column, read_cells};
+pub(crate) use cells::{Value, has_column, read_cells, titles};
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use games::{Records, read_games, stamp_of, write_games};
 use polars::prelude::*;
 
-use crate::base::input::{entries, failed_to};
+use crate::base::input::{bytes, entries, failed_to};
+
+const MAGIC: &[u8; 4] = b"PAR1";
 
 pub(crate) fn is_parquet(path: &Path) -> bool {
     let mut magic = [0; 4];
-    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && &magic == b"PAR1"
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && &magic == MAGIC
 }
 
 /// A file of which only the table of contents has been read.
@@ -63,12 +65,24 @@ fn is_readable(kind: &ArrowDataType) -> bool {
     }
 }
 
+/// Parquet is read from its end, which a packed file does not allow.
+fn check_unpacked(path: &Path) -> Result<()> {
+    let mut magic = [0; 4];
+    let _ = bytes(path)?.read_exact(&mut magic);
+    if &magic != MAGIC || is_parquet(path) {
+        return Ok(());
+    }
+    let cause = format!("{} is Parquet inside another container", path.display());
+    Err(Diagnostic::new(cause, "unpack it; Parquet is compressed already"))
+}
+
 fn open(path: &Path) -> Result<ParquetReader<File>> {
     File::open(path).map(ParquetReader::new).map_err(failed_to("read", path))
 }
 
 impl Opened {
     fn at(path: &Path) -> Result<Self> {
+        check_unpacked(path)?;
         let mut reader = open(path)?;
         guarded(path, || {
             Ok(Self {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use counterweight::Score;
 use counterweight::chess::{Color, Game, Position, side_name};
 
+use super::meaning::Signs;
 use super::timing::{Jumps, Shift};
 use super::unit::Sizes;
 use super::{Agreement, Disagreement};
@@ -34,11 +35,13 @@ struct Evidence {
     with_material: Agreement,
     with_results: Agreement,
     sizes: Sizes,
+    signs: Signs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aspect {
     View(Disagreement),
+    Meaningless,
     TooSmall,
     TooLarge,
     Timing(Shift),
@@ -95,6 +98,7 @@ impl ScoreAudit {
                 *counted |= bit;
                 by_side[side as usize].with_material.observe(side, score.raw().into(), lead as f32);
                 by_side[side as usize].sizes.observe(position, lead, score);
+                by_side[side as usize].signs.observe(lead, score);
             }
         }
         for (side, evidence) in Color::ALL.into_iter().zip(&mut by_side) {
@@ -146,13 +150,25 @@ impl ScoreAudit {
         found
     }
 
-    pub(crate) fn players(&self) -> impl Iterator<Item = &str> {
-        self.by_player.keys().map(String::as_str)
+    /// Those whose scores have the wrong sign, with either colour.
+    pub(crate) fn turned_players(&self) -> impl Iterator<Item = &str> {
+        let players = self.by_player.keys().map(String::as_str);
+        players.filter(|player| Color::ALL.into_iter().any(|side| self.is_turned(player, side)))
+    }
+
+    pub(crate) fn correct_signs(&self, record: &mut Record) {
+        let mut is_turned = [(&record.white, Color::White), (&record.black, Color::Black)]
+            .map(|(player, side)| self.is_turned(player, side));
+        if record.start_fen.contains(" b ") {
+            is_turned.reverse();
+        }
+        let scores = record.scores.iter_mut().zip(is_turned.into_iter().cycle());
+        scores.filter(|it| it.1).for_each(|(score, _)| *score = score.map(i16::saturating_neg));
     }
 
     /// Whether the scores that `player` gave as this `side` have the wrong sign. One with few games is
     /// taken to be like the rest.
-    pub(crate) fn is_turned(&self, player: &str, side: Color) -> bool {
+    fn is_turned(&self, player: &str, side: Color) -> bool {
         let is_turned = |evidence: &Evidence| {
             evidence.disagreement().is_some_and(|it| it != Disagreement::With(!side))
         };
@@ -166,6 +182,7 @@ impl Evidence {
         self.with_material.add(&other.with_material);
         self.with_results.add(&other.with_results);
         self.sizes.add(&other.sizes);
+        self.signs.add(&other.signs);
     }
 
     /// The results decide only where the material does not.
@@ -176,7 +193,9 @@ impl Evidence {
 
     fn aspects(&self) -> impl Iterator<Item = Aspect> + use<> {
         let aspects = [
-            self.disagreement().map(Aspect::View),
+            self.disagreement()
+                .map(Aspect::View)
+                .or(self.signs.say_nothing().then_some(Aspect::Meaningless)),
             self.sizes.are_too_small().then_some(Aspect::TooSmall),
             self.sizes.are_too_large().then_some(Aspect::TooLarge),
         ];
@@ -195,6 +214,7 @@ impl Mismatch {
             Aspect::View(Disagreement::Always) => {
                 "favour the side that is behind, whoever is to move".into()
             }
+            Aspect::Meaningless => "say nothing of who is ahead".into(),
             Aspect::TooSmall => "are far too small for centipawns".into(),
             Aspect::TooLarge => "are far too large: a pawn is worth many pawns".into(),
             Aspect::Timing(Shift::Early) => {
@@ -211,9 +231,12 @@ impl Mismatch {
         format!("the scores {whose}{place} {fault}")
     }
 
-    /// What to tell a fit.
-    pub(crate) fn cure(&self) -> String {
-        let flag = match self.aspect {
+    /// What to tell a command that reads the scores.
+    pub(crate) fn cure(&self) -> &'static str {
+        match self.aspect {
+            Aspect::TooSmall | Aspect::TooLarge if self.player.is_some() => {
+                "write all players' scores in one unit"
+            }
             Aspect::View(Disagreement::With(Color::Black)) => {
                 "if they were written for White, give --scores-for white; if for the side to move, \
                  --scores-for mover"
@@ -221,9 +244,10 @@ impl Mismatch {
             Aspect::View(_) => {
                 "for games, give --scores-for mover; for positions, write them for White"
             }
+            Aspect::Meaningless => "check that they are evaluations",
             Aspect::TooSmall => "if they are pawns, give --scores-in pawns",
             Aspect::TooLarge => {
-                "if PGN comments have centipawns, fit to that PGN with --scores-in centipawns"
+                "if PGN comments have centipawns, read that PGN with --scores-in centipawns"
             }
             Aspect::Timing(Shift::Early) => {
                 "for games, give --scores-at after; if a one-ply search made them, --scores-at before"
@@ -233,7 +257,6 @@ impl Mismatch {
                 "if each is that of the search that chose its move, give --scores-at before; if of \
                  the position that the move led to, --scores-at after"
             }
-        };
-        format!("{flag}. To fit without scores, give --label result")
+        }
     }
 }

@@ -30,6 +30,31 @@ pub(crate) enum Timing {
     After,
 }
 
+// The flags and TOML keys of every command that reads scores.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[serde(default)]
+pub(crate) struct ScoreOptions {
+    /// Whose point of view the scores take [default: as their format has it]
+    #[arg(long, value_name = "SIDE", value_enum)]
+    scores_for: Option<View>,
+
+    /// The unit of the scores [default: as their format has it]
+    #[arg(long, value_name = "UNIT", value_enum)]
+    scores_in: Option<Unit>,
+
+    /// Whether a game's scores are of the position before each move or after it [default: as their
+    /// format has it]
+    #[arg(long, value_name = "WHEN", value_enum)]
+    scores_at: Option<Timing>,
+}
+
+impl ScoreOptions {
+    pub(crate) fn named(self) -> Conventions {
+        let Self { scores_for: scores, scores_in: unit, scores_at: timing } = self;
+        Conventions { results: None, scores, unit, timing }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Conventions {
     pub(crate) results: Option<View>,

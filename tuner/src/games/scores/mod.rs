@@ -3,13 +3,15 @@
 mod agreement;
 mod audit;
 mod conventions;
+mod meaning;
 mod timing;
 mod unit;
 
 pub(crate) use agreement::{Agreement, Disagreement};
 pub(crate) use audit::{Aspect, Mismatch, Ply, ScoreAudit};
-pub(crate) use conventions::{Conventions, Timing, Unit, View};
+pub(crate) use conventions::{Conventions, ScoreOptions, Timing, Unit, View};
 use counterweight::Score;
+pub(crate) use timing::Shift;
 
 /// From here on, programs mean a mate.
 const LEAST_MATE: f64 = 30_000.0;

@@ -4,7 +4,6 @@ use counterweight::Set;
 use counterweight::chess::{Color, Game, Position, Variant};
 use counterweight::search::{Limits, Searcher};
 
-use super::timing::Shift;
 use super::*;
 use crate::base::random::Stream;
 use crate::games::record::Record;
@@ -31,7 +30,9 @@ fn games() -> Vec<(Game, [Vec<i16>; 2])> {
 #[test]
 fn each_misreading_is_named_and_sound_scores_pass() {
     type Misread = fn(&[i16], usize) -> Option<i16>;
-    let cases: [(Misread, Option<Aspect>); 8] = [
+    let cases: [(Misread, Option<Aspect>); 10] = [
+        (|_, _| Some(0), Some(Aspect::Meaningless)),
+        (|all, ply| Some(all[ply].abs()), Some(Aspect::Meaningless)),
         (|all, ply| Some(all[ply]), None),
         (|all, ply| Some(all[ply].saturating_mul(2)), None),
         (

@@ -92,7 +92,8 @@ impl Kind for Settings {
     type Findings = Findings;
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
-        let (games, test, fits, ignored) = (keys.take()?, keys.take()?, keys.take()?, keys.take()?);
+        let (games, test, fits, ignored) =
+            (keys.take()?, keys.take()?, keys.take_fit_options()?, keys.take()?);
         Ok(Self { set: keys.take_set()?, games, test, fits, ignored, ..keys.take()? })
     }
 

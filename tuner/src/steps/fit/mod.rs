@@ -91,7 +91,7 @@ impl Kind for Settings {
     type Findings = Findings;
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
-        Ok(Self { options: keys.take()?, ..keys.take()? })
+        Ok(Self { options: keys.take_fit_options()?, ..keys.take()? })
     }
 
     fn complete(&mut self, edition: Edition) {

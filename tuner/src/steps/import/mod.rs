@@ -10,7 +10,7 @@ use crate::base::input::unpacked_bytes;
 use crate::base::observer::{self, Progress};
 use crate::base::words::sentence;
 use crate::games::formats::games::Reader;
-use crate::games::scores::ScoreAudit;
+use crate::games::scores::{ScoreAudit, ScoreOptions};
 use crate::work::tally::{GamesSummary, Scoreboard};
 use crate::work::{Job, Keys, Kind, Rehearsal, Traits, Uses};
 
@@ -23,6 +23,10 @@ pub(super) struct Settings {
     /// PGN or .chx files, compressed or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
+
+    #[command(flatten)]
+    #[serde(flatten, skip_deserializing)]
+    scores: ScoreOptions,
 }
 
 impl Kind for Settings {
@@ -36,7 +40,7 @@ impl Kind for Settings {
     type Findings = GamesSummary;
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
-        keys.take()
+        Ok(Self { scores: keys.take()?, ..keys.take()? })
     }
 
     fn complete(&mut self, _: Edition) {}
@@ -58,7 +62,7 @@ impl Kind for Settings {
         let (mut reader, mut board, mut audit) = <(Reader, Scoreboard, ScoreAudit)>::default();
         let (inputs, progress) = (&job.setup.inputs, Progress::spinner("importing"));
         job.keep_games(&mut |keep| {
-            (reader, board, audit) = Default::default();
+            (reader, (board, audit)) = (Reader::with(self.scores.named()), Default::default());
             for key in &self.files {
                 reader.read(&inputs[key].path, |record| {
                     board.add(&record);
@@ -80,10 +84,7 @@ impl Kind for Settings {
         for mismatch in audit.mismatches() {
             let cause = mismatch.cause("in these games");
             summary.notes.push(sentence(&cause));
-            observer::warn(&Diagnostic::new(
-                cause,
-                format!("in a fit to the files themselves, {}", mismatch.cure()),
-            ));
+            observer::warn(&Diagnostic::new(cause, mismatch.cure()));
         }
         Ok(summary)
     }

@@ -105,7 +105,7 @@ impl Kind for Settings {
     type Findings = Findings;
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
-        let (test, games, fits) = (keys.take()?, keys.take()?, keys.take()?);
+        let (test, games, fits) = (keys.take()?, keys.take()?, keys.take_fit_options()?);
         Ok(Self { set: keys.take_set()?, test, games, fits, ..keys.take()? })
     }
 

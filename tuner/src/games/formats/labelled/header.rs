@@ -9,6 +9,21 @@ pub(super) const RESULT_TITLES: &[&str] = &["result", "outcome", "wdl", "game_re
 pub(super) const SCORE_TITLES: &[&str] = &["score", "eval", "evaluation", "cp"];
 pub(super) const GAME_TITLES: &[&str] = &["game", "game_id", "gameid"];
 
+/// A warning if scores or game ids seem to be among these `titles`, but not under one that we read.
+pub(super) fn overlooked(titles: &[String]) -> Option<Diagnostic> {
+    let kinds = [
+        (SCORE_TITLES, &["score", "eval", "centipawn", "_cp", "cp_"][..]),
+        (GAME_TITLES, &["game_n", "game_i", "gamen", "_game", "games"]),
+    ];
+    kinds.into_iter().find_map(|(known, hints)| {
+        let is_missing = !titles.iter().any(|title| known.contains(&&title.to_lowercase()[..]));
+        let is_like = |title: &&String| hints.iter().any(|it| title.to_lowercase().contains(it));
+        let title = titles.iter().find(is_like).filter(|_| is_missing)?;
+        let cure = format!("to have it read, call it `{}`", known[0]);
+        Some(Diagnostic::new(format!("the column `{title}` is not read"), cure))
+    })
+}
+
 /// Which cell holds what.
 pub(super) struct Header {
     pub(super) line: String,
@@ -17,7 +32,7 @@ pub(super) struct Header {
     result: usize,
     score: Option<usize>,
     pub(super) game: Option<usize>,
-    width: usize,
+    pub(super) titles: Vec<String>,
 }
 
 /// The cells that matter.
@@ -26,6 +41,11 @@ pub(super) struct Cells<'a> {
     pub(super) result: &'a str,
     pub(super) score: Option<&'a str>,
     pub(super) game: Option<&'a str>,
+}
+
+/// As R, pandas and SQL write it.
+pub(super) fn is_missing(cell: &str) -> bool {
+    ["", "NA", "N/A", "NaN", "None", "null"].iter().any(|it| cell.eq_ignore_ascii_case(it))
 }
 
 impl Header {
@@ -53,15 +73,7 @@ impl Header {
         };
         let (result, score, game) =
             (find(RESULT_TITLES).ok_or_else(no_result)?, find(SCORE_TITLES), find(GAME_TITLES));
-        Ok(Some(Self {
-            line: line.to_owned(),
-            separator,
-            fen,
-            result,
-            score,
-            game,
-            width: titles.len(),
-        }))
+        Ok(Some(Self { line: line.to_owned(), separator, fen, result, score, game, titles }))
     }
 
     pub(super) fn splitter(&self) -> Splitter {
@@ -69,11 +81,9 @@ impl Header {
     }
 
     pub(super) fn cells<'a>(&self, splitter: &'a mut Splitter, line: &str) -> Result<Cells<'a>> {
-        let cells = splitter.split(line);
-        if cells.len() < self.width
-            || cells.iter().skip(self.width).any(|cell| !trimmed(cell).is_empty())
-        {
-            let cause = format!("this line has {} cells, under {} titles", cells.len(), self.width);
+        let (cells, width) = (splitter.split(line), self.titles.len());
+        if cells.len() < width || cells.iter().skip(width).any(|cell| !trimmed(cell).is_empty()) {
+            let cause = format!("this line has {} cells, under {} titles", cells.len(), width);
             return Err(Diagnostic::new(
                 cause,
                 "put quotes around a cell that holds the separator",
@@ -84,7 +94,7 @@ impl Header {
         Ok(Cells {
             fen: trimmed(&cells[self.fen]),
             result: trimmed(&cells[self.result]),
-            score: optional(self.score),
+            score: optional(self.score).filter(|cell| !is_missing(cell)),
             game: optional(self.game),
         })
     }

@@ -3,7 +3,7 @@
 use counterweight::chess::Position;
 use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
-use super::header::{Cells, Header};
+use super::header::{self, Cells, Header};
 use super::tail::{Form, Tail};
 use super::{Labelled, Scale, identity, value};
 use crate::base::notation::Notation;
@@ -59,6 +59,11 @@ impl Layout {
             && (has_two || sample.len() < 20);
         let scale = scale.unwrap_or(if is_c_chess { Scale::HalfPoints } else { Scale::Points });
         Ok(Self { scale, notation: Notation::of(&scores, &results), ..layout })
+    }
+
+    /// About a column that is not read, but may be meant to be.
+    pub(crate) fn warning(&self) -> Option<Diagnostic> {
+        header::overlooked(&self.header.as_ref()?.titles)
     }
 
     pub(crate) fn has_games(&self) -> bool {

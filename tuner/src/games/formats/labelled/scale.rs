@@ -21,8 +21,8 @@ impl Scale {
     pub(crate) fn of(results: impl Iterator<Item = String>) -> Option<Self> {
         let (mut counts, mut others) = ([0; 4], 0);
         for (read, result) in (1..).zip(results) {
-            let whole = result.strip_suffix(".0").or(result.strip_suffix(",0")).unwrap_or(&result);
-            match ["-1", "0", "1", "2"].iter().position(|&it| it == whole) {
+            let number = result.parse().or_else(|_| result.replace(',', ".").parse());
+            match [-1.0, 0.0, 1.0, 2.0].iter().position(|&it| number == Ok::<f64, _>(it)) {
                 Some(at) => counts[at] += 1,
                 None => others += 1,
             }

@@ -1,13 +1,13 @@
 //! Labelled positions in a Parquet table.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use counterweight::Score;
 use counterweight::chess::Position;
-use counterweight::input::Result;
+use counterweight::input::{Diagnostic, Result};
 
-use super::header::{FEN_TITLES, GAME_TITLES, RESULT_TITLES, SCORE_TITLES};
+use super::header::{self, FEN_TITLES, GAME_TITLES, RESULT_TITLES, SCORE_TITLES};
 use super::{Labelled, Scale, identity, value};
 use crate::games::parquet::{self, Value};
 use crate::games::scores::{Conventions, View};
@@ -28,6 +28,29 @@ pub(crate) fn rows(path: &Path) -> Result<impl Iterator<Item = Result<Row>> + us
     let rows =
         parquet::read_cells(path, [FEN_TITLES, RESULT_TITLES, SCORE_TITLES, GAME_TITLES], 2)?;
     Ok(rows.map(|row| row.map(|[fen, result, score, game]| Row { fen, result, score, game })))
+}
+
+/// About a column that is not read, but may be meant to be.
+pub(crate) fn warning(path: &Path) -> Result<Option<Diagnostic>> {
+    Ok(header::overlooked(&parquet::titles(path)?))
+}
+
+/// Refuses a table in `parts` that has a column that we read only in the names of their folders.
+pub(crate) fn check_partitions(parts: &[PathBuf]) -> Result<()> {
+    for folder in parts.iter().take(1).flat_map(|part| part.ancestors()) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let key = name.split_once('=').unwrap_or_default().0;
+        let known =
+            [RESULT_TITLES, SCORE_TITLES, GAME_TITLES].into_iter().find(|it| it.contains(&key));
+        if let Some(titles) = known
+            && !parquet::has_column(&parts[0], titles)?
+        {
+            let cause =
+                format!("the column `{key}` is only in folder names, such as {}", folder.display());
+            return Err(Diagnostic::new(cause, "write the table with other partitions, or none"));
+        }
+    }
+    Ok(())
 }
 
 /// By the rule for text files.
@@ -61,7 +84,7 @@ impl Row {
         // pandas writes a missing number as NaN.
         let has_score = match self.score.number() {
             Some(number) => !number.is_nan(),
-            None => !["", "NaN"].contains(&&*self.score.text()),
+            None => !header::is_missing(&self.score.text()),
         };
         let score = has_score.then(|| score(named, &self.score)).transpose()?;
         // An id is hashed as a line of text would hold it, so both forms hold out the same games.

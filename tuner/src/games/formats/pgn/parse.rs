@@ -229,15 +229,8 @@ impl Annotated {
 
     /// The scores in its comments, each with the plies before it. A comment that is nothing else goes.
     fn take_scores(&mut self) -> Vec<(usize, Remark)> {
-        let mut read: Vec<Comment> =
-            self.comments.iter().map(|it| score::read(&plain_punctuation(&it.1))).collect();
-        let mut scores = read.iter_mut().filter(|it| matches!(it, Comment::Score(_)));
-        if let (Some(lone), None) = (scores.next(), scores.next())
-            && matches!(lone, Comment::Score(it) if it.could_be_prose())
-            && self.game.moves().len() > 2
-        {
-            *lone = Comment::Unknown;
-        }
+        let read =
+            score::read_all(self.comments.iter().map(|it| &it.1[..]), self.game.moves().len());
         let (mut remarks, mut read) = (Vec::new(), read.into_iter());
         let of_start = self.tag(START_EVAL).map(|it| score::in_command(&plain_punctuation(it)));
         if let Some(Comment::Score(remark)) = of_start {
@@ -247,7 +240,9 @@ impl Annotated {
             match read.next() {
                 Some(Comment::Score(remark)) => remarks.push((*plies, remark)),
                 _ if *plies == self.game.moves().len() && tells_ending(comment) => {}
-                Some(Comment::Unknown) if *plies > 0 => self.unscored.note(comment),
+                Some(Comment::Unknown) if *plies > 0 || score::is_profile(comment) => {
+                    self.unscored.note(comment)
+                }
                 _ => {}
             }
             !comment.starts_with("[%eval") || comment.find(']') != Some(comment.len() - 1)

@@ -2,6 +2,7 @@
 
 use counterweight::Score;
 use counterweight::chess::{Color, Game};
+use counterweight::input::plain_punctuation;
 
 use crate::games::scores::{self, Conventions, Timing, Unit, View};
 
@@ -26,6 +27,8 @@ enum Style {
     Arena,
     /// `+0.25` and nothing else.
     Bare,
+    /// `0.25`, which may as well be a time.
+    Unsigned,
     /// `25/12`.
     CChessCli,
     /// `[%eval 25,12]`.
@@ -46,7 +49,9 @@ pub(super) enum Comment {
 impl Style {
     fn conventions(self) -> (View, Unit, Timing) {
         match self {
-            Self::Runner | Self::Arena | Self::Bare => (View::Mover, Unit::Pawns, Timing::Before),
+            Self::Runner | Self::Arena | Self::Bare | Self::Unsigned => {
+                (View::Mover, Unit::Pawns, Timing::Before)
+            }
             Self::CChessCli | Self::ChessGui => (View::Mover, Unit::Centipawns, Timing::Before),
             Self::Eval => (View::White, Unit::Pawns, Timing::After),
             Self::Tcec => (View::White, Unit::Pawns, Timing::Before),
@@ -55,11 +60,6 @@ impl Style {
 }
 
 impl Remark {
-    /// A person may write `{1/2}` or `{+1.00}`, but only a program does so move after move.
-    pub(super) fn could_be_prose(&self) -> bool {
-        matches!(self.style, Style::Bare | Style::CChessCli)
-    }
-
     pub(super) fn is_analysis(&self) -> bool {
         self.style == Style::Eval
     }
@@ -77,7 +77,27 @@ impl Remark {
     }
 }
 
-pub(super) fn read(comment: &str) -> Comment {
+/// The `comments` of a game of so many `plies`, some of which only the others can explain.
+pub(super) fn read_all<'a>(comments: impl Iterator<Item = &'a str>, plies: usize) -> Vec<Comment> {
+    let mut all: Vec<Comment> = comments.map(|it| read(&plain_punctuation(it))).collect();
+    let is_negative = |comment: &Comment| matches!(comment, Comment::Score(Remark { style: Style::Bare, value: Value::Number(it) }) if *it < 0.0);
+    let has_signs = all.iter().any(is_negative);
+    let scores = all.iter().filter(|it| matches!(it, Comment::Score(_))).count();
+    let is_doubtful = |style: Style| match style {
+        Style::Unsigned => !has_signs,
+        // A person may write `{1/2}` or `{+1.00}`, but only a program does so move after move.
+        Style::Bare | Style::CChessCli => scores == 1 && plies > 2,
+        _ => false,
+    };
+    for comment in &mut all {
+        if matches!(comment, Comment::Score(it) if is_doubtful(it.style)) {
+            *comment = Comment::Unknown;
+        }
+    }
+    all
+}
+
+fn read(comment: &str) -> Comment {
     if let Some(text) = after(comment, "[%eval") {
         return in_command(text.split(']').next().unwrap_or_default());
     }
@@ -97,8 +117,15 @@ pub(super) fn read(comment: &str) -> Comment {
         let text = without_commands(comment);
         let is_book =
             text.trim_start_matches('(').get(..4).is_some_and(|it| it.eq_ignore_ascii_case("book"));
-        if text.is_empty() || is_book { Comment::Routine } else { Comment::Unknown }
+        let is_time = text.strip_suffix('s').is_some_and(|it| it.parse::<f32>().is_ok());
+        let is_routine = (text.is_empty() || is_book || is_time) && !is_profile(comment);
+        if is_routine { Comment::Routine } else { Comment::Unknown }
     })
+}
+
+/// ChessBase's list of all a game's scores, which we do not read.
+pub(super) fn is_profile(comment: &str) -> bool {
+    comment.contains("[%evp")
 }
 
 fn remark(value: Value, style: Style) -> Comment {
@@ -144,7 +171,9 @@ fn of_runner(text: &str, style: Style) -> Option<Comment> {
     let begins_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     let (score, style) = match first.split_once('/') {
         Some((score, depth)) if score.parse::<i32>().is_ok() => {
-            let is_alone = second.is_none_or(|time| time.ends_with("ms")) && words.next().is_none();
+            let is_alone = second
+                .is_none_or(|time| time.trim_end_matches("ms").parse::<u32>().is_ok())
+                && words.next().is_none();
             (score, (is_alone && depth.parse::<u16>().is_ok()).then_some(Style::CChessCli)?)
         }
         Some((score, depth)) => (score, begins_with_digit(depth).then_some(style)?),
@@ -153,10 +182,11 @@ fn of_runner(text: &str, style: Style) -> Option<Comment> {
             let has_form =
                 score.contains('M') || score.rsplit_once('.').is_some_and(|it| it.1.len() == 2);
             let style = match second {
-                _ if !has_form || !score.starts_with(['+', '-']) && score != "0.00" => None,
+                _ if !has_form => None,
                 Some(depths) if begins_with_digit(depths) && depths.contains('/') => Some(style),
                 Some(_) if !first.ends_with(',') => None,
-                _ => Some(Style::Bare),
+                _ if score.starts_with(['+', '-']) || score == "0.00" => Some(Style::Bare),
+                _ => Some(Style::Unsigned),
             };
             (score, style?)
         }

@@ -4,22 +4,30 @@ use super::{Annotated, DETAILS};
 use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, TIME};
 
 /// The words of match runners, XBoard, Arena and chess servers, and the forfeit that each means.
-const FORFEITS: [(&[&str], &str); 6] = [
+/// `^` and `$` tie a word to the start and the end, since an annotator may use it too.
+const FORFEITS: [(&str, &str); 6] = [
     (
-        &["time forfeit", "s on time", "won on time", "lost on time", "by timeout", "flag fell"],
+        "time forfeit|s on time|won on time|lost on time|timeout|flag fell|ran out of time|^time$",
         TIME,
     ),
-    (&["illegal move", "illegal engine move", "invalid move"], "illegal move"),
-    (&["connection stalls", "stalled connection"], "stalled connection"),
-    (&["abandoned", "disconnect", "exited unexpectedly", "crashed"], "abandoned"),
-    (&["false win claim", "false draw claim", "false illegal-move claim"], "false claim"),
-    (&["rules infraction", "by forfeit", " forfeits"], "rules infraction"),
+    ("illegal move|illegal engine move|invalid move", "illegal move"),
+    ("connection stalls|stalled connection|^stall$", "stalled connection"),
+    (
+        "^abandoned|abandoned$|left the game|disconnect|exited unexpectedly|crashed$|^crash$",
+        "abandoned",
+    ),
+    (
+        "false win claim|false draw claim|false illegal-move claim|invalid result claim",
+        "false claim",
+    ),
+    ("rules infraction|by forfeit| forfeits", "rules infraction"),
 ];
 
 fn forfeit_in(text: &str) -> Option<String> {
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let words: Vec<&str> = text.trim_end_matches('.').split_whitespace().collect();
+    let text = format!("^{}$", words.join(" ").to_lowercase());
     let (_, reason) =
-        FORFEITS.iter().find(|(phrases, _)| phrases.iter().any(|it| text.contains(it)))?;
+        FORFEITS.iter().find(|(phrases, _)| phrases.split('|').any(|it| text.contains(it)))?;
     Some(format!("{FORFEIT}{reason}"))
 }
 
@@ -36,7 +44,7 @@ impl Annotated {
         let by_rule = self.game.ending().filter(|it| Outcome::won_by(it.winner()) == self.result);
         let in_comments = || {
             // An annotator's long last word may well speak of other games.
-            let is_terse = |comment: &&String| comment.len() < 80 || comment.contains('/');
+            let is_terse = |comment: &&String| comment.len() < 80 || comment.contains(['/', '=']);
             let last = self.comments.iter().rev().take_while(|it| it.0 == self.game.moves().len());
             last.map(|it| &it.1)
                 .filter(is_terse)

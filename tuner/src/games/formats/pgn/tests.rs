@@ -69,6 +69,7 @@ fn every_style_gives_whites_score_before_each_move() {
         ["book", "-0.25/12 0.1s", "+0.30/9 1.5s, n=5, pv=\"g1f3\"", "-M6/20 0s, White mates"],
         ["book", "-0.25/12, line=x", "+0.30 9/14 120 5000", "-M6"],
         ["[%clk 0:01:00]", "-0.25", "+0.30", "-M6"],
+        ["1.1s", "-0.25", "0.30", "-M6"],
         ["(Book)", "(e7-e5 Ng1-f3) -0,25/12 3", "(Ng1-f3) +0,30/9 1", "-M3/20 0"],
         ["~", "-25/12 100ms", "30/9", "-M3/20 5ms"],
         ["[%eval 0,1]", "(e5) [%eval -25,12] [%emt 00:00:05]", "[%eval 30,9]", "[%eval -32761,20]"],
@@ -81,9 +82,10 @@ fn every_style_gives_whites_score_before_each_move() {
 
 #[test]
 fn other_comments_are_counted_and_never_taken_for_scores() {
-    for comments in
-        [["1/2", "1/2 hour", "0.53", "12:+0.25"], ["+1.00", "/0 0.1s", "0.25s", "[%eval x]"]]
-    {
+    for comments in [
+        ["1/2", "1/2 hour", "0.53", "12:+0.25"],
+        ["+1.00", "/0 0.1s", "[%evp 0,1,20,30]", "[%eval x]"],
+    ] {
         assert_eq!(scores(comments, Conventions::default()), (vec![None; 4], 4), "{comments:?}");
     }
 }
