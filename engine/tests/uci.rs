@@ -88,6 +88,8 @@ fn unknown_words_are_passed_over_and_any_space_separates() {
     engine.send("setoption\tname Heuristics\tvalue\tpst");
     let said = engine.ask("x position\tfen 4k3/p7/8/8/8/8/PP6/4K3 w Q -\ngo  depth\t1", "bestmove");
     assert!(said[0].contains(" cp 100 "), "{said:?}");
+    let after_null_move = "position startpos joho moves f2f3 e7e5 0000 a7a6 g2g4\ngo depth 2";
+    assert_eq!(engine.last(after_null_move, "bestmove"), "bestmove d8h4");
 }
 
 #[test]

@@ -197,8 +197,7 @@ impl Entrant {
 
     pub(super) fn ignores_limit(&self) -> bool {
         let off_limit = self.health.off_limit.load(Relaxed);
-        let lacks_depth = matches!(&self.backend, Backend::Program(it) if it.lacks_depth());
         off_limit >= 5 && off_limit > self.health.checked.load(Relaxed) / 2
-            || lacks_depth && self.limit.depth.is_some()
+            || matches!(&self.backend, Backend::Program(it) if it.cannot_keep(&self.limit))
     }
 }

@@ -69,8 +69,10 @@ impl<'a> Referee<'a> {
             };
             let entrant = entrants[*side as usize];
             self.players[fixture.seats[*side as usize]] = None;
-            // A kill from outside is not the engine's fault, unless it comes again.
-            if is_second_try || !matches!(forfeit, Forfeit::Exit { was_killed: true, .. }) {
+            // A kill from outside or a failed start is not the engine's fault, unless it comes again.
+            if is_second_try
+                || !matches!(forfeit, Forfeit::Exit { was_killed: true, .. } | Forfeit::NoStart(_))
+            {
                 entrant.report(
                     forfeit,
                     fixture.game,
@@ -81,13 +83,15 @@ impl<'a> Referee<'a> {
             entrant.report(
                 forfeit,
                 fixture.game,
-                "it was killed from outside, so the game is played again",
+                "the machine may be to blame, so the game is played again",
             );
             is_second_try = true;
         };
         let (result, termination) = ending.unwrap_or_else(|(loser, forfeit)| {
             // A bare king cannot win on time.
-            let can_win = forfeit != Forfeit::Time || !state.game.position().has_bare_king(!loser);
+            let has_clock = state.clocks[loser as usize].is_some();
+            let is_late = has_clock && matches!(forfeit, Forfeit::Time | Forfeit::Silence);
+            let can_win = !is_late || !state.game.position().has_bare_king(!loser);
             let kind = if forfeit == Forfeit::Resignation { "" } else { FORFEIT };
             (Outcome::won_by(can_win.then_some(!loser)), format!("{kind}{}", forfeit.reason()))
         });

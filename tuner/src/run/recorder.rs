@@ -10,6 +10,7 @@ use counterweight::input::{Diagnostic, Result};
 
 use super::executor::Books;
 use super::{Experiment, Supply, ownership, provenance, replay, stored};
+use crate::arena::Entrant;
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::failed_to;
 use crate::base::words::plural;
@@ -75,12 +76,16 @@ impl<'a> Recorder<'a> {
         self.open.last_mut().expect("a step works in an open folder")
     }
 
-    fn forget_timeouts(&mut self, log: &Log) -> Result<()> {
-        let timed_out = |record: &Record| record.forfeit() == Some(NO_ANSWER);
+    fn forget_timeouts(&mut self, log: &Log, entrants: &[Entrant]) -> Result<()> {
+        let has_no_clock =
+            |name: &str| entrants.iter().any(|it| it.name == name && it.limit.tc.is_none());
+        let timed_out = |record: &Record| {
+            record.forfeit() == Some(NO_ANSWER) && record.culprit().is_some_and(has_no_clock)
+        };
         let games = log.read()?.flatten().filter(timed_out).count() as u64;
         if games > 0 {
             let cause = format!(
-                "{} ended for want of an answer, under a shorter timeout",
+                "{} ended for want of an answer, under another timeout",
                 plural(games, "game")
             );
             observer::warn(&Diagnostic::new(cause, "playing them again"));
@@ -151,11 +156,8 @@ impl Ledger for Recorder<'_> {
         let log = Log::stamped(&path, &stamp);
         log.set_aside_damaged_parts()?.iter().for_each(observer::warn);
         provenance::check(&path, games, &stamp)?;
-        if has_longer_timeout(step, &path)
-            && !games.plan().do_players_change
-            && !games.plan().is_clocked()
-        {
-            self.forget_timeouts(&log)?;
+        if has_other_timeout(step, &path) && !games.plan().do_players_change {
+            self.forget_timeouts(&log, &games.plan().rules.entrants)?;
         }
         let mut collector = Collector::new(games.plan(), &log)?;
         if collector.awaited().is_some() || path.join(PARTS).exists() || !path.join(GAMES).exists()
@@ -233,12 +235,10 @@ impl Ledger for Recorder<'_> {
 }
 
 /// Than when `step` last played in its `folder`.
-fn has_longer_timeout(step: &Step, folder: &Path) -> bool {
+fn has_other_timeout(step: &Step, folder: &Path) -> bool {
     let timeout = |step: &Task| step.clone().uses().games.and_then(|options| options.timeout);
-    timeout(&step.task).is_some_and(|now| {
-        let stored = Experiment::stored_in(folder).into_iter().flat_map(|it| it.steps);
-        stored.into_iter().any(|it| timeout(&it.task).is_none_or(|before| before < now))
-    })
+    let mut stored = Experiment::stored_in(folder).into_iter().flat_map(|it| it.steps);
+    stored.any(|it| timeout(&it.task) != timeout(&step.task))
 }
 
 fn copy_input(input: &HashedFile, copy: &Path) -> Result<()> {

@@ -28,10 +28,15 @@ sbatch)
     until [ "$1" = --array ]; do shift; done
     for task in $(seq "${2%-*}" "${2#*-}"); do
         touch "$CLUSTER/alive/$task"
-        run_task "$task" >/dev/null 2>&1 &
+        (exec >/dev/null 2>&1 && run_task "$task") &
     done
     ;;
+scancel) [ "$FAULT" != standby ] || fail 'Socket timed out on send/recv operation' ;;
 squeue)
+    if [ "$FAULT" = standby ] && ! is_first question && is_first refusal; then
+        touch "$CLUSTER/alive/9"
+        fail 'Slurm backup controller in standby mode'
+    fi
     case "$FAULT $SQUEUE_STATES $*" in
     *' PENDING '*) ;;
     'other_cluster '*--clusters=far*--all*) echo 'CLUSTER: far' && ls "$CLUSTER/alive" ;;

@@ -27,6 +27,14 @@ fn assert_ends_without_forfeit(sandbox: &Sandbox, mut run: Child) {
     assert!(played["games"] == 2 && played["forfeits"] == 0, "{played}");
 }
 
+fn wait_until_no_mock_runs(sandbox: &Sandbox) {
+    // A container may have nothing that reaps an orphan.
+    let is_dead = |pid: &str| {
+        std::fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |it| it.contains(") Z "))
+    };
+    wait_until(|| sandbox.read("pids").lines().all(is_dead));
+}
+
 #[test]
 fn a_hangup_stops_a_run_unless_it_is_ignored() {
     let (sandbox, run) = searching("exec nohup", "waits", "--nodes 9 --timeout 60");
@@ -60,11 +68,7 @@ fn no_engine_outlives_a_killed_tuner() {
     let (sandbox, mut run) = searching("exec", "waits", "--tc 600/move");
     run.kill().unwrap();
     run.wait().unwrap();
-    // A container may have nothing that reaps an orphan.
-    let is_dead = |pid: &str| {
-        std::fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |it| it.contains(") Z "))
-    };
-    wait_until(|| sandbox.read("pids").lines().all(is_dead));
+    wait_until_no_mock_runs(&sandbox);
 }
 
 #[test]
@@ -74,4 +78,31 @@ fn an_engine_that_is_killed_once_plays_that_game_again() {
         sandbox.json_and_warnings(&against_sound_mock("killed once", "--games 2 --nodes 9"));
     assert!(played["forfeits"] == 0 && warnings.contains("played again"), "{warnings}");
     assert_eq!(sandbox.json(&against_sound_mock("killed", "--games 2 --nodes 9"))["forfeits"], 2);
+}
+
+#[test]
+fn a_start_that_fails_once_is_tried_again() {
+    let sandbox = with_mock();
+    // The first start is the check before any game.
+    sandbox.write("flaky.sh", "mkdir first || ! mkdir second || exit 126\nexec sh mock.sh\n");
+    let (played, warnings) = sandbox.json_and_warnings(
+        "match 'uci:sh flaky.sh' 'uci:sh mock.sh' --book book.epd --games 2 --nodes 9 --threads 1",
+    );
+    assert!(played["forfeits"] == 0 && warnings.contains("played again"), "{warnings}");
+}
+
+#[test]
+fn no_wrapper_can_keep_a_game_from_ending() {
+    for (wrapper, reason) in [
+        ("exec timeout 300 sh mock.sh waits once", "no answer"),
+        ("timeout 300 sh mock.sh waits once; true", "no answer"),
+        ("sleep 300 & exec sh mock.sh exits once", "exited"),
+    ] {
+        let sandbox = with_mock();
+        sandbox.write("wrapper.sh", wrapper);
+        let played = sandbox
+            .json("selfplay 'uci:sh wrapper.sh' --book book.epd --games 1 --nodes 9 --timeout 1");
+        assert_eq!(played["terminations"][format!("forfeit: {reason}")], 1, "{wrapper}");
+        wait_until_no_mock_runs(&sandbox);
+    }
 }

@@ -33,7 +33,7 @@ fn tasks_are_found_in_a_hidden_partition_and_the_queue_is_asked_ever_less_often(
     let calls = calls_of_sound_run("WAIT=13 SQUEUE_STATES=PENDING", "");
     assert_eq!(calls.matches("sbatch ").count(), 1, "{calls}");
     let (before_the_end, _) = calls.split_once("scancel").unwrap();
-    assert!(before_the_end.matches("squeue").count() < 9, "{calls}");
+    assert!((3..9).contains(&before_the_end.matches("squeue").count()), "{calls}");
 }
 
 #[test]
@@ -58,4 +58,12 @@ fn an_array_over_the_clusters_limit_is_explained() {
     let (_, output) = on_cluster("FAULT=small_arrays", "");
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(message.contains("MaxArraySize") && message.contains("at most 1 --tasks"), "{message}");
+}
+
+#[test]
+fn a_failed_question_is_asked_again_and_a_failed_cancellation_is_told() {
+    let (_, output) = on_cluster("FAULT=standby", "");
+    let warnings = String::from_utf8_lossy(&output.stderr);
+    let told = ["standby mode", "scancel --name counterweight-"];
+    assert!(output.status.success() && told.iter().all(|it| warnings.contains(it)), "{warnings}");
 }

@@ -24,9 +24,14 @@ fn play_without_fault(habit: &str, rest: &str) -> (Sandbox, String) {
 }
 
 #[test]
-fn an_engine_that_cannot_be_reused_gets_a_fresh_process_for_each_game() {
-    for (habit, is_fresh) in [("sound", false), ("no_ping", true), ("no_reuse", true)] {
-        let (sandbox, _) = play_without_fault(habit, "--nodes 9");
+fn a_process_is_reused_only_under_a_clock_and_if_it_can_be() {
+    for (habit, limit, is_fresh) in [
+        ("sound", "--tc 9/move", false),
+        ("sound", "--nodes 9", true),
+        ("no_ping", "--tc 9/move", true),
+        ("no_reuse", "--tc 9/move", true),
+    ] {
+        let (sandbox, _) = play_without_fault(habit, limit);
         let processes = sandbox.read(&format!("pids-{habit}")).lines().count();
         assert_eq!(processes >= 4, is_fresh, "{habit}: {processes}");
     }
@@ -50,6 +55,22 @@ fn an_engine_without_sd_gets_the_next_best_limit() {
     assert!(sandbox.read("talk").contains("<- depth 2") && !warnings.contains("ignores"));
     let (sandbox, warnings) = play_without_fault("no_depth", "--depth 2");
     assert!(sandbox.read("talk").contains("<- st 1") && warnings.contains("ignores its limit"));
+}
+
+#[test]
+fn an_engine_that_exits_at_nps_is_not_sent_it_again() {
+    let (sandbox, warnings) = play_without_fault("brittle", "--nodes 9");
+    assert!(sandbox.read("talk").matches("<- nps").count() == 1 && warnings.contains("ignores"));
+}
+
+#[test]
+fn the_start_of_a_process_is_not_on_its_clock() {
+    play_without_fault("late_start", "--tc 0.9/move");
+}
+
+#[test]
+fn of_several_lines_that_of_the_move_gives_the_score() {
+    assert_eq!(play_without_fault("several", "--nodes 9").0.games("run")[0].scores[0], Some(50));
 }
 
 #[test]

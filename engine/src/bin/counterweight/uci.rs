@@ -207,12 +207,14 @@ fn is_timed(limits: &Limits) -> bool {
 fn read_position(words: &str) -> Result<Game> {
     let (start, moves) = words.split_once("moves").unwrap_or((words, ""));
     let start = match start.trim() {
-        "startpos" => Position::start(),
+        other if other.starts_with("startpos") => Position::start(),
         other => Position::parse_leniently(other.strip_prefix("fen").unwrap_or(other), &mut None)?,
     };
     let mut game = Game::new(start);
     for text in moves.split_whitespace() {
-        game.play(game.position().parse_uci(text)?);
+        if text != "0000" || !game.pass() {
+            game.play(game.position().parse_uci(text)?);
+        }
     }
     Ok(game)
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+use super::system::with_descendants;
 
 use super::command::is_script;
 
@@ -54,13 +56,9 @@ fn look_at(id: u32) -> (BTreeSet<PathBuf>, Option<PathBuf>) {
         .with_cwd(UpdateKind::Always);
     let mut system = System::new();
     system.refresh_processes_specifics(ProcessesToUpdate::All, false, wanted);
-    let head = system.process(Pid::from_u32(id));
-    let (mut unseen, mut code) = (Vec::from_iter(head), BTreeSet::new());
-    while let Some(process) = unseen.pop() {
-        unseen.extend(system.processes().values().filter(|it| it.parent() == Some(process.pid())));
-        code.extend(code_of(process));
-    }
-    (code, head.and_then(Process::cwd).map(Path::to_owned))
+    let family = with_descendants(&system, id);
+    let folder = family.first().and_then(|head| head.cwd()).map(Path::to_owned);
+    (family.into_iter().flat_map(code_of).collect(), folder)
 }
 
 /// Its program, and any script among its arguments.

@@ -29,8 +29,8 @@ use process::Process;
 use transcript::Scribe;
 pub(crate) use transcript::Transcript;
 
-use super::PlayerSpec;
 use super::player::{Choice, Forfeit, Player, Request, Start};
+use super::{Limit, PlayerSpec};
 use crate::games::scores::View;
 
 /// How long an engine may take to start, or to get ready for a game.
@@ -122,8 +122,8 @@ impl Program {
         self.known.build.obstacle.get()
     }
 
-    pub(super) fn lacks_depth(&self) -> bool {
-        self.known.habits.lacks_depth()
+    pub(super) fn cannot_keep(&self, limit: &Limit) -> bool {
+        self.known.habits.cannot_keep(limit)
     }
 
     fn start_process(
@@ -182,7 +182,9 @@ impl Outside {
 impl Player for Outside {
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit> {
         self.process.take_if(|process| process.is_spent());
-        self.process()?.new_game(start)
+        self.process()?.new_game(start)?;
+        // The trial of a command may have ended it, and each is tried once.
+        if self.process()?.is_spent() { self.new_game(start) } else { Ok(()) }
     }
 
     fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit> {

@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::process::{ChildStderr, ChildStdout};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::lock;
 use super::transcript::Scribe;
+use super::{lock, system};
 use crate::base::words::printable;
 
 /// The most bytes in one line.
@@ -24,16 +25,34 @@ fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) {
     let _ = reader.take(LONGEST_LINE).read_until(b'\n', line);
 }
 
+/// A stream that ends once it is abandoned and has nothing more to give.
+struct Abandonable {
+    stream: ChildStdout,
+    is_abandoned: Arc<AtomicBool>,
+}
+
+impl Read for Abandonable {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while !system::is_soon_readable(&self.stream) {
+            if self.is_abandoned.load(Relaxed) {
+                return Ok(0);
+            }
+        }
+        self.stream.read(buffer)
+    }
+}
+
 /// Standard output. The thread that plays the game reads it itself, since handing each line to
 /// another thread would cost as much as a short search. Only a read that may be given up is handed over.
 pub(super) struct Output {
-    reader: Option<BufReader<ChildStdout>>,
-    handed_over: Option<Receiver<(BufReader<ChildStdout>, Vec<u8>)>>,
+    reader: Option<BufReader<Abandonable>>,
+    handed_over: Option<Receiver<(BufReader<Abandonable>, Vec<u8>)>>,
     pub(super) line: Vec<u8>,
 }
 
 impl Output {
-    pub(super) fn new(stream: ChildStdout) -> Self {
+    pub(super) fn new(stream: ChildStdout, is_abandoned: Arc<AtomicBool>) -> Self {
+        let stream = Abandonable { stream, is_abandoned };
         Self { reader: Some(BufReader::new(stream)), handed_over: None, line: Vec::new() }
     }
 

@@ -16,6 +16,8 @@ use crate::base::stopwatch::Stopwatch;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 const NUDGE_INTERVAL: Duration = Duration::from_millis(100);
+/// The bytes of all nudges together, which must fit in a pipe that nobody reads.
+const NUDGE_BYTES: usize = 16_000;
 /// How long an engine gets to leave by itself.
 const QUIT_TIME: Duration = Duration::from_millis(200);
 /// The most bytes in all the lines of one answer.
@@ -28,8 +30,16 @@ struct Watched {
     was_late: bool,
     has_been_killed: bool,
     input: Arc<ChildStdin>,
-    /// What to send now and then while an answer is awaited, and when next.
-    nudge: Option<(&'static str, Instant)>,
+    nudge: Option<Nudge>,
+    /// Ends a read, in case something that we could not kill holds the pipe open.
+    is_abandoned: Arc<AtomicBool>,
+}
+
+/// What is sent to an engine that has not yet said anything.
+struct Nudge {
+    lines: String,
+    last: Instant,
+    times_left: usize,
 }
 
 pub(super) struct Process {
@@ -61,6 +71,8 @@ impl Process {
             .zip(engine.stdout.take().zip(engine.stderr.take()))
             .expect("all are piped");
         let (input, complaints) = (Arc::new(input), Complaints::new(errors, scribe.clone())?);
+        let is_abandoned = Arc::<AtomicBool>::default();
+        let output = Output::new(output, is_abandoned.clone());
         let watched = Arc::new(Mutex::new(Watched {
             family,
             wait: None,
@@ -68,6 +80,7 @@ impl Process {
             has_been_killed: false,
             input: input.clone(),
             nudge: None,
+            is_abandoned,
         }));
         let (weak, stop) = (Arc::downgrade(&watched), stop.clone());
         std::thread::Builder::new().spawn(move || {
@@ -77,16 +90,17 @@ impl Process {
                 std::thread::sleep(WATCH_INTERVAL);
             }
         })?;
-        Ok(Self { input, output: Output::new(output), complaints, watched, scribe })
+        Ok(Self { input, output, complaints, watched, scribe })
     }
 
     pub(super) fn id(&self) -> u32 {
         lock(&self.watched).family.engine.id()
     }
 
-    /// Has `line` sent again and again until the next answer comes.
-    pub(super) fn nudge_with(&mut self, line: &'static str) {
-        lock(&self.watched).nudge = Some((line, Instant::now() + NUDGE_INTERVAL));
+    /// Has `lines` sent again and again until the engine first speaks.
+    pub(super) fn nudge_with(&mut self, lines: String) {
+        let times_left = NUDGE_BYTES / lines.len();
+        lock(&self.watched).nudge = Some(Nudge { lines, last: Instant::now(), times_left });
     }
 
     /// Sends `lines`, and reads until `is_answer` makes something of a line. After `max_wait` the
@@ -132,6 +146,9 @@ impl Process {
             self.input.as_ref().write_all(lines.as_bytes()).map_err(|_| None)?;
             let mut bytes = 0;
             while next_line(&mut self.output) {
+                if bytes == 0 {
+                    lock(&self.watched).nudge = None;
+                }
                 let length = self.output.line.len();
                 bytes += length;
                 if length == 0 {
@@ -148,8 +165,7 @@ impl Process {
             Ok(None)
         };
         let answer = converse();
-        let mut watched = lock(&self.watched);
-        (watched.wait, watched.nudge) = (None, None);
+        lock(&self.watched).wait = None;
         answer
     }
 
@@ -184,11 +200,22 @@ impl Watched {
         let is_late = started.elapsed() > max_wait;
         if is_stopped || is_late {
             (self.was_late, self.has_been_killed, self.wait) = (is_late, true, None);
-            self.family.kill();
-        } else if let Some((line, _)) = self.nudge.filter(|nudge| Instant::now() > nudge.1) {
-            self.nudge = Some((line, Instant::now() + NUDGE_INTERVAL));
-            let _ = self.input.as_ref().write_all(line.as_bytes());
+            self.abandon();
+        } else if matches!(self.family.engine.try_wait(), Ok(Some(status)) if !status.success()) {
+            // A child may hold the pipe of an engine that has crashed.
+            self.abandon();
+        } else if let Some(nudge) = &mut self.nudge
+            && nudge.times_left > 0
+            && nudge.last.elapsed() > NUDGE_INTERVAL
+        {
+            (nudge.last, nudge.times_left) = (Instant::now(), nudge.times_left - 1);
+            let _ = self.input.as_ref().write_all(nudge.lines.as_bytes());
         }
+    }
+
+    fn abandon(&mut self) {
+        self.family.kill_thoroughly();
+        self.is_abandoned.store(true, Relaxed);
     }
 }
 

@@ -23,6 +23,13 @@ pub(super) struct Refusal {
     pub(super) may_pass: bool,
 }
 
+impl Refusal {
+    /// Once Slurm has taken our jobs, no refusal is likely to last.
+    pub(super) fn passing_if(self, has_submitted: bool) -> Self {
+        Self { may_pass: self.may_pass || has_submitted, ..self }
+    }
+}
+
 /// The jobs of one name.
 pub(super) struct Jobs<'a> {
     slurm: &'a Slurm,
@@ -70,14 +77,17 @@ impl<'a> Jobs<'a> {
         Ok(listed.lines().filter_map(|number| number.trim().parse().ok()).collect())
     }
 
-    pub(super) fn cancel(&self) {
+    pub(super) fn cancel(&self) -> Result<(), Diagnostic> {
+        let cancel = |cluster| ask(&mut self.about_ours("scancel", cluster)).map(drop);
         // Unlike the others, `scancel` takes one cluster at a time.
-        match &self.clusters {
+        let outcome = match &self.clusters {
             Some(all) => {
-                all.split(',').for_each(|it| _ = ask(&mut self.about_ours("scancel", Some(it))))
+                all.split(',').map(|it| cancel(Some(it))).reduce(Result::and).unwrap_or(Ok(()))
             }
-            None => _ = ask(&mut self.about_ours("scancel", None)),
-        }
+            None => cancel(None),
+        };
+        let cure = format!("tasks may still run: end them with `scancel --name {}`", self.name);
+        outcome.map_err(|refusal| Diagnostic::new(refusal.fault.cause(), cure))
     }
 
     fn about_ours(&self, program: &str, clusters: Option<&str>) -> Command {

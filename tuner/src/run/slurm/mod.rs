@@ -149,6 +149,7 @@ impl Array<'_> {
                 asked = Instant::now();
                 self.interval = (2 * self.interval).clamp(POLL_INTERVAL, LONGEST_INTERVAL);
                 // A submission that timed out may have gone through, so the next try asks first too.
+                let alive = alive.map_err(|it| it.passing_if(self.has_submitted));
                 match alive.and_then(|alive| self.submit_missing(&alive, collector)) {
                     Ok(()) => answered = Instant::now(),
                     Err(Refusal { fault, may_pass })
@@ -186,11 +187,10 @@ impl Array<'_> {
             return Ok(());
         }
         let numbers: Vec<u32> = missing.iter().map(|task| task.number).collect();
-        // What Slurm has taken once, it will take again.
-        let may_pass = |it: Refusal| Refusal { may_pass: it.may_pass || self.has_submitted, ..it };
-        self.jobs.submit(&self.folder, &numbers).map_err(may_pass)?;
+        let submitted = self.jobs.submit(&self.folder, &numbers);
+        submitted.map_err(|it| it.passing_if(self.has_submitted))?;
         for task in missing {
-            if task.fruitless_tries > 0 || task.log.exists() {
+            if task.fruitless_tries > 0 || task.last_error().is_some() {
                 observer::warn(&task.fault("ended early, and is submitted again"));
             }
             (task.fruitless_tries, task.ended) = (task.fruitless_tries + 1, None);
@@ -201,13 +201,15 @@ impl Array<'_> {
 
     fn cancel(&self) {
         let (started, mut interval) = (Instant::now(), POLL_INTERVAL / 4);
-        self.jobs.cancel();
-        while self.jobs.alive().is_ok_and(|alive| !alive.is_empty())
-            && started.elapsed() + interval < CANCEL_TIME
-            && !interrupt::has_happened()
-        {
+        let mut cancelled = self.jobs.cancel();
+        while self.jobs.alive().map_or(self.has_submitted, |alive| !alive.is_empty()) {
+            let may_leave = interrupt::has_happened() && cancelled.is_ok();
+            if may_leave || started.elapsed() + interval > CANCEL_TIME {
+                return cancelled.unwrap_or_else(|fault| observer::warn(&fault));
+            }
             std::thread::sleep(interval);
             interval *= 2;
+            cancelled = cancelled.or_else(|_| self.jobs.cancel());
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::base::observer;
 /// The features that we understand. Any other is rejected.
 const FEATURES: &str = "ping setboard usermove san time memory smp nps option variants myname colors sigint sigterm reuse debug done";
 /// The protocol's waits: for an engine that sends no `done`, and after `done=0`.
-const USUAL_WAIT: Duration = Duration::from_secs(2);
+pub(super) const USUAL_WAIT: Duration = Duration::from_secs(2);
 const LONG_WAIT: Duration = Duration::from_secs(3600);
 
 #[derive(Default)]
@@ -38,8 +38,8 @@ impl Greeting {
         lines: &OnceLock<usize>,
     ) -> Result<Self, Forfeit> {
         let mut greeting = Self { unsent: "xboard\nprotover 2\n".into(), ..Self::default() };
-        // GNU Chess 6 can sit on its first lines until more arrive.
-        process.nudge_with("easy\n");
+        // GNU Chess 6 waits for a lock that its own reader frees only between lines.
+        process.nudge_with("easy\n".repeat(50));
         while greeting.hear_line(process, ready_time, lines.get().copied())? {}
         lines.get_or_init(|| greeting.lines);
         Ok(greeting)
@@ -94,6 +94,10 @@ impl Greeting {
             }
             self.features.insert(name.to_owned(), value.to_owned());
         }
+    }
+
+    pub(super) fn is_first_version(&self) -> bool {
+        self.lines == 0
     }
 
     pub(super) fn get(&self, feature: &str) -> Option<&str> {

@@ -3,7 +3,8 @@
 mod greeting;
 mod said;
 
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use counterweight::chess::{Color, Game, Move, Position, Square, Variant};
@@ -12,7 +13,7 @@ use greeting::Greeting;
 use said::{Form, Said, Thought};
 
 use super::options::OptionType;
-use super::{Known, Process, Program, lacks_chess960};
+use super::{Known, Process, Program, lacks_chess960, lock};
 use crate::arena::TimeControl;
 use crate::arena::limit::Limit;
 use crate::arena::player::{Choice, Forfeit, Player, Request, Start};
@@ -29,12 +30,20 @@ const AFTER_CLAIM: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct Habits {
     feature_lines: OnceLock<usize>,
-    depth_command: OnceLock<Option<&'static str>>,
+    /// Whether it takes each of the commands that have been tried.
+    takes: Mutex<BTreeMap<&'static str, bool>>,
 }
 
 impl Habits {
-    pub(super) fn lacks_depth(&self) -> bool {
-        self.depth_command.get() == Some(&None)
+    fn takes(&self, command: &str) -> Option<bool> {
+        lock(&self.takes).get(command).copied()
+    }
+
+    /// Whether it has no command for a part of this `limit`.
+    pub(super) fn cannot_keep(&self, limit: &Limit) -> bool {
+        let lacks = |command: &str| self.takes(command) == Some(false);
+        limit.depth.is_some() && DEPTH_COMMANDS.into_iter().all(lacks)
+            || limit.nodes.is_some() && lacks("nps")
     }
 }
 
@@ -50,7 +59,9 @@ pub(super) struct Xboard {
     pings: u64,
     /// That of its first move. Some engines give each move in two.
     form: Option<Form>,
-    has_played: bool,
+    /// Whether another game may follow this one in the same process.
+    is_reusable: bool,
+    is_spent: bool,
 }
 
 impl Xboard {
@@ -83,7 +94,6 @@ impl Xboard {
         }
         Ok(Self {
             process,
-            features,
             known,
             variant,
             ready_time,
@@ -91,7 +101,9 @@ impl Xboard {
             plies: 0,
             pings: 0,
             form: None,
-            has_played: false,
+            is_reusable: false,
+            is_spent: features.has_moved,
+            features,
         })
     }
 
@@ -100,8 +112,8 @@ impl Xboard {
     }
 
     /// Sends what is unsent, and shows `hear` the lines that it brings. Without `ping`, nothing but
-    /// time tells when they have all come.
-    fn catch_up(&mut self, mut hear: impl FnMut(&str)) -> Result<(), Forfeit> {
+    /// `patience` tells when they have all come.
+    fn catch_up(&mut self, patience: Duration, mut hear: impl FnMut(&str)) -> Result<(), Forfeit> {
         self.pings += 1;
         let (unsent, pong) = (std::mem::take(&mut self.unsent), format!("pong {}", self.pings));
         let is_pong = |line: &str| {
@@ -114,28 +126,37 @@ impl Xboard {
                 self.ready_time,
                 is_pong,
             ),
-            false => self.process.listen(&unsent, REFUSAL_TIME, is_pong).map(drop),
+            false => self.process.listen(&unsent, patience, is_pong).map(drop),
         }
     }
 
-    /// The command that limits its search to `depth`, if it has one.
-    fn limit_depth(&mut self, depth: u32) -> Result<Option<String>, Forfeit> {
-        let known = self.known.clone();
-        for command in DEPTH_COMMANDS {
-            if known.habits.depth_command.get().is_none() {
-                let mut is_refused = false;
-                self.unsent += &format!("{command} {depth}\n");
-                self.catch_up(|line| is_refused |= said::refuses(line, command))?;
-                if !is_refused {
-                    known.habits.depth_command.get_or_init(|| Some(command));
+    /// The first of these `commands` that it takes. Some engines exit at one that they do not know.
+    fn first_taken(
+        &mut self,
+        commands: &[&'static str],
+        value: u64,
+    ) -> Result<Option<String>, Forfeit> {
+        for &command in commands {
+            if self.known.habits.takes(command).is_none() && !self.is_spent {
+                let mut is_taken = !self.features.declines(command);
+                if is_taken && !self.has(command) {
+                    self.unsent += &format!("{command} {value}\n");
+                    match self
+                        .catch_up(REFUSAL_TIME, |line| is_taken &= !said::refuses(line, command))
+                    {
+                        Err(Forfeit::Exit { was_killed: false, .. }) => {
+                            (is_taken, self.is_spent) = (false, true)
+                        }
+                        outcome => outcome?,
+                    }
                 }
+                lock(&self.known.habits.takes).insert(command, is_taken);
+            }
+            if self.known.habits.takes(command) == Some(true) {
+                return Ok(Some(format!("{command} {value}\n")));
             }
         }
-        Ok(known
-            .habits
-            .depth_command
-            .get_or_init(|| None)
-            .map(|command| format!("{command} {depth}\n")))
+        Ok(None)
     }
 
     fn tell_move(&mut self, position: &Position, mv: Move) {
@@ -182,16 +203,17 @@ impl Xboard {
     }
 }
 
-fn level(limit: &Limit, depth: Option<String>) -> String {
-    let time = match (limit.tc, limit.nodes) {
-        (None, Some(nodes)) => format!("nps {nodes}\nst 1"),
+/// `depth` and `nodes` are the commands for those limits, if the engine has them.
+fn level(tc: Option<TimeControl>, depth: Option<String>, nodes: Option<String>) -> String {
+    let time = match (tc, nodes) {
+        (None, Some(nodes)) => nodes + "st 1",
         (None, None) if depth.is_some() => "level 1 600 0".to_owned(),
         // Something must end its search.
         (None, None) => "st 1".to_owned(),
         (Some(TimeControl::PerMove(time)), _) if time.subsec_nanos() == 0 => {
             format!("st {}", time.as_secs())
         }
-        // Few engines read fractions in `st`, but all heed `time` in a period of one move.
+        // Few engines read fractions in `st`, but most heed `time` in a period of one move.
         (Some(TimeControl::PerMove(time)), _) => format!("level 1 0:{:02} 0", time.as_secs() + 1),
         (Some(TimeControl::Periods { moves, time, increment }), _) => {
             let seconds = time.as_secs().max(1);
@@ -210,17 +232,35 @@ fn level(limit: &Limit, depth: Option<String>) -> String {
 impl Player for Xboard {
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit> {
         let variant = if self.variant == Variant::Chess960 { "variant fischerandom\n" } else { "" };
-        let depth = start.limit.depth.map(|depth| self.limit_depth(depth)).transpose()?.flatten();
-        self.unsent += &format!("new\n{variant}force\neasy\npost\n{}", level(start.limit, depth));
+        let &Limit { tc, depth, nodes } = start.limit;
+        let depth = depth.map(|it| self.first_taken(&DEPTH_COMMANDS, it.into())).transpose()?;
+        let nodes =
+            nodes.filter(|_| tc.is_none()).map(|it| self.first_taken(&["nps"], it)).transpose()?;
+        if self.is_spent {
+            return Ok(());
+        }
+        self.unsent += &format!(
+            "new\n{variant}force\neasy\npost\n{}",
+            level(tc, depth.flatten(), nodes.flatten())
+        );
         self.tell_position(start);
+        // Only `ping` shows where the lines of one game end. And `new` need not clear a hash table,
+        // which would make games without a clock depend on their order.
+        self.is_reusable = self.has("ping") && !self.features.declines("reuse") && tc.is_some();
         self.plies = 0;
-        if self.has("ping") { self.catch_up(|_| {}) } else { Ok(()) }
+        // A clock must not run while the engine still starts.
+        let patience = match tc {
+            None => Duration::ZERO,
+            Some(_) if self.features.is_first_version() => greeting::USUAL_WAIT,
+            Some(_) => REFUSAL_TIME,
+        };
+        let mut is_refused = false;
+        self.catch_up(patience, |line| is_refused |= Said::read(line) == Some(Said::Refusal))?;
+        if is_refused { Err(Forfeit::RefusedMove) } else { Ok(()) }
     }
 
-    /// Only `ping` shows where the lines of one game end.
     fn is_spent(&self) -> bool {
-        let is_reusable = self.has("ping") && !self.features.declines("reuse");
-        self.features.has_moved || self.has_played && !is_reusable
+        self.is_spent
     }
 
     fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit> {
@@ -239,8 +279,8 @@ impl Player for Xboard {
             );
         }
         let commands = std::mem::replace(&mut self.unsent, "force\n".into()) + "go\n";
-        (self.plies, self.has_played) = (request.game.moves().len() + 1, true);
-        let mut turn = Turn { game: request.game, form: &mut self.form, last: None, exact: None };
+        (self.plies, self.is_spent) = (request.game.moves().len() + 1, !self.is_reusable);
+        let mut turn = Turn { game: request.game, form: &mut self.form, thoughts: Vec::new() };
         let mv = match self.process.ask(&commands, request.max_wait, |line| turn.hear(line))? {
             Err(Forfeit::FalseClaim) => {
                 let goes_on =
@@ -251,10 +291,10 @@ impl Player for Xboard {
             }
             answer => answer?,
         };
-        let Turn { last, exact, .. } = turn;
+        let (last, best) = (turn.thoughts.last().map(|it| it.1), turn.thought_behind(mv));
         Ok(Choice {
             mv,
-            score: exact.or(last).map(|it| it.score),
+            score: best.map(|it| it.score),
             nodes: last.map(|it| it.nodes),
             depth: last.map(|it| it.depth),
         })
@@ -265,19 +305,26 @@ impl Player for Xboard {
 struct Turn<'a> {
     game: &'a Game,
     form: &'a mut Option<Form>,
-    last: Option<Thought>,
-    /// The last that was no mere bound.
-    exact: Option<Thought>,
+    /// Each with the first move of its line.
+    thoughts: Vec<(Option<Move>, Thought)>,
 }
 
 impl Turn<'_> {
+    /// The deepest that was no mere bound. Of several lines at that depth, it is the last for `mv`.
+    fn thought_behind(&self, mv: Move) -> Option<Thought> {
+        let rank = |it: &&(Option<Move>, Thought)| (!it.1.is_bound, it.1.depth, it.0 == Some(mv));
+        self.thoughts.iter().max_by_key(rank).map(|it| it.1)
+    }
+
     /// How the turn ends, if `line` ends it.
     fn hear(&mut self, line: &str) -> Option<Result<Move, Forfeit>> {
         let position = self.game.position();
         match Said::read(line)? {
             Said::Thought(thought) => {
-                (self.last, self.exact) =
-                    (Some(thought), Some(thought).filter(|it| !it.is_bound).or(self.exact));
+                let word =
+                    line.split_whitespace().skip(4).find(|it| it.contains(char::is_alphabetic));
+                let first = word.and_then(|it| position.parse_move(it.rsplit('.').next()?).ok());
+                self.thoughts.push((first, thought));
                 None
             }
             Said::Move(form, text) => {
