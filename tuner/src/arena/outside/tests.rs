@@ -18,7 +18,7 @@ info depth 4 score mate 3 nodes 1000
 bestmove e2e4 ponder e7e5
 ";
 
-const XBOARD: &str = r#"feature ping=1 setboard=1 memory=1 myname="Mock 1" option="Depth -spin 3 1 9"
+const XBOARD: &str = r#"feature ping=1 setboard=1 nps=1 memory=1 myname="Mock 1" option="Depth -spin 3 1 9"
 feature option="Style -combo *Solid /// Risky" done=1
 pong 1
 3 25 10 900 e4

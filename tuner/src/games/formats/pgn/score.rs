@@ -82,7 +82,8 @@ pub(super) fn read_all<'a>(comments: impl Iterator<Item = &'a str>, plies: usize
     let mut all: Vec<Comment> = comments.map(|it| read(&plain_punctuation(it))).collect();
     let is_negative = |comment: &Comment| matches!(comment, Comment::Score(Remark { style: Style::Bare, value: Value::Number(it) }) if *it < 0.0);
     let has_signs = all.iter().any(is_negative);
-    let scores = all.iter().filter(|it| matches!(it, Comment::Score(_))).count();
+    let is_score = |comment: &&Comment| matches!(comment, Comment::Score(it) if has_signs || it.style != Style::Unsigned);
+    let scores = all.iter().filter(is_score).count();
     let is_doubtful = |style: Style| match style {
         Style::Unsigned => !has_signs,
         // A person may write `{1/2}` or `{+1.00}`, but only a program does so move after move.
