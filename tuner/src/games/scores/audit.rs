@@ -13,7 +13,7 @@ use crate::games::record::Record;
 
 /// The scores of any more players are only audited together with all the others.
 const MOST_PLAYERS: usize = 2000;
-const SAMPLE: u32 = 2000;
+const SAMPLE: u32 = 1000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ply<'a> {
@@ -55,7 +55,7 @@ pub(crate) struct Mismatch {
 }
 
 impl ScoreAudit {
-    /// For a caller that would not otherwise replay its games. The first few thousand with scores are
+    /// For a caller that would not otherwise replay its games. The first thousand with scores are
     /// evidence enough.
     pub(crate) fn sample_game(&mut self, record: &Record) {
         if self.sampled < SAMPLE && record.scores.iter().any(Option::is_some) {

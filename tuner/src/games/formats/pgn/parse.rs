@@ -20,7 +20,7 @@ pub(crate) fn parse(text: &Text, mut named: Conventions) -> Result<Option<Annota
             Diagnostic::new("this game is over the limit of 4 MiB", "look for a missing `}`"),
         ));
     }
-    let mut reader = Reader { text, rest: &text.text };
+    let mut reader = Reader { text, rest: &text.text, comments: Vec::new() };
     let mut annotated = Annotated {
         tags: Vec::new(),
         game: Game::new(Position::start()),
@@ -45,7 +45,7 @@ pub(crate) fn parse(text: &Text, mut named: Conventions) -> Result<Option<Annota
         }
     }
     reader.read_moves(&mut annotated)?;
-    let remarks = annotated.take_scores();
+    let remarks = annotated.take_comments(&reader.comments);
     if named.timing.is_none() && annotated.is_from_release_1(&remarks, &text.text) {
         named.timing = Some(Timing::Before);
     }
@@ -56,6 +56,8 @@ pub(crate) fn parse(text: &Text, mut named: Conventions) -> Result<Option<Annota
 struct Reader<'a> {
     text: &'a Text,
     rest: &'a str,
+    /// Those of the main line, each with the number of plies before it.
+    comments: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Reader<'a> {
@@ -74,11 +76,11 @@ impl<'a> Reader<'a> {
         &self.rest[..self.rest.find('\n').unwrap_or(self.rest.len())]
     }
 
-    /// Takes any space and comments, and shows `note` the comments.
-    fn read_comments(&mut self, mut note: impl FnMut(&'a str)) -> Result<()> {
+    /// Takes any space and comments. Those of the main line come with its `plies` so far.
+    fn read_comments(&mut self, plies: Option<usize>) -> Result<()> {
         loop {
             self.rest = self.rest.trim_ascii_start().trim_start();
-            match self.rest.as_bytes().first() {
+            let comment = match self.rest.as_bytes().first() {
                 Some(b'{') => {
                     let unclosed = || {
                         self.blame(
@@ -88,18 +90,22 @@ impl<'a> Reader<'a> {
                     };
                     let comment = self
                         .take(memchr::memchr(b'}', self.rest.as_bytes()).ok_or_else(unclosed)? + 1);
-                    note(comment[1..comment.len() - 1].trim());
+                    &comment[1..comment.len() - 1]
                 }
-                Some(b';') => note(self.take(self.rest_of_line().len())[1..].trim()),
-                Some(b'%') => _ = self.take(self.rest_of_line().len()),
+                Some(b';') => &self.take(self.rest_of_line().len())[1..],
+                Some(b'%') => {
+                    self.take(self.rest_of_line().len());
+                    continue;
+                }
                 _ => return Ok(()),
-            }
+            };
+            self.comments.extend(plies.map(|plies| (plies, comment.trim())));
         }
     }
 
     fn read_tags(&mut self, annotated: &mut Annotated) -> Result<()> {
         loop {
-            self.read_comments(|comment| annotated.comments.push((0, comment.to_owned())))?;
+            self.read_comments(Some(0))?;
             if !self.rest.starts_with('[') {
                 return Ok(());
             }
@@ -118,11 +124,7 @@ impl<'a> Reader<'a> {
     fn read_moves(&mut self, annotated: &mut Annotated) -> Result<()> {
         let (mut variations, mut has_ended) = (Vec::new(), false);
         loop {
-            self.read_comments(|comment| {
-                if variations.is_empty() {
-                    annotated.comments.push((annotated.game.moves().len(), comment.to_owned()));
-                }
-            })?;
+            self.read_comments(variations.is_empty().then(|| annotated.game.moves().len()))?;
             let word = match self.rest.as_bytes().first() {
                 None => break,
                 Some(b'(' | b')') => self.take(1),
@@ -227,26 +229,29 @@ impl Annotated {
         Ok(())
     }
 
-    /// The scores in its comments, each with the plies before it. A comment that is nothing else goes.
-    fn take_scores(&mut self) -> Vec<(usize, Remark)> {
-        let read =
-            score::read_all(self.comments.iter().map(|it| &it.1[..]), self.game.moves().len());
-        let (mut remarks, mut read) = (Vec::new(), read.into_iter());
+    /// Returns the scores in `comments`, each with the plies before it, and keeps those that say more.
+    fn take_comments(&mut self, comments: &[(usize, &str)]) -> Vec<(usize, Remark)> {
+        let (mut remarks, length) = (Vec::with_capacity(comments.len()), self.game.moves().len());
         let of_start = self.tag(START_EVAL).map(|it| score::in_command(&plain_punctuation(it)));
         if let Some(Comment::Score(remark)) = of_start {
             remarks.push((0, remark));
         }
-        self.comments.retain(|(plies, comment)| {
-            match read.next() {
-                Some(Comment::Score(remark)) => remarks.push((*plies, remark)),
-                _ if *plies == self.game.moves().len() && tells_ending(comment) => {}
-                Some(Comment::Unknown) if *plies > 0 || score::is_profile(comment) => {
-                    self.unscored.note(comment)
+        let read = score::read_all(comments.iter().map(|it| it.1), length);
+        for (&(plies, text), comment) in comments.iter().zip(read) {
+            match comment {
+                Comment::Score(remark) => remarks.push((plies, remark)),
+                _ if plies == length && tells_ending(text) => {}
+                Comment::Unknown if plies > 0 || score::is_profile(text) => {
+                    self.unscored.note(text)
                 }
                 _ => {}
             }
-            !comment.starts_with("[%eval") || comment.find(']') != Some(comment.len() - 1)
-        });
+            let is_only_eval = text.starts_with("[%eval")
+                && text.bytes().position(|it| it == b']') == Some(text.len() - 1);
+            if !is_only_eval {
+                self.comments.push((plies, text.to_owned()));
+            }
+        }
         remarks
     }
 

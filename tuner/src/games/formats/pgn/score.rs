@@ -158,11 +158,11 @@ pub(super) fn in_command(text: &str) -> Comment {
     let (score, depth) =
         text.split_once(',').map_or((text, None), |(score, depth)| (score, Some(depth.trim())));
     let score = score.split_ascii_whitespace().next().unwrap_or_default();
-    match (score.parse::<i32>(), depth, value(score)) {
-        (Ok(0), Some("0" | "1"), _) => Comment::Routine,
-        (Ok(_), Some(_), Some(value)) => remark(value, Style::ChessGui),
-        (.., Some(value)) => remark(value, Style::Eval),
-        (.., None) => Comment::Unknown,
+    match (depth.and_then(|_| score.parse::<i32>().ok()), value(score)) {
+        (Some(0), _) if matches!(depth, Some("0" | "1")) => Comment::Routine,
+        (Some(_), Some(value)) => remark(value, Style::ChessGui),
+        (None, Some(value)) => remark(value, Style::Eval),
+        (_, None) => Comment::Unknown,
     }
 }
 
@@ -196,7 +196,7 @@ fn of_runner(text: &str, style: Style) -> Option<Comment> {
 }
 
 fn value(text: &str) -> Option<Value> {
-    if text.contains(['M', '#']) {
+    if text.bytes().any(|it| it == b'M' || it == b'#') {
         let distance = text.trim_start_matches(['+', '-', 'M', '#']).parse().ok()?;
         return Some(Value::Mate { is_win: !text.contains('-'), distance });
     }
