@@ -100,9 +100,12 @@ impl Draft {
         self.find_programs(task, &mut resolved.setup).at_key(sets_key)?;
         self.load_sets(task, resolved).at_key(sets_key)?;
         self.find_base(task, resolved).at_key("base")?;
-        if let Some(data) = task.uses().data {
-            let logs = data.iter().map(|source| self.logs_of(source, resolved));
-            *data = logs.collect::<Result<Vec<_>>>().at_key("data")?.concat();
+        let Uses { data, features, .. } = task.uses();
+        for (key, sources) in
+            data.map(|it| ("data", it)).into_iter().chain(features.map(|it| ("features", it)))
+        {
+            let files = sources.iter().map(|source| self.logs_of(source, resolved));
+            *sources = files.collect::<Result<Vec<_>>>().at_key(key)?.concat();
         }
         for (key, reference) in task.uses().inputs() {
             self.find_input(reference, key == "data", resolved).at_key(key)?;

@@ -99,6 +99,8 @@ pub(crate) struct Uses<'a> {
     pub(crate) games: Option<&'a mut GameOptions>,
     /// Files, run folders or earlier steps to fit to.
     pub(crate) data: Option<&'a mut Vec<DataSpec>>,
+    /// Files of features, or folders of their parts.
+    pub(crate) features: Option<&'a mut Vec<DataSpec>>,
     /// Its other files, each with its key.
     pub(crate) files: Vec<(&'static str, &'a mut String)>,
 }
@@ -117,6 +119,7 @@ impl<'a> Uses<'a> {
         let book = self.games.and_then(|games| games.book.as_mut());
         let data = self.data.into_iter().flatten().map(|source| ("data", &mut source.path));
         let books = own_books.map(|it| ("players", it)).chain(book.map(|it| ("book", it)));
-        self.files.into_iter().chain(books).chain(data).collect()
+        let features = self.features.into_iter().flatten().map(|it| ("features", &mut it.path));
+        self.files.into_iter().chain(features).chain(books).chain(data).collect()
     }
 }

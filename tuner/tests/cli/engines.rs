@@ -81,7 +81,7 @@ fn games_that_timed_out_are_played_again_under_a_longer_timeout() {
     let line = |timeout: &str| {
         against_sound_mock("sleepy", &format!("--games 8 --nodes 9 --out run --timeout {timeout}"))
     };
-    sandbox.refuses(&line("0.05"), &["no answer", "--timeout"]);
+    sandbox.refuses(&line("0.4"), &["no answer", "--timeout"]);
     let played = sandbox.json(&line("30"));
     assert!(played["forfeits"] == 0 && played["draws"] == 8, "{played}");
 

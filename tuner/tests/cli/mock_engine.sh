@@ -15,7 +15,7 @@ while read -r command rest; do
         case $now in
         silent) sleep 60 ;;
         late) sleep 0.6 ;;
-        sleepy) [ "$plies" -gt 1 ] || sleep 0.2 ;;
+        sleepy) [ "$plies" -gt 1 ] || sleep 0.8 ;;
         exits) echo 'no network file' >&2 && exit 3 ;;
         killed) kill -s KILL $$ ;;
         waits) until [ -e go-on ]; do sleep 0.02; done ;;

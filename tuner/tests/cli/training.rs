@@ -212,7 +212,8 @@ pq.write_table(table.append_column('price', pa.array([decimal.Decimal(1)] * len(
 boards = [fen.split()[0] for fen in table['fen'].to_pylist()]
 counts = [[board.count(piece.upper()) - board.count(piece) for piece in 'pnbrq'] for board in boards]
 names = [['material.' + piece for piece in 'pawn knight bishop rook queen'.split()]] * len(table)
-pq.write_table(pa.table({'result': table['result'], 'game': table['game'], 'names': names, 'counts': counts}), 'features.parquet')";
+pq.write_table(pa.table({'result': table['result'], 'game': table['game'], 'names': names, 'counts': counts}), 'features.parquet')
+pq.write_to_dataset(pq.read_table('features.parquet'), 'parts')";
     assert!(
         Command::new("python3")
             .args(["-c", script])
@@ -225,6 +226,7 @@ pq.write_table(pa.table({'result': table['result'], 'game': table['game'], 'name
         ["csv", "parquet"].map(|kind| sandbox.json(&format!("fit pst --data positions.{kind}")));
     assert_eq!(text["weights"], table["weights"]);
     let features = sandbox.json("fit --features features.parquet");
+    assert_eq!(sandbox.json("fit --features parts")["weights"], features["weights"]);
     assert!(
         features["games"] == 100 && number(&weight(&features, "material.queen")["value"]) > 400.0,
         "{features}"

@@ -106,7 +106,7 @@ impl Kind for Settings {
         Uses {
             set: self.set.as_deref(),
             data: Some(&mut self.options.data),
-            files: self.features.iter_mut().map(|it| ("features", &mut it.path)).collect(),
+            features: Some(&mut self.features),
             ..Uses::default()
         }
     }
