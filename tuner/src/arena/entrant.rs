@@ -11,10 +11,11 @@ use counterweight::search::{Clock, Limits, Searcher};
 
 use super::clock::RunningClock;
 use super::limit::Limit;
-use super::outside::{Engines, Program, lock};
+use super::outside::{Engines, Program};
 use super::player::{BuiltIn, Choice, Forfeit, Player, Request, Start};
 use super::spec::PlayerSpec;
 use crate::base::observer;
+use crate::base::sync::lock;
 use crate::games::formats::move_book::MoveBook;
 
 /// The faults of one engine that are shown as they happen.

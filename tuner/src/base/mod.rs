@@ -18,6 +18,7 @@ pub(crate) mod observer;
 pub(crate) mod pattern;
 pub(crate) mod random;
 pub(crate) mod stopwatch;
+pub(crate) mod sync;
 pub(crate) mod words;
 
 /// Gives a type that has `FromStr` and `Display` the same form in TOML as on the command line.

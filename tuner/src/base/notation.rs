@@ -45,6 +45,11 @@ impl Notation {
     }
 }
 
+/// A number in a place where nothing marks thousands, so that a comma is a decimal one.
+pub(crate) fn with_either_mark(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replace(',', ".").parse()).ok()
+}
+
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,8 +1,10 @@
 //! Time that stands still while this process does, as after Ctrl-Z or when a scheduler suspends it.
 //! No player is to blame for such a pause.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
+
+use super::sync::lock;
 
 /// A thread reads the clock this often, so a far longer gap between readings was a pause.
 const TICK: Duration = Duration::from_millis(20);
@@ -20,7 +22,7 @@ static CLOCK: LazyLock<Mutex<(Instant, Duration)>> = LazyLock::new(|| {
 });
 
 fn time_awake() -> Duration {
-    let (last, awake) = &mut *CLOCK.lock().unwrap_or_else(PoisonError::into_inner);
+    let (last, awake) = &mut *lock(&CLOCK);
     let now = Instant::now();
     let gap = now - std::mem::replace(last, now);
     if gap < SHORTEST_PAUSE {

@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use super::system::with_descendants;
-
 use super::command::is_script;
+use super::system::with_descendants;
 
 /// These only start or interpret an engine, and differ between machines that play the same games.
 const LAUNCHERS: [&str; 17] = [

@@ -17,7 +17,7 @@ mod xboard;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use build::Build;
@@ -31,6 +31,7 @@ pub(crate) use transcript::Transcript;
 
 use super::player::{Choice, Forfeit, Player, Request, Start};
 use super::{Limit, PlayerSpec};
+use crate::base::sync::lock;
 use crate::games::scores::View;
 
 /// How long an engine may take to start, or to get ready for a game.
@@ -195,10 +196,6 @@ impl Player for Outside {
         }
         Ok(choice)
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl From<Diagnostic> for Forfeit {

@@ -142,11 +142,7 @@ fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Re
             };
             Box::new(fault.map(kept).into_iter().chain([Entry::Game(record, None)]).map(Ok))
         }
-        Format::Pgn => Box::new(pgn_entries(
-            pgn::Splitter::new(input::lines(path)?),
-            named,
-            input::is_archive(path),
-        )),
+        Format::Pgn => Box::new(pgn_entries(path, named)?),
         _ => {
             let cure = "give PGN, a .chx file, a run folder or its games.parquet";
             return Err(Diagnostic::new(format!("{} holds no games", path.display()), cure));
@@ -156,10 +152,10 @@ fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Re
 
 /// A text that breaks off keeps its games so far. In an archive, whole files may follow the fault.
 fn pgn_entries(
-    mut texts: pgn::Splitter,
+    path: &Path,
     named: Conventions,
-    is_archive: bool,
-) -> impl Iterator<Item = Result<Entry>> {
+) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
+    let (mut texts, path) = (pgn::Splitter::new(input::lines(path)?), path.to_owned());
     let entries_of = move |text: Result<pgn::Text>| match text.map(|it| pgn::parse(&it, named)) {
         Ok(Ok(None)) => Vec::new(),
         Ok(Ok(Some(game))) => {
@@ -169,7 +165,7 @@ fn pgn_entries(
             game.warning.map(Entry::Warning).into_iter().chain(found).map(Ok).collect()
         }
         Ok(Err(fault)) => vec![Ok(Entry::Skipped(fault))],
-        Err(fault) if is_archive => vec![Err(fault)],
+        Err(fault) if input::is_archive(&path) => vec![Err(fault)],
         Err(fault) => vec![Ok(Entry::Skipped(fault.advise("(the rest of the file is lost)")))],
     };
     let next_batch = move || {
@@ -183,7 +179,7 @@ fn pgn_entries(
             batch.push(text);
         }
         (!batch.is_empty())
-            .then(|| batch.into_par_iter().flat_map_iter(entries_of).collect::<Vec<_>>())
+            .then(|| batch.into_par_iter().flat_map_iter(&entries_of).collect::<Vec<_>>())
     };
-    std::iter::from_fn(next_batch).flatten()
+    Ok(std::iter::from_fn(next_batch).flatten())
 }

@@ -23,13 +23,25 @@ pub(crate) fn read(
     let source = input::source(path)?;
     let mut check =
         |parameter: &Parameter| check_numbers(parameter).and_then(|()| check(parameter));
-    let (mut parameters, mut bad_lines, mut offset) = (Vec::new(), BadLines::default(), 0);
-    if source.text().trim_start().starts_with('{') {
-        parameters = of_weather_factory(&source)?;
+    let (parameters, warnings) = if source.text().trim_start().starts_with('{') {
+        let parameters = of_weather_factory(&source)?;
         parameters.iter().try_for_each(&mut check).map_err(|it| it.within(source.name()))?;
-        offset = source.text().len();
+        (parameters, Vec::new())
+    } else {
+        of_lines(&source, check)?
+    };
+    if parameters.is_empty() {
+        return Err(Diagnostic::new(format!("{} has no parameters", path.display()), FORM));
     }
-    for line in source.text()[offset..].split_inclusive('\n') {
+    Ok((parameters, warnings))
+}
+
+fn of_lines(
+    source: &Source,
+    mut check: impl FnMut(&Parameter) -> Result<()>,
+) -> Result<(Vec<Parameter>, Vec<Diagnostic>)> {
+    let (mut parameters, mut bad_lines, mut offset) = (Vec::new(), BadLines::default(), 0);
+    for line in source.text().split_inclusive('\n') {
         let span = offset..offset + line.trim_end().len();
         offset += line.len();
         let text = line.split('#').next().unwrap_or_default().trim();
@@ -42,11 +54,7 @@ pub(crate) fn read(
             bad_lines.note(parsed.map(|it| parameters.push(it)).map(|()| None), place);
         }
     }
-    let warnings = bad_lines.finish(source.name())?;
-    if parameters.is_empty() {
-        return Err(Diagnostic::new(format!("{} has no parameters", path.display()), FORM));
-    }
-    Ok((parameters, warnings))
+    Ok((parameters, bad_lines.finish(source.name())?))
 }
 
 fn of_weather_factory(source: &Source) -> Result<Vec<Parameter>> {

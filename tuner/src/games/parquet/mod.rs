@@ -68,8 +68,7 @@ fn is_readable(kind: &ArrowDataType) -> bool {
 /// Parquet is read from its end, which a packed file does not allow.
 fn check_unpacked(path: &Path) -> Result<()> {
     let mut magic = [0; 4];
-    let _ = bytes(path)?.read_exact(&mut magic);
-    if &magic != MAGIC || is_parquet(path) {
+    if is_parquet(path) || bytes(path)?.read_exact(&mut magic).is_err() || &magic != MAGIC {
         return Ok(());
     }
     let cause = format!("{} is Parquet inside another container", path.display());

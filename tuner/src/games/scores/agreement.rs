@@ -22,8 +22,7 @@ impl Agreement {
     }
 
     pub(crate) fn add(&mut self, other: &Self) {
-        let sums = self.0.as_flattened_mut().iter_mut();
-        sums.zip(other.0.as_flattened()).for_each(|(sum, more)| *sum += more);
+        super::add_counts(self.0.as_flattened_mut(), other.0.as_flattened());
     }
 
     /// There is none unless it is far beyond chance.

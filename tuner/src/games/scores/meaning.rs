@@ -19,8 +19,7 @@ impl Signs {
     }
 
     pub(super) fn add(&mut self, other: &Self) {
-        let sums = self.0.as_flattened_mut().iter_mut();
-        sums.zip(other.0.as_flattened()).for_each(|(sum, more)| *sum += more);
+        super::add_counts(self.0.as_flattened_mut(), other.0.as_flattened());
     }
 
     /// Whether the gap is significantly too small.

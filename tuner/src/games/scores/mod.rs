@@ -44,5 +44,9 @@ pub(crate) fn counted_down(centipawns: i64) -> Score {
     if centipawns > 0 { -mated } else { mated }
 }
 
+fn add_counts(sums: &mut [u64], more: &[u64]) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}
+
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,7 @@
 use counterweight::chess::Game;
 use counterweight::search::is_quiet;
 
-use super::Ply;
+use super::{Ply, add_counts};
 
 /// In pawns, and in centipawns for each of them.
 const LEAST_CAPTURE: i32 = 3;
@@ -66,7 +66,7 @@ impl<const N: usize> Events<N> {
 
     fn add(&mut self, other: &Self) {
         self.all += other.all;
-        self.by_ply.iter_mut().zip(other.by_ply).for_each(|(sum, more)| *sum += more);
+        add_counts(&mut self.by_ply, &other.by_ply);
     }
 
     /// The ply that a large part of the events have, and twice as many as all other plies.
@@ -129,7 +129,7 @@ impl Jumps {
     pub(super) fn add(&mut self, other: &Self) {
         self.exchanges.add(&other.exchanges);
         self.blunders.add(&other.blunders);
-        self.steps = [0, 1].map(|it| self.steps[it] + other.steps[it]);
+        add_counts(&mut self.steps, &other.steps);
     }
 
     /// Whether significantly over two steps in three go against the side to move. Even a shallow

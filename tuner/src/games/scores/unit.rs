@@ -26,7 +26,7 @@ impl Sizes {
     }
 
     pub(super) fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(sum, more)| *sum += more);
+        super::add_counts(&mut self.0, &other.0);
     }
 
     /// Even drawn games, in which material means little, stay well short of this.

@@ -11,6 +11,7 @@ use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
 use super::labelled::{self, Scale};
 use crate::base::cell::Cell;
+use crate::base::notation::with_either_mark;
 use crate::base::{hash, input};
 use crate::games::parquet;
 use crate::games::scores::Conventions;
@@ -150,9 +151,7 @@ impl Schema {
                 let values = rest.strip_suffix(&["fixed"]).unwrap_or(rest);
                 let starts: Option<Vec<f64>> = values
                     .iter()
-                    .map(|it| {
-                        it.replace(',', ".").parse().ok().filter(|it: &f64| it.abs() <= LARGEST)
-                    })
+                    .map(|it| with_either_mark(it).filter(|it: &f64| it.abs() <= LARGEST))
                     .collect();
                 let starts = starts.filter(|starts| (1..=2).contains(&starts.len()));
                 self.declare(
@@ -214,11 +213,7 @@ impl Schema {
         for word in words {
             let malformed = || Diagnostic::new(format!("`{word}` cannot be read"), ROW);
             let number = |text: &str| {
-                text.replace(',', ".")
-                    .parse::<f64>()
-                    .ok()
-                    .filter(|it| it.abs() <= LARGEST)
-                    .ok_or_else(malformed)
+                with_either_mark(text).filter(|it| it.abs() <= LARGEST).ok_or_else(malformed)
             };
             match word.split_once('=') {
                 Some(("phase", share)) => row.phase = number(share)?,

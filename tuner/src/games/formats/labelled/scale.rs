@@ -1,5 +1,7 @@
 //! What a file means by a result that is a bare number.
 
+use crate::base::notation::with_either_mark;
+
 /// The results from which the scale is told, unless they leave it open.
 const SAMPLE: usize = 2000;
 /// More of one number than this are no slips.
@@ -21,8 +23,8 @@ impl Scale {
     pub(crate) fn of(results: impl Iterator<Item = String>) -> Option<Self> {
         let (mut counts, mut others) = ([0; 4], 0);
         for (read, result) in (1..).zip(results) {
-            let number = result.parse().or_else(|_| result.replace(',', ".").parse());
-            match [-1.0, 0.0, 1.0, 2.0].iter().position(|&it| number == Ok::<f64, _>(it)) {
+            let number = with_either_mark(&result);
+            match [-1.0, 0.0, 1.0, 2.0].iter().position(|&it| number == Some(it)) {
                 Some(at) => counts[at] += 1,
                 None => others += 1,
             }

@@ -4,16 +4,15 @@ use counterweight::Score;
 use counterweight::input::{Diagnostic, Result};
 
 use super::Scale;
-use crate::base::notation::Notation;
+use crate::base::notation::{Notation, with_either_mark};
 use crate::games::record::Outcome;
 use crate::games::scores::{self, Conventions, Unit};
 
 /// Points from 0 to 1.
 pub(crate) fn result(text: &str, scale: Scale) -> Result<f32> {
-    // No result is in the thousands, so a comma is a decimal one.
-    let points = match text.parse().or_else(|_| text.replace(',', ".").parse()) {
-        Ok(number) => scale.points(number),
-        Err(_) => match &text.to_lowercase()[..] {
+    let points = match with_either_mark(text) {
+        Some(number) => scale.points(number),
+        None => match &text.to_lowercase()[..] {
             "w" | "white" => Some(1.0),
             "d" | "draw" | "½" => Some(0.5),
             "b" | "black" => Some(0.0),

@@ -4,6 +4,7 @@ use counterweight::Score;
 use counterweight::chess::{Color, Game};
 use counterweight::input::plain_punctuation;
 
+use crate::base::notation::with_either_mark;
 use crate::games::scores::{self, Conventions, Timing, Unit, View};
 
 /// A score as a comment has it.
@@ -80,22 +81,32 @@ impl Remark {
 /// The `comments` of a game of so many `plies`, some of which only the others can explain.
 pub(super) fn read_all<'a>(comments: impl Iterator<Item = &'a str>, plies: usize) -> Vec<Comment> {
     let mut all: Vec<Comment> = comments.map(|it| read(&plain_punctuation(it))).collect();
-    let is_negative = |comment: &Comment| matches!(comment, Comment::Score(Remark { style: Style::Bare, value: Value::Number(it) }) if *it < 0.0);
-    let has_signs = all.iter().any(is_negative);
-    let is_score = |comment: &&Comment| matches!(comment, Comment::Score(it) if has_signs || it.style != Style::Unsigned);
-    let scores = all.iter().filter(is_score).count();
-    let is_doubtful = |style: Style| match style {
-        Style::Unsigned => !has_signs,
-        // A person may write `{1/2}` or `{+1.00}`, but only a program does so move after move.
-        Style::Bare | Style::CChessCli => scores == 1 && plies > 2,
-        _ => false,
+    let is_negative = |it: &Remark| {
+        it.style == Style::Bare && matches!(it.value, Value::Number(number) if number < 0.0)
     };
-    for comment in &mut all {
-        if matches!(comment, Comment::Score(it) if is_doubtful(it.style)) {
+    if !remarks_in(&all).any(is_negative) {
+        disbelieve(&mut all, &[Style::Unsigned]);
+    }
+    // A person may write `{1/2}` or `{+1.00}`, but only a program does so move after move.
+    if remarks_in(&all).count() == 1 && plies > 2 {
+        disbelieve(&mut all, &[Style::Bare, Style::CChessCli]);
+    }
+    all
+}
+
+fn remarks_in(comments: &[Comment]) -> impl Iterator<Item = &Remark> {
+    comments.iter().filter_map(|comment| match comment {
+        Comment::Score(remark) => Some(remark),
+        Comment::Routine | Comment::Unknown => None,
+    })
+}
+
+fn disbelieve(comments: &mut [Comment], styles: &[Style]) {
+    for comment in comments {
+        if matches!(comment, Comment::Score(it) if styles.contains(&it.style)) {
             *comment = Comment::Unknown;
         }
     }
-    all
 }
 
 fn read(comment: &str) -> Comment {
@@ -200,8 +211,7 @@ fn value(text: &str) -> Option<Value> {
         let distance = text.trim_start_matches(['+', '-', 'M', '#']).parse().ok()?;
         return Some(Value::Mate { is_win: !text.contains('-'), distance });
     }
-    let number: f64 = text.parse().or_else(|_| text.replace(',', ".").parse()).ok()?;
-    number.is_finite().then_some(Value::Number(number))
+    with_either_mark(text).filter(|it| it.is_finite()).map(Value::Number)
 }
 
 /// White's score in the position before each move of `game`, from `remarks` and the plies that they

@@ -33,8 +33,8 @@ fn forfeit_in(text: &str) -> Option<String> {
 
 /// Whether a game's last `comment` tells how it ended, as `{White resigns}` does.
 pub(super) fn tells_ending(comment: &str) -> bool {
-    let words = ["white", "black", "draw", "mate", "adjudicat"];
-    words.iter().any(|it| comment.to_lowercase().contains(it)) || forfeit_in(comment).is_some()
+    let (words, text) = (["white", "black", "draw", "mate", "adjudicat"], comment.to_lowercase());
+    words.iter().any(|it| text.contains(it)) || forfeit_in(comment).is_some()
 }
 
 impl Annotated {
