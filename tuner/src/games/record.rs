@@ -134,9 +134,13 @@ impl Record {
         self.termination.strip_prefix(FORFEIT)
     }
 
-    /// The player whose fault ended the game. A loss on time is part of play.
+    /// The player whose fault lost the game. A loss on time is part of play.
     pub(crate) fn culprit(&self) -> Option<&str> {
-        let loser = if self.result == Outcome::WhiteWins { &self.black } else { &self.white };
+        let loser = match self.result {
+            Outcome::WhiteWins => &self.black,
+            Outcome::BlackWins => &self.white,
+            Outcome::Draw | Outcome::Unknown => return None,
+        };
         self.forfeit().is_some_and(|reason| reason != TIME).then_some(loser)
     }
 

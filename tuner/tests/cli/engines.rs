@@ -103,6 +103,16 @@ fn a_flag_that_falls_against_a_bare_king_is_a_draw_in_the_note_too() {
 }
 
 #[test]
+fn a_bare_king_is_not_blamed_for_its_opponents_silence() {
+    let sandbox = with_mock();
+    let position = |gap: u32| format!("4k1n1/{gap}p{}/8/8/8/8/8/4K3 b - -\n", 7 - gap);
+    sandbox.write("bare.epd", (1..7).map(position).collect::<String>());
+    let played =
+        sandbox.json("selfplay 'uci:sh mock.sh silent' --book bare.epd --games 6 --tc 0.05+0");
+    assert!(played["draws"] == 6 && played["terminations"]["forfeit: no answer"] == 6, "{played}");
+}
+
+#[test]
 fn a_bound_is_the_score_only_if_there_is_no_exact_one() {
     let sandbox = with_mock();
     for (fault, score) in [("bounded", 11), ("vague", 40)] {
