@@ -143,6 +143,11 @@ fn settings_read_the_same_in_every_form() {
         (Sandbox::new(), "spsa pst --games 16 --nodes 5 --verify-games 2 --parameters {}");
     sandbox.write("set.toml", "# Réti's\nextends = \"rogers\"\n\n[material]\nknight = 333\n");
     check(&sandbox, "set.toml", "eval {} --fen '4k3/8/8/8/8/8/8/N3K3 w - -'", "positions", &[]);
+    sandbox.write(
+        "play.toml",
+        "# Réti's\n[[step]]\nkind = \"selfplay\"\nplayers = [\"pst\"]\ngames = 2\nnodes = 10\n",
+    );
+    check(&sandbox, "play.toml", "run {}", "steps", &[]);
     sandbox.write("lines.txt", "futility_margin,int,70,10,300,20.5,0.002\n");
     check(&sandbox, "lines.txt", spsa, "parameters", &[&OF_TYPED_TEXT, &OF_TABLES]);
     let json = "{\n\"futility_margin\": {\"value\": 70, \"min_value\": 9, \"max_value\": 99, \"step\": 9}\n}\n";
