@@ -8,7 +8,7 @@ use crate::edition::Edition;
 use crate::eval::{Counts, Evaluator};
 use crate::set::Set;
 
-/// Few enough custom terms for one set's registers.
+/// The weights of a probe's custom terms depend on this, so it cannot change.
 const CUSTOM_TERMS_PER_SET: usize = 24;
 /// Simple checks, such as those of custom terms, use one position in this many.
 pub(super) const STRIDE: usize = 17;
@@ -70,7 +70,7 @@ fn counts<'a>(hash: &mut Hash, set: &Set, positions: impl Iterator<Item = &'a Po
     for position in positions {
         let (Counts(counts), _) = Counts::of(entries, &set.program, &position.into());
         for (place, &slot) in (0_u64..).zip(&slots) {
-            let [white, black] = counts[slot].map(u64::from);
+            let [white, black] = counts[slot].map(|it| u64::from(it.cast_unsigned()));
             if white | black != 0 {
                 hash.word(place << 40 | white << 20 | black);
             }

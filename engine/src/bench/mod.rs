@@ -62,5 +62,11 @@ pub fn run(set: &Set, depth: u32) -> Speed {
     speed
 }
 
+/// Those of the newest edition's signature.
+#[cfg(test)]
+pub(crate) fn probe_positions() -> Vec<Position> {
+    playouts::of(&probe::Probe::of(crate::edition::Edition::NEWEST))
+}
+
 #[cfg(test)]
 mod tests;

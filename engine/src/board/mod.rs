@@ -107,8 +107,13 @@ impl Board {
     }
 
     #[inline(always)]
+    pub(crate) fn castling_rooks(&self, side: Color) -> BitBoard {
+        self.castling_rooks & self.colors(side)
+    }
+
+    #[inline(always)]
     pub(crate) fn has_castling_right(&self, side: Color) -> bool {
-        !self.castling_rooks.is_disjoint(self.colors(side))
+        !self.castling_rooks(side).is_empty()
     }
 
     /// The pieces of both sides that attack `square`, if just the `occupied` squares block.

@@ -77,8 +77,8 @@ const FIRST_SLOTS: [usize; TERM_COUNT + 1] = {
     first
 };
 
-pub(super) const CATALOGUE_SLOTS: usize = FIRST_SLOTS[TERM_COUNT];
-/// With those of custom terms, which come last.
+pub(crate) const CATALOGUE_SLOTS: usize = FIRST_SLOTS[TERM_COUNT];
+/// With the most that custom terms, which come last, can have.
 pub(crate) const SLOT_COUNT: usize = CATALOGUE_SLOTS + custom::MOST_TERMS * custom::MOST_SLOTS;
 
 /// A row, by its index.

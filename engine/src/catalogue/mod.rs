@@ -14,7 +14,7 @@ mod term;
 mod terms;
 
 pub(crate) use effect::Effect;
-pub(crate) use entry::{Entry, SLOT_COUNT, TERM_COUNT, TermSet};
+pub(crate) use entry::{CATALOGUE_SLOTS, Entry, SLOT_COUNT, TERM_COUNT, TermSet};
 pub(crate) use facts::{Facts, Needs};
 pub(crate) use phase::{PhaseFormula, Shares};
 pub(crate) use rows::report;

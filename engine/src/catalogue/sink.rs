@@ -6,8 +6,9 @@ use crate::chess::{BitBoard, Color, Square};
 
 /// Makes something of the terms' reports.
 pub(crate) trait Sink {
-    /// `side` has `count` of what the catalogue's `slot` stands for.
-    fn add(&mut self, side: Color, slot: usize, count: u32);
+    /// `side` has `count` of what the catalogue's `slot` stands for. Only a custom term's can be
+    /// negative.
+    fn add(&mut self, side: Color, slot: usize, count: i32);
 }
 
 /// Where one term reports for one side.
@@ -82,6 +83,6 @@ impl<S: Sink> Tally for Relay<'_, S> {
     #[inline(always)]
     fn add(&mut self, slot: usize, count: u32) {
         debug_assert!(slot < self.term.term().shape.slots());
-        self.sink.add(self.side, self.term.first_slot() + slot, count);
+        self.sink.add(self.side, self.term.first_slot() + slot, count.cast_signed());
     }
 }

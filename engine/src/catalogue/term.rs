@@ -1,6 +1,5 @@
 use std::borrow::Cow;
 
-use super::custom::Program;
 use super::entry::Entry;
 use super::{Effect, Shape};
 
@@ -21,16 +20,15 @@ impl Term {
         Entry::all().map(Entry::term)
     }
 
-    /// The custom term that comes at this `index` in its set.
-    pub(crate) fn custom(index: usize, key: &str, description: &str, shape: Shape) -> Self {
-        let (name, description) = (format!("custom.{key}").into(), description.to_owned().into());
-        Self {
-            name,
-            description,
-            shape,
-            effect: Effect::Worth,
-            first_slot: Program::first_slot(index),
-        }
+    pub(crate) fn custom(
+        key: &str,
+        description: String,
+        shape: Shape,
+        effect: Effect,
+        first_slot: usize,
+    ) -> Self {
+        let (name, description) = (format!("custom.{key}").into(), description.into());
+        Self { name, description, shape, effect, first_slot }
     }
 
     /// Its path in a set's file.

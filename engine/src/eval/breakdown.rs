@@ -5,7 +5,7 @@ use super::{Role, Sums};
 use crate::board::Board;
 use crate::catalogue::custom::Program;
 use crate::catalogue::parts::Whole;
-use crate::catalogue::{self, Facts, SLOT_COUNT, Sink, Term, TermSet};
+use crate::catalogue::{self, CATALOGUE_SLOTS, Facts, Sink, Term, TermSet};
 use crate::chess::{BitBoard, Color, Position};
 use crate::set::Set;
 
@@ -29,7 +29,7 @@ pub struct TermScore {
     pub white: f64,
     /// What Black gets.
     pub black: f64,
-    /// For a custom term, the squares that it counts for White and for Black.
+    /// For a custom term that is about squares, those that it counts for White and for Black.
     pub squares: Option<[BitBoard; 2]>,
 }
 
@@ -41,10 +41,10 @@ impl TermScore {
 }
 
 /// Each side's count in each slot.
-pub(crate) struct Counts(pub(crate) Vec<[u32; 2]>);
+pub(crate) struct Counts(pub(crate) Vec<[i32; 2]>);
 
 impl Sink for Counts {
-    fn add(&mut self, side: Color, slot: usize, count: u32) {
+    fn add(&mut self, side: Color, slot: usize, count: i32) {
         self.0[slot][side as usize] += count;
     }
 }
@@ -55,13 +55,13 @@ impl Counts {
         terms: TermSet,
         program: &Program,
         board: &Board,
-    ) -> (Self, Vec<[BitBoard; 2]>) {
+    ) -> (Self, Vec<Option<[BitBoard; 2]>>) {
         let (mut facts, mut registers) = (Facts::default(), program.registers());
-        let mut counts = Self(vec![[0; 2]; SLOT_COUNT]);
+        let mut counts = Self(vec![[0; 2]; program.slot_count()]);
         facts.gather(board, terms.needs() | program.needs());
         catalogue::report::<Whole>(terms, board, &facts, &mut counts);
         program.report(&facts.armies(board), &mut registers, &mut counts);
-        (counts, program.squares(&registers))
+        (counts, program.squares(&registers).collect())
     }
 }
 
@@ -73,11 +73,12 @@ impl Breakdown {
         let (entries, terms) = (set.entries(), set.terms());
         let mop_up =
             (set.has_mating_routine && MopUp::applies(board)).then(|| MopUp::new(board, entries));
-        let (Counts(counts), squares) = match &mop_up {
+        let (Counts(mut counts), squares) = match &mop_up {
             Some(mop_up) => Counts::of(mop_up.terms, &Program::default(), board),
             None => Counts::of(entries, &set.program, board),
         };
-        let mut worth = vec![0.0; SLOT_COUNT];
+        counts.resize(set.program.slot_count(), [0; 2]);
+        let mut worth = vec![0.0; counts.len()];
         for (slot, [opening, ending]) in set.centipawns_by_slot() {
             worth[slot] = opening + (ending - opening) * ending_share;
         }
@@ -90,12 +91,12 @@ impl Breakdown {
             sums[role] += sum(term, side) * role.sign(side);
         }
         let shares = sums.shares();
+        let mut squares = squares.into_iter();
         let score = |term: &Term| {
             let [white, black] =
                 Color::ALL.map(|side| sum(term, side) * shares[Role::of(term.effect, side)] + 0.0);
-            let mut customs = squares.iter().enumerate();
             let squares =
-                customs.find(|it| Program::first_slot(it.0) == term.first_slot).map(|it| *it.1);
+                if term.first_slot < CATALOGUE_SLOTS { None } else { squares.next().flatten() };
             TermScore { name: term.name().to_owned(), white, black, squares }
         };
         let routine = mop_up.map(|mop_up| {

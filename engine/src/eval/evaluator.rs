@@ -1,52 +1,36 @@
 //! The sink that the search uses: integer weights, and tables of pawn structures.
 
 use super::curve;
+use super::customs::{Customs, Weights};
 use super::mating::MopUp;
 use super::pawn_table::{Key, PawnTable};
 use super::tapered::{BLENDED_CENTIPAWN, Tapered};
 use crate::board::Board;
-use crate::catalogue::custom::{Program, Registers};
+use crate::catalogue::custom::Totals;
 use crate::catalogue::parts::{Danger, Kings, Material, Part, Pawns, Scale, Uncached};
-use crate::catalogue::{self, Facts, Needs, SLOT_COUNT, Shares, Sink, TermSet};
+use crate::catalogue::{self, Effect, Facts, Needs, Shares, Sink, TermSet};
 use crate::chess::{Color, Position};
 use crate::cpu::{Cpu, compiled_for, on_best_cpu};
 use crate::score::Score;
 use crate::set::Set;
 use crate::tables::filled;
 
-/// In centipawns: half of what a [`Tapered`] holds, which leaves the rest to the catalogue's terms.
-const LARGEST_SUM: f64 = 8e6;
-
 struct Sum<'a> {
-    weights: &'a [Tapered; SLOT_COUNT],
+    weights: &'a Weights,
     by_side: [Tapered; 2],
 }
 
 impl Sink for Sum<'_> {
     #[inline(always)]
-    fn add(&mut self, side: Color, slot: usize, count: u32) {
+    fn add(&mut self, side: Color, slot: usize, count: i32) {
         self.by_side[side as usize] += self.weights[slot] * count;
-    }
-}
-
-/// White's lead, for custom terms so large that their sum could overflow a [`Tapered`].
-struct WideSum<'a> {
-    weights: &'a [Tapered; SLOT_COUNT],
-    share: i64,
-    blended: i64,
-}
-
-impl Sink for WideSum<'_> {
-    fn add(&mut self, side: Color, slot: usize, count: u32) {
-        let worth = (self.weights[slot] * count).blend(self.share);
-        self.blended += if side == Color::White { worth } else { -worth };
     }
 }
 
 /// A set's terms and weights, and the facts of the position in hand.
 struct Weigher {
     terms: TermSet,
-    weights: Box<[Tapered; SLOT_COUNT]>,
+    weights: Box<Weights>,
     facts: Facts,
 }
 
@@ -69,9 +53,9 @@ impl Weigher {
 /// Scores positions by a [`Set`].
 pub struct Evaluator {
     weigher: Weigher,
-    program: Program,
-    registers: Registers,
-    may_overflow: bool,
+    customs: Customs,
+    has_danger: bool,
+    has_scale: bool,
     needs: Needs,
     shares: Shares,
     has_mating_routine: bool,
@@ -83,12 +67,8 @@ impl Evaluator {
     /// Compiles the weights of `set`.
     pub fn new(set: &Set) -> Self {
         let mut weights = filled(Tapered::default());
-        let mut largest_custom_sum = 0.0;
         for (slot, centipawns) in set.centipawns_by_slot() {
             weights[slot] = Tapered::new(centipawns);
-            if slot >= Program::first_slot(0) {
-                largest_custom_sum += 64.0 * centipawns[0].abs().max(centipawns[1].abs());
-            }
         }
         let terms = set.entries();
         let counts_threats = set.search.trouble_extension;
@@ -97,14 +77,20 @@ impl Evaluator {
             needs: terms.needs()
                 | set.program.needs()
                 | if counts_threats { Needs::THREATENED } else { Needs::PLACEMENT },
-            program: set.program.clone(),
-            registers: set.program.registers(),
-            may_overflow: largest_custom_sum > LARGEST_SUM,
+            customs: Customs::new(set),
+            has_danger: terms.meets(Danger::TERMS) || set.program.has(Effect::Danger),
+            has_scale: terms.meets(Scale::TERMS) || set.program.has(Effect::Scale),
             shares: Shares::new(set.phase),
             has_mating_routine: set.has_mating_routine,
             by_pawns: PawnTable::default(),
             by_kings_and_pawns: PawnTable::default(),
         }
+    }
+
+    /// As on a machine that can have no native code.
+    #[cfg(test)]
+    pub(crate) fn interpreting(set: &Set) -> Self {
+        Self { customs: Customs::interpreted(set), ..Self::new(set) }
     }
 
     /// The static evaluation for White.
@@ -125,10 +111,9 @@ impl Evaluator {
             }
             let mut worth = self.weigher.for_white::<Uncached>(board);
             worth += self.look_up_pawns(board, key);
-            if !self.program.is_empty() {
-                worth += self.sum_customs(cpu, board, share);
-            }
-            self.finish(worth, board, share)
+            let customs =
+                self.customs.sum(&self.weigher.facts, board, &self.weigher.weights, share);
+            self.finish(worth, customs, board, share)
         })
     }
 
@@ -139,42 +124,21 @@ impl Evaluator {
         self.weigher.facts.threatened(side) > 1
     }
 
-    /// A call of its own, so that sets without custom terms do not pay for its registers.
-    #[inline(never)]
-    fn sum_customs(&mut self, cpu: impl Cpu, board: &Board, share: i64) -> Tapered {
-        if self.may_overflow {
-            return self.sum_huge_customs(board, share);
-        }
-        compiled_for!(cpu, {
-            let mut sum = Sum { weights: &self.weigher.weights, by_side: [Tapered::default(); 2] };
-            self.program.report(&self.weigher.facts.armies(board), &mut self.registers, &mut sum);
-            sum.by_side[0] - sum.by_side[1]
-        })
-    }
-
-    /// Saturates, far beyond any score.
-    #[cold]
-    fn sum_huge_customs(&mut self, board: &Board, share: i64) -> Tapered {
-        let mut sum = WideSum { weights: &self.weigher.weights, share, blended: 0 };
-        self.program.report(&self.weigher.facts.armies(board), &mut self.registers, &mut sum);
-        let centipawns = sum.blended as f64 / BLENDED_CENTIPAWN as f64;
-        Tapered::new([centipawns.clamp(-LARGEST_SUM, LARGEST_SUM); 2])
-    }
-
-    /// Tapers the `worth` of the linear terms, and applies the others.
+    /// Adds the `customs` to the catalogue's terms, tapers the linear ones, and applies the others.
     #[inline(always)]
-    fn finish(&self, worth: Tapered, board: &Board, share: i64) -> Score {
+    fn finish(&self, worth: Tapered, customs: Totals<Tapered>, board: &Board, share: i64) -> Score {
         let weigher = &self.weigher;
-        let mut score = worth.blend(share);
-        if weigher.terms.meets(Danger::TERMS) {
+        let mut score = (worth + customs.worth).blend(share);
+        if self.has_danger {
             let [white, black] = weigher.by_side::<Danger>(board);
+            let [white, black] = [white + customs.danger[0], black + customs.danger[1]];
             score += curve::net_danger([white.blend(share), black.blend(share)]);
         }
-        if weigher.terms.meets(Scale::TERMS) {
+        if self.has_scale {
             // Apart, so that each branch works out only the side that it needs.
             let scale = match score >= 0 {
-                true => weigher.by_side::<Scale>(board)[0],
-                false => weigher.by_side::<Scale>(board)[1],
+                true => weigher.by_side::<Scale>(board)[0] + customs.scale[0],
+                false => weigher.by_side::<Scale>(board)[1] + customs.scale[1],
             };
             if scale != Tapered::default() {
                 score = curve::scaled(score, scale.blend(share));

@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::catalogue::custom::{Program, Registers};
 use crate::catalogue::parts::Whole;
 use crate::catalogue::{self, Effect, Facts, Needs, PhaseFormula, SLOT_COUNT, Sink, TermSet};
-use crate::chess::{Color, Position};
+use crate::chess::{BitBoard, Color, Position};
 use crate::cpu::{compiled_for, on_best_cpu};
 use crate::set::Set;
 use crate::tables::filled;
@@ -61,7 +61,7 @@ const MOST_COLUMNS: usize = 2 * SLOT_COUNT;
 
 impl Sink for Counter {
     #[inline(always)]
-    fn add(&mut self, side: Color, slot: usize, count: u32) {
+    fn add(&mut self, side: Color, slot: usize, count: i32) {
         let (column, sign) = self.places[slot][side as usize];
         let column = usize::from(column);
         self.counts[column] += sign * count as i16;
@@ -140,5 +140,11 @@ impl Extractor {
             }
         }
         &self.features
+    }
+
+    /// For each custom term, the squares that it counted for White and for Black in the position last
+    /// extracted. A term that is not about squares has none.
+    pub fn squares(&self) -> impl Iterator<Item = [BitBoard; 2]> {
+        self.program.squares(&self.registers).map(Option::unwrap_or_default)
     }
 }

@@ -6,6 +6,7 @@
 
 mod breakdown;
 mod curve;
+mod customs;
 mod evaluator;
 mod features;
 mod mating;

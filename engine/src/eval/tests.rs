@@ -17,6 +17,12 @@ fn sets() -> impl Strategy<Value = Set> {
     let mut custom = built_in[0].clone();
     let keys = "{ squares = 'own.attacks & enemy.king_zone', by = 'count', opening = [0, 0, 0], ending = 0 }";
     custom.set_option("custom.pressure", keys).unwrap();
+    for group in ["none", "danger", "scale"] {
+        let keys = "each = 'own.pieces', value = '3 - distance(here, enemy.king)', by = 'file', weight = 0";
+        custom
+            .set_option(&format!("custom.{group}"), &format!("{{ {keys}, group = '{group}' }}"))
+            .unwrap();
+    }
     built_in.push(custom);
     prop_oneof![Just(Set::whole_catalogue()), prop::sample::select(built_in)].prop_flat_map(|set| {
         let unit = 1.0 / set.centipawns_per_point() / UNITS_PER_CENTIPAWN as f64;
@@ -27,7 +33,7 @@ fn sets() -> impl Strategy<Value = Set> {
     })
 }
 
-fn counts_of(terms: TermSet, position: &Position) -> Vec<[u32; 2]> {
+fn counts_of(terms: TermSet, position: &Position) -> Vec<[i32; 2]> {
     Counts::of(terms, &custom::Program::default(), &position.into()).0.0
 }
 
@@ -100,7 +106,7 @@ fn the_largest_weights_do_not_overflow_on_the_most_crowded_boards() {
         "6qk/5qqq/qqqqqq2/qqqq4/4QQQQ/2QQQQQQ/QQQ5/KQ6 w - -",
     ] {
         let counts = counts_of(Entry::all().collect(), &fen.parse::<Position>().unwrap());
-        let reported: u32 = counts.iter().flatten().sum();
+        let reported: i32 = counts.iter().flatten().sum();
         assert!(f64::from(reported) < room, "{fen}: {reported}");
     }
 }

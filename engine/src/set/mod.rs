@@ -9,12 +9,14 @@ mod write;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use load::ReadFile;
 
-use crate::catalogue::custom::{Program, Rule};
-use crate::catalogue::{Effect, Entry, Layout, PhaseFormula, Shape, TERM_COUNT, Term, TermSet};
+use crate::catalogue::custom::{Native, Program, Rule};
+use crate::catalogue::{
+    CATALOGUE_SLOTS, Effect, Entry, Layout, PhaseFormula, Shape, TERM_COUNT, Term, TermSet,
+};
 use crate::edition::Edition;
 use crate::settings::{Field, Settings};
 
@@ -40,6 +42,24 @@ pub struct Set {
     definitions: BTreeMap<String, String>,
     /// The custom terms, compiled.
     pub(crate) program: Program,
+    native: SharedNative,
+}
+
+/// A program's machine code. It is made when it is first needed, and serves every copy of the set,
+/// whatever its weights.
+#[derive(Clone, Default)]
+struct SharedNative(Arc<OnceLock<Option<Arc<Native>>>>);
+
+impl PartialEq for SharedNative {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for SharedNative {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("SharedNative").finish_non_exhaustive()
+    }
 }
 
 /// What a set started from. The set holds every value itself, so this takes no part in comparisons.
@@ -135,6 +155,7 @@ impl Set {
             customs: Vec::new(),
             definitions: BTreeMap::new(),
             program: Program::default(),
+            native: SharedNative::default(),
         }
     }
 
@@ -167,11 +188,20 @@ impl Set {
         let built_in = Term::all()
             .zip(&self.choices)
             .filter_map(|(term, choice)| Some((term, choice.as_ref()?)));
-        built_in.chain(self.customs.iter().enumerate().map(|(index, custom)| {
+        let mut next_slot = CATALOGUE_SLOTS;
+        built_in.chain(self.customs.iter().map(move |custom| {
             let Custom { key, description, rule, choice } = custom;
-            let description = if description.is_empty() { &rule.squares } else { description };
-            (Term::custom(index, key, description, rule.shape), choice)
+            let description =
+                if description.is_empty() { rule.summary() } else { description.clone() };
+            let term = Term::custom(key, description, rule.shape, rule.group.effect(), next_slot);
+            next_slot = term.slots().end;
+            (term, choice)
         }))
+    }
+
+    /// The custom terms as machine code, if this machine can have that.
+    pub(crate) fn native(&self) -> Option<Arc<Native>> {
+        self.native.0.get_or_init(|| Native::new(&self.program).map(Arc::new)).clone()
     }
 
     /// Every weight, in the catalogue's order.

@@ -52,7 +52,7 @@ impl Set {
                 }
             }
         }
-        if table.contains_key("define") || table.contains_key("custom") {
+        if ["define", "custom", "stage"].iter().any(|&key| table.contains_key(key)) {
             self.compile_customs(source, table)?;
         }
         Ok(())

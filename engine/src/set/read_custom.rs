@@ -1,16 +1,19 @@
 //! Reading `[define]` and `[custom]`.
 
+use std::collections::BTreeMap;
+
 use toml::de::{DeTable, DeValue};
 
 use super::read::Value;
 use super::read_term::TermReader;
-use super::{Custom, Set};
-use crate::catalogue::custom::{self, Flaw, Index, MOST_TERMS, Origin, Rule};
+use super::{Custom, Set, SharedNative};
+use crate::catalogue::custom::{self, By, Flaw, Key, MOST_TERMS, Origin, Rule};
 use crate::catalogue::{Shape, Term};
 use crate::input::{Diagnostic, Result, Source};
 
 /// The keys that say what a custom term counts. The others give its weights, as for any term.
-pub(super) const RULE_KEYS: [&str; 4] = ["squares", "when", "by", "description"];
+const RULE_KEYS: [&str; 8] =
+    ["each", "squares", "when", "index", "value", "by", "group", "description"];
 const MOST_DEFINITIONS: usize = 200;
 /// The cells of a table by count that no list gives a length.
 const USUAL_COUNTS: usize = 9;
@@ -70,51 +73,34 @@ impl Set {
         value: &Value<'_>,
         inherited: Option<Custom>,
     ) -> Result<Option<Custom>> {
-        let keys = value.get_ref().as_table();
-        let text = |name: &str| {
-            keys.and_then(|keys| keys.get(name)).map(|it| source.get::<String>(it)).transpose()
-        };
         let old = inherited.as_ref();
-        let old_shape = old.map(|old| old.rule.shape);
-        let by =
-            keys.and_then(|keys| keys.get("by")).map(|it| source.get::<Index>(it)).transpose()?;
-        let by = by.or(old_shape.map(Index::of)).unwrap_or_default();
-        let kept_length =
-            old_shape.filter(|shape| matches!(shape, Shape::Counts(..))).map(Shape::slots);
-        let shape = by.shape(list_length(value).or(kept_length).unwrap_or(USUAL_COUNTS));
-
+        let rule = read_rule(source, value, old.map(|old| &old.rule))?;
         let reader = TermReader {
             source,
-            term: &Term::custom(0, &key, "", shape),
+            term: &Term::custom(&key, String::new(), rule.shape, rule.group.effect(), 0),
             largest: self.largest_weight(),
             other_keys: &RULE_KEYS,
         };
-        let Some(choice) = reader
-            .read(value, old.filter(|_| old_shape == Some(shape)).map(|old| old.choice.clone()))?
-        else {
-            return Ok(None);
-        };
-        let squares =
-            text("squares")?.or(old.map(|old| old.rule.squares.clone())).ok_or_else(|| {
-                let cure = "add a line such as `squares = \"own.knights & centre\"`";
-                source.blame(
-                    value.span(),
-                    Diagnostic::new(format!("`custom.{key}` does not say what it counts"), cure),
-                )
-            })?;
-        let when = text("when")?
-            .or(old.and_then(|old| old.rule.when.clone()))
-            .filter(|when| !when.trim().is_empty());
-        let description =
-            text("description")?.or(old.map(|old| old.description.clone())).unwrap_or_default();
-        Ok(Some(Custom { key, description, rule: Rule { squares, when, shape }, choice }))
+        let old_choice =
+            old.filter(|old| old.rule.shape == rule.shape).map(|old| old.choice.clone());
+        let Some(choice) = reader.read(value, old_choice)? else { return Ok(None) };
+        if let Some((at, cause, cure)) = contradiction(&rule) {
+            let fault = Diagnostic::new(format!("`custom.{key}` {cause}"), cure);
+            return Err(source.blame(entry(value, at).unwrap_or(value).span(), fault));
+        }
+        let description = entry(value, "description").map(|it| source.get(it)).transpose()?;
+        let description = description.or(inherited.map(|old| old.description)).unwrap_or_default();
+        Ok(Some(Custom { key, description, rule, choice }))
     }
 
     /// Compiles the custom terms, once `table` has been laid over the set.
     pub(super) fn compile_customs(&mut self, source: &Source, table: &DeTable<'_>) -> Result<()> {
         let rules: Vec<&Rule> = self.customs.iter().map(|custom| &custom.rule).collect();
-        self.program = custom::compile(&self.definitions, &rules)
+        let program = custom::compile(&self.definitions, &rules, self.phase)
             .map_err(|flaw| self.place(*flaw, source, table))?;
+        if program != self.program {
+            (self.program, self.native) = (program, SharedNative::default());
+        }
         Ok(())
     }
 
@@ -126,8 +112,7 @@ impl Set {
     ) -> Diagnostic {
         let path = match &origin {
             Some(Origin::Definition(name)) => vec!["define", name],
-            Some(Origin::Squares(index)) => vec!["custom", &self.customs[*index].key, "squares"],
-            Some(Origin::When(index)) => vec!["custom", &self.customs[*index].key, "when"],
+            Some(Origin::Rule(index, key)) => vec!["custom", &self.customs[*index].key, key.name()],
             None => Vec::new(),
         };
         let (mut keys, mut value) = (Some(table), None);
@@ -140,7 +125,10 @@ impl Set {
         let Some((value, text)) = value.and_then(|value| Some((value, value.get_ref().as_str()?)))
         else {
             // It is inherited, and something here has changed its meaning.
-            let here = table.get("define").or(table.get("custom")).map(|it| it.span());
+            let here = ["define", "custom", "stage"]
+                .iter()
+                .find_map(|&key| table.get(key))
+                .map(|it| it.span());
             return source.blame(here.unwrap_or_default(), diagnostic.within(path.join(".")));
         };
         // With escapes, the text is not in the file as it is, and all of it is marked.
@@ -152,6 +140,58 @@ impl Set {
             diagnostic,
         )
     }
+}
+
+fn entry<'a, 'i>(term: &'a Value<'i>, key: &str) -> Option<&'a Value<'i>> {
+    term.get_ref().as_table()?.get(key)
+}
+
+/// What a rule becomes when the keys of `term` are laid over the `old` one.
+fn read_rule(source: &Source, term: &Value<'_>, old: Option<&Rule>) -> Result<Rule> {
+    let mut expressions = old.map_or_else(BTreeMap::new, |old| old.expressions.clone());
+    for key in Key::ALL {
+        let Some(value) = entry(term, key.name()) else { continue };
+        // `value = 2` means the same as `value = "2"`.
+        let text: String = match value.get_ref() {
+            DeValue::Integer(_) => source.get::<i64>(value)?.to_string(),
+            _ => source.get(value)?,
+        };
+        // An empty one takes back what was inherited.
+        let was_inherited = expressions.remove(&key).is_some();
+        if !(text.trim().is_empty() && (was_inherited || key == Key::When)) {
+            expressions.insert(key, text);
+        }
+    }
+    let old_shape = old.map(|old| old.shape);
+    let by = entry(term, "by").map(|it| source.get::<By>(it)).transpose()?;
+    let by = by.or(expressions.contains_key(&Key::Index).then_some(By::Count));
+    let by = by.or(old_shape.map(By::of)).unwrap_or_default();
+    let kept_length =
+        old_shape.filter(|shape| matches!(shape, Shape::Counts(..))).map(Shape::slots);
+    let shape = by.shape(list_length(term).or(kept_length).unwrap_or(USUAL_COUNTS));
+    let group = entry(term, "group").map(|it| source.get(it)).transpose()?;
+    Ok(Rule { expressions, shape, group: group.or(old.map(|old| old.group)).unwrap_or_default() })
+}
+
+/// If the keys of `rule` do not go together: the key to blame, the cause and the cure.
+fn contradiction(rule: &Rule) -> Option<(&'static str, &'static str, &'static str)> {
+    let (by, has_squares) = (By::of(rule.shape), rule.has(Key::Squares));
+    Some(match by {
+        _ if rule.expressions.is_empty() => (
+            "squares",
+            "does not say what it counts",
+            "add a line such as `squares = \"own.knights & centre\"`",
+        ),
+        By::Count if rule.has(Key::Index) || has_squares => return None,
+        By::Count => {
+            ("by", "has no squares to count", "add `squares`, or pick the weight with `index`")
+        }
+        _ if rule.has(Key::Index) => ("by", "has both `by` and `index`", "keep one of them"),
+        By::Rank | By::File | By::Square if !has_squares && !rule.has(Key::Each) => {
+            ("by", "has no squares to go by", "add `squares` or `each`")
+        }
+        _ => return None,
+    })
 }
 
 /// In lower case.

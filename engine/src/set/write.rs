@@ -1,7 +1,7 @@
 //! Writing a set so that it is as readable as a typed one, and reads back the same.
 
 use super::{Choice, Custom, FORMAT, PHASES, Set};
-use crate::catalogue::custom::Index;
+use crate::catalogue::custom::{By, Group, Key};
 use crate::catalogue::{Shape, Term};
 use crate::settings::Field;
 
@@ -74,14 +74,17 @@ fn commented(line: &str, comment: &str) -> String {
 }
 
 fn write_custom(Custom { description, rule, choice, .. }: &Custom) -> String {
-    let by = Some(Index::of(rule.shape)).filter(|&by| by != Index::Nothing);
-    let keys = [
-        ("description", (!description.is_empty()).then(|| description.as_str().into())),
-        ("squares", Some(rule.squares.as_str().into())),
-        ("when", rule.when.as_deref().map(toml::Value::from)),
+    let by = Some(By::of(rule.shape)).filter(|&by| by != By::Nothing && !rule.has(Key::Index));
+    let group = Some(rule.group).filter(|&group| group != Group::None);
+    let description =
+        ("description", (!description.is_empty()).then(|| description.as_str().into()));
+    let expressions =
+        rule.expressions.iter().map(|(key, it)| (key.name(), Some(it.as_str().into())));
+    let keys = [description].into_iter().chain(expressions).chain([
         ("by", by.and_then(|by| toml::Value::try_from(by).ok())),
-    ];
-    let keys = keys.into_iter().filter_map(|(key, value)| Some((key, value?.to_string())));
+        ("group", group.and_then(|group| toml::Value::try_from(group).ok())),
+    ]);
+    let keys = keys.filter_map(|(key, value)| Some((key, value?.to_string())));
     keys.chain(parts(rule.shape, choice)).map(|(key, value)| format!("{key} = {value}\n")).collect()
 }
 

@@ -1,128 +1,92 @@
-//! From expressions to a program: names are looked up, kinds checked, constants folded, and nothing
-//! is worked out twice.
+//! From an expression to code for one side: names are looked up, and kinds checked.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::code::Code;
+use super::fact::Fact;
 use super::names::{self, Meaning};
-use super::operation::{Fact, MOST_REGISTERS, Operation, Operator, Register};
-use super::program::{Output, Program};
+use super::operation::{Operation, Operator, Register};
 use super::syntax::{self, DEEPEST, Expression, Form, too_deep};
-use super::{Checked, Flaw, Origin, Rule};
-use crate::chess::BitBoard;
+use super::value::{Bounds, Kind, Value};
+use super::{Checked, Flaw, Origin};
+use crate::catalogue::PhaseFormula;
+use crate::chess::Color;
 use crate::input::Diagnostic;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Squares,
-    Number,
-    Condition,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Value(pub(super) Register, pub(super) Kind);
-
-/// The program for `rules`. Every definition is checked, whether or not a rule uses it.
-pub(crate) fn compile(definitions: &BTreeMap<String, String>, rules: &[&Rule]) -> Checked<Program> {
-    for name in definitions.keys() {
-        Compiler::new(definitions).name(name, &(0..0))?;
-    }
-    let (mut compiler, mut outputs) = (Compiler::new(definitions), Vec::new());
-    for (index, rule) in rules.iter().enumerate() {
-        let squares = compiler.text(&rule.squares, Origin::Squares(index), |it, whole| {
-            it.expect(whole, Kind::Squares)
-        })?;
-        let condition = match &rule.when {
-            Some(when) => compiler
-                .text(when, Origin::When(index), |it, whole| it.expect(whole, Kind::Condition))?,
-            None => compiler.emit(Operation::Constant(u64::MAX)),
-        };
-        let squares = compiler.binary(Operator::And, squares, condition);
-        outputs.push(Output { squares, condition, shape: rule.shape });
-        if compiler.is_full {
-            let cause =
-                format!("the custom terms need more than {MOST_REGISTERS} operations in all");
-            let flaw = Flaw::new(&(0..rule.squares.len()), cause, "use fewer or simpler ones");
-            return Err(Box::new(Flaw { origin: Some(Origin::Squares(index)), ..*flaw }));
-        }
-    }
-    Ok(Program::new(&compiler.operations, outputs))
+/// What `own` and `here` stand for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Scope {
+    pub(super) side: Color,
+    pub(super) here: Option<Register>,
 }
 
 pub(super) struct Compiler<'a> {
     definitions: &'a BTreeMap<String, String>,
-    /// Each writes the register of its own index.
-    operations: Vec<Operation>,
-    registers: HashMap<Operation, Register>,
+    phase: PhaseFormula,
+    pub(super) code: Code,
+    pub(super) scope: Scope,
     /// The names met so far. One that is still being worked out has no value yet.
-    values: HashMap<String, Option<Value>>,
+    values: HashMap<(String, Scope), Option<Value>>,
     depth: usize,
-    is_full: bool,
 }
 
 impl<'a> Compiler<'a> {
-    fn new(definitions: &'a BTreeMap<String, String>) -> Self {
-        let operations: Vec<_> = Fact::ALL.iter().copied().map(Operation::Own).collect();
-        Self {
-            definitions,
-            registers: operations.iter().copied().zip(0..).collect(),
-            operations,
-            values: HashMap::new(),
-            depth: 0,
-            is_full: false,
-        }
+    pub(super) fn new(definitions: &'a BTreeMap<String, String>, phase: PhaseFormula) -> Self {
+        let scope = Scope { side: Color::White, here: None };
+        Self { definitions, phase, code: Code::default(), scope, values: HashMap::new(), depth: 0 }
     }
 
-    fn text<T>(
+    /// Compiles `text`, to a value of the `wanted` kind if there is one.
+    pub(super) fn text(
         &mut self,
         text: &str,
         origin: Origin,
-        compile: impl FnOnce(&mut Self, &Expression<'_>) -> Checked<T>,
-    ) -> Checked<T> {
-        syntax::parse(text).and_then(|whole| compile(self, &whole)).map_err(|mut flaw| {
+        wanted: Option<Kind>,
+    ) -> Checked<Value> {
+        let compile = |whole| match wanted {
+            Some(kind) => self.expect(&whole, kind),
+            None => self.value(&whole),
+        };
+        syntax::parse(text).and_then(compile).map_err(|mut flaw| {
             flaw.origin.get_or_insert(origin);
             flaw
         })
     }
 
-    /// Squares serve as the condition that there are any.
-    pub(super) fn expect(
-        &mut self,
-        expression: &Expression<'_>,
-        wanted: Kind,
-    ) -> Checked<Register> {
+    pub(super) fn expect(&mut self, expression: &Expression<'_>, wanted: Kind) -> Checked<Value> {
         let value = self.value(expression)?;
         self.convert(value, wanted, &expression.span)
     }
 
-    fn convert(
+    /// Squares serve as the condition that there are any.
+    pub(super) fn convert(
         &mut self,
-        Value(register, kind): Value,
+        value: Value,
         wanted: Kind,
         span: &Range<usize>,
-    ) -> Checked<Register> {
-        let cure = match (kind, wanted) {
-            _ if kind == wanted => return Ok(register),
-            (Kind::Squares, Kind::Condition) => return Ok(self.unary(Operator::Any, register)),
+    ) -> Checked<Value> {
+        let cure = match (value.kind, wanted) {
+            (kind, _) if kind == wanted => return Ok(value),
+            (Kind::Squares, Kind::Condition) => {
+                return Ok(Value::condition(self.code.unary(Operator::Any, value.register)));
+            }
             (Kind::Squares, _) => "count(…) gives their number",
             (Kind::Number, Kind::Condition) => "compare it, as in `count(own.pawns) > 4`",
-            (Kind::Number, _) => {
-                "name squares, such as `rank_7`; numbers can be added and compared"
-            }
+            (Kind::Number, _) => "name squares, such as `rank_7`; a number belongs in `value`",
+            (Kind::Condition, Kind::Number) => "put it in `when`, or write if(…, 1, 0)",
             (Kind::Condition, _) => {
                 "put it in `when`, and join conditions with `and`, `or` and `not`"
             }
         };
         let [found, wanted] =
-            [kind, wanted].map(|it| ["squares", "a number", "a condition"][it as usize]);
+            [value.kind, wanted].map(|it| ["squares", "a number", "a condition"][it as usize]);
         Err(Flaw::new(span, format!("this gives {found}, and not {wanted}"), cure))
     }
 
-    fn value(&mut self, expression: &Expression<'_>) -> Checked<Value> {
+    pub(super) fn value(&mut self, expression: &Expression<'_>) -> Checked<Value> {
         match &expression.form {
-            Form::Number(number) => {
-                Ok(Value(self.emit(Operation::Constant((*number).into())), Kind::Number))
-            }
+            &Form::Number(number) => Ok(self.number(number)),
             Form::Name(name) => self.name(&name.to_lowercase(), &expression.span),
             Form::Call(name, arguments) => self.call(name, arguments, &expression.span),
             Form::Chain(first, rest) => {
@@ -136,113 +100,67 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn join(
-        &mut self,
-        left: Value,
-        span: &Range<usize>,
-        operator: &str,
-        right: &Expression<'_>,
-    ) -> Checked<Value> {
-        let (takes, gives) = match operator {
-            "and" | "or" => (Kind::Condition, Kind::Condition),
-            "&" | "|" | "^" | "-" => (Kind::Squares, Kind::Squares),
-            "+" => (Kind::Number, Kind::Number),
-            "==" | "!=" => (left.1, Kind::Condition),
-            _ => (Kind::Number, Kind::Condition),
-        };
-        let (left, right) = (self.convert(left, takes, span)?, self.expect(right, takes)?);
-        let joined = match operator {
-            "&" | "and" => self.binary(Operator::And, left, right),
-            "|" | "or" => self.binary(Operator::Or, left, right),
-            "^" => self.binary(Operator::Xor, left, right),
-            "-" => self.binary(Operator::Without, left, right),
-            "+" => self.binary(Operator::Add, left, right),
-            "<" | ">=" => self.binary(Operator::Less, left, right),
-            ">" | "<=" => self.binary(Operator::Less, right, left),
-            _ => self.binary(Operator::Equal, left, right),
-        };
-        let is_negated = ["<=", ">=", "!="].contains(&operator);
-        Ok(Value(if is_negated { self.unary(Operator::Not, joined) } else { joined }, gives))
+    pub(super) fn number(&mut self, number: u32) -> Value {
+        Value::number(self.code.constant(number.into()), Bounds::exactly(number.into()))
     }
 
     pub(super) fn name(&mut self, name: &str, span: &Range<usize>) -> Checked<Value> {
-        if let Some(known) = self.values.insert(name.to_owned(), None) {
-            self.values.insert(name.to_owned(), known);
+        let key = (name.to_owned(), self.scope);
+        if let Some(&known) = self.values.get(&key) {
             return known.ok_or_else(|| {
                 Flaw::new(span, format!("`{name}` is defined by itself"), "break the circle")
             });
         }
+        self.values.insert(key.clone(), None);
         let value = match (self.definitions.get(name), names::look_up(name)) {
             (Some(_), _) if self.depth == DEEPEST => return Err(too_deep(span)),
             (Some(text), _) => {
                 self.depth += 1;
-                let value = self.text(text, Origin::Definition(name.to_owned()), Self::value)?;
+                let value = self.text(text, Origin::Definition(name.to_owned()), None)?;
                 self.depth -= 1;
                 value
             }
             (None, Some((_, true))) => {
-                let Value(own, kind) = self.name(&name.replacen("enemy", "own", 1), span)?;
-                Value(self.unary(Operator::Opposite, own), kind)
+                self.scope.side = !self.scope.side;
+                let value = self.name(&name.replacen("enemy", "own", 1), span)?;
+                self.scope.side = !self.scope.side;
+                value
             }
-            (None, Some((Meaning::Fact(fact), _))) => Value(
-                self.emit(Operation::Own(fact)),
-                if fact == Fact::Turn { Kind::Condition } else { Kind::Squares },
-            ),
-            (None, Some((Meaning::Fixed(squares), _))) => {
-                Value(self.emit(Operation::Constant(squares.0)), Kind::Squares)
-            }
-            (None, Some((Meaning::Text(text), _))) => self.value(&syntax::parse(text)?)?,
+            (None, Some((meaning, false))) => self.meaning(meaning, span)?,
             (None, None) if names::look_up(&format!("own.{name}")).is_some() => {
-                return Err(Flaw::new(
-                    span,
-                    format!("`{name}` lacks its side"),
-                    format!("write `own.{name}` or `enemy.{name}`"),
-                ));
+                let cure = format!("write `own.{name}` or `enemy.{name}`");
+                return Err(Flaw::new(span, format!("`{name}` lacks its side"), cure));
             }
             (None, None) => {
                 let known = self.definitions.keys().cloned().chain(names::all());
                 return Err(Flaw::at(span, Diagnostic::unknown("name", name, known)));
             }
         };
-        self.values.insert(name.to_owned(), Some(value));
+        self.values.insert(key, Some(value));
         Ok(value)
     }
 
-    pub(super) fn unary(&mut self, operator: Operator, of: Register) -> Register {
-        self.binary(operator, of, of)
-    }
-
-    pub(super) fn binary(
-        &mut self,
-        operator: Operator,
-        left: Register,
-        right: Register,
-    ) -> Register {
-        use Operation::{Apply, Constant};
-        match (operator, [left, right].map(|it| self.operations[usize::from(it)])) {
-            (_, [Constant(left), Constant(right)]) => {
-                let [left, right] = [left, right].map(|bits| [BitBoard(bits); 2]);
-                self.emit(Constant(operator.apply(left, right)[0].0))
+    fn meaning(&mut self, meaning: Meaning, span: &Range<usize>) -> Checked<Value> {
+        let Scope { side, here } = self.scope;
+        match meaning {
+            Meaning::Fact(fact) => {
+                let register = self.code.emit(Operation::Fact(fact, side));
+                Ok(match fact {
+                    Fact::Turn => Value::condition(register),
+                    Fact::King => Value::exactly(register, 1),
+                    _ => Value::squares(register, fact.most_squares()),
+                })
             }
-            (Operator::And, [_, Constant(u64::MAX)]) => left,
-            (Operator::And, [_, Apply(Operator::Not, [unwanted, _])]) => {
-                self.binary(Operator::Without, left, unwanted)
+            Meaning::Fixed(squares) => {
+                let seen = if side == Color::White { squares } else { squares.flip_ranks() };
+                Ok(Value::exactly(self.code.constant(seen.0), squares.len().into()))
             }
-            _ => self.emit(Apply(operator, [left, right])),
+            Meaning::Text(text) => self.value(&syntax::parse(text)?),
+            Meaning::Phase => self.value(&syntax::parse(&names::phase_text(self.phase))?),
+            Meaning::Here => here.map(|here| Value::exactly(here, 1)).ok_or_else(|| {
+                let cure = "say which squares it goes through, as in `each = \"own.knights\"`";
+                Flaw::new(span, "`here` has no square yet", cure)
+            }),
         }
-    }
-
-    /// Once the registers are used up, it only notes that.
-    fn emit(&mut self, operation: Operation) -> Register {
-        if let Some(&register) = self.registers.get(&operation) {
-            return register;
-        }
-        let Ok(register) = Register::try_from(self.operations.len()) else {
-            self.is_full = true;
-            return 0;
-        };
-        self.operations.push(operation);
-        self.registers.insert(operation, register);
-        register
     }
 }

@@ -1,75 +1,43 @@
-//! Terms that a set defines for itself, in a small language of squares.
+//! Terms that a set defines for itself, in a small language of squares and whole numbers.
 //!
-//! Text is parsed into a [`syntax`] tree, and compiled once into one flat [`Program`] for all of a
-//! set's terms, in which whatever they share is worked out once.
+//! Text is parsed into a [`syntax`] tree, and compiled into one [`Program`] for all of a set's terms
+//! and both sides, in which whatever they share is worked out once. A fit and a breakdown interpret
+//! the program. The search runs it as [`native`] code.
 
+mod code;
 mod compile;
+mod fact;
 mod functions;
+mod geometry;
+mod lower;
 mod names;
+mod native;
 mod operation;
+mod operators;
 mod program;
+mod rule;
 mod syntax;
+mod value;
 
 use std::ops::Range;
 
-pub(crate) use compile::compile;
+pub(crate) use lower::compile;
 pub(crate) use names::is_reserved;
-pub(crate) use program::Program;
-pub(crate) use program::Registers;
-use serde::{Deserialize, Serialize};
+pub(crate) use native::{Native, Totals};
+pub(crate) use program::{Program, Registers};
+pub(crate) use rule::{By, Group, Key, MOST_SLOTS, Rule};
 
-use super::Shape;
 use crate::input::Diagnostic;
 
-/// The most custom terms in a set, and the most slots of one.
-pub(crate) const MOST_TERMS: usize = 32;
-pub(crate) const MOST_SLOTS: usize = 64;
-
-/// What a custom term's table is indexed by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Index {
-    #[default]
-    Nothing,
-    Rank,
-    File,
-    Square,
-    Count,
-}
-
-impl Index {
-    pub(crate) fn of(shape: Shape) -> Self {
-        let others = [Self::Rank, Self::File, Self::Square, Self::Count];
-        others.into_iter().find(|index| index.shape(shape.slots()) == shape).unwrap_or_default()
-    }
-
-    /// A table by count has `length` cells.
-    pub(crate) fn shape(self, length: usize) -> Shape {
-        match self {
-            Self::Nothing => Shape::Single,
-            Self::Rank => Shape::Ranks,
-            Self::File => Shape::Files,
-            Self::Square => Shape::Squares,
-            Self::Count => Shape::Counts(0, length.clamp(2, MOST_SLOTS) - 1),
-        }
-    }
-}
-
-/// What a custom term counts.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Rule {
-    pub(crate) squares: String,
-    pub(crate) when: Option<String>,
-    pub(crate) shape: Shape,
-}
+/// The most custom terms in a set.
+pub(crate) const MOST_TERMS: usize = 128;
 
 /// Which of a set's expressions something is in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     Definition(String),
     /// Of the rule with this index.
-    Squares(usize),
-    When(usize),
+    Rule(usize, Key),
 }
 
 /// What is wrong with these bytes of an expression.

@@ -1,6 +1,7 @@
 //! The names that the language knows. Most are written in the language itself.
 
-use super::operation::Fact;
+use super::fact::Fact;
+use crate::catalogue::PhaseFormula;
 use crate::chess::geometry::{CENTRE, QUEENSIDE, WIDE_CENTRE};
 use crate::chess::{BitBoard, File, Rank, Square};
 
@@ -9,6 +10,8 @@ pub(super) enum Meaning {
     Fact(Fact),
     Fixed(BitBoard),
     Text(&'static str),
+    Here,
+    Phase,
 }
 
 use Meaning::{Fixed, Text};
@@ -43,6 +46,8 @@ const OF_A_SIDE: &[(&str, Meaning)] = &[
     ("front_span", Text("ahead(own.pawns)")),
     ("rear_span", Text("behind(own.pawns)")),
     ("attack_span", Text("beside(own.front_span)")),
+    ("castling_rooks", Meaning::Fact(Fact::CastlingRooks)),
+    ("can_castle", Text("any(own.castling_rooks)")),
     ("to_move", Meaning::Fact(Fact::Turn)),
 ];
 
@@ -64,6 +69,19 @@ const OF_THE_BOARD: &[(&str, Meaning)] = &[
     ("enemy.half", Text("~own.half")),
 ];
 
+/// Release 1 lacked these, so a set may have definitions of the same names, which then win.
+const NEWER: &[(&str, Meaning)] =
+    &[("here", Meaning::Here), ("phase", Meaning::Phase), ("none", Fixed(BitBoard::EMPTY))];
+
+/// What [`PhaseFormula::phase`] works out.
+pub(super) fn phase_text(formula: PhaseFormula) -> String {
+    let PhaseFormula { knight, bishop, rook, queen, opening, ending, steps } = formula;
+    let worths = [("knights", knight), ("bishops", bishop), ("rooks", rook), ("queens", queen)];
+    let total = worths.map(|(kind, worth)| format!("{worth} * count(own.{kind} | enemy.{kind})"));
+    let (total, range) = (total.join(" + "), opening - ending);
+    format!("min(max({opening} - ({total}), 0), {range}) * {steps} / {range}")
+}
+
 /// What `name`, in lower case, means for `own`, and whether it is asked of the enemy.
 pub(super) fn look_up(name: &str) -> Option<(Meaning, bool)> {
     let find =
@@ -72,7 +90,7 @@ pub(super) fn look_up(name: &str) -> Option<(Meaning, bool)> {
     let fixed = (name.parse().ok().map(Square::bitboard))
         .or_else(|| line("file")?.parse().ok().map(File::bitboard))
         .or_else(|| line("rank")?.parse().ok().map(Rank::bitboard));
-    if let Some(meaning) = fixed.map(Fixed).or(find(OF_THE_BOARD, name)) {
+    if let Some(meaning) = fixed.map(Fixed).or(find(OF_THE_BOARD, name)).or(find(NEWER, name)) {
         return Some((meaning, false));
     }
     let (side, rest) = name.split_once('.').filter(|it| ["own", "enemy"].contains(&it.0))?;
@@ -88,10 +106,11 @@ pub(super) fn all() -> impl Iterator<Item = String> {
         .map(|it| format!("file_{it}"))
         .into_iter()
         .chain(Rank::ALL.map(|it| format!("rank_{it}")));
-    of_sides.chain(OF_THE_BOARD.iter().map(|it| it.0.to_owned())).chain(lines)
+    of_sides.chain(OF_THE_BOARD.iter().chain(NEWER).map(|it| it.0.to_owned())).chain(lines)
 }
 
 /// Whether a definition cannot have this name, because the language has.
 pub(crate) fn is_reserved(name: &str) -> bool {
-    look_up(name).is_some() || ["own", "enemy", "and", "or", "not"].contains(&name)
+    let is_newer = NEWER.iter().any(|it| it.0 == name);
+    look_up(name).is_some() && !is_newer || ["own", "enemy", "and", "or", "not"].contains(&name)
 }

@@ -1,165 +1,143 @@
-//! What a custom term can read and work out.
+//! The few operations that every expression is compiled to. Each gives 64 bits: a bitboard, a signed
+//! number, or a condition, which is all ones or all zeros.
 
-use cozy_chess::{get_bishop_moves, get_knight_moves, get_rook_moves};
+use cozy_chess::{get_between_rays, get_bishop_moves, get_rook_moves};
 
-use crate::catalogue::facts::{Army, Needs};
-use crate::chess::geometry::{Geometry, king_zone};
+use super::fact::Fact;
+use crate::chess::geometry::{Geometry, distance, taxicab};
 use crate::chess::{BitBoard, Color, Square};
 
-/// A value for White and one for Black. Black's board is turned upside down, so that one operation
-/// serves both, and both fit in one vector.
-pub(super) type Pair = [BitBoard; 2];
+/// The index of the operation that writes it.
+pub(super) type Register = u16;
+/// A power of two, so that the interpreter needs no bounds checks.
+pub(super) const MOST_OPERATIONS: usize = 1 << 14;
 
-pub(super) type Register = u8;
-pub(super) const MOST_REGISTERS: usize = 1 << Register::BITS;
+/// The distance to no square at all, which is longer than any real one.
+pub(super) const NO_DISTANCE: u64 = 8;
+pub(super) const NO_MANHATTAN: u64 = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
     Constant(u64),
-    Own(Fact),
+    Fact(Fact, Color),
+    /// Each of the squares in this register in turn.
+    Here(Register),
     /// An operator with one operand has it twice.
     Apply(Operator, [Register; 2]),
 }
 
-macro_rules! facts {
-    (|$army:ident| $($(#[$doc:meta])* $name:ident, $needs:ident: $value:expr;)*) => {
-        /// What is read from a side's facts. Each has the register of its own number.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(super) enum Fact {
-            $($(#[$doc])* $name,)*
-        }
-
-        impl Fact {
-            pub(super) const ALL: &[Self] = &[$(Self::$name),*];
-
-            pub(super) fn needs(self) -> Needs {
-                [$(Needs::$needs),*][self as usize]
-            }
-
-            /// Copying them all is quicker than choosing. One that was not needed is stale.
-            #[inline(always)]
-            pub(super) fn load(armies: &[Army<'_>; 2], registers: &mut [Pair; MOST_REGISTERS]) {
-                $(registers[Self::$name as usize] = [
-                    { let $army = &armies[0]; $value },
-                    { let $army = &armies[1]; $value }.flip_ranks(),
-                ];)*
-            }
-        }
-    };
-}
-
-facts! {
-    |army|
-    Occupied, PLACEMENT: army.occupied;
-    Pawns, PLACEMENT: army.pawns;
-    Knights, PLACEMENT: army.knights;
-    Bishops, PLACEMENT: army.bishops;
-    Rooks, PLACEMENT: army.rooks;
-    Queens, PLACEMENT: army.queens;
-    King, PLACEMENT: army.king.bitboard();
-    KingZone, PLACEMENT: king_zone(army.king);
-    /// Every square if it is to move, and else none.
-    Turn, PLACEMENT: truth(army.board.side_to_move() == army.side);
-    Passed, STRUCTURE: army.structure.passed;
-    Backward, STRUCTURE: army.structure.backward;
-    Attacks, ATTACKS: army.attacks.all;
-    DoubleAttacks, ATTACKS: army.attacks.twice;
-    KnightAttacks, ATTACKS: army.attacks.knights;
-    BishopAttacks, ATTACKS: army.attacks.bishops;
-    RookAttacks, ATTACKS: army.attacks.rooks;
-    QueenAttacks, ATTACKS: army.attacks.queens;
-}
-
-/// Those of one operand and of two are one list, so that each costs a single jump.
+/// Those that a processor has an instruction for, and calls for the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operator {
-    /// One side's value as the other sees it.
-    Opposite,
     Not,
-    Forward,
-    Backward,
-    West,
-    East,
-    Beside,
-    Ahead,
-    Behind,
-    Files,
-    Ranks,
-    SameColour,
-    KnightMoves,
-    Count,
-    /// Every square if there is any, and else none. That is how a condition is held.
+    /// The condition that some bit is set.
     Any,
+    Count,
+    /// The index of the lowest square, or 64.
+    First,
+    FlipRanks,
     And,
     Or,
     Xor,
     Without,
+    ShiftUp,
+    ShiftDown,
+    Add,
+    Subtract,
+    Multiply,
+    /// Toward zero. The divisor is never 0.
+    Divide,
+    Min,
+    Max,
+    Less,
+    Call(Routine),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Routine {
     /// From the first squares, with the second in the way.
     BishopMoves,
     RookMoves,
-    Add,
-    Less,
-    Equal,
-}
-
-/// Works out an expression for each side.
-macro_rules! both {
-    (|$($name:ident),*| $value:expr) => {
-        [{ $(let $name = &$name[0];)* $value }, { $(let $name = &$name[1];)* $value }]
-    };
-}
-
-#[inline(always)]
-fn truth(holds: bool) -> BitBoard {
-    BitBoard(u64::from(holds).wrapping_neg())
-}
-
-#[inline(always)]
-fn from_each(squares: BitBoard, moves: impl Fn(Square) -> BitBoard) -> BitBoard {
-    let mut all = BitBoard::EMPTY;
-    for square in squares.squares() {
-        all |= moves(square);
-    }
-    all
+    Between,
+    Distance,
+    Manhattan,
+    FlipFiles,
 }
 
 impl Operator {
+    /// Numbers never really wrap, since the compiler refuses any that could.
     #[inline(always)]
-    pub(super) fn apply(self, of: Pair, other: Pair) -> Pair {
+    pub(super) fn apply(self, left: u64, right: u64) -> u64 {
+        let truth = |holds: bool| u64::from(holds).wrapping_neg();
+        let (signed_left, signed_right) = (left.cast_signed(), right.cast_signed());
         match self {
-            Self::Opposite => [of[1].flip_ranks(), of[0].flip_ranks()],
-            Self::Not => both!(|of| !*of),
-            Self::Forward => both!(|of| of.forward(Color::White)),
-            Self::Backward => both!(|of| of.forward(Color::Black)),
-            Self::West => both!(|of| of.west()),
-            Self::East => both!(|of| of.east()),
-            Self::Beside => both!(|of| of.beside()),
-            Self::Ahead => both!(|of| of.ahead(Color::White)),
-            Self::Behind => both!(|of| of.ahead(Color::Black)),
-            Self::Files => both!(|of| of.files()),
-            Self::Ranks => both!(|of| BitBoard(u64::from_le_bytes(
-                of.0.to_le_bytes().map(|rank| u8::from(rank != 0).wrapping_neg())
-            ))),
-            Self::SameColour => both!(|of| {
-                let if_used = |colour: BitBoard| colour & truth(!of.is_disjoint(colour));
-                if_used(BitBoard::DARK_SQUARES) | if_used(BitBoard::LIGHT_SQUARES)
-            }),
-            Self::KnightMoves => both!(|of| from_each(*of, get_knight_moves)),
-            Self::Count => both!(|of| BitBoard(of.len().into())),
-            Self::Any => both!(|of| truth(!of.is_empty())),
-            Self::And => both!(|of, other| *of & *other),
-            Self::Or => both!(|of, other| *of | *other),
-            Self::Xor => both!(|of, other| *of ^ *other),
-            Self::Without => both!(|of, other| *of - *other),
-            Self::BishopMoves => {
-                both!(|of, other| from_each(*of, |from| get_bishop_moves(from, *other)))
-            }
-            Self::RookMoves => {
-                both!(|of, other| from_each(*of, |from| get_rook_moves(from, *other)))
-            }
-            Self::Add => both!(|of, other| BitBoard(of.0.saturating_add(other.0))),
-            Self::Less => both!(|of, other| truth(of.0 < other.0)),
-            Self::Equal => both!(|of, other| truth(of == other)),
+            Self::Not => !left,
+            Self::Any => truth(left != 0),
+            Self::Count => left.count_ones().into(),
+            Self::First => left.trailing_zeros().into(),
+            Self::FlipRanks => left.swap_bytes(),
+            Self::And => left & right,
+            Self::Or => left | right,
+            Self::Xor => left ^ right,
+            Self::Without => left & !right,
+            Self::ShiftUp => left.wrapping_shl(right as u32),
+            Self::ShiftDown => left.wrapping_shr(right as u32),
+            Self::Add => left.wrapping_add(right),
+            Self::Subtract => left.wrapping_sub(right),
+            Self::Multiply => left.wrapping_mul(right),
+            Self::Divide => signed_left.checked_div(signed_right).unwrap_or(0).cast_unsigned(),
+            Self::Min => signed_left.min(signed_right).cast_unsigned(),
+            Self::Max => signed_left.max(signed_right).cast_unsigned(),
+            Self::Less => truth(signed_left < signed_right),
+            Self::Call(routine) => routine.function()(left, right),
         }
     }
+
+    pub(super) fn is_commutative(self) -> bool {
+        use Operator::{Add, And, Max, Min, Multiply, Or, Xor};
+        matches!(self, And | Or | Xor | Add | Multiply | Min | Max)
+    }
+}
+
+impl Routine {
+    /// The interpreter and the native code call the same one.
+    #[inline(always)]
+    pub(super) fn function(self) -> extern "C" fn(u64, u64) -> u64 {
+        match self {
+            Self::BishopMoves => bishop_moves,
+            Self::RookMoves => rook_moves,
+            Self::Between => between,
+            Self::Distance => least_distance,
+            Self::Manhattan => least_manhattan,
+            Self::FlipFiles => flip_files,
+        }
+    }
+}
+
+extern "C" fn bishop_moves(from: u64, blockers: u64) -> u64 {
+    BitBoard(from).squares().fold(0, |all, it| all | get_bishop_moves(it, BitBoard(blockers)).0)
+}
+
+extern "C" fn rook_moves(from: u64, blockers: u64) -> u64 {
+    BitBoard(from).squares().fold(0, |all, it| all | get_rook_moves(it, BitBoard(blockers)).0)
+}
+
+extern "C" fn between(from: u64, to: u64) -> u64 {
+    pairs(from, to).fold(0, |all, (from, to)| all | get_between_rays(from, to).0)
+}
+
+extern "C" fn least_distance(from: u64, to: u64) -> u64 {
+    pairs(from, to).fold(NO_DISTANCE, |least, (from, to)| least.min(distance(from, to).into()))
+}
+
+extern "C" fn least_manhattan(from: u64, to: u64) -> u64 {
+    pairs(from, to).fold(NO_MANHATTAN, |least, (from, to)| least.min(taxicab(from, to).into()))
+}
+
+extern "C" fn flip_files(squares: u64, _: u64) -> u64 {
+    BitBoard(squares).flip_files().0
+}
+
+fn pairs(from: u64, to: u64) -> impl Iterator<Item = (Square, Square)> {
+    BitBoard(from).squares().flat_map(move |from| BitBoard(to).squares().map(move |to| (from, to)))
 }

@@ -1,81 +1,144 @@
-//! A set's custom terms as flat operations on bitboards.
+//! A set's custom terms as operations on bitboards, and their interpreter.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
-use super::MOST_SLOTS;
-use super::operation::{Fact, MOST_REGISTERS, Operation, Operator, Pair, Register};
-use crate::catalogue::Shape;
+use super::fact::{Fact, Inputs};
+use super::operation::{MOST_OPERATIONS, Operation, Operator, Register};
+use crate::catalogue::Effect;
 use crate::catalogue::entry::CATALOGUE_SLOTS;
 use crate::catalogue::facts::{Army, Needs};
 use crate::catalogue::sink::Sink;
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color};
+use crate::tables::filled;
 
 /// One term.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Output {
-    /// They are empty where the condition fails.
-    pub(super) squares: Register,
-    pub(super) condition: Register,
-    pub(super) shape: Shape,
+    pub(super) slots: Range<usize>,
+    pub(super) effect: Effect,
+    /// The most by which the two sides' counts can differ.
+    pub(super) spread: u32,
+    pub(super) by_side: [Report; 2],
 }
 
-/// A constant or a step begins with the register that it writes.
+/// The registers that a term's report for one side is in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Report {
+    /// Of its loop, if it reports once for each of some squares.
+    pub(super) here: Option<Register>,
+    /// Of its table, if it has one.
+    pub(super) cell: Option<Register>,
+    pub(super) count: Register,
+    /// The squares to show on a board.
+    pub(super) marked: Option<Register>,
+}
+
+/// It begins with the register that it writes.
+pub(super) type Step = (Register, Operator, [Register; 2]);
+
+/// Steps, and then reports, each of the term with some index for one side.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Block {
+    pub(super) steps: Vec<Step>,
+    pub(super) reports: Vec<(usize, Color)>,
+}
+
+/// All the terms that go through the same squares share one.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Loop {
+    pub(super) squares: Register,
+    pub(super) here: Register,
+    pub(super) body: Block,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Program {
-    constants: Vec<(Register, u64)>,
-    facts: Vec<Fact>,
-    steps: Vec<(Register, Operator, [Register; 2])>,
-    outputs: Vec<Output>,
+    pub(super) constants: Vec<(Register, u64)>,
+    pub(super) facts: Vec<(Register, Fact, Color)>,
+    /// All that does not depend on a `here`.
+    pub(super) once: Block,
+    pub(super) loops: Vec<Loop>,
+    pub(super) outputs: Vec<Output>,
 }
 
+/// What the interpreter works on.
 #[derive(Clone)]
-pub(crate) struct Registers(Box<[Pair; MOST_REGISTERS]>);
+pub(crate) struct Registers {
+    values: Box<[u64; MOST_OPERATIONS]>,
+    marked: Vec<[BitBoard; 2]>,
+}
+
+impl Registers {
+    #[inline(always)]
+    fn at(&mut self, register: Register) -> &mut u64 {
+        &mut self.values[usize::from(register) % MOST_OPERATIONS]
+    }
+}
 
 impl Program {
     /// Each of `operations` writes the register of its own index. Those that lead to no output are
     /// left out.
     pub(super) fn new(operations: &[Operation], outputs: Vec<Output>) -> Self {
-        let mut used: HashSet<Register> =
-            outputs.iter().flat_map(|output| [output.squares, output.condition]).collect();
-        let mut program = Self { outputs, ..Self::default() };
-        for (to, &operation) in (0..=Register::MAX).zip(operations).rev() {
+        let (mut program, is_used) = (Self::default(), used(operations, &outputs));
+        // The index of the loop that each register changes in.
+        let mut loop_of: Vec<Option<usize>> = vec![None; operations.len()];
+        for (to, &operation) in (0..).zip(operations).filter(|it| is_used[usize::from(it.0)]) {
             match operation {
-                _ if !used.contains(&to) => {}
                 Operation::Constant(bits) => program.constants.push((to, bits)),
-                Operation::Own(fact) => program.facts.push(fact),
+                Operation::Fact(fact, side) => program.facts.push((to, fact, side)),
+                Operation::Here(squares) => {
+                    loop_of[usize::from(to)] = Some(program.loops.len());
+                    program.loops.push(Loop { squares, here: to, body: Block::default() });
+                }
                 Operation::Apply(operator, operands) => {
-                    used.extend(operands);
-                    program.steps.push((to, operator, operands));
+                    let within = operands.into_iter().find_map(|it| loop_of[usize::from(it)]);
+                    loop_of[usize::from(to)] = within;
+                    program.block(within).steps.push((to, operator, operands));
                 }
             }
         }
-        program.steps.reverse();
-        program
+        for (term, output) in outputs.iter().enumerate() {
+            for (side, report) in Color::ALL.into_iter().zip(output.by_side) {
+                let within = report.here.and_then(|here| loop_of[usize::from(here)]);
+                program.block(within).reports.push((term, side));
+            }
+        }
+        Self { outputs, ..program }
+    }
+
+    fn block(&mut self, within: Option<usize>) -> &mut Block {
+        within.map_or(&mut self.once, |index| &mut self.loops[index].body)
     }
 
     /// What it runs on, with its constants in place.
     pub(crate) fn registers(&self) -> Registers {
-        let mut registers = Box::new([[BitBoard::EMPTY; 2]; _]);
-        for &(to, bits) in &self.constants {
-            registers[usize::from(to)] = [BitBoard(bits); 2];
-        }
-        Registers(registers)
+        let marked = vec![[BitBoard::EMPTY; 2]; self.outputs.len()];
+        let mut registers = Registers { values: filled(0), marked };
+        self.constants.iter().for_each(|&(to, bits)| *registers.at(to) = bits);
+        registers
     }
 
-    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.outputs.is_empty()
     }
 
-    /// The first slot of the custom term with this index.
-    #[inline(always)]
-    pub(crate) fn first_slot(index: usize) -> usize {
-        CATALOGUE_SLOTS + index * MOST_SLOTS
+    /// How many slots the catalogue and these terms have together.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.outputs.last().map_or(CATALOGUE_SLOTS, |last| last.slots.end)
+    }
+
+    /// Each term's slots, and the most by which the two sides' counts in them can differ.
+    pub(crate) fn spreads(&self) -> impl Iterator<Item = (Range<usize>, u32)> {
+        self.outputs.iter().map(|output| (output.slots.clone(), output.spread))
+    }
+
+    pub(crate) fn has(&self, effect: Effect) -> bool {
+        self.outputs.iter().any(|output| output.effect == effect)
     }
 
     pub(crate) fn needs(&self) -> Needs {
-        self.facts.iter().map(|fact| fact.needs()).collect()
+        self.facts.iter().map(|(_, fact, _)| fact.needs()).collect()
     }
 
     /// Has each term report to `sink`, for both sides.
@@ -83,54 +146,66 @@ impl Program {
     pub(crate) fn report(
         &self,
         armies: &[Army<'_>; 2],
-        Registers(registers): &mut Registers,
+        registers: &mut Registers,
         sink: &mut impl Sink,
     ) {
-        Fact::load(armies, registers);
-        for &(to, operator, [of, other]) in &self.steps {
-            registers[usize::from(to)] =
-                operator.apply(registers[usize::from(of)], registers[usize::from(other)]);
+        if self.is_empty() {
+            return;
         }
-        for (index, output) in self.outputs.iter().enumerate() {
-            let (squares, holds) =
-                (registers[usize::from(output.squares)], registers[usize::from(output.condition)]);
-            output.report(Self::first_slot(index), Color::White, squares[0], holds[0], sink);
-            output.report(Self::first_slot(index), Color::Black, squares[1], holds[1], sink);
+        let inputs = Inputs::of(armies);
+        for &(to, fact, side) in &self.facts {
+            *registers.at(to) = inputs.get(fact, side);
+        }
+        registers.marked.fill([BitBoard::EMPTY; 2]);
+        self.run(&self.once, registers, sink);
+        for Loop { squares, here, body } in &self.loops {
+            for square in BitBoard(*registers.at(*squares)).squares() {
+                *registers.at(*here) = square.bitboard().0;
+                self.run(body, registers, sink);
+            }
         }
     }
 
-    /// After a [`report`](Self::report): the squares that each term counted for each side.
-    pub(crate) fn squares(&self, Registers(registers): &Registers) -> Vec<[BitBoard; 2]> {
-        let squares = self.outputs.iter().map(|output| registers[usize::from(output.squares)]);
-        squares.map(|[white, black]| [white, black.flip_ranks()]).collect()
+    #[inline(always)]
+    fn run(&self, block: &Block, registers: &mut Registers, sink: &mut impl Sink) {
+        for &(to, operator, [left, right]) in &block.steps {
+            *registers.at(to) = operator.apply(*registers.at(left), *registers.at(right));
+        }
+        for &(term, side) in &block.reports {
+            let output = &self.outputs[term];
+            let Report { cell, count, marked, .. } = output.by_side[side as usize];
+            let [cell, marked] = [cell, marked].map(|it| it.map_or(0, |it| *registers.at(it)));
+            sink.add(side, output.slots.start + cell as usize, *registers.at(count) as i32);
+            registers.marked[term][side as usize] |= BitBoard(marked);
+        }
+    }
+
+    /// After a [`report`](Self::report): the squares that each term counted for each side, if it is
+    /// about squares at all.
+    pub(crate) fn squares<'a>(
+        &'a self,
+        registers: &'a Registers,
+    ) -> impl Iterator<Item = Option<[BitBoard; 2]>> {
+        let marked = self.outputs.iter().zip(&registers.marked);
+        marked.map(|(output, &squares)| output.by_side[0].marked.map(|_| squares))
     }
 }
 
-impl Output {
-    #[inline(always)]
-    fn report(
-        &self,
-        first: usize,
-        side: Color,
-        squares: BitBoard,
-        holds: BitBoard,
-        sink: &mut impl Sink,
-    ) {
-        let (shift, cells) = match self.shape {
-            Shape::Single => return sink.add(side, first, squares.len()),
-            Shape::Counts(_, most) => {
-                return sink.add(
-                    side,
-                    first + most.min(squares.len() as usize),
-                    holds.0 as u32 & 1,
-                );
-            }
-            Shape::Ranks => (3, 8),
-            Shape::Files => (0, 8),
-            _ => (0, 64),
-        };
-        for square in squares.squares() {
-            sink.add(side, first + ((square as usize >> shift) & (cells - 1)), 1);
+/// For each of `operations`, whether one of the `outputs` depends on it.
+fn used(operations: &[Operation], outputs: &[Output]) -> Vec<bool> {
+    let mut is_used = vec![false; operations.len()];
+    for &Report { here, cell, count, marked } in outputs.iter().flat_map(|it| &it.by_side) {
+        for register in [here, cell, Some(count), marked].into_iter().flatten() {
+            is_used[usize::from(register)] = true;
         }
     }
+    for (to, operation) in operations.iter().enumerate().rev() {
+        let operands = match operation {
+            Operation::Here(squares) if is_used[to] => std::slice::from_ref(squares),
+            Operation::Apply(_, operands) if is_used[to] => operands,
+            _ => &[],
+        };
+        operands.iter().for_each(|&operand| is_used[usize::from(operand)] = true);
+    }
+    is_used
 }

@@ -1,17 +1,28 @@
 //! Parsing an expression. From loosest to tightest: `or`, `and`, `not`, comparisons, `+`, `|`, `^`,
-//! `&` and `-`, `~`.
+//! `&` and `-`, `*` and `/` and `%`, and then `~` and a minus sign.
+//!
+//! That `-` binds tighter than `+` suits squares, and changes no sum of numbers.
 
 use std::ops::Range;
 
 use super::{Checked, Flaw};
 
+const LARGEST_LITERAL: u32 = 100_000;
 pub(super) const LONGEST: usize = 2000;
 /// Brackets, `~` and `not` inside each other, and definitions that use each other.
 pub(super) const DEEPEST: usize = 32;
 
 /// Binary operators, by how tightly they bind. `not` comes before the comparisons.
-pub(super) const LEVELS: [&[&str]; 7] =
-    [&["or"], &["and"], &["==", "!=", "<=", ">=", "<", ">"], &["+"], &["|"], &["^"], &["&", "-"]];
+pub(super) const LEVELS: [&[&str]; 8] = [
+    &["or"],
+    &["and"],
+    &["==", "!=", "<=", ">=", "<", ">"],
+    &["+"],
+    &["|"],
+    &["^"],
+    &["&", "-"],
+    &["*", "/", "%"],
+];
 const COMPARISONS: usize = 2;
 
 pub(super) struct Expression<'a> {
@@ -22,7 +33,7 @@ pub(super) struct Expression<'a> {
 pub(super) enum Form<'a> {
     Name(&'a str),
     Number(u32),
-    /// `~` and `not` are functions too.
+    /// `~`, `not` and a minus sign are functions too.
     Call(&'a str, Vec<Expression<'a>>),
     /// The first operand, and each further one with its operator. A list, so that length costs no
     /// depth.
@@ -59,6 +70,7 @@ impl<'a> Parser<'a> {
     fn peek(&self) -> &'a str {
         match &self.text[self.token.clone()] {
             "–" | "—" | "−" => "-",
+            "×" => "*",
             token => token,
         }
     }
@@ -140,7 +152,7 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Checked<Expression<'a>> {
         let word = self.peek();
         match word {
-            "~" => return self.prefixed("~", Self::operand),
+            "~" | "-" => return self.prefixed(word, Self::operand),
             "(" => {
                 let open = self.advance();
                 let inner = self.nested(|parser| parser.chain(0))?;
@@ -153,12 +165,12 @@ impl<'a> Parser<'a> {
         }
         let span = self.advance();
         if word.starts_with(|first: char| first.is_ascii_digit()) {
-            let number = word.parse().ok().filter(|&number| number <= 1000);
+            let number = word.parse().ok().filter(|&number| number <= LARGEST_LITERAL);
             let not_one = || {
                 Flaw::new(
                     &span,
-                    format!("`{word}` is not a count"),
-                    "write a whole number from 0 to 1000",
+                    format!("`{word}` is not a whole number up to {LARGEST_LITERAL}"),
+                    "write one; a fraction belongs in the weight",
                 )
             };
             return Ok(Expression { form: Form::Number(number.ok_or_else(not_one)?), span });

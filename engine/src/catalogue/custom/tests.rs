@@ -1,8 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::chess::{BitBoard, Position};
-use crate::eval::{Breakdown, Evaluator};
+use crate::bench;
+use crate::catalogue::{CATALOGUE_SLOTS, Entry, Term};
+use crate::chess::{BitBoard, Position, Square};
+use crate::eval::{Breakdown, Counts, Evaluator, Extractor};
 use crate::input::{Result, Source};
 use crate::set::Set;
 use crate::testing::{positions, seeded};
@@ -15,61 +17,148 @@ fn counting(squares: &str) -> Result<Set> {
     parse(&format!("[custom.mine]\nsquares = {}\nweight = 1", toml::Value::from(squares)))
 }
 
-/// A built-in term with its weights, and the keys that say the same.
-const RESTATED: [(&str, &str); 17] = [
-    ("material.knight = 3", "squares = 'own.knights', weight = 3"),
-    ("pawn.isolated = [1, 2, 3, 4, 5, 6, 7, 8]", "squares = 'own.isolated', by = 'file', weight = [1, 2, 3, 4, 5, 6, 7, 8]"),
-    ("pawn.doubled = 5", "squares = 'own.doubled - own.isolated', weight = 5"),
-    ("pawn.doubled_file = 5", "squares = 'files(own.doubled) & rank_1', weight = 5"),
-    ("pawn.chained = 7", "squares = 'own.pawns & own.pawn_attacks & ~beside(own.pawns)', weight = 7"),
-    ("pawn.defended = [1, 2, 4, 8, 16, 32]", "squares = 'own.pawns & own.pawn_attacks', by = 'rank', weight = [0, 1, 2, 4, 8, 16, 32, 0]"),
-    ("pawn.backward_exposed = 2", "squares = 'own.backward - enemy.pawn_files', weight = 2"),
-    ("pawn.centre_blocked = 9", "squares = 'forward(own.pawns & (d2 | e2)) & occupied', weight = 9"),
-    ("pawn.near_king = 4", "squares = 'own.pawns & around(own.king, 2)', weight = 4"),
-    ("knight.outpost = { opening = 3, ending = 40 }", "squares = 'own.knights - enemy.attack_span', opening = 3, ending = 40"),
-    ("knight.square = { weight.c3 = 5, fixed = true }", "squares = 'own.knights', by = 'square', weight.c3 = 5"),
-    ("bishop.pair = 30", "squares = 'own.king', when = 'own.bishops & light and own.bishops & dark', weight = 30"),
-    ("bishop.own_pawns = -3", "squares = 'own.pawns & same_colour(own.bishops)', weight = -3"),
-    ("rook.behind_passer = 6", "squares = 'own.rooks & (behind(own.passed) | ahead(enemy.passed))', weight = 6"),
-    ("rook.open_file = 8", "squares = 'own.rooks & open_files', weight = 8"),
-    ("men.tempo = 11", "squares = 'own.king', when = 'own.to_move', weight = 11"),
-    (
-        "king.safe_checks = [1, 3, 9, 27]",
-        "by = 'count', weight = [0, 1, 3, 9, 27], squares = '''(knight_moves(own.king) & enemy.knight_attacks
-           | bishop_moves(own.king) & (enemy.bishop_attacks | enemy.queen_attacks)
-           | rook_moves(own.king) & (enemy.rook_attacks | enemy.queen_attacks))
-           & (~own.attacks | enemy.double_attacks) - enemy.men'''",
-    ),
-];
+fn restated_catalogue() -> Set {
+    parse(include_str!("../../../../examples/catalogue.toml")).unwrap()
+}
 
-proptest! {
-    #![proptest_config(seeded(12))]
+/// For each slot of `term`, the slot of `restated` that should count the same.
+fn restated_slots(term: &Term, restated: &[Term]) -> Option<Vec<usize>> {
+    let named = |name: String| restated.iter().find(|it| it.name() == name);
+    let name = format!("custom.{}", term.name().replace('.', "_"));
+    let slot = |(at, cell): (usize, String)| match named(name.clone()) {
+        Some(own) => {
+            Some(own.first_slot + own.cells().iter().position(|it| *it == cell).unwrap_or(at))
+        }
+        None => Some(named(format!("{name}_{cell}"))?.first_slot),
+    };
+    (0..term.slots().len()).map(|at| (at, term.shape.label(at))).map(slot).collect()
+}
 
-    #[test]
-    fn built_in_terms_can_be_restated_exactly(positions in prop::collection::vec(positions(), 40)) {
-        for (built_in, keys) in RESTATED {
-            let sets = [built_in.to_owned(), format!("custom.mine = {{ {keys} }}")].map(|text| parse(&text).unwrap());
-            let mut evaluators = sets.each_ref().map(Evaluator::new);
-            for position in &positions {
-                let [old, new] = sets.each_ref().map(|set| Breakdown::new(set, position).terms.remove(0));
-                prop_assert_eq!((old.white, old.black), (new.white, new.black), "{} {}", built_in, position);
-                prop_assert_eq!(evaluators[0].evaluate(position), evaluators[1].evaluate(position));
-            }
+#[test]
+fn all_but_two_of_the_catalogue_can_be_restated_exactly() {
+    let (set, mut missing, mut pairs) = (restated_catalogue(), Vec::new(), Vec::new());
+    let restated = set.terms();
+    for term in Term::all() {
+        match restated_slots(&term, &restated) {
+            Some(slots) => pairs.extend(term.slots().zip(slots).map(|slots| (term.clone(), slots))),
+            None => missing.push(term.name().to_owned()),
+        }
+    }
+    assert_eq!(missing, ["passer.unstoppable", "men.trouble"]);
+    for (term, (_, custom)) in &pairs {
+        assert!(restated.iter().any(|it| it.slots().contains(custom) && it.effect == term.effect));
+    }
+    // Between them, these positions count in every slot of the catalogue.
+    for position in bench::probe_positions() {
+        let (Counts(mut counts), _) =
+            Counts::of(Entry::all().collect(), &set.program, &(&position).into());
+        for (term, (built_in, custom)) in &pairs {
+            assert_eq!(
+                std::mem::take(&mut counts[*custom]),
+                counts[*built_in],
+                "{} {position}",
+                term.name()
+            );
+        }
+        assert!(counts[CATALOGUE_SLOTS..].iter().all(|it| *it == [0, 0]), "{position}");
+    }
+}
+
+/// With weights that the search holds exactly, and that differ from cell to cell.
+fn weighted(mut set: Set) -> Set {
+    for term in set.terms() {
+        set.set_option(term.name(), "{ opening = 0, ending = 0, cells = 'each' }").unwrap();
+    }
+    let values = (0..set.weights().len()).map(|at| (at * 7919 % 101) as f64 / 16.0 - 3.0);
+    set.with_weights("", &values.collect::<Vec<_>>())
+}
+
+#[test]
+fn native_code_and_the_interpreter_and_the_breakdown_agree_on_the_catalogue() {
+    let set = weighted(restated_catalogue());
+    assert!(set.native().is_some());
+    let (mut native, mut interpreted) = (Evaluator::new(&set), Evaluator::interpreting(&set));
+    for (at, position) in bench::probe_positions().iter().enumerate() {
+        let score = native.evaluate(position);
+        assert_eq!(score, interpreted.evaluate(position), "{position}");
+        if at % 50 == 0 {
+            assert!(
+                (Breakdown::new(&set, position).total() - f64::from(score.raw())).abs() <= 0.51,
+                "{position}"
+            );
         }
     }
 }
 
+#[test]
+fn numbers_are_worked_out_as_the_manual_says() {
+    let position: Position = "r3k3/8/8/3p4/8/2N5/P6P/R3K2R b Kq -".parse().unwrap();
+    for (value, expected) in [
+        ("1 + 2 * 3 - 4 - 5", [-2, -2]),
+        ("10 - count(own.pawns) + 1", [9, 10]),
+        ("-7 / count(own.rooks)", [-3, -7]),
+        ("-7 % count(own.rooks)", [-1, 0]),
+        ("5 / count(own.knights) + 5 % count(own.queens)", [10, 5]),
+        ("abs(1 - count(own.men)) + min(2, 3) * max(-1, -4)", [3, 0]),
+        ("10 * rank(own.pawns) + file(own.pawns)", [21, 44]),
+        ("10 * rank(enemy.king) + file(enemy.king)", [85, 85]),
+        ("rank(own.queens) + file(own.queens)", [0, 0]),
+        ("distance(own.king, enemy.pawns)", [4, 6]),
+        ("manhattan(own.king, enemy.pawns)", [5, 9]),
+        ("100 * distance(own.king, none) + manhattan(none, all)", [815, 815]),
+        ("count(between(own.king, own.rooks))", [5, 3]),
+        ("if(own.can_castle, file(own.castling_rooks), 0)", [8, 1]),
+        ("phase", [17, 17]),
+    ] {
+        let set = parse(&format!("custom.mine = {{ value = '{value}', weight = 1 }}")).unwrap();
+        let term = Breakdown::new(&set, &position).terms.remove(0);
+        assert_eq!([term.white, term.black], expected.map(f64::from), "{value}");
+        assert_eq!(
+            Evaluator::new(&set).evaluate(&position).raw(),
+            expected[0] - expected[1],
+            "{value}"
+        );
+    }
+}
+
+#[test]
+fn the_phase_follows_the_sets_formula_and_newer_names_may_be_defined() {
+    let white = |set: &Set| {
+        Breakdown::new(set, &"4k3/8/8/8/8/8/8/3QK3 w - -".parse().unwrap()).terms[0].white
+    };
+    let mut set = parse("custom.mine = { value = 'phase', weight = 1 }").unwrap();
+    assert_eq!(white(&set), 20.0);
+    set.set_option("stage.steps", "6").unwrap();
+    assert_eq!(white(&set), 5.0);
+    set.set_option("define.phase", "'3'").unwrap();
+    assert_eq!(white(&set), 3.0);
+    let older = "define.here = 'centre'\ncustom.mine = { squares = 'here', weight = 1 }";
+    assert_eq!(white(&parse(older).unwrap()), 4.0);
+}
+
+#[test]
+fn the_largest_values_and_weights_saturate_and_do_not_wrap() {
+    let set =
+        parse("custom.mine = { when = 'own.queens', value = '16000', weight = 10000 }").unwrap();
+    let score = |fen: &str| Evaluator::new(&set).evaluate(&fen.parse().unwrap()).raw();
+    assert!(
+        score("4k3/8/8/8/8/8/8/3QK3 w - -") > 10_000
+            && score("3qk3/8/8/8/8/8/8/4K3 w - -") < -10_000
+    );
+}
+
 fn tokens() -> impl Strategy<Value = String> {
-    let words = "& | ^ - ~ + ( ) , == < >= and or not 2 99999999999 e4 count( forward( around( queen_moves( any( é \u{0} \" . own.";
+    let words = "& | ^ - ~ + * / % here 0 rank( if( min( distance( ( ) , == < >= and or not 2 99999999999 e4 count( forward( around( queen_moves( any( é \u{0} \" . own.";
     let words = words.split(' ').map(String::from).chain(names::all().step_by(5));
     prop::collection::vec(prop::sample::select(words.collect::<Vec<_>>()), 0..12)
         .prop_map(|words| words.join(" "))
 }
 
 fn expressions() -> impl Strategy<Value = String> {
-    let names: Vec<String> = names::all().filter(|name| !name.ends_with("to_move")).collect();
+    let names: Vec<String> = names::all().filter(|name| counting(name).is_ok()).collect();
+    let names = [names, vec!["here".to_owned(); 20]].concat();
     prop::sample::select(names).prop_recursive(4, 12, 2, |inner| {
-        let functions = "~ forward backward west east beside ahead behind files ranks around same_colour knight_moves queen_moves";
+        let functions = "~ forward backward west east beside ahead behind files ranks around same_colour knight_moves queen_moves mirror";
         prop_oneof![
             (prop::sample::select(functions.split(' ').collect::<Vec<_>>()), inner.clone()).prop_map(|(name, of)| format!("{name}({of})")),
             (inner.clone(), prop::sample::select(vec!["&", "|", "^", "-"]), inner).prop_map(|(left, by, right)| format!("{left} {by} {right}")),
@@ -77,16 +166,51 @@ fn expressions() -> impl Strategy<Value = String> {
     })
 }
 
+fn numbers() -> impl Strategy<Value = String> {
+    let pick = |words: &'static str| prop::sample::select(words.split(' ').collect::<Vec<_>>());
+    let leaves = prop_oneof![
+        (0..20).prop_map(|number| format!("{number}")),
+        (pick("count rank file"), expressions()).prop_map(|(name, of)| format!("{name}({of})")),
+        (pick("distance manhattan"), expressions(), pick("here own.king enemy.pawns"))
+            .prop_map(|(name, from, to)| format!("{name}({from}, {to})")),
+    ];
+    leaves.prop_recursive(3, 6, 2, move |inner| {
+        prop_oneof![
+            (pick("- abs"), inner.clone()).prop_map(|(name, of)| format!("{name}({of})")),
+            (inner.clone(), pick("+ - * / %"), inner.clone())
+                .prop_map(|(left, by, right)| format!("({left} {by} {right})")),
+            (pick("min max"), inner.clone(), inner.clone())
+                .prop_map(|(name, left, right)| format!("{name}({left}, {right})")),
+            (inner.clone(), pick("< <= == !="), inner)
+                .prop_map(|(left, by, right)| format!("if({left} {by} {right}, {right}, 1)")),
+        ]
+    })
+}
+
+/// The keys of a term that goes through squares.
+fn rules() -> impl Strategy<Value = String> {
+    let cell = prop_oneof![
+        prop::sample::select(vec!["nothing", "rank", "file", "square"])
+            .prop_map(|by| format!("by = '{by}'")),
+        numbers().prop_map(|index| format!("index = '{index}'")),
+    ];
+    let each =
+        prop::sample::select(vec!["own.pawns", "enemy.pieces", "own.king", "centre", "none"]);
+    let group = prop::sample::select(vec!["none", "danger", "scale"]);
+    (each, expressions(), numbers(), cell, group).prop_map(|(each, when, value, cell, group)| {
+        format!("each = '{each}', when = '{when}', value = '{value}', {cell}, group = '{group}', weight = 0")
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn any_text_is_a_term_or_a_placed_error(text in prop_oneof![tokens(), "\\PC{0,30}"]) {
-        for set in [counting(&text), parse(&format!("[custom.mine]\nwhen = {}\nsquares = 'all'\nweight = 1", toml::Value::from(text.clone())))] {
-            match set {
-                Ok(set) => _ = Evaluator::new(&set).evaluate(&Position::start()),
-                Err(fault) => prop_assert!(fault.line() == Some(2) && !fault.as_error().is_empty(), "{fault}"),
-            }
+    fn any_text_is_a_term_or_a_placed_error(text in prop_oneof![tokens(), "\\PC{0,30}"], key in prop::sample::select(Key::ALL.to_vec())) {
+        let other = if key == Key::Each { "squares" } else { "each" };
+        match parse(&format!("[custom.mine]\n{} = {}\n{other} = 'all'\nweight = 1", key.name(), toml::Value::from(text))) {
+            Ok(set) => _ = Evaluator::new(&set).evaluate(&Position::start()),
+            Err(fault) => prop_assert!(fault.line() == Some(2) && !fault.as_error().is_empty(), "{fault}"),
         }
     }
 }
@@ -95,11 +219,39 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn any_term_is_the_same_for_both_sides_and_is_written_back(text in expressions(), position in positions()) {
-        let set = counting(&text).unwrap();
-        let [here, there] = [&position, &position.mirrored()].map(|it| Breakdown::new(&set, it).terms[0].squares.unwrap());
+    fn any_squares_are_the_same_for_both_sides(text in expressions(), position in positions()) {
+        let set = counting(&text.replace("here", "e2")).unwrap();
+        let mut extractor = Extractor::new(&set);
+        let [here, there] = [&position, &position.mirrored()].map(|it| {
+            extractor.extract(it);
+            extractor.squares().next().unwrap()
+        });
         prop_assert_eq!(here, [there[1].flip_ranks(), there[0].flip_ranks()]);
-        prop_assert_eq!(parse(&set.to_toml(&[])).unwrap(), set);
+        prop_assert_eq!(Some(here), Breakdown::new(&set, &position).terms[0].squares);
+    }
+
+    #[test]
+    fn any_terms_score_the_same_on_every_path_and_are_written_back(
+        rules in prop::collection::vec(rules(), 1..4),
+        positions in prop::collection::vec(positions(), 4),
+    ) {
+        let terms = rules.iter().enumerate().map(|(n, keys)| format!("custom.t{n} = {{ {keys} }}\n"));
+        let set = match parse(&format!("material.pawn = 0\n{}", terms.collect::<String>())) {
+            Ok(set) => weighted(set),
+            Err(fault) => return Ok(prop_assert!(fault.to_string().contains("could count up to"), "{fault}")),
+        };
+        prop_assert_eq!(&parse(&set.to_toml(&[])).unwrap(), &set);
+        let (mut native, mut interpreted) = (Evaluator::new(&set), Evaluator::interpreting(&set));
+        for position in &positions {
+            let score = native.evaluate(position);
+            prop_assert_eq!(score, interpreted.evaluate(position));
+            let (Counts(counts), _) = Counts::of(set.entries(), &set.program, &position.into());
+            let (Counts(mirrored), _) = Counts::of(set.entries(), &set.program, &(&position.mirrored()).into());
+            prop_assert!(counts.iter().zip(mirrored).all(|(own, other)| *own == [other[1], other[0]]));
+            for (slots, spread) in set.program.spreads() {
+                prop_assert!(counts[slots].iter().all(|[white, black]| white.abs_diff(*black) <= spread));
+            }
+        }
     }
 }
 
@@ -135,9 +287,29 @@ fn errors_point_into_the_expression() {
         ("all & (own.pawns", 18, "never closed"),
         ("all & count(all)", 18, "gives a number, and not squares"),
         ("all &", 17, "ends too soon"),
+        ("knight_moves(here)", 25, "`here` has no square yet"),
+        ("all & between(all)", 18, "give it two sets of squares"),
     ] {
         let shown = counting(squares).unwrap_err().as_error();
         assert!(shown.contains(&format!("my.toml:2:{column}")) && shown.contains(words), "{shown}");
+    }
+}
+
+#[test]
+fn keys_that_do_not_go_together_are_refused() {
+    for (keys, words) in [
+        ("description = 'none'", "does not say what it counts"),
+        ("each = 'own.pawns', by = 'rank', index = '1'", "both `by` and `index`"),
+        ("value = '1', by = 'file'", "no squares to go by"),
+        ("each = 'own.pawns', by = 'count'", "no squares to count"),
+        ("value = 'own.pawns'", "count(…) gives their number"),
+        ("value = '1.5'", "a fraction belongs in the weight"),
+        ("each = 'here'", "`here` has no square yet"),
+        ("value = 1, group = 'threat'", "danger"),
+    ] {
+        let shown =
+            parse(&format!("custom.mine = {{ {keys}, weight = 1 }}")).unwrap_err().as_error();
+        assert!(shown.contains(words), "{shown}");
     }
 }
 
@@ -146,30 +318,33 @@ fn the_limits_are_kept() {
     let chain = |length: usize| {
         (1..length).map(|n| format!("x{n} = 'x{0} | x{0}'\n", n - 1)).collect::<String>()
     };
-    let shifts: Vec<String> = names::all()
-        .filter(|it| it.starts_with("own.") && it != "own.to_move")
-        .map(|it| format!("around({it}, 3)"))
-        .collect();
+    let terms = |count: usize, keys: &dyn Fn(usize) -> String| {
+        parse(
+            &(0..count)
+                .map(|n| format!("custom.t{n} = {{ {}, weight = 1 }}\n", keys(n)))
+                .collect::<String>(),
+        )
+    };
+    let ring =
+        |n: usize| format!("squares = 'around(around(own.men - {}, 7), 7)'", Square::index(n % 64));
     for (set, words) in [
         (counting(&"all | ".repeat(400)), "2000 characters"),
         (counting(&"(".repeat(1000)), "32 deep"),
         (counting(&"~".repeat(1000)), "32 deep"),
-        (counting(&shifts.join("|")), "256 operations"),
+        (terms(64, &ring), "16384 operations"),
+        (terms(1, &|_| "each = 'all', value = '300'".into()), "could count up to 19200"),
+        (terms(1, &|_| format!("value = '{}1'", "100000 * ".repeat(4))), "could overflow"),
         (parse(&format!("[define]\nx0 = 'all'\n{}", chain(60))), "32 deep"),
         (parse("define = { a = 'b', b = 'a' }"), "by itself"),
         (parse("define = { e4 = 'all' }"), "e4"),
-        (
-            parse(
-                &(0..33)
-                    .map(|n| format!("custom.t{n} = {{ squares = 'all', weight = 1 }}\n"))
-                    .collect::<String>(),
-            ),
-            "32",
-        ),
+        (terms(129, &|_| "squares = 'all'".into()), "128"),
     ] {
         let fault = set.unwrap_err();
         assert!(fault.to_string().contains(words), "{fault}");
     }
     assert!(parse(&format!("[define]\nx0 = 'own.men'\n{}", chain(30))).is_ok());
+    assert!(
+        terms(128, &|n| ring(n).replace('7', "1").replace("around(around", "around(west")).is_ok()
+    );
     assert!(counting(&("all|".repeat(490) + "all")).is_ok());
 }
