@@ -12,6 +12,7 @@ mod games;
 mod arena;
 mod training;
 
+mod discovery;
 mod view;
 
 mod work;

@@ -120,6 +120,13 @@ impl Entry {
         ROWS[self.0].name
     }
 
+    /// Whether a table of pawns, or of kings and pawns, keeps its score.
+    pub(crate) fn is_cached(self) -> bool {
+        [Needs::ONLY_PAWNS, Needs::KINGS_AND_PAWNS]
+            .iter()
+            .any(|&it| ROWS[self.0].needs.contains(it))
+    }
+
     pub(crate) fn index(self) -> usize {
         self.0
     }

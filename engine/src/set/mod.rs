@@ -1,6 +1,7 @@
 //! Heuristic sets: a choice of terms, their weights, and the settings of the search.
 
 pub(crate) mod built_in;
+mod cost;
 mod load;
 mod read;
 mod read_custom;

@@ -1,11 +1,11 @@
 //! A player as an experiment describes it. Each thread makes its own [`Player`] of it.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use counterweight::Set;
-use counterweight::chess::{Game, Variant};
+use counterweight::chess::{Game, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 use counterweight::search::{Clock, Limits, Searcher};
 
@@ -15,6 +15,7 @@ use super::outside::{Engines, Program};
 use super::player::{BuiltIn, Choice, Forfeit, Player, Request, Start};
 use super::spec::PlayerSpec;
 use crate::base::observer;
+use crate::base::observer::Progress;
 use crate::base::sync::lock;
 use crate::games::formats::move_book::MoveBook;
 
@@ -116,6 +117,28 @@ impl Entrant {
                 "check the engine",
             )
         })
+    }
+
+    /// Each thread has one player, who meets each of the `positions` afresh. The progress shows `work`.
+    pub(crate) fn analyse_each(&self, positions: &[&Position], work: &str) -> Result<Vec<Choice>> {
+        let is_chess960 = positions.iter().any(|position| position.variant() == Variant::Chess960);
+        let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
+        let (next, progress) = (AtomicUsize::new(0), Progress::spinner(work));
+        let by_thread = rayon::broadcast(|_| -> Result<Vec<(usize, Choice)>> {
+            let (mut player, mut choices) =
+                (self.start_player(variant, &Arc::default())?, Vec::new());
+            while let index = next.fetch_add(1, Relaxed)
+                && let Some(&position) = positions.get(index)
+            {
+                progress.say(format!("{work} {} of {}", index + 1, positions.len()));
+                choices.push((index, self.analyse(&mut *player, &Game::new(position.clone()))?));
+            }
+            Ok(choices)
+        });
+        let mut choices: Vec<_> =
+            by_thread.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        choices.sort_by_key(|choice| choice.0);
+        Ok(choices.into_iter().map(|choice| choice.1).collect())
     }
 
     fn fixed_limits(&self) -> Limits {

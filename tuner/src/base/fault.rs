@@ -1,5 +1,8 @@
 //! Faults in a step's settings, which remember the key that they are about.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 use counterweight::input::{Diagnostic, Result};
 
 pub(crate) struct Fault {
@@ -8,6 +11,18 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    /// Refuses a `value` of `key` that lies outside its `range`.
+    pub(crate) fn unless_within<T: PartialOrd + Display>(
+        key: &'static str,
+        value: Option<T>,
+        range: RangeInclusive<T>,
+    ) -> Result<(), Self> {
+        value.filter(|value| !range.contains(value)).map_or(Ok(()), |value| {
+            let cure = format!("use {} to {}", range.start(), range.end());
+            Err(Self::new(key, format!("`{key}` cannot be {value}"), cure))
+        })
+    }
+
     pub(crate) fn new(
         key: &'static str,
         cause: impl Into<String>,

@@ -24,6 +24,10 @@ impl StepCommand {
     }
 }
 
+fn commands() -> impl Iterator<Item = &'static Entry> {
+    KINDS.iter().filter(|kind| kind.traits.is_command)
+}
+
 fn command_of(kind: &Entry) -> Command {
     let traits = kind.traits;
     let command =
@@ -38,7 +42,7 @@ fn command_of(kind: &Entry) -> Command {
 
 impl Subcommand for StepCommand {
     fn augment_subcommands(tuner: Command) -> Command {
-        tuner.subcommands(KINDS.iter().map(command_of))
+        tuner.subcommands(commands().map(command_of))
     }
 
     fn augment_subcommands_for_update(tuner: Command) -> Command {
@@ -46,7 +50,7 @@ impl Subcommand for StepCommand {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        KINDS.iter().any(|kind| kind.traits.name == name)
+        commands().any(|kind| kind.traits.name == name)
     }
 }
 

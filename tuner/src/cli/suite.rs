@@ -1,11 +1,8 @@
 //! `suite`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
-use counterweight::chess::{Game, Variant};
 use counterweight::input::Result;
 use serde::Serialize;
 
@@ -13,7 +10,6 @@ use super::Output;
 use crate::arena::Entrant;
 use crate::arena::Limit;
 use crate::arena::PlayerSpec;
-use crate::base::observer::Progress;
 use crate::base::words;
 use crate::cli::lone_player;
 use crate::games::formats::suite::{self, Problem};
@@ -84,48 +80,25 @@ impl Suite {
     }
 }
 
-/// Each thread has one player, who meets each position afresh.
 fn solve(entrant: &Entrant, problems: &[Problem]) -> Result<Vec<Answer>> {
-    let is_chess960 =
-        problems.iter().any(|problem| problem.position.variant() == Variant::Chess960);
-    let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
-    let (next, progress) = (AtomicUsize::new(0), Progress::spinner("solving"));
-    let by_thread = rayon::broadcast(|_| -> Result<Vec<(usize, Answer)>> {
-        let (mut player, mut answers) =
-            (entrant.start_player(variant, &Arc::default())?, Vec::new());
-        while let index = next.fetch_add(1, Ordering::Relaxed)
-            && let Some(problem) = problems.get(index)
-        {
-            progress.say(format!("solving {} of {}", index + 1, problems.len()));
-            let position = &problem.position;
-            let choice = entrant.analyse(&mut *player, &Game::new(position.clone()))?;
-            let best = problem.best.iter().map(|&mv| position.san(mv));
-            let avoid = problem.avoid.iter().map(|&mv| format!("not {}", position.san(mv)));
-            answers.push((
-                index,
-                Answer {
-                    id: problem.id.clone(),
-                    fen: position.to_string(),
-                    expected: best
-                        .chain(avoid)
-                        .chain(problem.mate.map(|moves| format!("#{moves}")))
-                        .collect::<Vec<_>>()
-                        .join(" "),
-                    played: position.san(choice.mv),
-                    score: choice
-                        .score
-                        .map(|score| score.relative_to(position.side_to_move()).raw()),
-                    solved: problem.is_solved_by(choice.mv, choice.score),
-                    points: problem.points_for(choice.mv),
-                },
-            ));
+    let positions: Vec<_> = problems.iter().map(|problem| &problem.position).collect();
+    let choices = entrant.analyse_each(&positions, "solving")?;
+    let answers = problems.iter().zip(choices).map(|(problem, choice)| {
+        let position = &problem.position;
+        let best = problem.best.iter().map(|&mv| position.san(mv));
+        let avoid = problem.avoid.iter().map(|&mv| format!("not {}", position.san(mv)));
+        let expected = best.chain(avoid).chain(problem.mate.map(|moves| format!("#{moves}")));
+        Answer {
+            id: problem.id.clone(),
+            fen: position.to_string(),
+            expected: expected.collect::<Vec<_>>().join(" "),
+            played: position.san(choice.mv),
+            score: choice.score.map(|score| score.relative_to(position.side_to_move()).raw()),
+            solved: problem.is_solved_by(choice.mv, choice.score),
+            points: problem.points_for(choice.mv),
         }
-        Ok(answers)
     });
-    let mut answers: Vec<_> =
-        by_thread.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    answers.sort_by_key(|answer| answer.0);
-    Ok(answers.into_iter().map(|answer| answer.1).collect())
+    Ok(answers.collect())
 }
 
 fn describe(entrant: &Entrant, totals: &Totals) -> String {

@@ -87,6 +87,7 @@ impl Symmetric {
 }
 
 /// The lower triangular `L` with `A = L L'`.
+#[derive(Default)]
 pub(crate) struct Cholesky {
     /// Without the diagonal.
     rows: Vec<Vec<f64>>,
@@ -100,6 +101,40 @@ impl Cholesky {
         let mut x: Vec<[f64; 1]> = b.iter().map(|&entry| [entry]).collect();
         self.solve_each(&mut x);
         x.into_flattened()
+    }
+
+    /// Makes `A` one larger. `row` is its new last row.
+    pub(crate) fn push(&mut self, mut row: Vec<f64>) {
+        let diagonal = row.pop().unwrap_or_default();
+        self.continue_forward(&mut row, 0);
+        let pivot = diagonal - dot(&row, &row);
+        self.scales.push(if pivot > diagonal * 1e-14 { 1.0 / pivot.sqrt() } else { 0.0 });
+        self.rows.push(row);
+    }
+
+    /// Turns `b` into `L⁻¹ b`, where that has been done for its entries before `first`.
+    pub(crate) fn continue_forward(&self, b: &mut [f64], first: usize) {
+        for at in first..b.len() {
+            b[at] = (b[at] - dot(&self.rows[at], b)) * self.scales[at];
+        }
+    }
+
+    /// The `x` with `L' x = b`.
+    pub(crate) fn solve_upper(&self, b: &[f64]) -> Vec<f64> {
+        let mut x: Vec<[f64; 1]> = b.iter().map(|&entry| [entry]).collect();
+        self.backward(&mut x);
+        x.into_flattened()
+    }
+
+    /// The rows and columns of `A` from `first` on, with the earlier ones projected out: their Schur
+    /// complement.
+    pub(crate) fn complement_from(&self, first: usize) -> Vec<Vec<f64>> {
+        let with_diagonal = |(row, &scale): (&Vec<f64>, &f64)| {
+            [&row[first..], &[if scale > 0.0 { 1.0 / scale } else { 0.0 }]].concat()
+        };
+        let rows: Vec<Vec<f64>> =
+            self.rows.iter().zip(&self.scales).skip(first).map(with_diagonal).collect();
+        rows.iter().map(|own| rows.iter().map(|other| dot(own, other)).collect()).collect()
     }
 
     /// Solves for `N` right-hand sides in place.

@@ -1,6 +1,7 @@
-//! Matrices, statistics and the fit: pure functions of numbers.
+//! Matrices, statistics, the fit and stepwise regression: pure functions of numbers.
 
 pub(crate) mod fit;
 mod matrix;
-mod simd;
+pub(crate) mod simd;
 pub(crate) mod stats;
+pub(crate) mod stepwise;

@@ -1,10 +1,12 @@
 //! The kinds of step. Each has a folder, whose `Settings` implement [`Kind`], and a row in [`KINDS`].
 
 mod ablate;
+mod discover;
 mod fit;
 mod import;
 mod improve;
 mod r#match;
+mod propose;
 mod selfplay;
 mod spsa;
 mod sweep;
@@ -23,6 +25,7 @@ use crate::work::{Findings, GameOptions, Keys, Kind, Summary, Task, Traits};
 /// In the order of `tuner --help`.
 pub(crate) const KINDS: &[Entry] = &[
     Entry::of::<r#try::Settings>(),
+    Entry::of::<discover::Settings>(),
     Entry::of::<selfplay::Settings>(),
     Entry::of::<r#match::Settings>(),
     Entry::of::<tournament::Settings>(),
@@ -32,6 +35,7 @@ pub(crate) const KINDS: &[Entry] = &[
     Entry::of::<ablate::Settings>(),
     Entry::of::<sweep::Settings>(),
     Entry::of::<import::Settings>(),
+    Entry::of::<propose::Settings>(),
 ];
 
 /// The simplest step that has a player.

@@ -15,18 +15,7 @@ const DEFAULT_SMOOTHING: f64 = 300.0;
 /// Frees and fixes `weights` as the `request` asks, and returns the rest of what it asks.
 pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Settings, Fault> {
     let &Request { options, omit, edition, .. } = request;
-    for (key, value, range) in [
-        ("holdout", options.holdout, 0.0..=0.9),
-        ("mix", options.mix, 0.0..=1.0),
-        ("share", options.share, 1e-6..=1.0),
-        ("prior", options.prior, 0.0..=1e12),
-        ("max_passes", options.max_passes.map(|passes| passes as f64), 1.0..=1e5),
-    ] {
-        if let Some(value) = value.filter(|value| !range.contains(value)) {
-            let cure = format!("use {} to {}", range.start(), range.end());
-            return Err(Fault::new(key, format!("`{key}` cannot be {value}"), cure));
-        }
-    }
+    check_ranges(options)?;
     choose_free(options, weights)?;
     Ok(Settings {
         label: options.label,
@@ -44,6 +33,19 @@ pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Set
             .collect::<Result<_>>()
             .at_key("omit")?,
     })
+}
+
+pub(super) fn check_ranges(options: &FitOptions) -> Result<(), Fault> {
+    for (key, value, range) in [
+        ("holdout", options.holdout, 0.0..=0.9),
+        ("mix", options.mix, 0.0..=1.0),
+        ("share", options.share, 1e-6..=1.0),
+        ("prior", options.prior, 0.0..=1e12),
+        ("max_passes", options.max_passes.map(|passes| passes as f64), 1.0..=1e5),
+    ] {
+        Fault::unless_within(key, value, range)?;
+    }
+    Ok(())
 }
 
 /// Refuses a bound that no weight of a set could meet.

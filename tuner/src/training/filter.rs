@@ -5,10 +5,9 @@ use counterweight::chess::{Game, Position};
 use counterweight::eval::{Extractor, Feature};
 use counterweight::search::is_quiet;
 
-use super::Features;
-use super::FitOptions;
 use super::audit::{Audit, Dropped};
 use super::label_check::LabelCheck;
+use super::{Features, FitOptions, sample};
 use crate::base::bad_lines::BadLines;
 use crate::base::random::Stream;
 use crate::games::formats::features;
@@ -65,10 +64,9 @@ impl<'a> Filter<'a> {
     }
 
     pub(super) fn builder(&self, weight: f64) -> BatchBuilder<'_> {
-        let extractor = if let Features::FromSet(extractor) = self.features {
-            Some(extractor.clone())
-        } else {
-            None
+        let extractor = match self.features {
+            Features::FromSet(extractor) | Features::Fen(extractor) => Some(extractor.clone()),
+            Features::FromFile(_) => None,
         };
         let batch = Batch {
             chunks: [Chunk::new(weight), Chunk::new(weight)],
@@ -168,10 +166,11 @@ impl BatchBuilder<'_> {
     fn keep(&mut self, split: usize, position: &Position, result: f32, score: Option<Score>) {
         let features =
             self.extractor.as_mut().expect("only a set is given positions").extract(position);
-        let (ending_share, offset) = (
-            features.ending_share,
-            self.filter.model.narrow(&features.counts, features.ending_share, &mut self.kept),
-        );
+        let (ending_share, mut offset) = (features.ending_share, 0.0);
+        match self.filter.features {
+            Features::Fen(_) => self.kept = sample::packed(position),
+            _ => offset = self.filter.model.narrow(&features.counts, ending_share, &mut self.kept),
+        }
         self.push(split, position.key(), result, ending_share, offset, score);
     }
 

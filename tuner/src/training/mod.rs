@@ -8,6 +8,7 @@ mod label_check;
 mod loader;
 mod options;
 mod patterns;
+mod sample;
 mod sources;
 
 use std::collections::{BTreeMap, HashSet};
@@ -19,6 +20,7 @@ use counterweight::input::{Diagnostic, Result};
 use counterweight::{Edition, Set};
 pub(crate) use data::DataSpec;
 pub(crate) use options::{FitOptions, WEIGHTS_HEADING};
+pub(crate) use sample::{Sample, Sampled};
 
 use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
@@ -54,6 +56,8 @@ pub(crate) struct Training<'a> {
 enum Features {
     FromSet(Box<Extractor>),
     FromFile(Schema),
+    /// The position itself, if this set explains it.
+    Fen(Box<Extractor>),
 }
 
 impl<'a> Training<'a> {
@@ -89,20 +93,7 @@ impl<'a> Training<'a> {
     }
 
     pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {
-        let Request { sources, files, options, .. } = self.request;
-        let filter = self.filter();
-        let mut loader = Loader::new(&filter);
-        let mut hashes = HashSet::new();
-        for source in sources {
-            let file = &files[&source.path];
-            if hashes.insert(&file.hash) {
-                loader.read(file, source.weight, options.conventions_of(source))?;
-            } else {
-                let cause = format!("{} is given twice, and is read once", file.path.display());
-                observer::warn(&Diagnostic::new(cause, "to make it count more, add ,weight=2"));
-            }
-        }
-        loader.finish()
+        load(&self.request, &self.filter())
     }
 
     pub(crate) fn fit(&self, data: Dataset) -> Result<fit::Fit> {
@@ -113,6 +104,22 @@ impl<'a> Training<'a> {
     fn filter(&self) -> Filter<'_> {
         Filter::new(&self.model, &self.features, self.request.options, self.request.seed)
     }
+}
+
+fn load(request: &Request<'_>, filter: &Filter<'_>) -> Result<(Dataset, Audit)> {
+    let Request { sources, files, options, .. } = *request;
+    let mut loader = Loader::new(filter);
+    let mut hashes = HashSet::new();
+    for source in sources {
+        let file = &files[&source.path];
+        if hashes.insert(&file.hash) {
+            loader.read(file, source.weight, options.conventions_of(source))?;
+        } else {
+            let cause = format!("{} is given twice, and is read once", file.path.display());
+            observer::warn(&Diagnostic::new(cause, "to make it count more, add ,weight=2"));
+        }
+    }
+    loader.finish()
 }
 
 fn explain(missing: Missing) -> Diagnostic {

@@ -41,7 +41,7 @@ impl Source<'_> {
     pub(super) fn read(&self, games: &mut HashSet<u64>, gather: Gather<'_>) -> Result<Unscored> {
         let read = match self.filter.features {
             Features::FromFile(schema) => self.read_features(schema, gather),
-            Features::FromSet(_) => match Format::of(self.path)? {
+            Features::FromSet(_) | Features::Fen(_) => match Format::of(self.path)? {
                 Format::Log if table::has_positions(self.path)? => self.read_table(gather),
                 Format::Positions => self.read_lines(gather),
                 _ => return self.read_games(games, gather),

@@ -9,7 +9,7 @@ mod section;
 mod table;
 pub(crate) mod terminal;
 
-pub(crate) use section::{Gallery, Panel, Section};
+pub(crate) use section::{Diagram, Gallery, Panel, Section};
 pub(crate) use table::Table;
 
 use crate::math::stats::Estimate;

@@ -1,5 +1,7 @@
 //! What was found, described without regard to where it is shown.
 
+use counterweight::chess::{BitBoard, Position};
+
 use super::Table;
 use super::chart::{Figure, Heatmap};
 use crate::games::playback::Playback;
@@ -34,9 +36,26 @@ pub(crate) struct Gallery {
     pub(crate) panels: Vec<Panel>,
 }
 
+impl Gallery {
+    pub(super) fn has_positions(&self) -> bool {
+        self.panels.iter().any(|panel| matches!(panel, Panel::Position(_)))
+    }
+}
+
 pub(crate) enum Panel {
     Chart(Figure),
     Board(Box<Heatmap>),
+    Position(Box<Diagram>),
+}
+
+/// A position with some squares marked.
+pub(crate) struct Diagram {
+    pub(crate) title: String,
+    pub(crate) caption: String,
+    /// Shown under it as they are.
+    pub(crate) lines: String,
+    pub(crate) position: Position,
+    pub(crate) marked: BitBoard,
 }
 
 impl Section {
@@ -81,6 +100,13 @@ impl Section {
     /// Games to step through.
     pub(crate) fn games(&mut self, games: Vec<Playback>) {
         self.blocks.push(Block::Games(games));
+    }
+
+    pub(super) fn has_pieces(&self) -> bool {
+        self.blocks.iter().any(|block| match block {
+            Block::Gallery(gallery) => gallery.has_positions(),
+            _ => matches!(block, Block::Games(_)),
+        })
     }
 
     pub(crate) fn first_figure(&self) -> Option<&Figure> {

@@ -44,6 +44,8 @@ pub(crate) trait Kind:
 pub(crate) struct Traits {
     /// In files and on the command line.
     pub(crate) name: &'static str,
+    /// If not, it is only a part of other steps, or a step in a file.
+    pub(crate) is_command: bool,
     pub(crate) plays_games: bool,
     /// Whether later steps can name it as their data.
     pub(crate) makes_log: bool,
@@ -65,6 +67,7 @@ impl Traits {
     pub(crate) const fn named(name: &'static str) -> Self {
         Self {
             name,
+            is_command: true,
             plays_games: false,
             makes_log: false,
             makes_set: false,

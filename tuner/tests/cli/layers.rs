@@ -13,7 +13,7 @@ fn each_layer_imports_only_from_those_before_it() {
             &["math"],
             &["games"],
             &["arena", "training"],
-            &["view"],
+            &["discovery", "view"],
             &["work"],
             &["steps"],
             &["run"],

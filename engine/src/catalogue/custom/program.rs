@@ -133,6 +133,22 @@ impl Program {
         self.outputs.iter().map(|output| (output.slots.clone(), output.spread))
     }
 
+    /// About how many simple operations one evaluation takes.
+    pub(crate) fn operations(&self) -> usize {
+        const ENTRY: usize = 60;
+        const CALL: usize = 12;
+        const REPORT: usize = 2;
+        /// A loop's branch is hard to predict.
+        const LOOP: usize = 12;
+        const TURNS: usize = 2;
+        let of_step = |step: &Step| if matches!(step.1, Operator::Call(_)) { CALL } else { 1 };
+        let of_block = |block: &Block| {
+            block.steps.iter().map(of_step).sum::<usize>() + REPORT * block.reports.len()
+        };
+        let loops = self.loops.iter().map(|each| LOOP + TURNS * of_block(&each.body));
+        if self.is_empty() { 0 } else { ENTRY + of_block(&self.once) + loops.sum::<usize>() }
+    }
+
     pub(crate) fn has(&self, effect: Effect) -> bool {
         self.outputs.iter().any(|output| output.effect == effect)
     }

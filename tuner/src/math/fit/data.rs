@@ -142,6 +142,24 @@ impl Dataset {
         [&self.training, &self.held_out].map(|chunks| chunks.iter().map(|it| it.rows.len()).sum())
     }
 
+    /// Each position of a `split`, after the number of its game and its weight.
+    pub(crate) fn rows_by_game(
+        &self,
+        split: usize,
+    ) -> impl Iterator<Item = (u32, f64, &Row, &[Feature])> {
+        let chunks = [&self.training, &self.held_out][split];
+        let lengths = chunks.iter().flat_map(Chunk::game_lengths);
+        let games = (0..).zip(lengths).flat_map(|(game, length)| std::iter::repeat_n(game, length));
+        let rows = chunks.iter().flat_map(|chunk| chunk.positions().map(|it| (chunk.weight, it)));
+        games.zip(rows).map(|(game, (weight, (row, features)))| (game, weight, row, features))
+    }
+
+    /// Whether over a tenth of the positions do not say which game they are from.
+    pub(crate) fn lacks_games(&self) -> bool {
+        let lone: usize = self.chunks().filter(|it| it.lacks_games()).map(|it| it.rows.len()).sum();
+        10 * lone > self.positions().iter().sum()
+    }
+
     pub(super) fn chunks(&self) -> impl Iterator<Item = &Chunk> {
         self.training.iter().chain(&self.held_out)
     }

@@ -17,7 +17,7 @@ use crate::math::stats::significance::t_95;
 
 /// The correlation of the most lasting features, such as material, over that of the mean placebo. It
 /// was measured on self-play, against errors that were clustered by game.
-const MOST_LASTING: f64 = 3.0;
+pub(crate) const MOST_LASTING: f64 = 3.0;
 /// A term is taken for one of those, with the weight of this many of its own placebos.
 const POOLING: f64 = 12.0;
 const MATERIAL_CLASSES: usize = 128;

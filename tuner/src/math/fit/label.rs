@@ -82,6 +82,18 @@ impl Label {
     }
 }
 
+impl Dataset {
+    /// Replaces the results with the label that [`Label::choose`] chooses, and returns that.
+    pub(crate) fn relabel(
+        &mut self,
+        asked: Option<Label>,
+        preferred: Label,
+        mix: Option<f64>,
+    ) -> Result<Label, Missing> {
+        Label::choose(asked, preferred, self).inspect(|label| label.apply(mix, self))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::data::{Chunk, in_order};
+use super::data::{Chunk, NO_SCORE, Row, in_order};
 
 /// The scale, for centipawns, at which 400 of them mean odds of ten to one.
 pub(super) const ELO_SCALE: f64 = std::f64::consts::LN_10 / 400.0;
@@ -21,10 +21,10 @@ pub(crate) enum Loss {
 
 /// A position's loss, with its first two derivatives by the logit. The second is Gauss-Newton's,
 /// which is never negative.
-pub(super) struct PointLoss {
-    pub(super) loss: f64,
-    pub(super) derivative: f64,
-    pub(super) curvature: f64,
+pub(crate) struct PointLoss {
+    pub(crate) loss: f64,
+    pub(crate) derivative: f64,
+    pub(crate) curvature: f64,
 }
 
 #[inline(always)]
@@ -52,7 +52,7 @@ fn exp(x: f64) -> f64 {
 
 impl Loss {
     #[inline(always)]
-    pub(super) fn at(self, logit: f64, label: f32) -> PointLoss {
+    pub(crate) fn at(self, logit: f64, label: f32) -> PointLoss {
         let (predicted, label) = (sigmoid(logit), f64::from(label));
         let (error, variance) = (predicted - label, predicted * (1.0 - predicted));
         match self {
@@ -114,6 +114,22 @@ impl Loss {
         }
         Some(scale)
     }
+}
+
+/// The scale at which centipawns best predict their labels, or the usual one if they do not.
+pub(crate) fn best_scale(scored: impl Iterator<Item = (f64, f32)>) -> f64 {
+    let mut chunk = Chunk::new(1.0);
+    for (score, label) in scored {
+        chunk.push(
+            Row { label, ending_share: 0.0, offset: score as f32, score: NO_SCORE, features: 0 },
+            &[],
+        );
+    }
+    let chunks = [chunk];
+    let scale = Loss::Squared.best_scale(&chunks, ELO_SCALE, |chunk| {
+        chunk.rows.iter().map(|it| (it.offset.into(), it.label))
+    });
+    scale.unwrap_or(ELO_SCALE)
 }
 
 #[cfg(test)]

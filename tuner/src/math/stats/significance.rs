@@ -6,7 +6,7 @@ use super::Z_95;
 pub(crate) const LEVEL: f64 = 0.05;
 
 /// The standard normal distribution function.
-pub(super) fn normal_cdf(z: f64) -> f64 {
+pub(crate) fn normal_cdf(z: f64) -> f64 {
     0.5 * libm::erfc(-z / std::f64::consts::SQRT_2)
 }
 

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 use counterweight::input::Result;
 use counterweight::{Edition, Set};
 pub(super) use findings::{Findings, has_one_weight_for_all_cells, note_on_cells};
+pub(super) use present::data_section;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -232,17 +233,25 @@ impl Settings {
 
     /// On one thread, by a rule of thumb.
     fn seconds(&self, rehearsal: &Rehearsal<'_>) -> f64 {
-        let positions = |source: &DataSpec| match rehearsal.setup.inputs.get(&source.path) {
-            Some(input) => unpacked_bytes(&input.path) / BYTES_PER_POSITION,
-            None => QUIET_POSITIONS * rehearsal.games_in(&source.path),
-        };
-        let positions =
-            self.sources().iter().map(positions).sum::<f64>() * self.options.share.unwrap_or(1.0);
+        let positions = expected_positions(&self.options, self.sources(), rehearsal);
         let terms = self.start(rehearsal.setup).map_or(0, |set| set.terms().len());
         // Fitting again without a term starts near its answer.
         let fits = 1.0 + self.omit.len() as f64 / 8.0;
         positions * fits * (SECONDS_PER_POSITION + SECONDS_PER_TERM * terms as f64)
     }
+}
+
+/// How many a fit would get from `sources`, by a rule of thumb.
+pub(super) fn expected_positions(
+    options: &FitOptions,
+    sources: &[DataSpec],
+    rehearsal: &Rehearsal<'_>,
+) -> f64 {
+    let positions = |source: &DataSpec| match rehearsal.setup.inputs.get(&source.path) {
+        Some(input) => unpacked_bytes(&input.path) / BYTES_PER_POSITION,
+        None => QUIET_POSITIONS * rehearsal.games_in(&source.path),
+    };
+    sources.iter().map(positions).sum::<f64>() * options.share.unwrap_or(1.0)
 }
 
 /// All the weights of `model`: the free ones as they were fitted, and the rest as they started.

@@ -129,7 +129,7 @@ fn method(fit: &Fit) -> String {
     format!("{label} label, {loss} loss, {prior}; {ending} at pass {}", fit.passes)
 }
 
-pub(super) fn data_section(audit: &Audit) -> Section {
+pub(in crate::steps) fn data_section(audit: &Audit) -> Section {
     let games = if audit.games == 0 {
         String::new()
     } else {

@@ -131,10 +131,7 @@ impl Kind for Settings {
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
         for (key, value) in [("rounds", self.rounds), ("window", self.window)] {
-            if let Some(value) = value.filter(|value| !(1..=MOST_ROUNDS).contains(value)) {
-                let cure = format!("use 1 to {MOST_ROUNDS}");
-                return Err(Fault::new(key, format!("`{key}` cannot be {value}"), cure));
-            }
+            Fault::unless_within(key, value, 1..=MOST_ROUNDS)?;
         }
         let rounds = self.rounds.unwrap_or_default();
         rehearsal.stand_in(&[CHAMPION, CHALLENGER, START], &rehearsal.setup.sets[&self.set]);

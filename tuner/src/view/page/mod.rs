@@ -1,5 +1,6 @@
 //! Sections as a page that needs no network. Every name passes through maud, which keeps it text.
 
+mod diagram;
 mod viewer;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -12,7 +13,7 @@ const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// A longer fact gets a line to itself.
 const LONGEST_TILE: usize = 40;
-/// A larger gallery starts folded away.
+/// A larger gallery of charts starts folded away.
 const MOST_UNFOLDED: usize = 16;
 
 pub(crate) struct Page {
@@ -60,6 +61,7 @@ impl Page {
                             }
                         }
                     }
+                    @if sections.iter().any(Section::has_pieces) { (diagram::pieces()) }
                     main {
                         @for (at, section) in sections.iter().enumerate() {
                             section id=(anchor(at)) { (self.section(section)) }
@@ -123,9 +125,9 @@ fn table(table: &Table) -> Markup {
     }
 }
 
-fn gallery(Gallery { title, caption, panels }: &Gallery) -> Markup {
+fn gallery(gallery @ Gallery { title, caption, panels }: &Gallery) -> Markup {
     html! {
-        details open[panels.len() <= MOST_UNFOLDED] {
+        details open[panels.len() <= MOST_UNFOLDED || gallery.has_positions()] {
             summary { (title) }
             p.caption { (caption) }
             div.gallery {
@@ -133,6 +135,7 @@ fn gallery(Gallery { title, caption, panels }: &Gallery) -> Markup {
                     @match panel {
                         Panel::Chart(figure) => (figure.small()),
                         Panel::Board(board) => (**board),
+                        Panel::Position(position) => (diagram::markup(position)),
                     }
                 }
             }

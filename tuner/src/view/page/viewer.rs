@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::games::playback::Playback;
 
 const SCRIPT: &str = include_str!("viewer.js");
-const PIECES: &str = include_str!("pieces.svg");
 
 #[derive(Serialize)]
 struct Shown {
@@ -57,8 +56,8 @@ pub(super) fn markup(games: &[Playback]) -> Markup {
         noscript { p { "These need JavaScript. " code { "tuner replay" } " shows them in a terminal." } }
         div #viewer hidden {
             select #game aria-label="Game" { @for game in &games { option { (game.title) } } }
-            svg #board viewBox="0 0 360 360" role="img" aria-label="The board" tabindex="0" {
-                (PreEscaped(PIECES)) g #squares {}
+            svg #board .board viewBox="0 0 360 360" role="img" aria-label="The board" tabindex="0" {
+                g #squares {}
             }
             div {
                 div.buttons {

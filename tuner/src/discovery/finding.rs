@@ -1,0 +1,85 @@
+//! What a search found, as it is stored.
+
+use counterweight::Set;
+use counterweight::chess::Position;
+use counterweight::eval::Extractor;
+use serde::{Deserialize, Serialize};
+
+use super::Idea;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Outcome {
+    /// In the order in which they were found.
+    pub(crate) terms: Vec<Finding>,
+    /// The names of the earlier searches' terms that have become idle.
+    pub(crate) dropped: Vec<String>,
+    /// How many terms were looked at, and how many of them were put to the held-out games.
+    pub(crate) candidates: u64,
+    pub(crate) tested: u64,
+    /// The mean squared error on the held-out games, with the set's own weights fitted afresh.
+    pub(crate) loss_before: f64,
+    pub(crate) loss_after: f64,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Finding {
+    #[serde(flatten)]
+    pub(crate) idea: Idea,
+    /// How far it lowered the held-out loss when it was added.
+    pub(crate) loss_gain: f64,
+    pub(crate) stderr: f64,
+    /// In centipawns: those of the opening, and then those of the ending.
+    pub(crate) weights: Vec<f64>,
+    pub(crate) example: Option<Example>,
+}
+
+/// A position in which a term matters.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Example {
+    pub(crate) fen: String,
+    /// Those that a custom term counts for White.
+    pub(crate) squares: Vec<String>,
+    /// What the term adds to White's score.
+    pub(crate) centipawns: f64,
+}
+
+impl Outcome {
+    pub(super) fn new(
+        terms: Vec<Finding>,
+        dropped: Vec<String>,
+        counts: [usize; 2],
+        losses: [f64; 2],
+    ) -> Self {
+        let ([candidates, tested], [loss_before, loss_after]) =
+            (counts.map(|it| it as u64), losses.map(rounded_loss));
+        Self { terms, dropped, candidates, tested, loss_before, loss_after }
+    }
+}
+
+impl Finding {
+    pub(super) fn new(idea: Idea, loss_gain: f64, stderr: f64, example: Option<Example>) -> Self {
+        let [loss_gain, stderr] = [loss_gain, stderr].map(rounded_loss);
+        Self { idea, loss_gain, stderr, weights: Vec::new(), example }
+    }
+
+    pub(crate) fn set_estimates(&mut self, centipawns: impl Iterator<Item = f64>) {
+        self.weights = centipawns.map(|it| (it * 100.0).round() / 100.0 + 0.0).collect();
+    }
+}
+
+impl Example {
+    pub(super) fn new(idea: &Idea, position: &Position, centipawns: f64) -> Self {
+        let mut set = Set::default();
+        idea.add_to(&mut set).expect("an idea is valid");
+        let mut extractor = Extractor::new(&set);
+        extractor.extract(position);
+        let squares =
+            extractor.squares().flat_map(|[white, _]| white).map(|it| it.to_string()).collect();
+        Self { fen: position.to_string(), squares, centipawns: centipawns.round() + 0.0 }
+    }
+}
+
+/// Coarse enough that the last bits of the arithmetic do not show.
+fn rounded_loss(loss: f64) -> f64 {
+    (loss * 1e8).round() / 1e8
+}

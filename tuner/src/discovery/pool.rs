@@ -1,0 +1,137 @@
+//! The candidates in hand, and which of them is the best buy.
+
+use counterweight::Set;
+use counterweight::eval::Term;
+use rayon::prelude::*;
+
+use super::pattern::{self, Pattern};
+use super::rows::Rows;
+use super::{Idea, Prices};
+use crate::math::stepwise::{Candidate, Promise, Regression};
+
+/// A term keeps this share of its gain for each part past the first, so a part must add more than that.
+const PART_DISCOUNT: f64 = 0.92;
+/// Of two that say the same, the one without a negation reads better.
+const NEGATION_DISCOUNT: f64 = 0.99;
+/// A part is the best of over a hundred, which flatters it as this many more weights would.
+const FREEDOM_OF_A_PART: f64 = 3.0;
+
+pub(super) struct Offer {
+    pub(super) idea: Idea,
+    /// There is none for a term of the catalogue or a measure.
+    pattern: Option<Pattern>,
+    pub(super) candidate: Candidate,
+}
+
+impl Offer {
+    /// What it should gain on other games, less a charge for being hard to read.
+    fn merit(&self, promise: &Promise) -> f64 {
+        let (parts, negations) =
+            self.pattern.as_ref().map_or((1, 0), |it| (it.parts(), it.negations()));
+        let discounts = [(PART_DISCOUNT, parts - 1), (NEGATION_DISCOUNT, negations)];
+        let discount: f64 = discounts
+            .into_iter()
+            .flat_map(|(each, times)| std::iter::repeat_n(each, times))
+            .product();
+        let freedom = promise.degrees_of_freedom + FREEDOM_OF_A_PART * (parts - 1) as f64;
+        discount * promise.gain - freedom * promise.optimism
+    }
+}
+
+/// The best buy.
+pub(super) struct Choice {
+    pub(super) offer: Offer,
+    pub(super) promise: Promise,
+    /// The set with it, under a name of its own.
+    pub(super) set: Set,
+    pub(super) price: f64,
+}
+
+pub(super) struct Pool {
+    offers: Vec<Offer>,
+    /// The definitions of those that have been chosen, whatever became of them.
+    spent: Vec<String>,
+    /// How many are no patterns.
+    pub(super) standing: usize,
+}
+
+impl Pool {
+    /// It starts with the measures, and with what `set` lacks of the `catalogue`.
+    pub(super) fn new(
+        rows: &Rows<'_>,
+        regression: &Regression,
+        set: &Set,
+        catalogue: bool,
+    ) -> Self {
+        let present = set.terms();
+        let lacking = Term::all().filter(|term| catalogue && !present.contains(term));
+        let ideas = lacking.map(|term| Idea::of_catalogue(&term)).chain(pattern::measured());
+        let ideas: Vec<_> = ideas.map(|idea| (idea, None)).collect();
+        let mut pool = Self { offers: Vec::new(), spent: Vec::new(), standing: ideas.len() };
+        pool.add(rows, regression, ideas);
+        pool
+    }
+
+    /// Puts these `patterns`, and the bare subjects, in place of those that it had.
+    pub(super) fn restock(
+        &mut self,
+        rows: &Rows<'_>,
+        regression: &Regression,
+        mut patterns: std::collections::BTreeSet<Pattern>,
+    ) {
+        patterns.extend(Pattern::subjects().filter(Pattern::is_ours));
+        self.offers.retain(|offer| offer.pattern.as_ref().is_none_or(|it| patterns.remove(it)));
+        let ideas = patterns.into_iter().map(|it| (it.idea(), Some(it)));
+        let ideas = ideas.filter(|it| !self.spent.contains(&it.0.definition)).collect();
+        self.add(rows, regression, ideas);
+    }
+
+    fn add(
+        &mut self,
+        rows: &Rows<'_>,
+        regression: &Regression,
+        ideas: Vec<(Idea, Option<Pattern>)>,
+    ) {
+        let regressors = rows.count_ideas(0, &ideas.iter().map(|it| &it.0).collect::<Vec<_>>());
+        let offer = |((idea, pattern), regressor)| Offer {
+            idea,
+            pattern,
+            candidate: Candidate::new(regression, regressor),
+        };
+        self.offers.par_extend(ideas.into_par_iter().zip(regressors).with_max_len(1).map(offer));
+    }
+
+    pub(super) fn candidates(&mut self) -> impl ParallelIterator<Item = &mut Candidate> {
+        self.offers.par_iter_mut().map(|offer| &mut offer.candidate)
+    }
+
+    /// Takes out the offer whose merit most exceeds its price in `set`, if any does.
+    pub(super) fn choose(
+        &mut self,
+        regression: &Regression,
+        set: &Set,
+        prices: Prices,
+    ) -> Option<Choice> {
+        let merit =
+            |(at, offer): (usize, &Offer)| (offer.merit(&offer.candidate.promise(regression)), at);
+        let mut merits: Vec<(f64, usize)> = self.offers.par_iter().enumerate().map(merit).collect();
+        merits.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (mut surplus, mut best) = (0.0, None);
+        for (merit, at) in merits {
+            // To price one is to compile it, and no price is negative.
+            if merit <= surplus {
+                break;
+            }
+            let (idea, mut larger) = (self.offers[at].idea.named_apart_from(set), set.clone());
+            let price =
+                idea.add_to(&mut larger).map_or(f64::INFINITY, |()| prices.of(set, &larger));
+            if merit - price > surplus {
+                (surplus, best) = (merit - price, Some((at, idea, larger, price)));
+            }
+        }
+        let (at, idea, set, price) = best?;
+        let offer = Offer { idea, ..self.offers.remove(at) };
+        self.spent.push(offer.idea.definition.clone());
+        Some(Choice { promise: offer.candidate.promise(regression), offer, set, price })
+    }
+}

@@ -1,0 +1,61 @@
+//! Backward elimination: which of the terms that were taken are idle beside the others.
+
+use std::ops::Range;
+
+use super::Regression;
+use crate::math::matrix::{Symmetric, dot};
+
+/// The loss as a quadratic in the weights of some terms, with all earlier weights fitted to suit.
+pub(crate) struct Elimination {
+    /// Of each term that is left, among the weights of all.
+    terms: Vec<Range<usize>>,
+    hessian: Vec<Vec<f64>>,
+    /// The Hessian times the best weights.
+    pull: Vec<f64>,
+    total_weight: f64,
+}
+
+impl Elimination {
+    /// Among the latest `terms` that the `regression` took.
+    pub(crate) fn new(regression: &Regression, terms: usize) -> Self {
+        let ranges = &regression.terms[regression.terms.len() - terms..];
+        let first = ranges.first().map_or(regression.weights.len(), |range| range.start);
+        let hessian = regression.factor.complement_from(first);
+        Self {
+            terms: ranges.iter().map(|range| range.start - first..range.end - first).collect(),
+            pull: hessian.iter().map(|row| dot(row, &regression.weights[first..])).collect(),
+            hessian,
+            total_weight: regression.search.total_weight,
+        }
+    }
+
+    /// For each term that is left, how far the mean loss would rise without it.
+    pub(crate) fn losses_without(&self) -> Vec<f64> {
+        let with_all = self.best(None).1;
+        (0..self.terms.len()).map(|term| with_all - self.best(Some(term)).1).collect()
+    }
+
+    pub(crate) fn remove(&mut self, term: usize) {
+        self.terms.remove(term);
+    }
+
+    /// Those of each term that is left.
+    pub(crate) fn weights(&self) -> Vec<Vec<f64>> {
+        let mut weights = self.best(None).0.into_iter();
+        self.terms.iter().map(|range| weights.by_ref().take(range.len()).collect()).collect()
+    }
+
+    /// The best weights `without` one term, and how far they lower the mean loss.
+    fn best(&self, without: Option<usize>) -> (Vec<f64>, f64) {
+        let terms = self.terms.iter().enumerate().filter(|it| Some(it.0) != without);
+        let used: Vec<usize> = terms.flat_map(|it| it.1.clone()).collect();
+        let mut hessian = Symmetric::zeros(used.len());
+        for (row, &own) in used.iter().enumerate() {
+            (0..=row).for_each(|column| hessian.add(row, column, self.hessian[own][used[column]]));
+        }
+        let pull: Vec<f64> = used.iter().map(|&at| self.pull[at]).collect();
+        let weights = hessian.factor(|_| 0.0).solve(&pull);
+        let gain = 0.5 * dot(&pull, &weights) / self.total_weight;
+        (weights, gain)
+    }
+}

@@ -1,0 +1,133 @@
+//! What `discover` found, in a sentence, tables and boards.
+
+use std::path::Path;
+
+use counterweight::input::Result;
+
+use super::findings::{Findings, Round};
+use crate::base::words::{count, plural};
+use crate::discovery::{Baseline, Finding};
+use crate::math::stats::Verdict;
+use crate::steps::propose;
+use crate::view::{Section, Table, short_elo};
+use crate::work::tally::GamesSummary;
+use crate::work::{self, Summary};
+
+impl work::Findings for Findings {
+    fn sentence(&self) -> String {
+        let (set, terms) = (&self.set, plural(self.terms.len() as u64, "term"));
+        let was_proposed = self.rounds.iter().any(|round| !round.added.is_empty());
+        match self.terms.len() {
+            0 if was_proposed => {
+                format!("The terms that were found for {set} did not prove themselves in games.")
+            }
+            0 => format!("No term was found that {set} lacks."),
+            1 => format!("{terms} was found that {set} lacks."),
+            _ => format!("{terms} were found that {set} lacks."),
+        }
+    }
+
+    fn sections(&self, _: Option<&Path>) -> Result<Vec<Section>> {
+        let terms: Vec<&Finding> = self.terms.iter().map(|term| &term.finding).collect();
+        let mut found = Section::new(format!("New terms for {}", self.set));
+        propose::describe_terms(&terms, &mut found);
+        self.notes().into_iter().for_each(|note| found.note(note));
+        found.gallery(propose::examples(&terms));
+        let mut rounds = Section::new("The rounds");
+        rounds.was_announced = true;
+        rounds.table(self.table());
+        if self.rounds.iter().any(|round| round.test.is_some()) {
+            rounds.note(
+                "In a test the challenger gets fewer nodes, for what its terms cost. An SPRT stops when luck is \
+                 on its side, so the rounds tend to overstate the gain.",
+            );
+        }
+        Ok(vec![found, rounds])
+    }
+
+    fn verification(&self) -> Option<&Summary<GamesSummary>> {
+        self.verify.as_ref()
+    }
+}
+
+impl Findings {
+    fn notes(&self) -> Vec<String> {
+        let has_changed = self.rounds.iter().any(|round| round.kept);
+        let mut notes = Vec::new();
+        if self.terms.is_empty() {
+            notes.push(
+                "That is no proof that nothing is missing: more games can show smaller gains."
+                    .to_owned(),
+            );
+        } else if self.baseline == Baseline::Scores {
+            notes.push(
+                "The weights are what to add to its scores, in their own unit. They predict the labels, and no game \
+                 has tested them: add a term to the engine, and play a match."
+                    .to_owned(),
+            );
+        } else if self.verify.is_none() && self.rounds.iter().all(|round| round.test.is_none()) {
+            notes.push("These terms predict the labels, and no game has tested them.".to_owned());
+        }
+        if let Some(speed) = self.modelled_speed.filter(|_| has_changed) {
+            notes.push(format!(
+                "The old weights were fitted again too, and may have their part in any gain. By the model of costs, \
+                 the new set searches {speed:.2} times the nodes a second; only a match with --tc counts that."
+            ));
+        }
+        notes
+    }
+
+    fn table(&self) -> Table {
+        let mut table = Table::new(&[
+            ">Round",
+            ">Positions",
+            ">Candidates",
+            ">Added",
+            ">Dropped",
+            ">Test games",
+            ">Elo",
+            "Challenger",
+        ]);
+        for round in &self.rounds {
+            let [added, dropped] = [&round.added, &round.dropped].map(|names| names.len() as u64);
+            let numbers = [
+                round.round.into(),
+                round.positions,
+                round.candidates,
+                added,
+                dropped,
+                round.test_games,
+            ];
+            let elo = round.test.as_ref().map(|test| short_elo(&test.estimate)).unwrap_or_default();
+            table.add(numbers.map(count).into_iter().chain([elo, verdict(round).to_owned()]));
+        }
+        table
+    }
+}
+
+/// For when it has just ended.
+pub(super) fn announcement(round: &Round) -> Section {
+    let Round { round: number, added, dropped, .. } = round;
+    let (candidates, positions) = (count(round.candidates), count(round.positions));
+    let mut text = format!(
+        "Round {number}: {} from {candidates} candidates on {positions} positions",
+        plural(added.len() as u64, "term")
+    );
+    if !dropped.is_empty() {
+        text += &format!(", and {} dropped", plural(dropped.len() as u64, "earlier one"));
+    }
+    if let Some(test) = &round.test {
+        let (elo, games) = (short_elo(&test.estimate), plural(round.test_games, "game"));
+        text += &format!("; {elo} Elo in {games}: {}", verdict(round));
+    }
+    Section::saying(text)
+}
+
+fn verdict(round: &Round) -> &'static str {
+    match round.verdict() {
+        Some(Verdict::H1) => "passed",
+        Some(Verdict::H0) => "failed",
+        Some(Verdict::Undecided) => "undecided",
+        None => "not tested",
+    }
+}
