@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks import engine, fits, games, logs
 from benchmarks.calibration import fits as fit_claims
 from benchmarks.calibration import games as game_claims
-from benchmarks.calibration import ideas
+from benchmarks.calibration import ideas, terms
 from benchmarks.measure import Bench, Figure
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
@@ -30,11 +30,13 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "calibration-fits": fit_claims.measure,
     "calibration-games": game_claims.measure,
     "calibration-try": ideas.measure,
+    "calibration-discover": terms.measure,
+    "discover": terms.strength,
     "shuffled": fit_claims.unseen_games,
     "misprint": ideas.repair,
 }
-# Programs, and the TCEC file of 725,000 labelled positions as text or xz.
-PEERS = ["stockfish", "fastchess", "pgn-extract", "labelled"]
+# Programs, the TCEC file of 725,000 labelled positions as text or xz, and a set with custom terms.
+PEERS = ["stockfish", "fastchess", "pgn-extract", "labelled", "custom-set"]
 
 
 def main() -> int:

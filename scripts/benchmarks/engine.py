@@ -1,5 +1,6 @@
 """The speed of the search."""
 
+import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -41,8 +42,12 @@ def custom_terms(bench: Bench) -> Iterator[Figure]:
 
     The difference is less than a machine's swings, so the turns are short and many.
     """
-    file = bench.folder / "five.toml"
-    file.write_text(FIVE_TERMS)
-    with_terms, without = (partial(speed, bench, f"{it} --depth 11") for it in (file, "gnu1987"))
-    title = "gnu1987 with five custom terms, over without"
-    yield replace(bench, rounds=8 * bench.rounds).ratio(title, with_terms, without, 0.85)
+    five = bench.folder / "five.toml"
+    five.write_text(FIVE_TERMS)
+    sets = [(five, 0.85), *((path, 0.8) for name, path in bench.paths.items() if name == "custom-set")]
+    for file, target in sets:
+        base = file.parent / tomllib.loads(file.read_text())["extends"]
+        names = (file, base if base.suffix else base.name)
+        with_terms, without = (partial(speed, bench, f"{name} --depth 11") for name in names)
+        title = f"{file.stem}: nodes a second over its base's"
+        yield replace(bench, rounds=8 * bench.rounds).ratio(title, with_terms, without, target)

@@ -62,7 +62,7 @@ impl Customs {
         match self {
             Self::None => Totals::default(),
             Self::Native(native) => {
-                native.sum(&facts.armies(board), bytemuck::cast_ref(weights)).map(Tapered)
+                native.sum(facts, board, bytemuck::cast_ref(weights)).map(Tapered)
             }
             Self::Interpreted(interpreter) => interpreter.sum(facts, board, weights, share),
         }

@@ -20,6 +20,8 @@ use crate::games::formats::epd;
 use crate::view::Table;
 use crate::view::board;
 
+/// How the keys end that say what a custom term counts.
+const RULE_KEYS: [&str; 7] = [".each", ".squares", ".when", ".index", ".value", ".by", ".group"];
 /// The quick games that positions come from, unless a file is given.
 const GAMES: usize = 100;
 const NODES: u64 = 300;
@@ -143,8 +145,7 @@ fn differing_settings(sets: &[Set; 2]) -> Vec<[String; 3]> {
             .filter_map(|name| Some(keys(name.into(), file.get(name)?)));
         let customs = file.get("custom").and_then(toml::Value::as_table).into_iter().flatten();
         let rules = customs.flat_map(|(name, custom)| keys(format!("custom.{name}"), custom));
-        let rules = rules
-            .filter(|(key, _)| [".squares", ".when", ".by"].iter().any(|end| key.ends_with(end)));
+        let rules = rules.filter(|(key, _)| RULE_KEYS.iter().any(|end| key.ends_with(end)));
         let routine = ("mating_routine".into(), file["mating_routine"].to_string());
         tables.flatten().chain(rules).chain([routine]).collect::<BTreeMap<_, _>>()
     });

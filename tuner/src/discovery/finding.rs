@@ -6,12 +6,14 @@ use counterweight::eval::Extractor;
 use serde::{Deserialize, Serialize};
 
 use super::Idea;
+use crate::math::stepwise::Trial;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Outcome {
     /// In the order in which they were found.
     pub(crate) terms: Vec<Finding>,
     /// The names of the earlier searches' terms that have become idle.
+    #[serde(rename = "dropped_terms")]
     pub(crate) dropped: Vec<String>,
     /// How many terms were looked at, and how many of them were put to the held-out games.
     pub(crate) candidates: u64,
@@ -28,6 +30,8 @@ pub(crate) struct Finding {
     /// How far it lowered the held-out loss when it was added.
     pub(crate) loss_gain: f64,
     pub(crate) stderr: f64,
+    /// Of the score test on the held-out games, before allowing for the number of tests.
+    pub(crate) p_value: f64,
     /// In centipawns: those of the opening, and then those of the ending.
     pub(crate) weights: Vec<f64>,
     pub(crate) example: Option<Example>,
@@ -57,9 +61,10 @@ impl Outcome {
 }
 
 impl Finding {
-    pub(super) fn new(idea: Idea, loss_gain: f64, stderr: f64, example: Option<Example>) -> Self {
-        let [loss_gain, stderr] = [loss_gain, stderr].map(rounded_loss);
-        Self { idea, loss_gain, stderr, weights: Vec::new(), example }
+    pub(super) fn new(idea: Idea, trial: &Trial, example: Option<Example>) -> Self {
+        let [loss_gain, stderr] = [trial.gain.loss_change, trial.gain.stderr].map(rounded_loss);
+        let p_value = format!("{:.1e}", trial.p_value).parse().unwrap_or(trial.p_value);
+        Self { idea, loss_gain, stderr, p_value, weights: Vec::new(), example }
     }
 
     pub(crate) fn set_estimates(&mut self, centipawns: impl Iterator<Item = f64>) {

@@ -71,3 +71,9 @@ pub(crate) fn without(set: &Set, name: &str) -> Set {
     set.set_option(name, "off").expect("a term can be taken off");
     set
 }
+
+/// The weights of the term of this `name`: the opening's, and then the ending's.
+pub(crate) fn centipawns_of(set: &Set, name: &str) -> Vec<f64> {
+    let own = set.weights().into_iter().filter(|weight| weight.term == name);
+    own.map(|weight| weight.value * set.centipawns_per_point()).collect()
+}

@@ -15,7 +15,7 @@ mod vocabulary;
 
 use counterweight::Set;
 pub(crate) use finding::{Example, Finding, Outcome};
-pub(crate) use idea::{Idea, without};
+pub(crate) use idea::{Idea, centipawns_of, without};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -140,7 +140,8 @@ impl<'a> Search<'a> {
         }
         while self.found.len() < before + TERMS_PER_PASS
             && !self.is_over()
-            && let Some(choice) = self.pool.choose(&self.regression, &self.set, prices)
+            && let Some(choice) =
+                self.pool.choose(&self.regression, &self.set, prices, self.found.len() == before)
         {
             self.judge(choice);
         }
@@ -163,18 +164,19 @@ impl<'a> Search<'a> {
                     logit / self.rows.scale,
                 )
             });
-        let stderr = trial.gain.stderr * self.regression.design_effect().sqrt();
-        self.found.push(Finding::new(offer.idea, trial.gain.loss_change, stderr, example));
+        self.found.push(Finding::new(offer.idea, &trial, example));
         self.regression.take(&[[&offer.candidate.regressor, &held_out]], self.pool.candidates());
         self.set = set;
     }
 
-    /// By Bonferroni's rule, for as many as could be put to the held-out games. Positions without games
-    /// share results with the held-out ones, so then it must also stand out among all that were seen.
+    /// Until a worthless term passes, each one that is tested is refused. So the level need only be shared
+    /// out among the refusals that are allowed, and the first gets most. Positions without games share
+    /// results with the held-out ones, so then a term must also stand out among all that were seen.
     fn is_significant(&self, trial: &Trial) -> bool {
-        trial.p_value * ((self.request.room + MOST_REFUSALS) as f64) < LEVEL
-            && (!self.request.sample.lacks_games
-                || trial.pooled_p_value * (self.candidates() as f64) < LEVEL)
+        let share = |refusals: usize| 1.0 / (refusals + 1) as f64;
+        let level = LEVEL / 2.0 * share(self.refusals) / (0..MOST_REFUSALS).map(share).sum::<f64>();
+        let stands_out = trial.pooled_p_value * (self.candidates() as f64) < LEVEL;
+        trial.p_value < level && (stands_out || !self.request.sample.lacks_games)
     }
 
     fn candidates(&self) -> usize {
@@ -185,8 +187,10 @@ impl<'a> Search<'a> {
     fn finish(mut self, loss_before: f64) -> Outcome {
         let found = self.found.iter().map(|it| it.idea.name.clone());
         let mut names: Vec<String> = self.request.earlier.iter().cloned().chain(found).collect();
+        let starts: Vec<f64> =
+            names.iter().flat_map(|name| centipawns_of(&self.set, name)).collect();
         let (mut elimination, mut dropped) =
-            (Elimination::new(&self.regression, names.len()), Vec::new());
+            (Elimination::new(&self.regression, &starts), Vec::new());
         let prices = Prices(self.request.baseline);
         loop {
             let surplus = |(name, loss): (&String, f64)| {
@@ -221,31 +225,21 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The regression on the set's own terms. Those of earlier searches come last, and start from 0, so that
-/// they can be dropped like new ones.
+/// The regression on the set's own terms. Those of earlier searches come last, beside the new ones.
 fn start(request: &Request<'_>, rows: &Rows<'_>) -> Regression {
-    let (set, mut observations) = (request.set, [0, 1].map(|split| rows.observations(split)));
-    let logits: Vec<f64> = observations[0].iter().map(|it| it.offset).collect();
-    let regressors = [0, 1].map(|split| {
-        let mut terms = rows.count_terms(split, set);
+    let [searched, held_out] = [0, 1].map(|split| {
+        let mut terms = rows.count_terms(split, request.set);
         terms.sort_by_key(|term| request.earlier.iter().position(|name| *name == term.0));
-        for (name, regressor) in terms.iter().filter(|term| request.earlier.contains(&term.0)) {
-            let own = set.weights().into_iter().filter(|weight| weight.term == *name);
-            let centipawns: Vec<f64> =
-                own.map(|it| it.value * set.centipawns_per_point()).collect();
-            for &entry in &regressor.entries {
-                let row = &mut observations[split][entry.row()];
-                row.offset -= regressor.effect(entry, &centipawns, row.ending_share);
-            }
-        }
         rows.nuisances(split)
             .into_iter()
             .chain(terms.into_iter().map(|it| it.1))
-            .collect::<Vec<Regressor>>()
+            .collect::<Vec<_>>()
     });
-    let terms: Vec<[&Regressor; 2]> =
-        regressors[0].iter().zip(&regressors[1]).map(Into::into).collect();
-    let mut regression = Regression::new(observations, &logits);
+    let terms: Vec<[&Regressor; 2]> = searched.iter().zip(&held_out).map(Into::into).collect();
+    let mut regression = Regression::new([0, 1].map(|split| rows.observations(split)));
     regression.take(&terms, rayon::iter::empty());
     regression
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Idea;
-use super::vocabulary::{Kind, MEASURES, QUALIFIERS, SUBJECTS, Subject, Words};
+use super::vocabulary::{Kind, MEASURES, QUALIFIERS, SCALES, SUBJECTS, Subject, Words};
 use crate::base::words;
 
 /// Terms of more parts gain no more, and cannot be read.
@@ -167,6 +167,10 @@ impl Pattern {
                 Words::Condition(plain, negated) => conditions.push(literal.pick(plain, negated)),
             }
         }
+        // Before a clause, a place's own noun would seem to be what the clause is about.
+        if !clauses.is_empty() {
+            clauses.extend(places.drain(..).map(|place| format!("is {place}")));
+        }
         let mut sentence = if self.is_once() { "once" } else { self.subject().noun }.to_owned();
         for (lead, phrases) in [
             (" ", places.join(" and ")),
@@ -181,8 +185,17 @@ impl Pattern {
     }
 }
 
+/// The terms of the language that are no patterns, and are few enough to be always in hand.
+pub(super) fn standing() -> impl Iterator<Item = Idea> {
+    let scale = |&[when, slug, words]: &[&str; 3]| {
+        let sentence = format!("The percent by which our lead grows, when {words}");
+        Idea::custom(&format!("lead_{slug}"), sentence, &[("when", when), ("group", "scale")])
+    };
+    measured().chain(SCALES.iter().map(scale))
+}
+
 /// Each subject times each measure that suits it.
-pub(super) fn measured() -> impl Iterator<Item = Idea> {
+fn measured() -> impl Iterator<Item = Idea> {
     let pairs =
         MEASURES.iter().flat_map(|measure| SUBJECTS.iter().map(move |subject| (subject, measure)));
     pairs.filter(|(subject, measure)| measure.subjects.contains(&subject.slug)).map(

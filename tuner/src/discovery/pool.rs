@@ -1,5 +1,7 @@
 //! The candidates in hand, and which of them is the best buy.
 
+use std::collections::BTreeSet;
+
 use counterweight::Set;
 use counterweight::eval::Term;
 use rayon::prelude::*;
@@ -10,11 +12,11 @@ use super::{Idea, Prices};
 use crate::math::stepwise::{Candidate, Promise, Regression};
 
 /// A term keeps this share of its gain for each part past the first, so a part must add more than that.
-const PART_DISCOUNT: f64 = 0.92;
+const PART_DISCOUNT: f64 = 0.88;
 /// Of two that say the same, the one without a negation reads better.
 const NEGATION_DISCOUNT: f64 = 0.99;
 /// A part is the best of over a hundred, which flatters it as this many more weights would.
-const FREEDOM_OF_A_PART: f64 = 3.0;
+const FREEDOM_OF_A_PART: f64 = 5.0;
 
 pub(super) struct Offer {
     pub(super) idea: Idea,
@@ -24,16 +26,16 @@ pub(super) struct Offer {
 }
 
 impl Offer {
-    /// What it should gain on other games, less a charge for being hard to read.
+    /// What it should gain on other games, less a charge for being hard to read. A term that is no pattern is also one of many, and counts as two parts.
     fn merit(&self, promise: &Promise) -> f64 {
-        let (parts, negations) =
-            self.pattern.as_ref().map_or((1, 0), |it| (it.parts(), it.negations()));
-        let discounts = [(PART_DISCOUNT, parts - 1), (NEGATION_DISCOUNT, negations)];
+        let (qualifiers, negations) =
+            self.pattern.as_ref().map_or((1, 0), |it| (it.parts() - 1, it.negations()));
+        let discounts = [(PART_DISCOUNT, qualifiers), (NEGATION_DISCOUNT, negations)];
         let discount: f64 = discounts
             .into_iter()
             .flat_map(|(each, times)| std::iter::repeat_n(each, times))
             .product();
-        let freedom = promise.degrees_of_freedom + FREEDOM_OF_A_PART * (parts - 1) as f64;
+        let freedom = promise.degrees_of_freedom + FREEDOM_OF_A_PART * qualifiers as f64;
         discount * promise.gain - freedom * promise.optimism
     }
 }
@@ -65,7 +67,7 @@ impl Pool {
     ) -> Self {
         let present = set.terms();
         let lacking = Term::all().filter(|term| catalogue && !present.contains(term));
-        let ideas = lacking.map(|term| Idea::of_catalogue(&term)).chain(pattern::measured());
+        let ideas = lacking.map(|term| Idea::of_catalogue(&term)).chain(pattern::standing());
         let ideas: Vec<_> = ideas.map(|idea| (idea, None)).collect();
         let mut pool = Self { offers: Vec::new(), spent: Vec::new(), standing: ideas.len() };
         pool.add(rows, regression, ideas);
@@ -77,7 +79,7 @@ impl Pool {
         &mut self,
         rows: &Rows<'_>,
         regression: &Regression,
-        mut patterns: std::collections::BTreeSet<Pattern>,
+        mut patterns: BTreeSet<Pattern>,
     ) {
         patterns.extend(Pattern::subjects().filter(Pattern::is_ours));
         self.offers.retain(|offer| offer.pattern.as_ref().is_none_or(|it| patterns.remove(it)));
@@ -105,19 +107,28 @@ impl Pool {
         self.offers.par_iter_mut().map(|offer| &mut offer.candidate)
     }
 
-    /// Takes out the offer whose merit most exceeds its price in `set`, if any does.
+    /// Takes out the offer whose merit most exceeds its price in `set`. If none does, a `long_shot` is the
+    /// one that comes nearest, provided that its plain gain would pay.
     pub(super) fn choose(
         &mut self,
         regression: &Regression,
         set: &Set,
         prices: Prices,
+        long_shot: bool,
     ) -> Option<Choice> {
-        let merit =
-            |(at, offer): (usize, &Offer)| (offer.merit(&offer.candidate.promise(regression)), at);
-        let mut merits: Vec<(f64, usize)> = self.offers.par_iter().enumerate().map(merit).collect();
+        let rate = |(at, offer): (usize, &Offer)| {
+            let promise = offer.candidate.promise(regression);
+            (
+                offer.merit(&promise),
+                promise.gain - promise.degrees_of_freedom * promise.optimism,
+                at,
+            )
+        };
+        let mut merits: Vec<_> =
+            self.offers.par_iter().enumerate().map(rate).filter(|it| it.1 > 0.0).collect();
         merits.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut surplus, mut best) = (0.0, None);
-        for (merit, at) in merits {
+        let (mut surplus, mut best) = (if long_shot { f64::MIN } else { 0.0 }, None);
+        for (merit, gain, at) in merits {
             // To price one is to compile it, and no price is negative.
             if merit <= surplus {
                 break;
@@ -125,7 +136,7 @@ impl Pool {
             let (idea, mut larger) = (self.offers[at].idea.named_apart_from(set), set.clone());
             let price =
                 idea.add_to(&mut larger).map_or(f64::INFINITY, |()| prices.of(set, &larger));
-            if merit - price > surplus {
+            if merit - price > surplus && gain > price {
                 (surplus, best) = (merit - price, Some((at, idea, larger, price)));
             }
         }

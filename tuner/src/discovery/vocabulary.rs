@@ -152,7 +152,7 @@ pub(super) const QUALIFIERS: &[Qualifier] = &[
     qualifier("open_files",           "on_open_file",       Place("on an open file")),
     qualifier("own.pawn_files",       "on_own_pawn_file",   Clause("has one of our pawns on its file", "has none of our pawns on its file")),
     qualifier("enemy.pawn_files",     "on_enemy_pawn_file", Clause("has an enemy pawn on its file", "has no enemy pawn on its file")),
-    qualifier("own.attack_span",      "in_own_pawn_reach",  Clause("our pawns could reach by advancing", "our pawns can never attack")),
+    qualifier("own.attack_span",      "in_own_pawn_reach",  Clause("one of our pawns could attack by advancing", "none of our pawns can ever attack")),
     qualifier("enemy.attack_span",    "in_pawn_reach",      Clause("an enemy pawn could attack by advancing", "no enemy pawn can ever attack")),
     qualifier("own.front_span",       "before_pawns",       Place("ahead of one of our pawns")),
     qualifier("own.rear_span",        "behind_pawns",       Place("behind one of our pawns")),
@@ -179,11 +179,9 @@ pub(super) const QUALIFIERS: &[Qualifier] = &[
     qualifier("own.to_move",            "to_move",       Condition("it is our move", "it is the enemy's move")),
     qualifier("own.can_castle",         "may_castle",    Condition("we may still castle", "we can no longer castle")),
     qualifier("count(own.bishops) > 1", "two_bishops",   Condition("we have two bishops", "we lack the bishop pair")),
-    qualifier("own.pawns",              "with_pawns",    Condition("we have a pawn", "we have no pawn")),
     qualifier("own.rooks",              "with_rook",     Condition("we have a rook", "we have no rook")),
     qualifier("own.queens",             "with_queen",    Condition("we have a queen", "we have no queen")),
     qualifier("own.pieces",             "with_pieces",   Condition("we have a piece", "we have no piece")),
-    qualifier("enemy.pawns",            "facing_pawns",  Condition("the enemy has a pawn", "the enemy has no pawn")),
     qualifier("enemy.rooks",            "facing_rook",   Condition("the enemy has a rook", "the enemy has no rook")),
     qualifier("enemy.queens",           "facing_queen",  Condition("the enemy has a queen", "the enemy has no queen")),
     qualifier("enemy.pieces",           "facing_pieces", Condition("the enemy has a piece", "the enemy has no piece")),
@@ -230,6 +228,17 @@ pub(super) const MEASURES: &[Measure] = &[
     measure("count(queen_moves(here) - own.men)", "exposure", "the squares that a queen could move to from there", &["king"]),
     measure("7 - distance(here, own.pawns)",   "near_pawns",       "its nearness to our nearest pawn", &["king", "knight"]),
     measure("7 - distance(here, enemy.pawns)", "near_enemy_pawns", "its nearness to the nearest enemy pawn", &["king", "knight"]),
-    measure("count(own.pawns)",                "by_pawns",         "the number of our pawns", PIECES),
-    measure("count(enemy.pawns)",              "by_enemy_pawns",   "the number of enemy pawns", PIECES),
+    measure("count(own.pawns) - 5",            "by_pawns",         "the number of our pawns less five", PIECES),
+    measure("count(enemy.pawns) - 5",          "by_enemy_pawns",   "the number of enemy pawns less five", PIECES),
+];
+
+/// When a lead is harder or easier to win with: a condition, a name, and what follows "when".
+#[rustfmt::skip]
+pub(super) const SCALES: &[[&str; 3]] = &[
+    ["not own.pawns",                  "without_pawns",  "we have no pawn"],
+    ["not own.pawns | own.majors",     "only_minors",    "we have only minor pieces"],
+    ["count(own.pawns) == 1",          "with_one_pawn",  "we have one pawn"],
+    ["not own.passed",                 "without_passer", "we have no passed pawn"],
+    ["not enemy.pieces",               "facing_no_piece", "the enemy has no piece"],
+    ["not own.queens | enemy.queens",  "without_queens", "the queens are gone"],
 ];

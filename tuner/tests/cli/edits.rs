@@ -13,7 +13,7 @@ step = [
 "#;
 
 /// A run of each kind, in the order in which they can be made.
-const RUNS: [&str; 12] = [
+const RUNS: [&str; 13] = [
     "run steps.toml",
     "selfplay rogers --games 20 --nodes 40",
     "import games.pgn",
@@ -26,6 +26,7 @@ const RUNS: [&str; 12] = [
     "ablate rival --group pawn --selfplay-games 40 --games 2 --nodes 40",
     "sweep rival material.knight --values 100,500 --games 2 --nodes 40",
     "try rogers --base rival --selfplay-games 20 --games 2 --nodes 40",
+    "discover rival --rounds 1 --games 20 --nodes 40 --terms 1 --no-catalogue --test-games 2",
 ];
 
 fn with_steps() -> Sandbox {
@@ -60,7 +61,8 @@ fn each_edit_of_each_file_of_each_kind_of_run_is_noticed() {
     let schema = sandbox.json("schema experiment");
     for kind in schema["definitions"]["step"]["anyOf"].as_array().unwrap() {
         let kind = kind["properties"]["kind"]["const"].as_str().unwrap();
-        assert!(RUNS.iter().any(|line| line.starts_with(kind)), "no run of {kind} is edited");
+        let command = if kind == "propose" { "discover" } else { kind };
+        assert!(RUNS.iter().any(|line| line.starts_with(command)), "no run of {kind} is edited");
     }
 
     for (run, line) in RUNS.iter().enumerate() {

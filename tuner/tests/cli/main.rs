@@ -4,6 +4,7 @@
 mod builds;
 mod claims;
 mod corrections;
+mod discovery;
 mod editions;
 mod edits;
 #[cfg(unix)]

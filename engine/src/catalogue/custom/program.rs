@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fact::{Fact, Inputs};
+use super::fact::Fact;
 use super::operation::{MOST_OPERATIONS, Operation, Operator, Register};
 use crate::catalogue::Effect;
 use crate::catalogue::entry::CATALOGUE_SLOTS;
@@ -168,9 +168,8 @@ impl Program {
         if self.is_empty() {
             return;
         }
-        let inputs = Inputs::of(armies);
         for &(to, fact, side) in &self.facts {
-            *registers.at(to) = inputs.get(fact, side);
+            *registers.at(to) = fact.of(&armies[side as usize]).0;
         }
         registers.marked.fill([BitBoard::EMPTY; 2]);
         self.run(&self.once, registers, sink);

@@ -67,6 +67,7 @@ impl IndexMut<Square> for BySquare {
 
 /// The facts of both sides. They are written over from one position to the next, never cleared.
 #[derive(Clone, Default)]
+#[repr(transparent)]
 pub(crate) struct Facts([SideFacts; 2]);
 
 /// What is known of one side.

@@ -48,7 +48,7 @@ impl Regressor {
     }
 
     /// What `entry` adds to its row's logit under these `weights`, where the ending has this `share`.
-    pub(crate) fn effect(&self, entry: Entry, weights: &[f64], share: f32) -> f64 {
+    pub(super) fn effect(&self, entry: Entry, weights: &[f64], share: f32) -> f64 {
         f64::from(entry.value) * blend(self.columns[entry.column()].map(|it| weights[it]), share)
     }
 }

@@ -16,14 +16,17 @@ pub(crate) struct Elimination {
 }
 
 impl Elimination {
-    /// Among the latest `terms` that the `regression` took.
-    pub(crate) fn new(regression: &Regression, terms: usize) -> Self {
-        let ranges = &regression.terms[regression.terms.len() - terms..];
-        let first = ranges.first().map_or(regression.weights.len(), |range| range.start);
+    /// Among the latest terms that the `regression` took. The offsets already held each of their weights
+    /// at its value in `starts`.
+    pub(crate) fn new(regression: &Regression, starts: &[f64]) -> Self {
+        let first = regression.weights.len() - starts.len();
+        let ranges = regression.terms.iter().filter(|range| range.start >= first);
+        let weights: Vec<f64> =
+            regression.weights[first..].iter().zip(starts).map(|it| it.0 + it.1).collect();
         let hessian = regression.factor.complement_from(first);
         Self {
-            terms: ranges.iter().map(|range| range.start - first..range.end - first).collect(),
-            pull: hessian.iter().map(|row| dot(row, &regression.weights[first..])).collect(),
+            terms: ranges.map(|range| range.start - first..range.end - first).collect(),
+            pull: hessian.iter().map(|row| dot(row, &weights)).collect(),
             hessian,
             total_weight: regression.search.total_weight,
         }

@@ -37,12 +37,13 @@ pub(crate) struct Regression {
     held_out: Split,
     /// Of the rows to search on, as [`Design::cross`] takes them.
     curvatures: Vec<[f32; 4]>,
-    /// The strength of the prior, which draws each weight toward 0.
+    /// The strength of the prior, which draws each weight toward its start.
     ridge: f64,
     /// By which the variances are too small because the rows do not name their games, or else 1.
     design_effect: f64,
     /// The weights of each term.
     terms: Vec<Range<usize>>,
+    /// How far each has moved from what the offsets hold.
     weights: Vec<f64>,
     /// Of the Hessian.
     factor: Cholesky,
@@ -51,11 +52,12 @@ pub(crate) struct Regression {
 }
 
 impl Regression {
-    /// From the rows to search on and those held out. The Hessian is taken at the `logits` of the first,
-    /// which should be near the best.
-    pub(crate) fn new([search, held_out]: [Vec<Observation>; 2], logits: &[f64]) -> Self {
+    /// From the rows to search on and those held out. The Hessian is taken at their offsets, which should
+    /// be near the best logits.
+    pub(crate) fn new([search, held_out]: [Vec<Observation>; 2]) -> Self {
         let (search, held_out) = (Split::new(search), Split::new(held_out));
-        let point = |row: usize| search.rows[row].loss_at(logits[row]);
+        let (logits, point) =
+            (&search.logits, |row: usize| search.rows[row].loss_at(search.logits[row]));
         let (_, variance) = search.clustered(0.0, |row| point(row).derivative);
         let information: f64 = (0..logits.len()).map(|row| point(row).curvature).sum();
         let mean_weight = search.total_weight / logits.len() as f64;
@@ -142,10 +144,6 @@ impl Regression {
         self.design_effect = 1.0 + MOST_LASTING * (mean - 1.0).max(0.0);
     }
 
-    pub(crate) fn design_effect(&self) -> f64 {
-        self.design_effect
-    }
-
     /// The weights of the term that was taken as this `number`, from 0.
     pub(crate) fn weights_of(&self, number: usize) -> &[f64] {
         &self.weights[self.terms[number].clone()]
@@ -183,3 +181,6 @@ impl Regression {
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row, effect)| (row, effect))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -12,7 +12,7 @@ pub(crate) struct Trial {
     pub(crate) gain: LossChange,
     /// One-sided, for the hypothesis that the model is right as it is.
     pub(crate) p_value: f64,
-    /// An upper bound on the same from all rows, allowing for the design effect. It is for rows that do
+    /// The same from all rows, allowing for the design effect. It is for rows that do
     /// not name their games, of which the held-out ones share results with the others.
     pub(crate) pooled_p_value: f64,
 }
@@ -32,10 +32,11 @@ impl Regression {
         let (seen_slope, seen_variance) = descent(&self.search, &seen);
         let chi_squared =
             (slope + seen_slope).powi(2) / (variance + seen_variance) / self.design_effect;
+        let gain = gain(&self.held_out, &change);
         Trial {
-            gain: gain(&self.held_out, &change),
+            gain: LossChange { stderr: gain.stderr * self.design_effect.sqrt(), ..gain },
             p_value: if variance > 0.0 { normal_cdf(-slope / variance.sqrt()) } else { 1.0 },
-            pooled_p_value: chernoff_bound(chi_squared, promise.degrees_of_freedom.max(1.0)),
+            pooled_p_value: chi_squared_tail(chi_squared, promise.degrees_of_freedom.max(1.0)),
         }
     }
 }
@@ -54,12 +55,8 @@ fn gain(split: &Split, change: &[f64]) -> LossChange {
     LossChange { loss_change, stderr: variance.sqrt() / split.total_weight }
 }
 
-/// On the upper tail of the chi-squared distribution.
-fn chernoff_bound(chi_squared: f64, degrees_of_freedom: f64) -> f64 {
-    let ratio = chi_squared / degrees_of_freedom;
-    if ratio > 1.0 {
-        libm::exp(0.5 * degrees_of_freedom * (1.0 + libm::log(ratio) - ratio))
-    } else {
-        1.0
-    }
+/// By Wilson and Hilferty's approximation, which errs on the large side far out in the tail.
+fn chi_squared_tail(chi_squared: f64, degrees_of_freedom: f64) -> f64 {
+    let variance = 2.0 / (9.0 * degrees_of_freedom);
+    normal_cdf((1.0 - variance - libm::cbrt(chi_squared / degrees_of_freedom)) / variance.sqrt())
 }

@@ -82,14 +82,30 @@ enum CustomChoice {
     Off(#[schemars(schema_with = "off")] ()),
 }
 
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+enum Number {
+    Expression(String),
+    Constant(i32),
+}
+
 // Its cells depend on `by`, so any other key may be a number.
 #[derive(JsonSchema)]
 #[schemars(transform = all_optional, extend("additionalProperties" = { "type": "number" }))]
 struct Custom {
+    /// Squares to go through one at a time, each called `here`, such as own.knights
+    each: String,
     /// What it counts, such as own.knights & centre
     squares: String,
     /// A condition, such as not enemy.queens
     when: String,
+    /// A number that picks one weight of a table, such as count(knight_moves(here))
+    index: Number,
+    /// A number that multiplies the weight, such as 7 - distance(here, enemy.king)
+    value: Number,
+    /// The catalogue's group that it joins
+    #[schemars(extend("enum" = ["none", "danger", "scale"]))]
+    group: String,
     /// Makes it a table
     #[schemars(extend("enum" = ["nothing", "rank", "file", "square", "count"]))]
     by: String,

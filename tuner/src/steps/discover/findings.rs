@@ -3,7 +3,7 @@
 use counterweight::Set;
 use serde::{Deserialize, Serialize};
 
-use crate::discovery::{Baseline, Finding, Outcome};
+use crate::discovery::{Baseline, Finding, Outcome, centipawns_of};
 use crate::math::stats::Verdict;
 use crate::steps::propose;
 use crate::work::Summary;
@@ -34,6 +34,7 @@ pub(super) struct Round {
     pub(super) round: u32,
     pub(super) selfplay_games: u64,
     pub(super) positions: u64,
+    pub(super) lacks_games: bool,
     pub(super) candidates: u64,
     /// The names of the terms that its challenger has and the champion lacks, and the reverse.
     pub(super) added: Vec<String>,
@@ -67,11 +68,8 @@ impl Findings {
 
     /// From the last `champion`.
     pub(super) fn take_weights(&mut self, champion: &Set, start: &Set) {
-        let weights = champion.weights();
         for Term { finding, .. } in &mut self.terms {
-            let name = finding.idea.name.clone();
-            let own = weights.iter().filter(|weight| weight.term == name);
-            finding.set_estimates(own.map(|weight| weight.value * champion.centipawns_per_point()));
+            finding.set_estimates(centipawns_of(champion, &finding.idea.name).into_iter());
         }
         let speed = start.nanoseconds_per_node() / champion.nanoseconds_per_node();
         self.modelled_speed = (self.baseline == Baseline::Set).then(|| (speed * 1e3).round() / 1e3);
@@ -85,6 +83,7 @@ impl Round {
             round,
             selfplay_games,
             positions: proposed.audit.positions,
+            lacks_games: proposed.lacks_games,
             candidates: *candidates,
             added: terms.iter().map(|term| term.idea.name.clone()).collect(),
             dropped: dropped.clone(),

@@ -16,6 +16,7 @@ use crate::base::count;
 use crate::base::fault::Fault;
 use crate::base::words::plural;
 use crate::discovery::Baseline;
+use crate::math::fit::Label;
 use crate::math::stats::Bounds;
 use crate::training::FitOptions;
 use crate::work::files::part_name;
@@ -31,9 +32,11 @@ const ROUNDS: &str = "Rounds";
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[command(
     after_help = "Examples:\n  tuner discover gnu1987-tuned\n  tuner discover mine.toml --data games.pgn --terms 10\n  tuner discover --data games.pgn --engine uci:./my-engine",
-    mut_arg("games", |games| games.help("Games of self-play in each round [default: 6000, or none with --data]")),
-    mut_arg("nodes", |nodes| nodes.help("Nodes for each move of self-play and of the tests [default: 400]")),
+    mut_arg("games", |games| games.help("Games of self-play in each round [default: 9000, or none with --data]")),
+    mut_arg("nodes", |nodes| nodes.help("Nodes for each move of self-play and of the tests [default: 300]")),
     mut_arg("holdout", |holdout| holdout.help("The share of games on which a term must earn its place [default: 0.4]")),
+    mut_arg("label", |label| label.help("What a position's score should predict [default: td if the games have scores, else result]")),
+    mut_arg("mix", |mix| mix.help("The share of a position's own search score in its label [default: 0.5 for blend, else 0.05]")),
     mut_arg("sprt", |sprt| sprt.help("The bounds of each round's SPRT [default: 0,15]"))
 )]
 #[serde(default)]
@@ -46,7 +49,7 @@ pub(super) struct Settings {
     #[serde(flatten, skip_deserializing)]
     search: SearchOptions,
 
-    /// Rounds of games, search, fit and test [default: 3, or 1 without self-play]
+    /// Rounds of games, search, fit and test [default: 4, or 1 without self-play]
     #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
     rounds: Option<u32>,
 
@@ -103,9 +106,13 @@ impl Kind for Settings {
     fn complete(&mut self, edition: Edition) {
         self.search.complete(&mut self.fits, edition);
         if self.fits.data.is_empty() && self.is_for_set() {
-            self.games.games.get_or_insert(6000);
+            self.games.games.get_or_insert(9000);
         }
-        let rounds = if self.plays_itself() { 3 } else { 1 };
+        if self.plays_itself() {
+            // Fits to the results make terms that mimic material swing from round to round.
+            self.fits.label.get_or_insert(Label::Td);
+        }
+        let rounds = if self.plays_itself() { 4 } else { 1 };
         self.rounds.get_or_insert(rounds);
         self.window.get_or_insert(4);
         self.test_games.get_or_insert(3000);
@@ -117,7 +124,7 @@ impl Kind for Settings {
         self.verify_nodes.get_or_insert(1000);
         self.test.sprt.get_or_insert(Bounds([0.0, 15.0]));
         if self.games.limit() == Limit::default() {
-            self.games.nodes = Some(400);
+            self.games.nodes = Some(300);
         }
         self.test.complete(edition);
         self.games.complete(edition);

@@ -68,6 +68,13 @@ impl Findings {
         } else if self.verify.is_none() && self.rounds.iter().all(|round| round.test.is_none()) {
             notes.push("These terms predict the labels, and no game has tested them.".to_owned());
         }
+        if self.rounds.iter().any(|round| round.lacks_games) {
+            notes.push(
+                "The positions do not name their games, so a term had to pass a stricter test, and the intervals \
+                 are approximate. With a `game` column, or from PGN, smaller gains can be shown."
+                    .to_owned(),
+            );
+        }
         if let Some(speed) = self.modelled_speed.filter(|_| has_changed) {
             notes.push(format!(
                 "The old weights were fitted again too, and may have their part in any gain. By the model of costs, \

@@ -25,12 +25,12 @@ use crate::work::{
 };
 
 /// The most positions of each split. More would add little, since those of one game are alike.
-const POSITIONS: usize = 250_000;
+const POSITIONS: usize = 300_000;
 /// The same if an engine must be asked for each one's score.
 const ASKED_POSITIONS: usize = 50_000;
 const FEWEST_POSITIONS: usize = 100;
 /// On one thread, for a sample of the full size.
-const SECONDS: f64 = 60.0;
+const SECONDS: f64 = 50.0;
 
 /// One search for the terms that a set lacks, as `discover` makes in each round
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
@@ -59,6 +59,8 @@ pub(crate) struct Findings {
     #[serde(flatten)]
     pub(super) audit: Audit,
     pub(super) label: Label,
+    /// Whether the positions do not say which game they are from.
+    pub(super) lacks_games: bool,
     #[serde(flatten)]
     pub(super) outcome: Outcome,
 }
@@ -156,7 +158,13 @@ impl Settings {
             catalogue: !self.search.no_catalogue,
         });
         let set = self.search.subject(self.set.as_deref());
-        Ok(Findings { set, audit: sample.audit, label: sample.label, outcome })
+        Ok(Findings {
+            set,
+            audit: sample.audit,
+            label: sample.label,
+            lacks_games: sample.lacks_games,
+            outcome,
+        })
     }
 
     fn sample(&self, set: &Set, job: &mut Job<'_>) -> Result<Sample> {

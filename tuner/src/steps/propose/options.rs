@@ -8,6 +8,7 @@ use crate::arena::PlayerSpec;
 use crate::base::count;
 use crate::base::fault::Fault;
 use crate::discovery::Baseline;
+use crate::math::fit::Label;
 use crate::training::{FitOptions, Sample};
 
 /// As many as a set can have of its own.
@@ -16,7 +17,7 @@ pub(in crate::steps) const MOST_TERMS: u32 = 128;
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[serde(default)]
 pub(in crate::steps) struct SearchOptions {
-    /// The most terms to add [default: 40]
+    /// The most terms to add [default: 48]
     #[arg(long, value_name = "N", value_parser = count::parse::<u32>)]
     pub(in crate::steps) terms: Option<u32>,
 
@@ -37,13 +38,17 @@ pub(in crate::steps) struct SearchOptions {
 impl SearchOptions {
     /// Fills in the defaults, also those of its `data`.
     pub(in crate::steps) fn complete(&mut self, data: &mut FitOptions, edition: Edition) {
-        self.terms.get_or_insert(40);
+        self.terms.get_or_insert(48);
         self.baseline.get_or_insert(if self.engine.is_some() {
             Baseline::Scores
         } else {
             Baseline::Set
         });
         data.holdout.get_or_insert(0.4);
+        if data.label != Some(Label::Blend) {
+            // The label looks further ahead than a fit's does, since the player cannot see what it lacks.
+            data.mix.get_or_insert(0.05);
+        }
         data.complete(edition);
     }
 

@@ -81,9 +81,9 @@ pub(in crate::steps) fn describe_terms(terms: &[&Finding], section: &mut Section
     }
     section.table(table);
     section.note(
-        "The weights are in centipawns, and a name in brackets is the catalogue's. A gain is the fall in the \
-         mean squared error of held-out games when the term was added, in millionths. Only terms that passed \
-         are listed, so the smallest gains are somewhat flattered.",
+        "Weights are in centipawns, and a name in brackets is the catalogue's. A gain is the fall in the mean \
+         squared error of held-out games, in millionths. Every term passed a test of its direction on those games, \
+         which is sharper than the interval of its gain. Since only such terms are listed, small gains are flattered.",
     );
 }
 

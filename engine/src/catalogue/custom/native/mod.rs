@@ -9,10 +9,10 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::fact::Inputs;
+use super::fact::Derived;
 use super::program::Program;
-use crate::catalogue::facts::Army;
-use crate::catalogue::{Effect, SLOT_COUNT};
+use crate::board::Board;
+use crate::catalogue::{Effect, Facts, SLOT_COUNT};
 use crate::chess::Color;
 
 /// The sums of the weighted counts.
@@ -44,7 +44,7 @@ fn total_of(effect: Effect, side: Color) -> usize {
     }
 }
 
-type Entry = extern "C" fn(&Inputs, &[i64; SLOT_COUNT], &mut Totals<i64>);
+type Entry = extern "C" fn(&Facts, &Derived, &[i64; SLOT_COUNT], &mut Totals<i64>);
 
 pub(crate) struct Native {
     entry: Entry,
@@ -67,16 +67,21 @@ impl Native {
         module.define_function(function, &mut context).ok()?;
         module.finalize_definitions().ok()?;
         let code = module.get_finalized_function(function);
-        // SAFETY: `translate` gives the function this signature. It reads only `Inputs` and the weights
+        // SAFETY: `translate` gives the function this signature. It reads only facts and the weights
         // of each term's own slots, and writes only `Totals`. The code lives as long as `module`.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(code) };
         Some(Self { entry, module: Mutex::new(Some(module)) })
     }
 
     #[inline(always)]
-    pub(crate) fn sum(&self, armies: &[Army<'_>; 2], weights: &[i64; SLOT_COUNT]) -> Totals<i64> {
+    pub(crate) fn sum(
+        &self,
+        facts: &Facts,
+        board: &Board,
+        weights: &[i64; SLOT_COUNT],
+    ) -> Totals<i64> {
         let mut totals = Totals::default();
-        (self.entry)(&Inputs::of(armies), weights, &mut totals);
+        (self.entry)(facts, &Derived::of(&facts.armies(board)), weights, &mut totals);
         totals
     }
 }

@@ -12,7 +12,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::{TOTALS, total_of};
 use crate::catalogue::Effect;
-use crate::catalogue::custom::fact::Inputs;
+use crate::catalogue::custom::fact::Address;
 use crate::catalogue::custom::operation::{Operator, Register};
 use crate::catalogue::custom::program::{Block, Loop, Output, Program};
 use crate::chess::Color;
@@ -23,13 +23,14 @@ const CONSTANT: MemFlagsData = MemFlagsData::trusted().with_readonly().with_can_
 
 /// Makes `function` an [`Entry`](super::Entry) that runs `program`.
 pub(super) fn translate(program: &Program, function: &mut Function, target: TargetFrontendConfig) {
-    function.signature.params = vec![AbiParam::new(target.pointer_type()); 3];
+    function.signature.params = vec![AbiParam::new(target.pointer_type()); 4];
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(function, &mut context);
     let start = builder.create_block();
     builder.append_block_params_for_function_params(start);
     builder.switch_to_block(start);
-    let [inputs, weights, results] = std::array::from_fn(|at| builder.block_params(start)[at]);
+    let [stored, derived, weights, results] =
+        std::array::from_fn(|at| builder.block_params(start)[at]);
     let routine = builder.import_signature(Signature {
         params: vec![AbiParam::new(I64); 2],
         returns: vec![AbiParam::new(I64)],
@@ -44,10 +45,11 @@ pub(super) fn translate(program: &Program, function: &mut Function, target: Targ
         values.insert(to, builder.ins().iconst(I64, bits.cast_signed()));
     }
     for &(to, fact, side) in &program.facts {
-        values.insert(
-            to,
-            builder.ins().load(I64, CONSTANT, inputs, Inputs::offset(fact, side) as i32),
-        );
+        let (start, offset) = match fact.address(side) {
+            Address::Stored(offset) => (stored, offset),
+            Address::Derived(offset) => (derived, offset),
+        };
+        values.insert(to, builder.ins().load(I64, CONSTANT, start, offset as i32));
     }
     let outputs = &program.outputs;
     let mut translator = Translator { builder, outputs, values, weights, totals, routine };
@@ -124,9 +126,7 @@ impl Translator<'_> {
             let offset = builder.ins().imul(self.values[&cell], word);
             builder.ins().iadd(self.weights, offset)
         });
-        // Unlike a fact, a cell may not exist outside its loop.
-        let flags = MemFlagsData::trusted().with_readonly();
-        let weight = builder.ins().load(I64, flags, address, (output.slots.start * WORD) as i32);
+        let weight = builder.ins().load(I64, CONSTANT, address, (output.slots.start * WORD) as i32);
         let product = builder.ins().imul(count, weight);
         let total = self.totals[total_of(output.effect, side)];
         let before = builder.use_var(total);
