@@ -115,20 +115,20 @@ impl Set {
             Some(Origin::Rule(index, key)) => vec!["custom", &self.customs[*index].key, key.name()],
             None => Vec::new(),
         };
-        let (mut keys, mut value) = (Some(table), None);
+        let (mut keys, mut value, mut nearest) = (Some(table), None, None);
         for name in &path {
             value = keys
                 .and_then(|keys| keys.iter().find(|it| it.0.get_ref().eq_ignore_ascii_case(name)))
                 .map(|it| it.1);
             keys = value.and_then(|value| value.get_ref().as_table());
+            nearest = value.or(nearest);
         }
         let Some((value, text)) = value.and_then(|value| Some((value, value.get_ref().as_str()?)))
         else {
             // It is inherited, and something here has changed its meaning.
-            let here = ["define", "custom", "stage"]
-                .iter()
-                .find_map(|&key| table.get(key))
-                .map(|it| it.span());
+            let changed = ["define", "custom", "stage"].iter().find_map(|&key| table.get(key));
+            let here =
+                nearest.filter(|_| !table.contains_key("define")).or(changed).map(|it| it.span());
             return source.blame(here.unwrap_or_default(), diagnostic.within(path.join(".")));
         };
         // With escapes, the text is not in the file as it is, and all of it is marked.
@@ -162,7 +162,9 @@ fn read_rule(source: &Source, term: &Value<'_>, old: Option<&Rule>) -> Result<Ru
             expressions.insert(key, text);
         }
     }
-    let old_shape = old.map(|old| old.shape);
+    let lost_index =
+        old.is_some_and(|old| old.has(Key::Index)) && !expressions.contains_key(&Key::Index);
+    let old_shape = old.map(|old| old.shape).filter(|_| !lost_index);
     let by = entry(term, "by").map(|it| source.get::<By>(it)).transpose()?;
     let by = by.or(expressions.contains_key(&Key::Index).then_some(By::Count));
     let by = by.or(old_shape.map(By::of)).unwrap_or_default();

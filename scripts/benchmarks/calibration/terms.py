@@ -15,16 +15,16 @@ GAMES = 16_000
 KEPT_SHARE = 0.12
 SCALE = math.log(10) / 400
 PLACEBOS = 20
-# Each with its weight. None is a term of the catalogue.
+# Each with its weight. The base cannot say any of them, and the catalogue has none.
 PLANTED = {
     'squares = "own.knights & own.pawn_attacks"': 50,
     'squares = "own.rooks & rank_7"': 100,
-    'squares = "own.bishops & edge"': -50,
+    'squares = "own.bishops & backward(own.pawns)"': -50,
     'squares = "enemy.pieces & own.attacks & ~enemy.pawn_attacks"': 40,
     'squares = "own.passed & own.rook_attacks"': 100,
     'squares = "own.isolated & ~enemy.pawn_files", when = "enemy.rooks"': -50,
     'squares = "own.queen_attacks & enemy.king_zone"': 40,
-    'squares = "own.king & enemy.half"': 150,
+    'squares = "own.knights & enemy.wide_king_zone"': 80,
     'each = "own.queens", value = "7 - distance(here, enemy.king)"': 25,
     'squares = "own.knights", value = "count(own.pawns) - 5"': 20,
 }

@@ -2,7 +2,7 @@
 
 use counterweight::Set;
 use counterweight::chess::Position;
-use counterweight::eval::Extractor;
+use counterweight::eval::{Breakdown, Extractor};
 use serde::{Deserialize, Serialize};
 
 use super::Idea;
@@ -18,6 +18,8 @@ pub(crate) struct Outcome {
     /// How many terms were looked at, and how many of them were put to the held-out games.
     pub(crate) candidates: u64,
     pub(crate) tested: u64,
+    /// Whether the set had no room for a term that promised a gain.
+    pub(crate) met_limit: bool,
     /// The mean squared error on the held-out games, with the set's own weights fitted afresh.
     pub(crate) loss_before: f64,
     pub(crate) loss_after: f64,
@@ -47,19 +49,6 @@ pub(crate) struct Example {
     pub(crate) centipawns: f64,
 }
 
-impl Outcome {
-    pub(super) fn new(
-        terms: Vec<Finding>,
-        dropped: Vec<String>,
-        counts: [usize; 2],
-        losses: [f64; 2],
-    ) -> Self {
-        let ([candidates, tested], [loss_before, loss_after]) =
-            (counts.map(|it| it as u64), losses.map(rounded_loss));
-        Self { terms, dropped, candidates, tested, loss_before, loss_after }
-    }
-}
-
 impl Finding {
     pub(super) fn new(idea: Idea, trial: &Trial, example: Option<Example>) -> Self {
         let [loss_gain, stderr] = [trial.gain.loss_change, trial.gain.stderr].map(rounded_loss);
@@ -73,6 +62,17 @@ impl Finding {
 }
 
 impl Example {
+    /// Takes its centipawns from the term of this `name` in `set`.
+    pub(crate) fn weigh(&mut self, set: &Set, name: &str) {
+        let terms = self
+            .fen
+            .parse()
+            .map(|position| Breakdown::new(set, &position).terms)
+            .unwrap_or_default();
+        let own = terms.iter().find(|term| term.name == name);
+        self.centipawns = own.map_or(self.centipawns, |term| term.net().round() + 0.0);
+    }
+
     pub(super) fn new(idea: &Idea, position: &Position, centipawns: f64) -> Self {
         let mut set = Set::default();
         idea.add_to(&mut set).expect("an idea is valid");
@@ -85,6 +85,6 @@ impl Example {
 }
 
 /// Coarse enough that the last bits of the arithmetic do not show.
-fn rounded_loss(loss: f64) -> f64 {
+pub(super) fn rounded_loss(loss: f64) -> f64 {
     (loss * 1e8).round() / 1e8
 }

@@ -34,6 +34,14 @@ impl Idea {
         self.name.starts_with(CUSTOM)
     }
 
+    /// As a set's file has it, apart from its weights.
+    pub(crate) fn to_toml(&self) -> String {
+        match self.is_custom() {
+            true => format!("[{}]\n{}", self.name, self.definition.replace("\", ", "\"\n")),
+            false => self.name.clone(),
+        }
+    }
+
     /// This idea under a name that `set` does not have.
     pub(super) fn named_apart_from(&self, set: &Set) -> Self {
         let (taken, numbered) =

@@ -24,6 +24,7 @@ use crate::base::observer::Progress;
 use crate::math::stats::significance::LEVEL;
 use crate::math::stepwise::{Candidate, Elimination, Regression, Regressor, Trial};
 use crate::training::Sample;
+use finding::rounded_loss;
 use pool::{Choice, Pool};
 use rows::Rows;
 use screen::Screen;
@@ -150,6 +151,9 @@ impl<'a> Search<'a> {
 
     /// Takes the `choice` if the held-out games bear it out.
     fn judge(&mut self, Choice { offer, promise, set, price }: Choice) {
+        if !self.regression.is_new(&offer.candidate, &promise.weights) {
+            return;
+        }
         let held_out = self.rows.count_ideas(1, &[&offer.idea]).remove(0);
         let trial = self.regression.try_out(&offer.candidate, &promise, &held_out);
         if !self.is_significant(&trial) || trial.gain.loss_change < price {
@@ -165,7 +169,7 @@ impl<'a> Search<'a> {
                 )
             });
         self.found.push(Finding::new(offer.idea, &trial, example));
-        self.regression.take(&[[&offer.candidate.regressor, &held_out]], self.pool.candidates());
+        self.regression.take([&offer.candidate.regressor, &held_out], self.pool.candidates());
         self.set = set;
     }
 
@@ -216,12 +220,15 @@ impl<'a> Search<'a> {
         {
             finding.set_estimates(weights.into_iter().map(|it| it / unit));
         }
-        Outcome::new(
-            self.found,
+        Outcome {
+            terms: self.found,
             dropped,
-            [candidates, tested],
-            [loss_before, self.regression.held_out_loss()],
-        )
+            candidates: candidates as u64,
+            tested: tested as u64,
+            met_limit: self.pool.met_limit,
+            loss_before: rounded_loss(loss_before),
+            loss_after: rounded_loss(self.regression.held_out_loss()),
+        }
     }
 }
 
@@ -236,9 +243,7 @@ fn start(request: &Request<'_>, rows: &Rows<'_>) -> Regression {
             .collect::<Vec<_>>()
     });
     let terms: Vec<[&Regressor; 2]> = searched.iter().zip(&held_out).map(Into::into).collect();
-    let mut regression = Regression::new([0, 1].map(|split| rows.observations(split)));
-    regression.take(&terms, rayon::iter::empty());
-    regression
+    Regression::new([0, 1].map(|split| rows.observations(split)), &terms)
 }
 
 #[cfg(test)]

@@ -3,11 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::Idea;
-use super::vocabulary::{Kind, MEASURES, QUALIFIERS, SCALES, SUBJECTS, Subject, Words};
+use super::vocabulary::{Kind, MATERIAL, MEASURES, QUALIFIERS, SCALES, SUBJECTS, Subject, Words};
 use crate::base::words;
 
 /// Terms of more parts gain no more, and cannot be read.
 const MOST_QUALIFIERS: usize = 2;
+/// A term keeps this share of its gain for each qualifier, so a qualifier must add more than that.
+pub(super) const PART_DISCOUNT: f64 = 0.88;
 /// With room for a number that tells it from a name that is taken.
 const LONGEST_NAME: usize = 44;
 
@@ -62,8 +64,11 @@ impl Pattern {
         1 + self.literals.len()
     }
 
-    pub(super) fn negations(&self) -> usize {
-        self.literals.iter().filter(|it| it.is_negated).count()
+    /// Its negations, and one more if it is about squares and not pieces. Of two patterns that count the
+    /// same, the one with less reads better.
+    pub(super) fn awkwardness(&self) -> usize {
+        let negations = self.literals.iter().filter(|it| it.is_negated).count();
+        negations + usize::from(matches!(self.subject().kind, Kind::Attacked(_)))
     }
 
     /// Whether it is stated from its owner's side: enemy pieces count only as our targets.
@@ -99,6 +104,16 @@ impl Pattern {
         (0..self.literals.len()).map(parent).filter(Self::is_ours)
     }
 
+    /// Those in which one negated qualifier stands plain. Beside its parent, each says the same as this.
+    pub(super) fn without_a_negation(&self) -> impl Iterator<Item = Self> {
+        let plain = |at: usize| {
+            let mut other = self.clone();
+            let was_negated = std::mem::take(&mut other.literals[at].is_negated);
+            (was_negated && other.literals[at].suits(self.subject())).then_some(other)
+        };
+        (0..self.literals.len()).filter_map(plain)
+    }
+
     pub(super) fn idea(&self) -> Idea {
         let (mut squares, mut conditions) = (self.subject().squares.to_owned(), Vec::new());
         for &literal in &self.literals {
@@ -111,10 +126,8 @@ impl Pattern {
             }
         }
         let when = conditions.join(" and ");
-        let keys = [("squares", &squares[..]), ("when", &when)];
-        let keys = keys
-            .into_iter()
-            .filter(|it| !it.1.is_empty() && !(self.is_once() && it.0 == "squares"));
+        let keys = [("squares", if self.is_once() { "" } else { &squares }), ("when", &when)];
+        let keys = keys.into_iter().filter(|it| !it.1.is_empty());
         Idea::custom(&self.name(), self.sentence(), &keys.collect::<Vec<_>>())
     }
 
@@ -181,7 +194,9 @@ impl Pattern {
                 sentence += &format!("{lead}{phrases}");
             }
         }
-        words::capitalised(&sentence)
+        // A set has its material, so this can only add a difference between the phases.
+        let is_material = self.parts() == 1 && MATERIAL.contains(&self.subject().slug);
+        words::capitalised(&sentence) + if is_material { ", by phase" } else { "" }
     }
 }
 

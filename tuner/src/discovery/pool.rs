@@ -6,31 +6,30 @@ use counterweight::Set;
 use counterweight::eval::Term;
 use rayon::prelude::*;
 
-use super::pattern::{self, Pattern};
+use super::pattern::{self, PART_DISCOUNT, Pattern};
 use super::rows::Rows;
 use super::{Idea, Prices};
 use crate::math::stepwise::{Candidate, Promise, Regression};
 
-/// A term keeps this share of its gain for each part past the first, so a part must add more than that.
-const PART_DISCOUNT: f64 = 0.88;
-/// Of two that say the same, the one without a negation reads better.
-const NEGATION_DISCOUNT: f64 = 0.99;
+/// Just enough to break ties.
+const AWKWARDNESS_DISCOUNT: f64 = 0.99;
 /// A part is the best of over a hundred, which flatters it as this many more weights would.
 const FREEDOM_OF_A_PART: f64 = 5.0;
 
 pub(super) struct Offer {
     pub(super) idea: Idea,
-    /// There is none for a term of the catalogue or a measure.
+    /// There is none for a term of the catalogue, a measure or a scale.
     pattern: Option<Pattern>,
     pub(super) candidate: Candidate,
 }
 
 impl Offer {
-    /// What it should gain on other games, less a charge for being hard to read. A term that is no pattern is also one of many, and counts as two parts.
+    /// What it should gain on other games, less a charge for being hard to read. A term that is no
+    /// pattern is also one of many, and is charged as a pattern of two parts is.
     fn merit(&self, promise: &Promise) -> f64 {
-        let (qualifiers, negations) =
-            self.pattern.as_ref().map_or((1, 0), |it| (it.parts() - 1, it.negations()));
-        let discounts = [(PART_DISCOUNT, qualifiers), (NEGATION_DISCOUNT, negations)];
+        let (qualifiers, awkwardness) =
+            self.pattern.as_ref().map_or((1, 0), |it| (it.parts() - 1, it.awkwardness()));
+        let discounts = [(PART_DISCOUNT, qualifiers), (AWKWARDNESS_DISCOUNT, awkwardness)];
         let discount: f64 = discounts
             .into_iter()
             .flat_map(|(each, times)| std::iter::repeat_n(each, times))
@@ -55,10 +54,12 @@ pub(super) struct Pool {
     spent: Vec<String>,
     /// How many are no patterns.
     pub(super) standing: usize,
+    /// Whether a set has been too full for one that was worth pricing.
+    pub(super) met_limit: bool,
 }
 
 impl Pool {
-    /// It starts with the measures, and with what `set` lacks of the `catalogue`.
+    /// It starts with the terms that are no patterns: the language's, and what `set` lacks of the `catalogue`.
     pub(super) fn new(
         rows: &Rows<'_>,
         regression: &Regression,
@@ -69,7 +70,8 @@ impl Pool {
         let lacking = Term::all().filter(|term| catalogue && !present.contains(term));
         let ideas = lacking.map(|term| Idea::of_catalogue(&term)).chain(pattern::standing());
         let ideas: Vec<_> = ideas.map(|idea| (idea, None)).collect();
-        let mut pool = Self { offers: Vec::new(), spent: Vec::new(), standing: ideas.len() };
+        let mut pool =
+            Self { offers: Vec::new(), spent: Vec::new(), standing: ideas.len(), met_limit: false };
         pool.add(rows, regression, ideas);
         pool
     }
@@ -134,8 +136,11 @@ impl Pool {
                 break;
             }
             let (idea, mut larger) = (self.offers[at].idea.named_apart_from(set), set.clone());
-            let price =
-                idea.add_to(&mut larger).map_or(f64::INFINITY, |()| prices.of(set, &larger));
+            if idea.add_to(&mut larger).is_err() {
+                self.met_limit = true;
+                continue;
+            }
+            let price = prices.of(set, &larger);
             if merit - price > surplus && gain > price {
                 (surplus, best) = (merit - price, Some((at, idea, larger, price)));
             }

@@ -8,7 +8,7 @@ use counterweight::Set;
 use counterweight::eval::Extractor;
 use rayon::prelude::*;
 
-use super::pattern::Pattern;
+use super::pattern::{PART_DISCOUNT, Pattern};
 use super::vocabulary::{QUALIFIERS, SUBJECTS, Words};
 use crate::math::simd::with_simd;
 use crate::math::stepwise::Regression;
@@ -59,16 +59,25 @@ impl<'a> Screen<'a> {
         Self { positions, parts: Extractor::new(&set), seen: BTreeSet::new() }
     }
 
-    /// The patterns that promise most against the residuals of `regression`, and all their parents, so
-    /// that a part which does nothing can be left out.
+    /// The patterns that promise most against the residuals of `regression`, and their simpler forms, which
+    /// an exact look may prefer.
     pub(super) fn short_list(&mut self, regression: &Regression) -> BTreeSet<Pattern> {
         let pairs = Pattern::subjects().flat_map(|it| it.children().collect::<Vec<_>>()).collect();
         let mut ranked = self.rank(pairs, regression);
         let triples = best(&ranked, &BEAM).into_iter().flat_map(Pattern::children).collect();
-        ranked.extend(self.rank(triples, regression));
+        let of_pairs: BTreeMap<Pattern, f64> =
+            ranked.iter().map(|(gain, pair)| (pair.clone(), *gain)).collect();
+        let discounted =
+            self.rank(triples, regression).into_iter().map(|(gain, it)| (PART_DISCOUNT * gain, it));
+        ranked.extend(
+            discounted
+                .filter(|(gain, triple)| triple.parents().all(|pair| of_pairs[&pair] < *gain)),
+        );
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let listed = best(&ranked, &SHORT_LIST);
-        listed.iter().flat_map(|it| it.parents()).chain(listed.iter().copied().cloned()).collect()
+        let listed = best(&ranked, &SHORT_LIST).into_iter();
+        listed
+            .flat_map(|it| it.parents().chain(it.without_a_negation()).chain([it.clone()]))
+            .collect()
     }
 
     /// With their rough gains, the best first.
@@ -181,7 +190,7 @@ fn best<'a>(ranked: &'a [(f64, Pattern)], quota: &Quota) -> Vec<&'a Pattern> {
         let qualifiers = || pattern.literals.iter().map(|it| it.qualifier);
         let is_full = by_subject.get(&pattern.subject) >= Some(&quota.for_subject)
             || qualifiers().any(|it| by_qualifier.get(&it) >= Some(&quota.for_qualifier));
-        // One that gains just what the last did counts the same, with a part that does nothing.
+        // One that gains just what the last did is another spelling of it.
         if is_full || std::mem::replace(&mut last_gain, *gain) == *gain {
             return false;
         }

@@ -207,6 +207,9 @@ const fn measure(
     Measure { value, slug, words, subjects }
 }
 
+/// Subjects, by their slugs.
+pub(super) const MATERIAL: &[&str] =
+    &["pawn", "knight", "bishop", "rook", "queen", "minor", "major", "piece"];
 const PIECES: &[&str] = &["knight", "bishop", "rook", "queen"];
 const ALL_BUT_KING: &[&str] =
     &["pawn", "passer", "isolani", "knight", "bishop", "rook", "queen", "piece"];

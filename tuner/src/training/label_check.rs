@@ -59,13 +59,14 @@ impl LabelCheck {
     }
 
     /// A mismatch is only a warning if the user has `named` that convention, or the `label` has no use
-    /// for scores. The default label uses those of `games`.
+    /// for scores. The default label uses those of games. Whoever `needs_scores` as they are can take any large unit.
     pub(super) fn judge(
         &self,
         path: &Path,
         named: Conventions,
         label: Option<Label>,
         has_games: bool,
+        needs_scores: bool,
     ) -> Result<()> {
         let object = |fault: Diagnostic, is_excused: bool| {
             is_excused.then(|| observer::warn(&fault)).ok_or(fault)
@@ -98,16 +99,21 @@ impl LabelCheck {
         }
         self.scores.mismatches().iter().try_for_each(|mismatch: &Mismatch| {
             let is_excused = match mismatch.aspect {
-                _ if label == Some(Label::Result) => true,
+                _ if label == Some(Label::Result) && !needs_scores => true,
+                Aspect::TooLarge if needs_scores => true,
                 Aspect::View(_) => named.scores.is_some(),
-                Aspect::Meaningless => label.is_none() && !has_games,
+                Aspect::Meaningless => label.is_none() && !has_games && !needs_scores,
                 Aspect::TooSmall | Aspect::TooLarge => {
                     named.unit.is_some() && mismatch.player.is_none()
                 }
                 // A log of one-ply searches rightly has the static scores of the next positions.
                 Aspect::Timing(shift) => named.timing.is_some() || shift == Shift::Early && is_log,
             };
-            let cure = format!("{}. To fit without scores, give --label result", mismatch.cure());
+            let cure = format!(
+                "{}{}",
+                mismatch.cure(),
+                if needs_scores { "" } else { ". To fit without scores, give --label result" }
+            );
             object(Diagnostic::new(mismatch.cause(&format!("in {file}")), cure), is_excused)
         })
     }

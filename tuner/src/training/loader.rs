@@ -21,6 +21,7 @@ const SPARE_BYTES: u64 = 32 << 20;
 
 pub(super) struct Loader<'a> {
     filter: &'a Filter<'a>,
+    needs_scores: bool,
     data: Dataset,
     audit: Audit,
     /// The fingerprints of the games so far.
@@ -45,9 +46,10 @@ struct Reading {
 }
 
 impl<'a> Loader<'a> {
-    pub(super) fn new(filter: &'a Filter<'a>) -> Self {
+    pub(super) fn new(filter: &'a Filter<'a>, needs_scores: bool) -> Self {
         Self {
             filter,
+            needs_scores,
             data: Dataset::default(),
             audit: Audit::default(),
             games: HashSet::new(),
@@ -97,7 +99,13 @@ impl<'a> Loader<'a> {
         if reading.positions == 0 {
             self.empty_files.push(name.clone());
         }
-        reading.labels.judge(path, named, filter.options.label, reading.has_games)?;
+        reading.labels.judge(
+            path,
+            named,
+            filter.options.label,
+            reading.has_games,
+            self.needs_scores,
+        )?;
         let distinct =
             |(_, ids): &(Chunk, Vec<u64>)| ids.iter().collect::<HashSet<_>>().len() as u64;
         let games: u64 = reading.buckets.iter().flatten().map(distinct).sum();

@@ -40,6 +40,8 @@ pub(crate) struct Request<'a> {
     pub(crate) options: &'a FitOptions,
     /// Patterns of the weights to hold at 0 in a second fit.
     pub(crate) omit: &'a [String],
+    /// Whether the data's scores serve for more than the label.
+    pub(crate) needs_scores: bool,
     pub(crate) seed: u64,
     pub(crate) edition: Edition,
 }
@@ -108,7 +110,7 @@ impl<'a> Training<'a> {
 
 fn load(request: &Request<'_>, filter: &Filter<'_>) -> Result<(Dataset, Audit)> {
     let Request { sources, files, options, .. } = *request;
-    let mut loader = Loader::new(filter);
+    let mut loader = Loader::new(filter, request.needs_scores);
     let mut hashes = HashSet::new();
     for source in sources {
         let file = &files[&source.path];

@@ -72,6 +72,10 @@ fn a_planted_term_is_found_said_and_shown() {
         &sandbox.json(&format!("eval run/weights.toml --fen {}", example["fen"]))["positions"][0];
     assert_eq!(shown["squares"]["custom.knight_defended_by_pawn"]["white"], example["squares"]);
     assert!(example["squares"][0].is_string());
+    assert_eq!(
+        number(&shown["terms"]["custom.knight_defended_by_pawn"]).round(),
+        number(&example["centipawns"])
+    );
     assert!(sandbox.read("run/report.html").contains(example["fen"].as_str().unwrap()));
     assert_eq!(sandbox.json("reproduce run --threads 1")["exact"], true);
     assert_eq!(
@@ -96,11 +100,11 @@ fn nothing_is_found_where_the_set_explains_the_labels() {
 
 #[test]
 fn a_term_of_the_catalogue_is_found_unless_that_is_left_out() {
-    let sandbox = with_labels(r#"squares = "own.rooks & open_files""#);
+    let sandbox = with_labels(r#"squares = "own.pawns & beside(own.pawns)""#);
     let line = format!("discover rogers --data ids.csv --label result --terms 1 {NO_GAMES}");
-    assert_eq!(definitions(&sandbox.json(&line)), ["rook.open_file"]);
+    assert_eq!(definitions(&sandbox.json(&line)), ["pawn.side_by_side"]);
     let found = sandbox.json(&format!("{line} --no-catalogue --out other"));
-    assert_eq!(found["terms"][0]["description"], "Each rook on an open file");
+    assert_eq!(found["terms"][0]["description"], "Each pawn beside one of our pawns");
 }
 
 #[test]
@@ -124,8 +128,7 @@ fn what_another_engine_misses_is_found_from_its_scores() {
 #[test]
 fn a_term_that_others_make_idle_is_dropped() {
     let sandbox = with_labels(PLANTED);
-    let proxy =
-        "custom.proxy = { squares = 'own.minors & own.pawn_attacks', opening = 5, ending = 5 }";
+    let proxy = "custom.proxy = { squares = 'own.knights & own.attacks', opening = 5, ending = 5 }";
     sandbox.write("mine.toml", format!("extends = 'rogers'\n{proxy}"));
     let step = "kind = 'propose', set = 'mine.toml', earlier = ['custom.proxy'], data = ['ids.csv'], label = 'result'";
     sandbox.write("step.toml", format!("edition = 2\nstep = [{{ {step}, name = 'search' }}]"));
@@ -134,6 +137,34 @@ fn a_term_that_others_make_idle_is_dropped() {
         printed.contains(r#""dropped_terms":["custom.proxy"]"#)
             && printed.contains("knight_defended_by_pawn"),
         "{printed}"
+    );
+}
+
+#[test]
+fn old_weights_can_be_kept_and_a_full_set_is_named() {
+    let sandbox = with_labels(PLANTED);
+    let flags = format!("--data ids.csv --label result --no-catalogue {NO_GAMES}");
+    assert_eq!(
+        definitions(&sandbox.json(&format!("discover rogers {flags} --keep-weights --out run"))),
+        [PLANTED]
+    );
+    let [old, new] = ["rogers", "run/weights.toml"]
+        .map(|set| sandbox.json(&format!("sets {set}"))["weights"].take());
+    assert!(new.as_array().unwrap().starts_with(old.as_array().unwrap()));
+
+    let idle = (0..128).map(|n| format!("custom.t{n} = {{ squares = 'none', weight = 0 }}\n"));
+    sandbox.write("full.toml", format!("extends = 'rogers'\n{}", idle.collect::<String>()));
+    assert!(sandbox.run(&format!("discover full.toml {flags}")).0.contains("at its limit"));
+}
+
+#[test]
+fn wrong_weights_are_no_missing_term() {
+    let sandbox = with_labels("value = 0");
+    let material =
+        "knight = { opening = 30, ending = 700 }\nrook = { opening = 900, ending = 100 }";
+    sandbox.write("wrong.toml", format!("extends = 'rogers'\n[material]\n{material}"));
+    assert!(
+        definitions(&sandbox.json("discover wrong.toml --data ids.csv --label result")).is_empty()
     );
 }
 
@@ -156,7 +187,7 @@ fn rounds_of_play_make_a_stronger_set_and_can_be_extended() {
 #[test]
 fn a_search_that_cannot_be_made_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.json("selfplay rival --games 3 --nodes 30 --out games");
+    sandbox.json("selfplay rival --games 8 --nodes 30 --out games");
     sandbox.json("export games --to few.epd");
     for (flags, words) in [
         ("rogers --terms 0", "1 to 128"),
@@ -166,7 +197,7 @@ fn a_search_that_cannot_be_made_is_refused() {
         ("--baseline scores", "--data"),
         ("--baseline scores --data few.epd --games 10", "another engine"),
         ("rogers --baseline set --engine rival --data few.epd", "both"),
-        ("rogers --data few.epd --out a", "give more games"),
+        ("rogers --data few.epd --holdout 0.05 --out a", "give more games"),
         ("--baseline scores --data few.epd --out b", "no position has a score"),
     ] {
         sandbox.refuses(&format!("discover {flags}"), &[words]);

@@ -9,7 +9,7 @@ use super::names::{self, Meaning};
 use super::operation::{Operation, Operator, Register};
 use super::syntax::{self, DEEPEST, Expression, Form, too_deep};
 use super::value::{Bounds, Kind, Value};
-use super::{Checked, Flaw, Origin};
+use super::{Checked, Flaw, Origin, functions};
 use crate::catalogue::PhaseFormula;
 use crate::chess::Color;
 use crate::input::Diagnostic;
@@ -73,7 +73,7 @@ impl<'a> Compiler<'a> {
             }
             (Kind::Squares, _) => "count(…) gives their number",
             (Kind::Number, Kind::Condition) => "compare it, as in `count(own.pawns) > 4`",
-            (Kind::Number, _) => "name squares, such as `rank_7`; a number belongs in `value`",
+            (Kind::Number, _) => "name squares, such as `rank_7`; `value` and `index` take numbers",
             (Kind::Condition, Kind::Number) => "put it in `when`, or write if(…, 1, 0)",
             (Kind::Condition, _) => {
                 "put it in `when`, and join conditions with `and`, `or` and `not`"
@@ -130,6 +130,13 @@ impl<'a> Compiler<'a> {
             (None, None) if names::look_up(&format!("own.{name}")).is_some() => {
                 let cure = format!("write `own.{name}` or `enemy.{name}`");
                 return Err(Flaw::new(span, format!("`{name}` lacks its side"), cure));
+            }
+            (None, None) if functions::all().any(|function| function == name) => {
+                return Err(Flaw::new(
+                    span,
+                    format!("`{name}` is a function"),
+                    format!("write {name}(…)"),
+                ));
             }
             (None, None) => {
                 let known = self.definitions.keys().cloned().chain(names::all());

@@ -28,6 +28,9 @@ impl Compiler<'_> {
             _ => Kind::Number,
         };
         let whole = span.start..right.span.end;
+        if let Some(cure) = cure_for_misuse(left.kind, operator) {
+            return Err(Flaw::new(&whole, format!("`{operator}` cannot join these"), cure));
+        }
         let (left, right) = (self.convert(left, takes, span)?, self.expect(right, takes)?);
         let joined = match (operator, takes) {
             ("==" | "!=" | "<" | ">" | "<=" | ">=", _) => self.compare(left, operator, right),
@@ -72,8 +75,10 @@ impl Compiler<'_> {
             _ => {
                 let quotient = self.calculate(left, "/", right);
                 let whole = self.calculate(quotient, "*", right);
-                // A remainder lies between 0 and the dividend.
-                let bounds = left.bounds.union(Bounds::exactly(0));
+                // A remainder lies between 0 and the dividend, and is smaller than a divisor that is not 0.
+                let Bounds { least, most } = left.bounds.union(Bounds::exactly(0));
+                let size = if right.bounds.least > 0 { right.bounds.most - 1 } else { i64::MAX };
+                let bounds = Bounds::new(least.max(-size), most.min(size));
                 Value { bounds, ..self.calculate(left, "-", whole) }
             }
         }
@@ -93,5 +98,20 @@ impl Compiler<'_> {
             Kind::Condition => Value::condition(register),
             _ => Value::squares(register, most),
         }
+    }
+}
+
+/// For the slips that other languages suggest.
+fn cure_for_misuse(left: Kind, operator: &str) -> Option<&'static str> {
+    match (left, operator) {
+        (Kind::Condition, "<" | ">" | "<=" | ">=") => {
+            Some("make two comparisons, and join them with `and`")
+        }
+        (Kind::Condition, "&" | "|") => Some("join conditions with `and` and `or`"),
+        (Kind::Number, "^") => Some("it is for squares; for a power, multiply with `*`"),
+        (Kind::Squares, "+") => {
+            Some("write `|` for the squares in either, or add count(…) of each")
+        }
+        _ => None,
     }
 }

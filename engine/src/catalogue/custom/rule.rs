@@ -41,6 +41,7 @@ impl Key {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum By {
     #[default]
+    #[serde(alias = "")]
     Nothing,
     Rank,
     File,
@@ -72,6 +73,7 @@ impl By {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Group {
     #[default]
+    #[serde(alias = "")]
     None,
     Danger,
     Scale,
@@ -94,12 +96,16 @@ impl Rule {
 
     /// Its expressions on one line, for a term that has no description.
     pub(crate) fn summary(&self) -> String {
-        match self.expressions.get(&Key::Squares) {
-            Some(squares) if !self.has(Key::Each) && !self.has(Key::Value) => squares.clone(),
-            _ => {
-                let keys = self.expressions.iter().map(|(key, it)| format!("{} {it}", key.name()));
-                keys.collect::<Vec<_>>().join(", ")
-            }
-        }
+        let said = |(&key, text): (&Key, &String)| match key {
+            Key::Squares if !self.has(Key::Each) => text.clone(),
+            _ => format!("{} {text}", key.name()),
+        };
+        let group = [None, Some("as danger"), Some("as scale")][self.group as usize];
+        self.expressions
+            .iter()
+            .map(said)
+            .chain(group.map(String::from))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }

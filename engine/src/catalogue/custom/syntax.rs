@@ -170,7 +170,7 @@ impl<'a> Parser<'a> {
                 Flaw::new(
                     &span,
                     format!("`{word}` is not a whole number up to {LARGEST_LITERAL}"),
-                    "write one; a fraction belongs in the weight",
+                    "write one; a fraction or a large factor belongs in the weight",
                 )
             };
             return Ok(Expression { form: Form::Number(number.ok_or_else(not_one)?), span });

@@ -238,7 +238,8 @@ proptest! {
         let terms = rules.iter().enumerate().map(|(n, keys)| format!("custom.t{n} = {{ {keys} }}\n"));
         let set = match parse(&format!("material.pawn = 0\n{}", terms.collect::<String>())) {
             Ok(set) => weighted(set),
-            Err(fault) => return Ok(prop_assert!(fault.to_string().contains("could count up to"), "{fault}")),
+            Err(fault) if fault.to_string().contains("could count up to") => return Ok(()),
+            Err(fault) => panic!("{fault}"),
         };
         prop_assert_eq!(&parse(&set.to_toml(&[])).unwrap(), &set);
         let (mut native, mut interpreted) = (Evaluator::new(&set), Evaluator::interpreting(&set));
@@ -278,6 +279,13 @@ fn definitions_and_conditions_are_inherited_and_replaced() {
 }
 
 #[test]
+fn an_empty_key_takes_back_what_was_inherited() {
+    let mut set = parse("custom.mine = { each = 'own.rooks', index = 'rank(here)', group = 'scale', weight = [1, 2] }").unwrap();
+    set.set_option("custom.mine", "{ index = '', group = '', weight = 2 }").unwrap();
+    assert_eq!(set, parse("custom.mine = { each = 'own.rooks', weight = 2 }").unwrap());
+}
+
+#[test]
 fn errors_point_into_the_expression() {
     for (squares, column, words) in [
         ("own.pawns & own.knigths", 24, "did you mean `own.knights`?"),
@@ -303,7 +311,11 @@ fn keys_that_do_not_go_together_are_refused() {
         ("value = '1', by = 'file'", "no squares to go by"),
         ("each = 'own.pawns', by = 'count'", "no squares to count"),
         ("value = 'own.pawns'", "count(…) gives their number"),
-        ("value = '1.5'", "a fraction belongs in the weight"),
+        ("value = '1.5'", "belongs in the weight"),
+        ("when = '3 < phase < 7'", "two comparisons"),
+        ("value = 'phase ^ 2'", "for a power"),
+        ("squares = 'own.knights + own.bishops'", "write `|`"),
+        ("value = 'rank'", "write rank(…)"),
         ("each = 'here'", "`here` has no square yet"),
         ("value = 1, group = 'threat'", "danger"),
     ] {

@@ -9,6 +9,8 @@ use crate::math::matrix::{Symmetric, dot};
 pub(crate) struct Elimination {
     /// Of each term that is left, among the weights of all.
     terms: Vec<Range<usize>>,
+    /// For each such term, how far it would lower the mean loss by chance if it were worthless.
+    luck: Vec<f64>,
     hessian: Vec<Vec<f64>>,
     /// The Hessian times the best weights.
     pull: Vec<f64>,
@@ -20,26 +22,44 @@ impl Elimination {
     /// at its value in `starts`.
     pub(crate) fn new(regression: &Regression, starts: &[f64]) -> Self {
         let first = regression.weights.len() - starts.len();
-        let ranges = regression.terms.iter().filter(|range| range.start >= first);
         let weights: Vec<f64> =
             regression.weights[first..].iter().zip(starts).map(|it| it.0 + it.1).collect();
         let hessian = regression.factor.complement_from(first);
+        let own =
+            regression.terms.iter().zip(&regression.dispersions).filter(|it| it.0.start >= first);
+        let term = |(range, dispersion): (&Range<usize>, &f64)| {
+            let range = range.start - first..range.end - first;
+            let freedom: f64 = range
+                .clone()
+                .map(|at| (1.0 - regression.ridges[first + at] / hessian[at][at]).max(0.0))
+                .sum();
+            (
+                range,
+                0.5 * freedom * dispersion * regression.design_effect
+                    / regression.search.total_weight,
+            )
+        };
+        let (terms, luck) = own.map(term).unzip();
         Self {
-            terms: ranges.map(|range| range.start - first..range.end - first).collect(),
+            terms,
+            luck,
             pull: hessian.iter().map(|row| dot(row, &weights)).collect(),
             hessian,
             total_weight: regression.search.total_weight,
         }
     }
 
-    /// For each term that is left, how far the mean loss would rise without it.
+    /// For each term that is left, how far the mean loss would rise without it, beyond what chance explains.
     pub(crate) fn losses_without(&self) -> Vec<f64> {
         let with_all = self.best(None).1;
-        (0..self.terms.len()).map(|term| with_all - self.best(Some(term)).1).collect()
+        (0..self.terms.len())
+            .map(|term| with_all - self.best(Some(term)).1 - self.luck[term])
+            .collect()
     }
 
     pub(crate) fn remove(&mut self, term: usize) {
         self.terms.remove(term);
+        self.luck.remove(term);
     }
 
     /// Those of each term that is left.

@@ -104,10 +104,10 @@ struct Custom {
     /// A number that multiplies the weight, such as 7 - distance(here, enemy.king)
     value: Number,
     /// The catalogue's group that it joins
-    #[schemars(extend("enum" = ["none", "danger", "scale"]))]
+    #[schemars(extend("enum" = ["", "none", "danger", "scale"]))]
     group: String,
     /// Makes it a table
-    #[schemars(extend("enum" = ["nothing", "rank", "file", "square", "count"]))]
+    #[schemars(extend("enum" = ["", "nothing", "rank", "file", "square", "count"]))]
     by: String,
     /// What it counts, in words
     description: String,

@@ -13,6 +13,8 @@ use crate::work::tally::{GamesSummary, Rating};
 pub(crate) struct Findings {
     pub(super) set: String,
     pub(super) baseline: Baseline,
+    /// Whether the set's own weights stayed as they were.
+    pub(super) kept_weights: bool,
     /// Those that the last champion has, in the order in which they were found.
     pub(super) terms: Vec<Term>,
     pub(super) rounds: Vec<Round>,
@@ -35,6 +37,7 @@ pub(super) struct Round {
     pub(super) selfplay_games: u64,
     pub(super) positions: u64,
     pub(super) lacks_games: bool,
+    pub(super) met_limit: bool,
     pub(super) candidates: u64,
     /// The names of the terms that its challenger has and the champion lacks, and the reverse.
     pub(super) added: Vec<String>,
@@ -46,10 +49,11 @@ pub(super) struct Round {
 }
 
 impl Findings {
-    pub(super) fn new(set: String, baseline: Baseline) -> Self {
+    pub(super) fn new(set: String, baseline: Baseline, kept_weights: bool) -> Self {
         Self {
             set,
             baseline,
+            kept_weights,
             terms: Vec::new(),
             rounds: Vec::new(),
             modelled_speed: None,
@@ -70,6 +74,11 @@ impl Findings {
     pub(super) fn take_weights(&mut self, champion: &Set, start: &Set) {
         for Term { finding, .. } in &mut self.terms {
             finding.set_estimates(centipawns_of(champion, &finding.idea.name).into_iter());
+            if let Some(example) =
+                finding.example.as_mut().filter(|_| self.baseline == Baseline::Set)
+            {
+                example.weigh(champion, &finding.idea.name);
+            }
         }
         let speed = start.nanoseconds_per_node() / champion.nanoseconds_per_node();
         self.modelled_speed = (self.baseline == Baseline::Set).then(|| (speed * 1e3).round() / 1e3);
@@ -84,6 +93,7 @@ impl Round {
             selfplay_games,
             positions: proposed.audit.positions,
             lacks_games: proposed.lacks_games,
+            met_limit: proposed.outcome.met_limit,
             candidates: *candidates,
             added: terms.iter().map(|term| term.idea.name.clone()).collect(),
             dropped: dropped.clone(),

@@ -35,7 +35,7 @@ const ROUNDS: &str = "Rounds";
     mut_arg("games", |games| games.help("Games of self-play in each round [default: 9000, or none with --data]")),
     mut_arg("nodes", |nodes| nodes.help("Nodes for each move of self-play and of the tests [default: 300]")),
     mut_arg("holdout", |holdout| holdout.help("The share of games on which a term must earn its place [default: 0.4]")),
-    mut_arg("label", |label| label.help("What a position's score should predict [default: td if the games have scores, else result]")),
+    mut_arg("label", |label| label.help("What a position's score should predict [default: td if the games have scores that are not the baseline, else result]")),
     mut_arg("mix", |mix| mix.help("The share of a position's own search score in its label [default: 0.5 for blend, else 0.05]")),
     mut_arg("sprt", |sprt| sprt.help("The bounds of each round's SPRT [default: 0,15]"))
 )]
@@ -48,6 +48,10 @@ pub(super) struct Settings {
     #[command(flatten)]
     #[serde(flatten, skip_deserializing)]
     search: SearchOptions,
+
+    /// Fit only the new terms, and leave the set's own weights as they are
+    #[arg(long)]
+    keep_weights: bool,
 
     /// Rounds of games, search, fit and test [default: 4, or 1 without self-play]
     #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
@@ -143,7 +147,7 @@ impl Kind for Settings {
             rehearsal.parts(rounds, self.selfplay())?;
         }
         rehearsal.parts(rounds, self.proposal(rounds / 2 + 1, Vec::new()))?;
-        if self.is_for_set() {
+        if self.is_for_set() && !self.keep_weights {
             rehearsal.parts(rounds, self.fit(rounds / 2 + 1, CHAMPION, &[]))?;
         }
         if self.plays_itself() {
@@ -154,8 +158,11 @@ impl Kind for Settings {
 
     fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
         let (start, rounds) = (self.start(job.setup), self.rounds.unwrap_or_default());
-        let mut found =
-            Findings::new(self.search.subject(self.set.as_deref()), self.search.baseline());
+        let mut found = Findings::new(
+            self.search.subject(self.set.as_deref()),
+            self.search.baseline(),
+            self.keep_weights,
+        );
         job.provide(START, start.clone());
         job.provide(CHAMPION, start.clone());
         for number in 1..=rounds {
@@ -191,6 +198,10 @@ impl Settings {
             Fault::unless_within(key, value, 1..=MOST_ROUNDS)?;
         }
         Fault::unless_within("terms", self.search.terms, 1..=propose::MOST_TERMS)?;
+        if self.keep_weights && !self.fits.only.is_empty() {
+            let cause = "`only` frees old weights, and `keep_weights` holds them all";
+            return Err(Fault::new("keep_weights", cause, "give one of the two"));
+        }
         let played = [
             ("games", self.games.games),
             ("verify_games", self.verify_games),
@@ -229,14 +240,14 @@ impl Settings {
         let mut round = Round::new(number, played.map_or(0, |it| it.findings.games), &proposed);
         let mut challenger = job.set(&name("propose")).clone();
         round.kept = !round.added.is_empty() || !round.dropped.is_empty();
-        if self.is_for_set() && (round.kept || self.plays_itself()) {
-            let new_terms = [found.names(), round.added.clone()].concat();
-            let new_terms: Vec<String> =
-                new_terms.into_iter().filter(|it| !round.dropped.contains(it)).collect();
+        let mut new_terms = [found.names(), round.added.clone()].concat();
+        new_terms.retain(|term| !round.dropped.contains(term));
+        let has_free_weights = self.is_for_set() && !(self.keep_weights && new_terms.is_empty());
+        if has_free_weights && (round.kept || self.plays_itself()) {
             job.part(&name("fit"), self.fit(number, &name("propose"), &new_terms))?;
             challenger = job.set(&name("fit")).clone();
         }
-        if self.plays_itself() {
+        if self.plays_itself() && (has_free_weights || round.kept) {
             let speed =
                 job.set(CHAMPION).nanoseconds_per_node() / challenger.nanoseconds_per_node();
             job.provide(CHALLENGER, challenger.clone());
@@ -277,7 +288,7 @@ impl Settings {
     fn fit(&self, round: u32, set: &str, new_terms: &[String]) -> fit::Settings {
         let mut options = FitOptions { holdout: Some(0.0), ..self.data(round) };
         options.from_nothing &= round == 1;
-        if !options.only.is_empty() {
+        if self.keep_weights || !options.only.is_empty() {
             options.only.extend_from_slice(new_terms);
         }
         fit::Settings::new(set, options, Vec::new())

@@ -10,6 +10,7 @@ use crate::discovery::{Baseline, Finding};
 use crate::math::stats::Verdict;
 use crate::steps::propose;
 use crate::view::{Section, Table, short_elo};
+use crate::work::files::part_name;
 use crate::work::tally::GamesSummary;
 use crate::work::{self, Summary};
 
@@ -19,7 +20,7 @@ impl work::Findings for Findings {
         let was_proposed = self.rounds.iter().any(|round| !round.added.is_empty());
         match self.terms.len() {
             0 if was_proposed => {
-                format!("The terms that were found for {set} did not prove themselves in games.")
+                format!("The terms that were found for {set} have not been proved in games.")
             }
             0 => format!("No term was found that {set} lacks."),
             1 => format!("{terms} was found that {set} lacks."),
@@ -38,7 +39,7 @@ impl work::Findings for Findings {
         rounds.table(self.table());
         if self.rounds.iter().any(|round| round.test.is_some()) {
             rounds.note(
-                "In a test the challenger gets fewer nodes, for what its terms cost. An SPRT stops when luck is \
+                "Under a limit on nodes, the challenger gets fewer, for what its terms cost. An SPRT stops when luck is \
                  on its side, so the rounds tend to overstate the gain.",
             );
         }
@@ -52,36 +53,61 @@ impl work::Findings for Findings {
 
 impl Findings {
     fn notes(&self) -> Vec<String> {
-        let has_changed = self.rounds.iter().any(|round| round.kept);
-        let mut notes = Vec::new();
-        if self.terms.is_empty() {
-            notes.push(
-                "That is no proof that nothing is missing: more games can show smaller gains."
-                    .to_owned(),
-            );
-        } else if self.baseline == Baseline::Scores {
-            notes.push(
-                "The weights are what to add to its scores, in their own unit. They predict the labels, and no game \
-                 has tested them: add a term to the engine, and play a match."
-                    .to_owned(),
-            );
-        } else if self.verify.is_none() && self.rounds.iter().all(|round| round.test.is_none()) {
-            notes.push("These terms predict the labels, and no game has tested them.".to_owned());
-        }
-        if self.rounds.iter().any(|round| round.lacks_games) {
-            notes.push(
-                "The positions do not name their games, so a term had to pass a stricter test, and the intervals \
-                 are approximate. With a `game` column, or from PGN, smaller gains can be shown."
-                    .to_owned(),
-            );
-        }
-        if let Some(speed) = self.modelled_speed.filter(|_| has_changed) {
-            notes.push(format!(
-                "The old weights were fitted again too, and may have their part in any gain. By the model of costs, \
-                 the new set searches {speed:.2} times the nodes a second; only a match with --tc counts that."
-            ));
-        }
-        notes
+        let in_any = |has: fn(&Round) -> bool| self.rounds.iter().any(has);
+        let (has_terms, is_for_set) = (!self.terms.is_empty(), self.baseline == Baseline::Set);
+        let has_changed = is_for_set && in_any(|round| round.kept);
+        let notes = [
+            (
+                in_any(|round| round.met_limit),
+                "The set is at its limit of custom terms or operations, so some candidates could not be added.",
+            ),
+            (
+                !has_terms && !in_any(|round| round.met_limit || !round.added.is_empty()),
+                "That is no proof that nothing is missing: more games can show smaller gains. A wrong weight is no \
+                 missing term, and `tuner fit` mends that.",
+            ),
+            (
+                has_terms && !is_for_set,
+                "The weights are what to add to its scores. They predict how these games went, which says little if \
+                 their players were much weaker than it. No game has tested them: add a term, and play a match.",
+            ),
+            (
+                has_terms
+                    && is_for_set
+                    && self.verify.is_none()
+                    && !in_any(|round| round.test.is_some()),
+                "These terms predict the labels, and no game has tested them.",
+            ),
+            (
+                in_any(|round| round.lacks_games),
+                "The positions do not name their games, so a term had to pass a stricter test, and the intervals are \
+                 approximate. With a `game` column, or from PGN, smaller gains can be shown.",
+            ),
+            (
+                has_changed && !self.kept_weights,
+                "The old weights were fitted again too, and may have their part in any gain. --keep-weights holds them.",
+            ),
+        ];
+        let speed = self.modelled_speed.filter(|_| has_changed).map(|speed| {
+            format!(
+                "By the model of costs, the new set searches {speed:.2} times the nodes a second. To count that, play \
+                 it with `tuner match --tc`."
+            )
+        });
+        let last = self
+            .rounds
+            .last()
+            .filter(|round| round.verdict() == Some(Verdict::Undecided) && !round.added.is_empty());
+        let undecided = last.map(|Round { round, .. }| {
+            format!(
+                "The last challenger was undecided, so its terms are left out; more --test-games may settle such a test. \
+                 Its set is in the run's {}, and `tuner report` on {} shows its terms.",
+                part_name(*round, "fit"),
+                part_name(*round, "propose")
+            )
+        });
+        let notes = notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned());
+        notes.chain(undecided).chain(speed).collect()
     }
 
     fn table(&self) -> Table {

@@ -169,6 +169,7 @@ impl Settings {
                 files: &setup.inputs,
                 options: &self.options,
                 omit: &self.omit,
+                needs_scores: false,
                 seed: setup.seed,
                 edition: setup.edition,
             }),

@@ -169,18 +169,16 @@ impl Settings {
 
     fn sample(&self, set: &Set, job: &mut Job<'_>) -> Result<Sample> {
         let engine = self.engine(job.setup, job.engines)?;
-        let (mut options, mut label) = (self.data.clone(), self.data.label);
-        if self.search.baseline() == Baseline::Scores && engine.is_none() {
-            // The scores must pass the audit, as if they were in the label. But a label that had them
-            // would hide their errors.
-            (options.label, label) = (Some(Label::Blend), label.or(Some(Label::Result)));
-        }
+        let needs_scores = self.search.baseline() == Baseline::Scores && engine.is_none();
+        // A label that had the baseline in it would hide its errors.
+        let label = self.data.label.or(needs_scores.then_some(Label::Result));
         let request = training::Request {
             set: Some(set),
-            sources: &options.data,
+            sources: &self.data.data,
             files: &job.setup.inputs,
-            options: &options,
+            options: &self.data,
             omit: &[],
+            needs_scores,
             seed: job.setup.seed,
             edition: job.setup.edition,
         };

@@ -81,7 +81,8 @@ pub(in crate::steps) fn describe_terms(terms: &[&Finding], section: &mut Section
     }
     section.table(table);
     section.note(
-        "Weights are in centipawns, and a name in brackets is the catalogue's. A gain is the fall in the mean \
+        "Weights are in centipawns, except that a scale's are near percents and a danger's go through a curve. A name \
+         in brackets is the catalogue's. A gain is the fall in the mean \
          squared error of held-out games, in millionths. Every term passed a test of its direction on those games, \
          which is sharper than the interval of its gain. Since only such terms are listed, small gains are flattered.",
     );
@@ -99,11 +100,7 @@ pub(in crate::steps) fn examples(terms: &[&Finding]) -> Gallery {
                 gain(term).text(0, false),
                 example.centipawns
             ),
-            lines: format!(
-                "{}\n{}",
-                term.idea.name,
-                if term.idea.is_custom() { &term.idea.definition } else { "" }
-            ),
+            lines: term.idea.to_toml(),
             marked: squares.collect::<BitBoard>(),
             position,
         })))
