@@ -7,7 +7,7 @@ cargo build --release --locked
 tuner=${CARGO_TARGET_DIR:-target}/release/tuner
 
 if [ $# = 0 ]; then
-    set -- league gnu1987-terms piece-values misprint depths centre
+    set -- league gnu1987-terms piece-values misprint depths centre from-material
 fi
 for name in "$@"; do
     run=results/$name

@@ -44,7 +44,10 @@ def custom_terms(bench: Bench) -> Iterator[Figure]:
     """
     five = bench.folder / "five.toml"
     five.write_text(FIVE_TERMS)
-    sets = [(five, 0.85), *((path, 0.8) for name, path in bench.paths.items() if name == "custom-set")]
+    sets = [
+        (five, 0.85),
+        *((path, 0.8) for name, path in bench.paths.items() if name == "custom-set"),
+    ]
     for file, target in sets:
         base = file.parent / tomllib.loads(file.read_text())["extends"]
         names = (file, base if base.suffix else base.name)

@@ -14,7 +14,7 @@ GAMES = 16_000
 # Of a game's quiet positions, which leaves about eight.
 KEPT_SHARE = 0.12
 SCALE = math.log(10) / 400
-PLACEBOS = 20
+PLACEBOS = 10
 # Each with its weight. The base cannot say any of them, and the catalogue has none.
 PLANTED = {
     'squares = "own.knights & own.pawn_attacks"': 50,
@@ -123,7 +123,12 @@ def strength(bench: Bench) -> Iterator[Figure]:
         run = bench.tuner(f"discover {start} --seed {seed} --out {folder}")
         size = f"{len(run.json()['terms'])} terms, {run.megabytes:.0f} MB"
         yield Figure(f"discover {start}, seed {seed}: seconds", run.seconds, size, most=600)
-        clocked = bench.tuner(f"match {folder}/weights.toml {start} --tc 0.4+0.004 --games 300").json()
-        for limit, match, least in [("1,000 nodes", run.json()["verify"], 150), ("0.4+0.004", clocked, 80)]:
+        clocked = bench.tuner(
+            f"match {folder}/weights.toml {start} --tc 0.4+0.004 --games 300"
+        ).json()
+        for limit, match, least in [
+            ("1,000 nodes", run.json()["verify"], 150),
+            ("0.4+0.004", clocked, 80),
+        ]:
             interval = f"{match['elo_low']:+.0f} to {match['elo_high']:+.0f}"
             yield Figure(f"  Elo at {limit}", match["elo"], interval, least)

@@ -213,8 +213,11 @@ impl<'a> Search<'a> {
         let (tested, candidates) = (self.found.len() + self.refusals, self.candidates());
         dropped.retain(|name| self.request.earlier.contains(name));
         self.found.retain(|it| names.contains(&it.idea.name));
-        // The score itself was free to grow, and the weights are in its old unit.
-        let unit = 1.0 + self.regression.weights_of(0)[0] / 100.0;
+        let unit = match self.request.baseline {
+            Baseline::Set => 1.0,
+            // The score was free to grow, and the weights are to be in its old unit.
+            Baseline::Scores => 1.0 + self.regression.weights_of(0)[0] / 100.0,
+        };
         for (finding, weights) in
             self.found.iter_mut().rev().zip(elimination.weights().into_iter().rev())
         {
@@ -237,8 +240,7 @@ fn start(request: &Request<'_>, rows: &Rows<'_>) -> Regression {
     let [searched, held_out] = [0, 1].map(|split| {
         let mut terms = rows.count_terms(split, request.set);
         terms.sort_by_key(|term| request.earlier.iter().position(|name| *name == term.0));
-        rows.nuisances(split)
-            .into_iter()
+        rows.nuisances(split, request.baseline)
             .chain(terms.into_iter().map(|it| it.1))
             .collect::<Vec<_>>()
     });

@@ -72,8 +72,13 @@ impl<'a> Rows<'a> {
         self.splits[split].iter().zip(&self.points[split]).map(observation).collect()
     }
 
-    /// The two that are no terms: a percent of the score itself, and a centipawn for being White.
-    pub(super) fn nuisances(&self, split: usize) -> [Regressor; 2] {
+    /// Those that are no terms: a percent of another engine's score, and a centipawn for being White. A set's
+    /// own score is left out, since it could stand in for any of its terms, and make that seem idle.
+    pub(super) fn nuisances(
+        &self,
+        split: usize,
+        baseline: Baseline,
+    ) -> impl Iterator<Item = Regressor> {
         let untapered = |value: fn(&Point) -> f64| {
             let entry = |(row, point)| Entry::new(row, 0, (self.scale * value(point)) as f32);
             Regressor {
@@ -81,7 +86,8 @@ impl<'a> Rows<'a> {
                 entries: self.points[split].iter().enumerate().map(entry).collect(),
             }
         };
-        [untapered(|point| point.score / 100.0), untapered(|_| 1.0)]
+        let score = (baseline == Baseline::Scores).then(|| untapered(|point| point.score / 100.0));
+        score.into_iter().chain([untapered(|_| 1.0)])
     }
 
     /// What each of `ideas` counts.
