@@ -126,11 +126,11 @@ fn what_another_engine_misses_is_found_from_its_scores() {
 }
 
 #[test]
-fn a_term_that_others_make_idle_is_dropped() {
+fn a_term_that_others_make_idle_is_dropped_and_a_useful_one_is_not() {
     let sandbox = with_labels(PLANTED);
     let proxy = "custom.proxy = { squares = 'own.knights & own.attacks', opening = 5, ending = 5 }";
     sandbox.write("mine.toml", format!("extends = 'rogers'\n{proxy}"));
-    let step = "kind = 'propose', set = 'mine.toml', earlier = ['custom.proxy', 'men.square'], data = ['ids.csv'], label = 'result'";
+    let step = "kind = 'propose', set = 'mine.toml', earlier = ['custom.proxy', 'material.knight'], data = ['ids.csv'], label = 'result'";
     sandbox.write("step.toml", format!("edition = 2\nstep = [{{ {step}, name = 'search' }}]"));
     let printed = sandbox.json("run step.toml --out run").to_string();
     assert!(
