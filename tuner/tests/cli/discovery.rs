@@ -126,18 +126,25 @@ fn what_another_engine_misses_is_found_from_its_scores() {
 }
 
 #[test]
-fn a_term_that_others_make_idle_is_dropped_and_a_useful_one_is_not() {
+fn terms_that_others_make_idle_are_dropped_and_a_useful_one_is_not() {
     let sandbox = with_labels(PLANTED);
-    let proxy = "custom.proxy = { squares = 'own.knights & own.attacks', opening = 5, ending = 5 }";
-    sandbox.write("mine.toml", format!("extends = 'rogers'\n{proxy}"));
-    let step = "kind = 'propose', set = 'mine.toml', earlier = ['custom.proxy', 'material.knight'], data = ['ids.csv'], label = 'result'";
-    sandbox.write("step.toml", format!("edition = 2\nstep = [{{ {step}, name = 'search' }}]"));
-    let printed = sandbox.json("run step.toml --out run").to_string();
-    assert!(
-        printed.contains(r#""dropped_terms":["custom.proxy"]"#)
-            && printed.contains("knight_defended_by_pawn"),
-        "{printed}"
+    // Each stands in for the planted term until that is found. Chance can keep one.
+    let proxies = ["own.attacks", "rank_3", "wide_centre", "own.front_span"];
+    let term = |(n, squares)| {
+        format!("custom.proxy{n} = {{ squares = 'own.knights & {squares}', weight = 5 }}\n")
+    };
+    sandbox.write(
+        "mine.toml",
+        format!("extends = 'rogers'\n{}", proxies.iter().enumerate().map(term).collect::<String>()),
     );
+    let earlier =
+        "['material.knight', 'custom.proxy0', 'custom.proxy1', 'custom.proxy2', 'custom.proxy3']";
+    let keys = "kind = 'propose', name = 'search', set = 'mine.toml', data = ['ids.csv'], label = 'result'";
+    sandbox.write("step.toml", format!("edition = 2\nstep = [{{ {keys}, earlier = {earlier} }}]"));
+    let found = &sandbox.json("run step.toml --out run")["steps"][0];
+    let dropped = found["dropped_terms"].as_array().unwrap();
+    assert_eq!(definitions(found), [PLANTED]);
+    assert!(dropped.len() >= 2 && !dropped.contains(&"material.knight".into()), "{dropped:?}");
 }
 
 #[test]
