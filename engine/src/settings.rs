@@ -36,6 +36,18 @@ pub(crate) enum Field<'a> {
     Number(&'a mut i32, RangeInclusive<i32>),
 }
 
+impl Field<'_> {
+    /// `other` is the same setting, of another set.
+    pub(crate) fn copy_from(&mut self, other: &Field<'_>) {
+        match (self, other) {
+            (Self::Switch(own), Field::Switch(other)) => **own = **other,
+            (Self::Clock(own), Field::Clock(other)) => **own = **other,
+            (Self::Number(own, _), Field::Number(other, _)) => **own = **other,
+            _ => unreachable!("a setting has one type"),
+        }
+    }
+}
+
 macro_rules! settings {
     ($(
         #[doc = $doc:literal]

@@ -3,7 +3,7 @@
 use super::Set;
 use crate::catalogue::{Entry, Needs, Shape};
 
-/// In nanoseconds, as measured once on one machine. They decide which terms `discover` takes, so they are
+/// Estimates, in nanoseconds; only their totals were checked against timings. They decide which terms `discover` takes, so they are
 /// part of the edition, and do not follow later gains in speed.
 const BARE_NODE: f64 = 235.0;
 const FACTS: [(Needs, f64); 5] = [

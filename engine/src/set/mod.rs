@@ -2,6 +2,7 @@
 
 pub(crate) mod built_in;
 mod cost;
+mod hybrid;
 mod load;
 mod read;
 mod read_custom;

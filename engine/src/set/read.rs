@@ -59,7 +59,7 @@ impl Set {
     }
 
     /// Inherited weights keep their worth in pawns.
-    fn change_unit(&mut self, points_per_pawn: f64) -> Result<()> {
+    pub(super) fn change_unit(&mut self, points_per_pawn: f64) -> Result<()> {
         if !(0.001..=1e6).contains(&points_per_pawn) {
             let cure = "use a number from 0.001 to 1000000; 100 makes the weights centipawns";
             return Err(Diagnostic::new(

@@ -95,6 +95,28 @@ impl Entrant {
         Ok(entrant)
     }
 
+    /// The same player, but with these `parts` as `donor` has them: a set's
+    /// [differences](Set::differences), or an outside engine's options.
+    pub(crate) fn with_parts_of(&self, donor: &Self, parts: &[&str]) -> Self {
+        let mut entrant = self.clone();
+        match (&mut entrant.backend, &donor.backend) {
+            (Backend::Set(set), Backend::Set(donor)) => **set = set.with_parts_of(donor, parts),
+            (Backend::Program(program), Backend::Program(donor)) => {
+                let is_taken = |name: &str| parts.iter().any(|it| it.eq_ignore_ascii_case(name));
+                program.options.retain(|option| !is_taken(&option.0));
+                program.options.extend(donor.options.iter().filter(|it| is_taken(&it.0)).cloned());
+            }
+            _ => unreachable!("a set and an outside engine have no part in common"),
+        }
+        entrant
+    }
+
+    /// Makes a running `player` into this one, and says whether it could. That saves an outside
+    /// engine's start.
+    pub(super) fn take_over(&self, player: &mut dyn Player) -> bool {
+        matches!(&self.backend, Backend::Program(program) if player.adopt(program))
+    }
+
     pub(crate) fn set(&self) -> Option<&Set> {
         match &self.backend {
             Backend::Set(set) => Some(set),

@@ -26,7 +26,7 @@ pub(crate) use openings::{Openings, Source};
 pub(crate) use outside::{Command, Engines, Transcript};
 pub(crate) use player::{Player, Start};
 pub(crate) use pool::play_all;
-pub(crate) use referee::Rules;
+pub(crate) use referee::{Rules, Variation};
 pub(crate) use schedule::{Fixture, Schedule};
 pub(crate) use shard::Shard;
 pub(crate) use spec::PlayerSpec;

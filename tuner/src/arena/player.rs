@@ -9,6 +9,7 @@ use counterweight::chess::{Game, Move, Position};
 use counterweight::search::{Clock, Limits, Searcher};
 
 use super::limit::Limit;
+use super::outside::Program;
 use crate::games::record::{NO_ANSWER, TIME};
 
 pub(crate) trait Player {
@@ -19,6 +20,11 @@ pub(crate) trait Player {
 
     /// Whether something of its last game could reach another.
     fn is_spent(&self) -> bool {
+        false
+    }
+
+    /// Changes its options to those of `program`, between games. Says whether it could.
+    fn adopt(&mut self, _: &Program) -> bool {
         false
     }
 }

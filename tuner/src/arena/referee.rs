@@ -16,12 +16,20 @@ use crate::base::stopwatch::Stopwatch;
 use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, Record};
 
 /// What holds for every game of a run.
+#[derive(Clone)]
 pub(crate) struct Rules {
     pub(crate) entrants: Vec<Entrant>,
+    pub(crate) variation: Option<Arc<dyn Variation>>,
     pub(crate) variant: Variant,
     pub(crate) resign: ResignRule,
     pub(crate) draw: DrawRule,
     pub(crate) seed: u64,
+}
+
+/// Gives each pair of games its own two players.
+pub(crate) trait Variation: Send + Sync {
+    /// What the run's two `entrants` become in this `pair`, each with its changes in words.
+    fn players(&self, entrants: &[Entrant], pair: u32) -> [(Entrant, String); 2];
 }
 
 /// Plays games on one thread, and keeps its players from one to the next.
@@ -31,8 +39,10 @@ pub(super) struct Referee<'a> {
     players: Vec<Option<Box<dyn Player>>>,
 }
 
-struct GameState {
+struct GameState<'a> {
     seats: [usize; 2],
+    /// White and Black.
+    entrants: [&'a Entrant; 2],
     game: Game,
     /// For White.
     scores: Vec<Option<Score>>,
@@ -48,11 +58,25 @@ impl<'a> Referee<'a> {
 
     /// The finished game, unless it was stopped.
     pub(super) fn play(&mut self, fixture: Fixture) -> Option<Record> {
-        let entrants = fixture.seats.map(|seat| &self.rules.entrants[seat]);
+        let Some(variation) = &self.rules.variation else {
+            return self.play_between(fixture.seats.map(|it| &self.rules.entrants[it]), &fixture);
+        };
+        let varied = variation.players(&self.rules.entrants, fixture.pair);
+        for (player, (entrant, _)) in self.players.iter_mut().zip(&varied) {
+            player.take_if(|player| !entrant.take_over(&mut **player));
+        }
+        let [white, black] = fixture.seats.map(|seat| &varied[seat]);
+        let tags = [("WhiteChanges", &white.1), ("BlackChanges", &black.1)];
+        let tags = tags.map(|(name, changes)| (name.to_owned(), changes.clone())).into();
+        Some(Record { tags, ..self.play_between([&white.0, &black.0], &fixture)? })
+    }
+
+    fn play_between(&mut self, entrants: [&Entrant; 2], fixture: &Fixture) -> Option<Record> {
         let mut is_second_try = false;
         let (state, ending) = loop {
             let mut state = GameState {
                 seats: fixture.seats,
+                entrants,
                 game: fixture.opening.game.clone(),
                 scores: vec![None; fixture.opening.game.moves().len()],
                 clocks: entrants.map(|entrant| entrant.limit.tc.map(RunningClock::new)),
@@ -117,14 +141,14 @@ impl<'a> Referee<'a> {
     /// How the game ends, or who gives it up.
     fn play_moves(
         &mut self,
-        state: &mut GameState,
+        state: &mut GameState<'_>,
         lead_in: Option<&[Move]>,
     ) -> Result<(Outcome, String), (Color, Forfeit)> {
-        let Rules { entrants, resign, draw, .. } = self.rules;
-        for (side, seat) in Color::ALL.into_iter().zip(state.seats) {
-            let start =
-                Start { position: state.game.start(), lead_in, limit: &entrants[seat].limit };
-            self.player(seat)
+        let Rules { resign, draw, .. } = self.rules;
+        for side in Color::ALL {
+            let limit = &state.entrants[side as usize].limit;
+            let start = Start { position: state.game.start(), lead_in, limit };
+            self.player(state, side)
                 .and_then(|player| player.new_game(&start))
                 .map_err(|forfeit| (side, forfeit))?;
         }
@@ -146,11 +170,10 @@ impl<'a> Referee<'a> {
 
     fn take_turn(
         &mut self,
-        state: &mut GameState,
+        state: &mut GameState<'_>,
         side: Color,
     ) -> Result<(Move, Option<Score>), Forfeit> {
-        let seat = state.seats[side as usize];
-        let entrant = &self.rules.entrants[seat];
+        let entrant = state.entrants[side as usize];
         let started = state.clocks[side as usize].map(|_| Stopwatch::start());
         let from_book = entrant
             .book
@@ -162,7 +185,7 @@ impl<'a> Referee<'a> {
                 let opponents_clock = state.clocks[!side as usize].map(|clock| clock.shows());
                 let request =
                     entrant.request(&state.game, state.clocks[side as usize], opponents_clock);
-                let choice = self.player(seat)?.choose(&request)?;
+                let choice = self.player(state, side)?.choose(&request)?;
                 entrant.observe(&choice);
                 (choice.mv, choice.score)
             }
@@ -174,10 +197,15 @@ impl<'a> Referee<'a> {
         if is_in_time { Ok(turn) } else { Err(Forfeit::Time) }
     }
 
-    fn player(&mut self, seat: usize) -> Result<&mut Box<dyn Player>, Forfeit> {
+    fn player(
+        &mut self,
+        state: &GameState<'_>,
+        side: Color,
+    ) -> Result<&mut Box<dyn Player>, Forfeit> {
+        let (seat, entrant) = (state.seats[side as usize], state.entrants[side as usize]);
         let player = match self.players[seat].take() {
             Some(player) => player,
-            None => self.rules.entrants[seat].start_player(self.rules.variant, self.stop)?,
+            None => entrant.start_player(self.rules.variant, self.stop)?,
         };
         Ok(self.players[seat].insert(player))
     }

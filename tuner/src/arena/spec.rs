@@ -60,6 +60,11 @@ impl PlayerSpec {
         Command::parse(&self.set)
     }
 
+    /// The value that it gives the option of this `name`.
+    pub(crate) fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().rfind(|it| it.0.eq_ignore_ascii_case(name)).map(|it| &it.1[..])
+    }
+
     /// Its `set` with its options.
     pub(crate) fn configure(&self, set: &Set) -> Result<Set> {
         let mut set = set.clone();

@@ -69,6 +69,8 @@ pub(crate) struct Record {
     pub(crate) scores: Vec<Option<i16>>,
     pub(crate) result: Outcome,
     pub(crate) termination: String,
+    /// What else is known of it, under PGN's names.
+    pub(crate) tags: Vec<(String, String)>,
 }
 
 impl Record {

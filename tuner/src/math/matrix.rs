@@ -27,6 +27,10 @@ impl Symmetric {
         self.0[index][index]
     }
 
+    pub(crate) fn get(&self, row: usize, column: usize) -> f64 {
+        self.0[row.max(column)][row.min(column)]
+    }
+
     /// Adds to one entry, and so to its mirror image.
     pub(crate) fn add(&mut self, row: usize, column: usize, amount: f64) {
         self.0[row.max(column)][row.min(column)] += amount;
@@ -101,6 +105,13 @@ impl Cholesky {
         let mut x: Vec<[f64; 1]> = b.iter().map(|&entry| [entry]).collect();
         self.solve_each(&mut x);
         x.into_flattened()
+    }
+
+    /// `L x`, which has the covariance `A` if `x` is white noise.
+    pub(crate) fn times(&self, x: &[f64]) -> Vec<f64> {
+        let rows = self.rows.iter().zip(&self.scales).zip(x);
+        rows.map(|((row, &scale), own)| dot(row, x) + if scale > 0.0 { own / scale } else { 0.0 })
+            .collect()
     }
 
     /// Makes `A` one larger. `row` is its new last row.

@@ -1,12 +1,14 @@
 //! The kinds of step. Each has a folder, whose `Settings` implement [`Kind`], and a row in [`KINDS`].
 
 mod ablate;
+mod attribute;
 mod discover;
 mod fit;
 mod import;
 mod improve;
 mod r#match;
 mod propose;
+mod randomised;
 mod selfplay;
 mod spsa;
 mod sweep;
@@ -33,9 +35,11 @@ pub(crate) const KINDS: &[Entry] = &[
     Entry::of::<improve::Settings>(),
     Entry::of::<spsa::Settings>(),
     Entry::of::<ablate::Settings>(),
+    Entry::of::<attribute::Settings>(),
     Entry::of::<sweep::Settings>(),
     Entry::of::<import::Settings>(),
     Entry::of::<propose::Settings>(),
+    Entry::of::<randomised::Settings>(),
 ];
 
 /// The simplest step that has a player.

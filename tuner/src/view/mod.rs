@@ -20,13 +20,19 @@ pub(crate) fn short_elo(estimate: &Estimate) -> String {
 }
 
 fn elo_text(estimate: &Estimate, decimals: usize) -> String {
-    match *estimate {
-        Estimate { elo: Some(value), elo_low: Some(low), elo_high: Some(high), .. } => {
-            chart::Mark { value, low, high }.text(decimals, true)
+    interval_text([estimate.elo, estimate.elo_low, estimate.elo_high], decimals, true)
+}
+
+/// Of a value and the ends of its interval, as far as they are known.
+pub(crate) fn interval_text(known: [Option<f64>; 3], decimals: usize, is_signed: bool) -> String {
+    let number = |value: f64| chart::Mark::exact(value).text(decimals, is_signed);
+    match known {
+        [Some(value), Some(low), Some(high)] => {
+            chart::Mark { value, low, high }.text(decimals, is_signed)
         }
-        Estimate { elo: Some(value), .. } => format!("{value:+.decimals$} ± ?"),
-        Estimate { elo_low: Some(low), .. } => format!("above {low:+.decimals$}"),
-        Estimate { elo_high: Some(high), .. } => format!("below {high:+.decimals$}"),
-        Estimate { .. } => "?".to_owned(),
+        [Some(value), ..] => format!("{} ± ?", number(value)),
+        [_, Some(low), _] => format!("above {}", number(low)),
+        [_, _, Some(high)] => format!("below {}", number(high)),
+        _ => "?".to_owned(),
     }
 }

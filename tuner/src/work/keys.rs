@@ -47,10 +47,10 @@ impl<'a, 'i> Keys<'a, 'i> {
     }
 
     /// The `set` of a step that starts from one.
-    pub(crate) fn take_set(&mut self) -> Result<String> {
+    pub(crate) fn take_set<T: DeserializeOwned + Default>(&mut self) -> Result<T> {
         let missing =
             || Diagnostic::new("this step takes one set", "name it as in `set = \"gnu1987\"`");
-        self.take_checked("set", String::new(), |set| set.ok_or_else(missing))
+        self.take_checked("set", T::default(), |set| set.ok_or_else(missing))
     }
 
     pub(crate) fn take_fit_options(&mut self) -> Result<FitOptions> {

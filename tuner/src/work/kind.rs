@@ -32,6 +32,11 @@ pub(crate) trait Kind:
 
     fn uses(&mut self) -> Uses<'_>;
 
+    /// Whether these settings make a set, if the kind ever does.
+    fn makes_set(&self) -> bool {
+        true
+    }
+
     /// Finds what is wrong before any game is played, and tells the `rehearsal` what work lies ahead.
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault>;
 

@@ -136,7 +136,7 @@ impl Plan {
         let purpose = if design.pairings == Pairings::Selfplay { "selfplay" } else { "match" };
         let (resign, draw) = (games.resign.unwrap_or_default(), games.draw.unwrap_or_default());
         let mut plan = Self {
-            rules: Rules { entrants, variant, resign, draw, seed },
+            rules: Rules { entrants, variation: None, variant, resign, draw, seed },
             schedule: Schedule {
                 seats: design.seats(),
                 rounds: 0,
@@ -212,7 +212,7 @@ impl Plan {
 
     fn note_on_searches(&self) -> Option<String> {
         let mut sets = self.rules.entrants.iter().filter_map(Entrant::set);
-        let first = sets.next()?;
+        let first = sets.next().filter(|_| self.rules.variation.is_none())?;
         let mut names: Vec<String> = sets.flat_map(|set| first.search_differences(set)).collect();
         names.retain(|name| self.is_clocked() || !CLOCK_SETTINGS.contains(&&name[..]));
         names.sort();

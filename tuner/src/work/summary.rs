@@ -9,10 +9,10 @@ use counterweight::{Edition, bench};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Claim;
 use super::corrections::CORRECTIONS;
 use super::files::SUMMARY;
 use super::tally::GamesSummary;
+use super::{Claim, Quantity};
 use crate::base::input::{check_format, failed_to};
 use crate::view::Section;
 use crate::view::comparison::Measure;
@@ -46,6 +46,12 @@ pub(crate) trait Findings: erased_serde::Serialize + Any {
     /// What can be set beside the findings of other steps.
     fn measures(&self) -> Vec<Measure> {
         Vec::new()
+    }
+
+    /// The figures that answer its question, for a grid or a table.
+    fn quantities(&self) -> Vec<Quantity> {
+        let mut measured = self.measures().into_iter().map(Quantity::all_in);
+        measured.find(|quantities| !quantities.is_empty()).unwrap_or_default()
     }
 }
 
@@ -151,6 +157,14 @@ impl Summary {
             sections.splice(1..1, described(findings, folder.map(|it| it.join(name)).as_deref())?);
         }
         Ok(sections)
+    }
+
+    /// The Elo of any closing match, and then its own.
+    pub(crate) fn quantities(&self) -> Vec<Quantity> {
+        let verified = self.findings.verification().and_then(|it| it.findings.duel.as_ref());
+        let verified =
+            verified.map(|it| Quantity::of_elo("Elo over the start", &it.rating.estimate));
+        verified.into_iter().chain(self.findings.quantities()).collect()
     }
 
     pub(crate) fn measures(&self) -> Vec<Measure> {

@@ -19,6 +19,7 @@ trait AnyKind: Debug + erased_serde::Serialize {
     fn duplicate(&self) -> Task;
     fn complete(&mut self, edition: Edition);
     fn uses(&mut self) -> Uses<'_>;
+    fn makes_set(&self) -> bool;
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault>;
     fn perform(&self, job: &mut Job<'_>) -> Result<Box<dyn Findings>>;
 }
@@ -38,6 +39,10 @@ impl<K: Kind> AnyKind for K {
 
     fn uses(&mut self) -> Uses<'_> {
         Kind::uses(self)
+    }
+
+    fn makes_set(&self) -> bool {
+        K::TRAITS.makes_set && Kind::makes_set(self)
     }
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
@@ -88,7 +93,7 @@ impl Task {
 
     /// Whether later steps can name it as a set.
     pub(crate) fn makes_set(&self) -> bool {
-        self.traits().makes_set && !self.sets().is_empty()
+        self.0.makes_set() && !self.sets().is_empty()
     }
 
     /// Whether any of its games are played under a clock.

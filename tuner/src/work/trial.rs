@@ -40,12 +40,16 @@ pub(super) fn seconds_per_game(plan: &Plan) -> f64 {
     }
     let (started, mut games) = (Instant::now(), 0);
     let enough = TRIAL_GAMES_PER_THREAD * rayon::current_num_threads() as u32;
-    arena::play_all(&Rules { entrants, ..plan.rules }, plan.schedule.fixtures(), |record| {
-        games += u32::from(record.is_some());
-        let goes_on =
-            started.elapsed() < if games < enough { LONGEST_TRIAL } else { SHORTEST_TRIAL };
-        if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
+    arena::play_all(
+        &Rules { entrants, ..plan.rules.clone() },
+        plan.schedule.fixtures(),
+        |record| {
+            games += u32::from(record.is_some());
+            let goes_on =
+                started.elapsed() < if games < enough { LONGEST_TRIAL } else { SHORTEST_TRIAL };
+            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        },
+    );
     mean(&scales) * started.elapsed().as_secs_f64() / f64::from(games.max(1))
 }
 

@@ -110,13 +110,9 @@ impl Program {
         variant: Variant,
         stop: &Arc<AtomicBool>,
     ) -> Result<Box<dyn Player>> {
+        let process = Some(self.start_process(name, variant, stop)?);
         let (program, name, stop) = (self.clone(), name.to_owned(), stop.clone());
-        let start = move || program.start_process(&name, variant, &stop);
-        Ok(Box::new(Outside {
-            process: Some(start()?),
-            start: Box::new(start),
-            scores: self.scores,
-        }))
+        Ok(Box::new(Outside { process, program, name, variant, stop }))
     }
 
     pub(super) fn obstacle(&self) -> Option<&Diagnostic> {
@@ -169,13 +165,16 @@ impl Program {
 /// An engine that gets a fresh process whenever a game could inherit something from the one before.
 struct Outside {
     process: Option<Box<dyn Player>>,
-    start: Box<dyn Fn() -> Result<Box<dyn Player>>>,
-    scores: View,
+    program: Program,
+    name: String,
+    variant: Variant,
+    stop: Arc<AtomicBool>,
 }
 
 impl Outside {
     fn process(&mut self) -> Result<&mut Box<dyn Player>, Forfeit> {
-        let process = self.process.take().map_or_else(&self.start, Ok)?;
+        let start = || self.program.start_process(&self.name, self.variant, &self.stop);
+        let process = self.process.take().map_or_else(start, Ok)?;
         Ok(self.process.insert(process))
     }
 }
@@ -190,11 +189,17 @@ impl Player for Outside {
 
     fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit> {
         let mut choice = self.process()?.choose(request)?;
-        if self.scores == View::White {
+        if self.program.scores == View::White {
             choice.score =
                 choice.score.map(|it| it.relative_to(request.game.position().side_to_move()));
         }
         Ok(choice)
+    }
+
+    fn adopt(&mut self, program: &Program) -> bool {
+        self.process.take_if(|process| !process.adopt(program));
+        self.program = program.clone();
+        true
     }
 }
 

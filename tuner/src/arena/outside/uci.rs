@@ -1,21 +1,29 @@
 //! Playing with an engine that speaks UCI.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::time::Duration;
 
 use counterweight::Score;
 use counterweight::chess::{Color, Position, Variant};
-use counterweight::input::Result;
+use counterweight::input::{Diagnostic, Result};
 
 use super::options::{OptionType, Options};
 use super::{Process, Program, lacks_chess960};
 use crate::arena::player::{Choice, Forfeit, Player, Request, Start};
 use crate::games::scores::mate_in_moves;
 
+const CHESS960: &str = "UCI_Chess960";
+
 pub(super) struct Uci {
     process: Process,
     variant: Variant,
     ready_time: Duration,
+    options: Options,
+    /// The value that each option has at the start, by its name in lower case.
+    defaults: BTreeMap<String, String>,
+    /// The options that it has been given.
+    given: Vec<(String, String)>,
     /// The command for the game so far, and the number of moves in it.
     position: String,
     plies: usize,
@@ -27,18 +35,30 @@ impl Uci {
         program: &Program,
         variant: Variant,
     ) -> Result<Self> {
-        let (mut options, ready_time) = (Options::default(), program.ready_time());
+        let (mut options, mut defaults) = (Options::default(), BTreeMap::new());
+        let ready_time = program.ready_time();
         process.ask("uci\n", ready_time, |line| {
-            read_option(line, &mut options);
+            defaults.extend(read_option(line, &mut options));
             (line == "uciok").then_some(())
         })?;
-        let mut commands = String::new();
+        let mut first = Vec::new();
         if variant == Variant::Chess960 {
-            options.has("UCI_Chess960").then_some(()).ok_or_else(lacks_chess960)?;
-            commands += "setoption name UCI_Chess960 value true\n";
+            options.has(CHESS960).then_some(()).ok_or_else(lacks_chess960)?;
+            first.push((CHESS960.to_owned(), "true".to_owned()));
         }
-        for (name, value) in &program.options {
-            let (name, value) = options.check(name, value, ["false", "true"])?;
+        let (given, position) = (program.options.clone(), String::new());
+        let mut uci =
+            Self { process, variant, ready_time, options, defaults, given, position, plies: 0 };
+        uci.set_options(first.iter().chain(&program.options)).map(|()| uci)
+    }
+
+    fn set_options<'a>(
+        &mut self,
+        options: impl Iterator<Item = &'a (String, String)>,
+    ) -> Result<()> {
+        let mut commands = String::new();
+        for (name, value) in options {
+            let (name, value) = self.options.check(name, value, ["false", "true"])?;
             commands += &format!(
                 "setoption name {name}{}\n",
                 value.map(|it| format!(" value {it}")).unwrap_or_default()
@@ -46,21 +66,16 @@ impl Uci {
         }
         // UCI has no way to refuse an option, but our own engine says so like this.
         let mut refusal = None;
-        process.ask(&(commands + "isready\n"), ready_time, |line| {
+        self.process.ask(&(commands + "isready\n"), self.ready_time, |line| {
             refusal = refusal.take().or(line.strip_prefix("info string error: ").map(String::from));
             (line == "readyok").then_some(())
         })?;
-        if let Some(refusal) = refusal {
-            return Err(counterweight::input::Diagnostic::new(
-                refusal,
-                "correct the engine's options",
-            ));
-        }
-        Ok(Self { process, variant, ready_time, position: String::new(), plies: 0 })
+        refusal.map_or(Ok(()), |it| Err(Diagnostic::new(it, "correct the engine's options")))
     }
 }
 
-fn read_option(line: &str, options: &mut Options) -> Option<()> {
+/// Returns its name in lower case and its default, if it is a number or a switch.
+fn read_option(line: &str, options: &mut Options) -> Option<(String, String)> {
     let line = line.replace('\t', " ");
     let (name, rest) =
         line.strip_prefix("option")?.trim_start().strip_prefix("name")?.split_once(" type ")?;
@@ -79,8 +94,9 @@ fn read_option(line: &str, options: &mut Options) -> Option<()> {
         "button" => OptionType::Nothing,
         _ => OptionType::Text,
     };
+    let is_plain = matches!(option_type, OptionType::Number(..) | OptionType::Switch);
     options.add(name, option_type);
-    Some(())
+    Some((name.trim().to_lowercase(), after(rest, "default").filter(|_| is_plain)?.to_owned()))
 }
 
 /// The word after `key`.
@@ -126,6 +142,33 @@ impl Player for Uci {
         let mv =
             request.game.position().parse_uci(&answer).map_err(|_| Forfeit::IllegalMove(answer))?;
         Ok(Choice { mv, score: info.exact.or(info.bound), nodes: info.nodes, depth: info.depth })
+    }
+
+    /// Only numbers and switches are changed in a running engine. None is put back to its default
+    /// beside an option of another type, since a file that it loaded may have changed that.
+    fn adopt(&mut self, program: &Program) -> bool {
+        let (before, now) = (&self.given, &program.options);
+        let last_value = |options: &[(String, String)], name: &str| {
+            options.iter().rfind(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1.clone())
+        };
+        let is_plain = |name: &str| self.defaults.contains_key(&name.to_lowercase());
+        let has_only_plain = now.iter().all(|it| is_plain(&it.0));
+        let mut changes = Vec::new();
+        for (name, _) in before.iter().chain(now) {
+            let default = || self.defaults.get(&name.to_lowercase()).filter(|_| has_only_plain);
+            let wanted = last_value(now, name);
+            if last_value(before, name) != wanted {
+                let Some(value) = wanted.or_else(|| default().cloned()).filter(|_| is_plain(name))
+                else {
+                    return false;
+                };
+                changes.push((name.clone(), value));
+            }
+        }
+        changes.sort();
+        changes.dedup();
+        self.given.clone_from(now);
+        self.set_options(changes.iter()).is_ok()
     }
 }
 

@@ -2,10 +2,13 @@
 
 mod anchor;
 mod elo;
+mod factorial;
 mod likelihood;
 mod margin;
 pub(crate) mod peak;
 mod ratings;
+mod regression;
+mod response;
 pub(crate) mod significance;
 #[cfg(test)]
 mod simulation;
@@ -14,8 +17,11 @@ pub(crate) mod spsa;
 
 pub(crate) use anchor::Anchor;
 pub(crate) use elo::{Estimate, Results};
+pub(crate) use factorial::Factorial;
 pub(crate) use margin::{Benefit, Margin};
 pub(crate) use ratings::{HeadToHead, Rated, Ratings};
+pub(crate) use regression::Trial;
+pub(crate) use response::{Axis, Best, Response};
 pub(crate) use sprt::{Bounds, Model, Sprt, Verdict};
 
 /// Half the width of a 95% interval, in standard deviations.

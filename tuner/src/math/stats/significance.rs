@@ -15,6 +15,16 @@ pub(crate) fn p_value(z: f64) -> f64 {
     2.0 * normal_cdf(-z.abs())
 }
 
+/// For one to three degrees of freedom.
+pub(super) fn chi_squared_p_value(statistic: f64, degrees_of_freedom: usize) -> f64 {
+    let (z, tail) = (statistic.max(0.0).sqrt(), libm::exp(-statistic / 2.0));
+    match degrees_of_freedom {
+        1 => p_value(z),
+        2 => tail,
+        _ => p_value(z) + z * tail * std::f64::consts::FRAC_2_PI.sqrt(),
+    }
+}
+
 /// Half the width of a 95% interval under Student's t, by Fisher's expansion. It is within 1% from
 /// two degrees of freedom on.
 pub(crate) fn t_95(degrees_of_freedom: f64) -> f64 {
@@ -44,6 +54,13 @@ mod tests {
     fn t_agrees_with_the_tables() {
         for (freedom, expected) in [(1.0, 12.706), (2.0, 4.303), (5.0, 2.571), (30.0, 2.042)] {
             assert!((t_95(freedom) / expected - 1.0).abs() < 0.01, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn chi_squared_agrees_with_the_tables() {
+        for (freedom, critical) in [(1, 3.841), (2, 5.991), (3, 7.815)] {
+            assert!((chi_squared_p_value(critical, freedom) - 0.05).abs() < 1e-4, "{freedom}");
         }
     }
 

@@ -1,6 +1,6 @@
 //! Matches with a known true Elo, for tests.
 
-use super::{Results, score_at};
+use super::{Results, Trial, score_at};
 use crate::base::random::Stream;
 
 /// A draw is likeliest between equals, and the opening that helps in one game hurts in the other.
@@ -16,4 +16,14 @@ pub(super) fn play(elo: f64, pairs: u64, stream: &mut Stream) -> Results {
         results.pairs[halves(luck) + halves(other)] += 1;
     }
     results
+}
+
+/// One pair between players with these `levels`, whose strength is a known function of them.
+pub(super) fn trial(
+    levels: [Vec<f64>; 2],
+    elo: impl Fn(&[f64]) -> f64,
+    stream: &mut Stream,
+) -> Trial {
+    let score = play(elo(&levels[0]) - elo(&levels[1]), 1, stream).points() / 2.0;
+    Trial { levels, score }
 }

@@ -184,7 +184,9 @@ impl Draft {
         let Some(source) = self.source() else { return fault };
         let span = source.parse().ok().and_then(|document| {
             let step = document.get_ref().get("step")?.get_ref().get(index)?;
-            Some(step.get_ref().get(key).unwrap_or(step).span())
+            // A step's one player may stand under `set`.
+            let set = || step.get_ref().get("set").filter(|_| key == "players");
+            Some(step.get_ref().get(key).or_else(set).unwrap_or(step).span())
         });
         source.blame(span.unwrap_or_default(), fault)
     }

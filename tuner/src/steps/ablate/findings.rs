@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::words::plural;
 use crate::math::fit::LossChange;
-use crate::math::stats::Z_95;
 use crate::math::stats::significance::holm;
+use crate::math::stats::{Estimate, Z_95};
 use crate::view::chart::{Figure, Forest, Mark, Row, Style};
 use crate::view::comparison::Measure;
 use crate::view::{Section, Table, short_elo};
@@ -18,7 +18,7 @@ use crate::work::{self, Claim};
 const MOST_NAMES: usize = 3;
 const LOSS_UNIT: &str = "Rise in the loss, %";
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Findings {
     pub(super) set: String,
     /// With every term, once fitted.
@@ -26,8 +26,14 @@ pub(crate) struct Findings {
     /// The same on the games' results, whatever the fit's label.
     pub(super) result_loss: Option<f64>,
     pub(super) limits: Option<String>,
+    /// If all were measured in the same games, their number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) games: Option<u64>,
     /// The most valuable first.
     pub(super) ablations: Vec<Ablation>,
+    /// Only those games can show any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) interactions: Option<Vec<Interaction>>,
     pub(super) notes: Vec<String>,
 }
 
@@ -42,6 +48,35 @@ pub(super) struct Ablation {
     /// Of the set against itself without it.
     #[serde(flatten)]
     pub(super) played: Played,
+}
+
+impl Ablation {
+    pub(super) fn new(name: &str, terms: Vec<String>) -> Self {
+        let (name, played) = (name.to_owned(), Played::default());
+        Self { name, terms, loss_change: None, loss_stderr: None, played }
+    }
+}
+
+/// Two things whose worths do not add up.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(super) struct Interaction {
+    pub(super) names: [String; 2],
+    /// How much more each is worth when the other is missing.
+    #[serde(flatten)]
+    pub(super) estimate: Estimate,
+}
+
+impl Interaction {
+    fn describe(&self) -> String {
+        let ([a, b], change) = (&self.names, short_elo(&self.estimate));
+        let relation = match self.estimate.sign() {
+            Some(true) => "stand in for each other",
+            _ => "do better together than apart",
+        };
+        format!(
+            "{a} and {b} {relation}: the worth of each changes by {change} Elo without the other"
+        )
+    }
 }
 
 impl work::Findings for Findings {
@@ -91,6 +126,13 @@ impl work::Findings for Findings {
         let forest = |unit, rows| Forest { style: Style::Verdicts, ..Forest::of(unit, rows) };
         let by_loss = "How much worse the results of held-out games are predicted without each, once the rest are fitted again.";
         let by_games = limits.as_ref().map(|limits| {
+            if let Some(games) = self.games {
+                return format!(
+                    "What is lost without each, from {} at {limits} that serve for all. Each player \
+                     also lacked about a quarter of the others.",
+                    plural(games, "game")
+                );
+            }
             let lengths = || ablations.iter().map(|it| it.played.games);
             let bound = if lengths().min() < lengths().max() { "up to " } else { "" };
             let games = plural(lengths().max().unwrap_or_default(), "game");
@@ -110,6 +152,14 @@ impl work::Findings for Findings {
         }
         let unplayed = "Add --games 1000 --nodes 2000 to measure it in games.";
         section.fact("Elo", by_games.as_deref().unwrap_or(unplayed));
+        match self.interactions.as_deref().filter(|_| ablations.len() > 1) {
+            Some([]) => {
+                section.fact("Pairs", "No two interact significantly, among so many pairs.")
+            }
+            found => {
+                found.into_iter().flatten().for_each(|it| section.fact("A pair", it.describe()))
+            }
+        }
         if ablations.len() > 1 {
             section
                 .note("The verdicts allow for the number of terms. Each interval holds by itself.");

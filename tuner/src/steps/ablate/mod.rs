@@ -1,23 +1,28 @@
-//! `ablate`: what each of a set's terms is worth, to a fit and in games.
+//! `ablate`: what each of a player's terms, switches or options is worth, to a fit and in games.
 
+mod candidates;
 mod findings;
 
+use candidates::Candidate;
 use counterweight::input::{Diagnostic, Result};
 use counterweight::{Edition, Set};
-use findings::{Ablation, Findings};
+use findings::{Ablation, Findings, Interaction};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{fit, r#match, selfplay};
+use super::{fit, r#match, randomised, selfplay};
 use crate::arena::{Limit, PlayerSpec};
 use crate::base::fault::{AtKey, Fault};
-use crate::base::pattern::matching;
 use crate::base::{count, observer};
+use crate::math::stats::Factorial;
 use crate::training::FitOptions;
 use crate::work::files::part_name;
 use crate::work::tally::Played;
-use crate::work::{GameOptions, Job, Keys, Kind, Rehearsal, TestOptions, Traits, Uses};
+use crate::work::{GameOptions, Job, Keys, Kind, Rehearsal, Setup, TestOptions, Traits, Uses};
 
+/// That a player of `--together` lacks each thing. More would save games, but measure each thing in
+/// a player that is further from the whole one.
+const CHANCE: f64 = 0.25;
 const WHOLE: &str = "whole";
 const WITHOUT: &str = "without";
 const SELFPLAY: &str = "selfplay";
@@ -27,16 +32,17 @@ const CHOICE: &str = "What to do without";
 /// Find what each of a set's terms is worth: quickly by a fit's loss, and properly by games
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[command(
-    after_help = "Examples:\n  tuner ablate gnu1987\n  tuner ablate gnu1987 --each 'king.*' --group pawn --games 1000 --nodes 2000",
-    mut_arg("games", |games| games.help("Play the set against itself without each, this many games"))
+    after_help = "Examples:\n  tuner ablate gnu1987\n  tuner ablate gnu1987 --together --games 6000 --nodes 200\n  tuner ablate modern --together --each 'search.*' --games 4000 --depth 5\n  tuner ablate gnu1987 --each 'king.*' --group pawn --games 1000 --nodes 2000",
+    mut_arg("games", |games| games.help("Play the set against itself without each, this many games; with --together, this many in all"))
 )]
 #[serde(default)]
 pub(super) struct Settings {
-    /// A built-in name or a .toml file
-    set: String,
+    /// A built-in name, a .toml file, or an outside engine as uci:COMMAND
+    set: PlayerSpec,
 
-    /// Each term that matches, one at a time, such as 'pawn.*'. May be repeated [default: all but
-    /// material]
+    /// Each term or search switch that matches, by itself, such as 'pawn.*' or 'search.*'; or an
+    /// engine's option. NAME=VALUE gives the value that stands for off. May be repeated [default:
+    /// every term but material]
     #[arg(long, value_name = "PATTERN", help_heading = CHOICE)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     each: Vec<String>,
@@ -45,6 +51,11 @@ pub(super) struct Settings {
     #[arg(long, value_name = "PATTERN", help_heading = CHOICE)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     group: Vec<String>,
+
+    /// Remove them all at random in the same games, which takes far fewer
+    #[arg(long, help_heading = CHOICE)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    together: bool,
 
     #[command(flatten, next_help_heading = "Games")]
     #[serde(flatten, skip_deserializing)]
@@ -55,7 +66,7 @@ pub(super) struct Settings {
     #[serde(flatten, skip_deserializing)]
     test: TestOptions,
 
-    /// Quick games of self-play to measure the loss on [default: 3000, or 0 with --data]
+    /// Quick games of self-play to measure the loss on [default: 3000, or 0 with --data or --together]
     #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = "Fits")]
     #[serde(deserialize_with = "count::in_toml")]
     #[schemars(with = "Option<count::Typed>")]
@@ -98,7 +109,9 @@ impl Kind for Settings {
     }
 
     fn complete(&mut self, edition: Edition) {
-        self.selfplay_games.get_or_insert(if self.fits.data.is_empty() { 3000 } else { 0 });
+        let needs_data =
+            self.fits.data.is_empty() && !self.together && self.set.command().is_none();
+        self.selfplay_games.get_or_insert(if needs_data { 3000 } else { 0 });
         self.games.complete(edition);
         self.test.complete(edition);
         if edition != Edition::FIRST {
@@ -109,8 +122,7 @@ impl Kind for Settings {
     }
 
     fn uses(&mut self) -> Uses<'_> {
-        let (set, data) = (Some(&self.set[..]), Some(&mut self.fits.data));
-        Uses { set, data, ..Uses::playing([], &mut self.games) }
+        Uses { data: Some(&mut self.fits.data), ..Uses::playing([&mut self.set], &mut self.games) }
     }
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
@@ -118,111 +130,122 @@ impl Kind for Settings {
             let cause = "`omit` and the `verify` options do nothing in an ablation";
             observer::warn(&Diagnostic::new(cause, "leave them out"));
         }
-        let set = &rehearsal.setup.sets[&self.set];
-        let candidates = self.candidates(set)?;
-        let (fit, duel) = (self.fit(set, &candidates), self.duel());
-        if fit.is_none() && duel.is_none() {
-            let cure = "give --data, --selfplay-games or --games";
+        let (set, candidates) = self.candidates(rehearsal.setup)?;
+        let fit = set.as_ref().and_then(|set| self.fit(set, &candidates));
+        if fit.is_none() && !self.plays() {
+            let cure =
+                "give --games; a set's terms can also be measured on --data or --selfplay-games";
             return Err(Fault::new("games", "this would measure nothing", cure));
         }
-        rehearsal.stand_in(&[WHOLE, WITHOUT], set);
-        self.selfplay().map_or(Ok(()), |selfplay| rehearsal.parts(1, selfplay))?;
-        fit.map_or(Ok(()), |fit| rehearsal.parts(1, fit))?;
-        duel.map_or(Ok(()), |duel| rehearsal.parts(candidates.len() as u32, duel))
+        set.iter().for_each(|set| rehearsal.stand_in(&[WHOLE, WITHOUT], set));
+        if let Some(fit) = fit {
+            self.selfplay().map_or(Ok(()), |selfplay| rehearsal.parts(1, selfplay))?;
+            rehearsal.parts(1, fit)?;
+        }
+        if self.together {
+            return rehearsal.parts(1, self.randomised(&candidates)?);
+        }
+        let mut played = candidates.iter().filter(|_| self.plays());
+        played.try_for_each(|it| rehearsal.parts(1, self.duel(&it.options)))
     }
 
     fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
-        let set = &job.setup.sets[&self.set];
-        let mut ablations = self.candidates(set)?;
-        let (mut holdout_loss, mut result_loss, mut notes) = (None, None, Vec::new());
-        job.provide(WHOLE, set.clone());
-        self.selfplay().map(|selfplay| job.part(SELFPLAY, selfplay)).transpose()?;
-        if let Some(fit) = self.fit(set, &ablations) {
-            let fitted = job.part("fit", fit)?.findings.trusted();
-            for ablation in &mut ablations {
-                let is_flat = ablation.terms.iter().all(|term| fitted.is_flat_table(set, term));
-                let pattern = as_pattern(&ablation.terms);
-                let found = fitted.fit.omissions.iter().find(|it| it.name == pattern && !is_flat);
-                (ablation.loss_change, ablation.loss_stderr) =
-                    found.map(|it| (it.rise.loss_change, it.rise.stderr)).unzip();
-            }
-            let terms: Vec<String> = ablations.iter().flat_map(|it| it.terms.clone()).collect();
-            (holdout_loss, result_loss) =
-                (fitted.fit.holdout_after, fitted.fit.result_loss_after());
-            notes = [fitted.notes_on_terms(set, &terms), fitted.notes].concat();
-            if terms.iter().any(|term| is_held(set, term)) {
-                notes.push(
-                    "A fit cannot do without the pawn or a fixed weight, so those have no loss."
-                        .into(),
-                );
-            }
-        } else {
-            let is_flat = |term: &&String| {
-                fit::has_one_weight_for_all_cells(set, term)
-                    && set.centipawns(term).iter().all(|cell| cell.1 == [0.0; 2])
-            };
-            let terms = ablations.iter().flat_map(|it| &it.terms);
-            notes.extend(terms.filter(is_flat).map(|term| fit::note_on_cells(term)));
+        let (set, candidates) = self.candidates(job.setup)?;
+        let mut findings = Findings {
+            set: self.set.name.clone().unwrap_or_else(|| self.set.short_name()),
+            ablations: candidates.iter().map(|it| Ablation::new(&it.name, it.parts())).collect(),
+            ..Findings::default()
+        };
+        if let Some(set) = &set {
+            job.provide(WHOLE, set.clone());
+            self.measure_losses(job, set, &candidates, &mut findings)?;
         }
-        for (number, ablation) in (1..).zip(&mut ablations) {
-            let Some(duel) = self.duel() else { break };
-            let mut without = set.clone();
-            ablation.terms.iter().try_for_each(|term| without.set_option(term, "off"))?;
-            job.provide(WITHOUT, without);
-            ablation.played =
-                Played::of(job.part(&part_name(number, &ablation.name), duel)?.findings);
-            job.announce(&ablation.played.announcement(&ablation.name));
+        let remove = |job: &mut Job<'_>, options: &[(String, String)]| {
+            let remover = PlayerSpec { options: options.to_vec(), ..PlayerSpec::default() };
+            set.iter().try_for_each(|set| remover.configure(set).map(|it| job.provide(WITHOUT, it)))
+        };
+        if self.together {
+            remove(job, &candidates::all_options(&candidates)?)?;
+            let games = job.part(&part_name(1, "together"), self.randomised(&candidates)?)?;
+            measure_together(&games.findings, &mut findings);
+        } else if self.plays() {
+            for (number, (candidate, ablation)) in
+                (1..).zip(candidates.iter().zip(&mut findings.ablations))
+            {
+                remove(job, &candidate.options)?;
+                let duel =
+                    job.part(&part_name(number, &candidate.name), self.duel(&candidate.options))?;
+                ablation.played = Played::of(duel.findings);
+                job.announce(&ablation.played.announcement(&candidate.name));
+            }
         }
+        let Findings { ablations, notes, limits, .. } = &mut findings;
         let worth =
             |it: &Ablation| it.played.estimate.central().or(it.loss_change).unwrap_or(f64::MAX);
         ablations.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
         notes.extend(Played::shared_notes(ablations.iter().map(|it| &it.played)));
-        let (set, limits) =
-            (PlayerSpec::short_name_of(&self.set), ablations[0].played.limits.clone());
-        Ok(Findings { set, holdout_loss, result_loss, limits, ablations, notes })
+        limits.clone_from(&ablations[0].played.limits);
+        Ok(findings)
     }
 }
 
+fn measure_together(games: &randomised::Findings, findings: &mut Findings) {
+    let (ablations, played) = (&mut findings.ablations, games.played());
+    let factorial = Factorial::new(&games.trials, ablations.len());
+    for (ablation, estimate) in ablations.iter_mut().zip(factorial.effects()) {
+        ablation.played = Played { estimate, ..played.clone() };
+    }
+    let interaction = |(pair, estimate): ([usize; 2], _)| Interaction {
+        names: pair.map(|at| ablations[at].name.clone()),
+        estimate,
+    };
+    findings.interactions =
+        Some(factorial.interactions(CHANCE).into_iter().map(interaction).collect());
+    findings.games = Some(played.games);
+}
+
 impl Settings {
-    fn candidates(&self, set: &Set) -> Result<Vec<Ablation>, Fault> {
-        let names: Vec<String> = set.terms().iter().map(|term| term.name().to_owned()).collect();
-        let matches = |pattern: &str| {
-            Ok(matching(pattern, "term", &names)?
-                .into_iter()
-                .map(|at| names[at].clone())
-                .collect::<Vec<_>>())
+    /// With the player's set, unless that is an outside engine.
+    fn candidates(&self, setup: &Setup) -> Result<(Option<Set>, Vec<Candidate>), Fault> {
+        let set = setup.sets.get(&self.set.set).map(|set| self.set.configure(set));
+        let set = set.transpose().at_key("set")?;
+        candidates::choose(&self.each, &self.group, set.as_ref()).map(|chosen| (set, chosen))
+    }
+
+    fn measure_losses(
+        &self,
+        job: &mut Job<'_>,
+        set: &Set,
+        candidates: &[Candidate],
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let terms: Vec<String> =
+            candidates.iter().filter(|it| it.is_terms).flat_map(Candidate::parts).collect();
+        let Some(fit) = self.fit(set, candidates) else {
+            let is_flat = |term: &&String| {
+                fit::has_one_weight_for_all_cells(set, term)
+                    && set.centipawns(term).iter().all(|cell| cell.1 == [0.0; 2])
+            };
+            findings.notes.extend(terms.iter().filter(is_flat).map(|it| fit::note_on_cells(it)));
+            return Ok(());
         };
-        let mut alone = self
-            .each
-            .iter()
-            .map(|it| matches(it))
-            .collect::<Result<Vec<_>>>()
-            .at_key("each")?
-            .concat();
-        if self.each.is_empty() && self.group.is_empty() {
-            alone.extend(names.iter().filter(|name| !name.starts_with("material.")).cloned());
+        self.selfplay().map(|selfplay| job.part(SELFPLAY, selfplay)).transpose()?;
+        let fitted = job.part("fit", fit)?.findings.trusted();
+        for ablation in &mut findings.ablations {
+            let is_flat = ablation.terms.iter().all(|term| fitted.is_flat_table(set, term));
+            let pattern = as_pattern(&ablation.terms);
+            let found = fitted.fit.omissions.iter().find(|it| it.name == pattern && !is_flat);
+            (ablation.loss_change, ablation.loss_stderr) =
+                found.map(|it| (it.rise.loss_change, it.rise.stderr)).unzip();
         }
-        let groups = self.group.iter().map(|pattern| Ok((pattern.clone(), matches(pattern)?)));
-        let groups = groups.collect::<Result<Vec<_>>>().at_key("group")?;
-        let mut chosen: Vec<Ablation> = Vec::new();
-        for (name, terms) in
-            groups.into_iter().chain(alone.into_iter().map(|term| (term.clone(), vec![term])))
-        {
-            if chosen.iter().all(|known| known.terms != terms) {
-                chosen.push(Ablation {
-                    name,
-                    terms,
-                    loss_change: None,
-                    loss_stderr: None,
-                    played: Played::default(),
-                });
-            }
+        (findings.holdout_loss, findings.result_loss) =
+            (fitted.fit.holdout_after, fitted.fit.result_loss_after());
+        findings.notes = [fitted.notes_on_terms(set, &terms), fitted.notes].concat();
+        if terms.iter().any(|term| is_held(set, term)) {
+            let note = "A fit cannot do without the pawn or a fixed weight, so those have no loss.";
+            findings.notes.push(note.into());
         }
-        let nothing = Diagnostic::new(
-            "the set has no term but material",
-            "name what to do without, as in --each 'material.*'",
-        );
-        Some(chosen).filter(|chosen| !chosen.is_empty()).ok_or(nothing).at_key("each")
+        Ok(())
     }
 
     fn selfplay(&self) -> Option<selfplay::Settings> {
@@ -235,19 +258,45 @@ impl Settings {
         Some(selfplay::Settings::new(PlayerSpec::of(WHOLE), games))
     }
 
-    fn fit(&self, set: &Set, candidates: &[Ablation]) -> Option<fit::Settings> {
-        let free = candidates.iter().filter(|it| !it.terms.iter().any(|term| is_held(set, term)));
-        let omit = free.map(|it| as_pattern(&it.terms)).collect();
+    /// There is none without terms to omit, or without data.
+    fn fit(&self, set: &Set, candidates: &[Candidate]) -> Option<fit::Settings> {
+        let terms = || candidates.iter().filter(|it| it.is_terms).map(Candidate::parts);
+        terms().next()?;
+        let free = terms().filter(|terms| !terms.iter().any(|term| is_held(set, term)));
+        let omit = free.map(|terms| as_pattern(&terms)).collect();
         let mut options = self.fits.clone();
         options.data.extend(self.selfplay().map(|_| SELFPLAY.to_owned().into()));
         (!options.data.is_empty()).then(|| fit::Settings::new(WHOLE, options, omit))
     }
 
-    /// There is none unless games or a limit were asked for.
-    fn duel(&self) -> Option<r#match::Settings> {
-        let duel = r#match::Settings::new([WHOLE, WITHOUT].map(PlayerSpec::of), self.games.clone());
-        let is_asked_for = self.games.games.is_some() || self.games.limit() != Limit::default();
-        is_asked_for.then(|| duel.with_test(self.test))
+    fn plays(&self) -> bool {
+        let has_limit = self.games.limit_of(&self.set) != Limit::default();
+        self.together || self.games.games.is_some() || has_limit
+    }
+
+    /// The whole player, and the one that has the `options`. Sets have taken theirs already.
+    fn players(&self, options: &[(String, String)]) -> [PlayerSpec; 2] {
+        let PlayerSpec { limit, book, .. } = self.set.clone();
+        let [whole, mut without] = [WHOLE, WITHOUT].map(|name| match self.set.command() {
+            Some(_) => self.set.named(name),
+            None => PlayerSpec { limit, book: book.clone(), ..PlayerSpec::of(name) },
+        });
+        without.options.extend(options.iter().filter(|_| whole.command().is_some()).cloned());
+        [whole, without]
+    }
+
+    fn duel(&self, options: &[(String, String)]) -> r#match::Settings {
+        r#match::Settings::new(self.players(options), self.games.clone()).with_test(self.test)
+    }
+
+    fn randomised(&self, candidates: &[Candidate]) -> Result<randomised::Settings, Fault> {
+        if self.test.sprt.is_some() {
+            let cause = "games that serve many questions cannot stop for one";
+            return Err(Fault::new("sprt", cause, "leave out `sprt` or `together`"));
+        }
+        let players = self.players(&candidates::all_options(candidates)?);
+        let factors = candidates.iter().map(Candidate::parts).collect();
+        Ok(randomised::Settings::of_parts(players, factors, CHANCE, self.games.clone()))
     }
 }
 

@@ -118,12 +118,16 @@ impl Iterations {
                     .map(entrant)
                     .collect::<Result<_>>()?;
                 let (mut owed, mut flow) = (batch.len(), ControlFlow::Continue(()));
-                arena::play_all(&Rules { entrants, ..plan.rules }, batch.into_iter(), |record| {
-                    record.as_ref().inspect(|record| note(&mut leads, record));
-                    owed -= usize::from(record.is_some());
-                    flow = on_turn(record);
-                    flow
-                });
+                arena::play_all(
+                    &Rules { entrants, ..plan.rules.clone() },
+                    batch.into_iter(),
+                    |record| {
+                        record.as_ref().inspect(|record| note(&mut leads, record));
+                        owed -= usize::from(record.is_some());
+                        flow = on_turn(record);
+                        flow
+                    },
+                );
                 if owed > 0 || flow.is_break() && end < games {
                     break;
                 }

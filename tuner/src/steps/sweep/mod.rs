@@ -1,33 +1,32 @@
-//! `sweep`: several values of one thing, each against the player as it is.
+//! `sweep`: the best value of one thing among a few, or of several things within ranges.
 
-mod findings;
-mod knob;
+mod ranges;
+mod values;
+
+use std::path::Path;
 
 use counterweight::Edition;
 use counterweight::input::Result;
-use findings::{Findings, Point};
-use knob::Knob;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::r#match;
+use super::randomised::{Knob, Range};
 use crate::arena::PlayerSpec;
+use crate::base::count;
 use crate::base::fault::{AtKey, Fault};
-use crate::math::stats::peak;
-use crate::work::files::part_name;
-use crate::work::tally::Played;
+use crate::view::Section;
+use crate::view::comparison::Measure;
+use crate::work::tally::GamesSummary;
 use crate::work::{
-    GameOptions, Job, Keys, Kind, OnePlayer, PLAYERS_HELP, Rehearsal, Setup, TestOptions, Traits,
-    Uses,
+    self, Claim, GameOptions, Job, Keys, Kind, OnePlayer, PLAYERS_HELP, Rehearsal, Setup, Summary,
+    TestOptions, Traits, Uses,
 };
 
-const MOST_VALUES: usize = 99;
-
-/// Find the best value of a weight, a table's scale or a setting, by games
+/// Find the best values of weights, tables' scales or settings, by games
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[command(
-    after_help = format!("{PLAYERS_HELP}\n\nExamples:\n  tuner sweep gnu1987 material.knight --values 250,290,370,410 --games 1000 --nodes 1000\n  tuner sweep rogers men.square --scale --values 0,2,4,8 --games 1000 --depth 2"),
-    mut_arg("games", |games| games.help("How many games each value plays against the player as it is"))
+    after_help = format!("{PLAYERS_HELP}\n\nExamples:\n  tuner sweep gnu1987 material.knight --values 250,290,370,410 --games 1000 --nodes 1000\n  tuner sweep rogers men.square --scale --values 0,2,4,8 --games 1000 --depth 2\n  tuner sweep gnu1987 --range material.knight=200..450 --range material.rook=350..700 --games 8000 --nodes 300"),
+    mut_arg("games", |games| games.help("How many games each value plays against the player as it is; with --range, how many in all"))
 )]
 #[serde(default)]
 pub(super) struct Settings {
@@ -36,13 +35,26 @@ pub(super) struct Settings {
     player: OnePlayer,
 
     /// A weight, a pattern of several, a search setting, or an outside engine's option
-    #[arg(value_name = "NAME")]
-    vary: String,
+    #[arg(value_name = "NAME", required_unless_present = "range")]
+    vary: Option<String>,
 
     /// The values to try, such as 0,25,50
-    #[arg(long, value_name = "X,Y,…", required = true)]
+    #[arg(long, value_name = "X,Y,…", required_unless_present = "range")]
     #[arg(value_delimiter = ',', allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     values: Vec<f64>,
+
+    /// Or vary up to 12 things in the same games, each within its range. May be repeated
+    #[arg(long, value_name = "NAME=LOW..HIGH", conflicts_with_all = ["vary", "values"])]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    range: Vec<Range>,
+
+    /// The games of the last match after --range, of the best values against the start; 0 for none
+    /// [default: as --games, up to 1000]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, requires = "range")]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    verify_games: Option<u32>,
 
     /// The values multiply the weights that NAME matches, as for a whole table
     #[arg(long)]
@@ -59,7 +71,7 @@ pub(super) struct Settings {
 }
 
 impl Kind for Settings {
-    const TRAITS: Traits = Traits { plays_games: true, ..Traits::named("sweep") };
+    const TRAITS: Traits = Traits { plays_games: true, makes_set: true, ..Traits::named("sweep") };
 
     type Findings = Findings;
 
@@ -69,6 +81,10 @@ impl Kind for Settings {
     }
 
     fn complete(&mut self, edition: Edition) {
+        if !self.range.is_empty() {
+            let as_many = self.games.games.map(|games| games.min(1000).next_multiple_of(2));
+            self.verify_games = self.verify_games.or(as_many);
+        }
         self.games.complete(edition);
         self.test.complete(edition);
     }
@@ -77,67 +93,81 @@ impl Kind for Settings {
         Uses::playing([&mut self.player.player], &mut self.games)
     }
 
+    fn makes_set(&self) -> bool {
+        !self.range.is_empty()
+    }
+
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
-        let knob = self.knob(rehearsal.setup)?;
-        self.matches(&knob)?.into_iter().try_for_each(|(_, duel)| rehearsal.parts(1, duel))
+        let has_values = self.vary.is_some() || !self.values.is_empty() || self.test.sprt.is_some();
+        match (&self.range[..], has_values) {
+            ([], true) if self.verify_games.is_none() => values::rehearse(self, rehearsal),
+            ([_, ..], false) => ranges::rehearse(self, rehearsal),
+            _ => Err(Fault::new(
+                "range",
+                "a sweep needs `vary` and `values`, or else a `range` that is not empty",
+                "give one of the two; only values take `sprt`, and only ranges `verify_games`",
+            )),
+        }
     }
 
     fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
-        let (knob, mut points) = (self.knob(job.setup)?, Vec::new());
-        for (number, (value, duel)) in (1..).zip(self.matches(&knob)?) {
-            let played =
-                Played::of(job.part(&part_name(number, &value.to_string()), duel)?.findings);
-            job.announce(&played.announcement(&format!("{} {value}", self.vary)));
-            points.push(Point { value, played });
+        match self.range[..] {
+            [] => values::perform(self, job).map(Findings::Values),
+            _ => ranges::perform(self, job).map(|it| Findings::Ranges(it.into())),
         }
-        let limits = points.first().and_then(|point| point.played.limits.clone());
-        let mut notes = Played::shared_notes(points.iter().map(|point| &point.played));
-        if let Some(value) = knob.own_value() {
-            points.insert(points.partition_point(|point| point.value < value), Point::level(value));
-        }
-        let best = peak::find(&Point::curve(&points));
-        if peak::ends(&Point::curve(&points), best.value).contains(&None) {
-            notes.push(
-                "The interval reaches an end of the range, so the best value may lie beyond it."
-                    .into(),
-            );
-        }
-        Ok(Findings {
-            player: PlayerSpec::names_of(std::slice::from_ref(&self.player.player)).remove(0),
-            vary: self.vary.clone(),
-            scale: self.scale,
-            own_value: knob.own_value(),
-            limits,
-            points,
-            best,
-            notes,
-        })
     }
 }
 
 impl Settings {
-    fn knob(&self, setup: &Setup) -> Result<Knob, Fault> {
-        let player = &self.player.player;
-        let set = setup.sets.get(&player.set).map(|set| player.configure(set));
-        Knob::named(&self.vary, self.scale, set.transpose().at_key("players")?.as_ref())
+    fn varied(&self) -> &str {
+        self.vary.as_deref().unwrap_or_default()
     }
 
-    /// Each value that changes anything, in order, with its match.
-    fn matches(&self, knob: &Knob) -> Result<Vec<(f64, r#match::Settings)>, Fault> {
-        let mut values = self.values.clone();
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        if !(1..=MOST_VALUES).contains(&values.len()) || values.iter().any(|it| !it.is_finite()) {
-            let cure = format!("give 1 to {MOST_VALUES} numbers");
-            return Err(Fault::new("values", "these values cannot be swept", cure));
+    fn player_name(&self) -> String {
+        PlayerSpec::names_of(std::slice::from_ref(&self.player.player)).remove(0)
+    }
+
+    fn knob(&self, name: &str, setup: &Setup, key: &'static str) -> Result<Knob, Fault> {
+        let player = &self.player.player;
+        let set = setup.sets.get(&player.set).map(|set| player.configure(set));
+        Knob::named(name, self.scale, set.transpose().at_key("players")?.as_ref(), key)
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged)]
+pub(super) enum Findings {
+    Values(values::Findings),
+    Ranges(Box<ranges::Findings>),
+}
+
+impl Findings {
+    fn own(&self) -> &dyn work::Findings {
+        match self {
+            Self::Values(findings) => findings,
+            Self::Ranges(findings) => &**findings,
         }
-        values.retain(|&value| Some(value) != knob.own_value());
-        let base = &self.player.player;
-        let duel = |value: f64| {
-            let mut player = base.named(format!("{} {value}", self.vary));
-            player.options.extend(knob.options(value));
-            r#match::Settings::new([player, base.clone()], self.games.clone()).with_test(self.test)
-        };
-        Ok(values.into_iter().map(|value| (value, duel(value))).collect())
+    }
+}
+
+impl work::Findings for Findings {
+    fn sentence(&self) -> String {
+        self.own().sentence()
+    }
+
+    fn claims(&self) -> Vec<Claim> {
+        self.own().claims()
+    }
+
+    fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>> {
+        self.own().sections(folder)
+    }
+
+    fn verification(&self) -> Option<&Summary<GamesSummary>> {
+        self.own().verification()
+    }
+
+    fn measures(&self) -> Vec<Measure> {
+        self.own().measures()
     }
 }

@@ -5,9 +5,10 @@ use counterweight::input::{Diagnostic, Result};
 
 use crate::base::fault::{AtKey, Fault};
 use crate::base::pattern::matching;
+use crate::math::stats::Axis;
 use crate::math::stats::spsa::tidy;
 
-pub(super) enum Knob {
+pub(in crate::steps) enum Knob {
     /// Weights that all take the value. Each has its name and its own value.
     Weights(Vec<(String, f64)>),
     /// Weights that the value multiplies.
@@ -17,10 +18,15 @@ pub(super) enum Knob {
 }
 
 impl Knob {
-    /// `set` is the player's, unless that is an outside engine.
-    pub(super) fn named(name: &str, scales: bool, set: Option<&Set>) -> Result<Self, Fault> {
+    /// `set` is the player's, unless that is an outside engine. `key` is where the name stands.
+    pub(in crate::steps) fn named(
+        name: &str,
+        scales: bool,
+        set: Option<&Set>,
+        key: &'static str,
+    ) -> Result<Self, Fault> {
         let outside = Ok(Self::Option(name.to_owned(), None));
-        match set.map_or(outside, |set| Self::of_set(set, name)).at_key("vary")? {
+        match set.map_or(outside, |set| Self::of_set(set, name)).at_key(key)? {
             knob if !scales => Ok(knob),
             Self::Weights(weights) | Self::Scale(weights) => Ok(Self::Scale(weights)),
             Self::Option(..) => {
@@ -52,7 +58,7 @@ impl Knob {
     }
 
     /// The value at which nothing changes, if there is one.
-    pub(super) fn own_value(&self) -> Option<f64> {
+    pub(in crate::steps) fn own_value(&self) -> Option<f64> {
         match self {
             Self::Weights(weights) => {
                 Some(weights[0].1).filter(|&first| weights.iter().all(|it| it.1 == first))
@@ -62,8 +68,27 @@ impl Knob {
         }
     }
 
+    /// Of weights that would all take one value.
+    pub(in crate::steps) fn mean_weight(&self) -> Option<f64> {
+        let Self::Weights(weights) = self else { return None };
+        Some(tidy(weights.iter().map(|it| it.1).sum::<f64>() / weights.len() as f64))
+    }
+
+    /// What it can take of a range as it was `written`. A weight need not be whole, and a setting
+    /// must.
+    pub(in crate::steps) fn axis(&self, written: Axis) -> Result<Axis> {
+        match self {
+            Self::Weights(_) | Self::Scale(_) => Ok(Axis { is_whole: false, ..written }),
+            Self::Option(name, Some(_)) if !written.is_whole => Err(Diagnostic::new(
+                format!("`{name}` takes whole numbers"),
+                "write its range without decimals",
+            )),
+            Self::Option(..) => Ok(written),
+        }
+    }
+
     /// The options that give a player this `value`.
-    pub(super) fn options(&self, value: f64) -> Vec<(String, String)> {
+    pub(in crate::steps) fn options(&self, value: f64) -> Vec<(String, String)> {
         let option = |name: &String, value: f64| (name.clone(), value.to_string());
         match self {
             Self::Weights(weights) => weights.iter().map(|(name, _)| option(name, value)).collect(),
