@@ -27,10 +27,9 @@ pub(crate) enum Book {
 }
 
 impl Book {
-    /// Just the usual start.
-    pub(crate) fn of_start() -> Self {
+    pub(crate) fn of_one(start: Position) -> Self {
         let mut list = List::default();
-        list.add(&Game::new(Position::start()), String::new);
+        list.add(&Game::new(start), String::new);
         Self::List(list)
     }
 

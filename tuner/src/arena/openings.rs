@@ -1,15 +1,18 @@
 //! The position that each round starts from.
 
 use counterweight::Set;
-use counterweight::chess::{Game, Move, Position, Variant};
+use counterweight::chess::{Game, Move, Position, Square, Variant};
 use counterweight::search::{Limits, Searcher, is_quiet};
 
+use super::Handicap;
 use crate::base::random::Stream;
 use crate::games::formats::move_book::MoveBook;
 
 /// Generated openings are this many random plies deep, or one more. Chess960 needs fewer to vary.
 const RANDOM_PLIES: usize = 8;
 const RANDOM_PLIES_IN_CHESS960: usize = 4;
+/// After a given start. It needs more only once those are used up.
+const RANDOM_PLIES_FROM_START: usize = 4;
 const BALANCE_SET: &str = "gnu1987@1";
 /// That set must score an opening within this many centipawns of level, this many plies deep.
 const MOST_IMBALANCE: u16 = 80;
@@ -20,6 +23,8 @@ const BLOOM_BITS: u64 = 1 << 25;
 const BOOK_WALKS: usize = 8;
 /// The longest walk, since a book may go round in circles.
 const LONGEST_WALK: usize = 60;
+/// The openings that are looked at to see whether a source can give enough.
+const SAMPLE: usize = 100;
 
 /// A position, and the moves that lead to it from the usual start, if they are known.
 #[derive(Clone)]
@@ -56,6 +61,8 @@ pub(crate) enum Source {
     List(Vec<Line>),
     /// A book of moves, and the most plies to take from it.
     Walks(MoveBook, usize),
+    /// One position, and then positions a few random moves on that are much the same.
+    Around(Position),
 }
 
 pub(crate) struct Openings {
@@ -63,6 +70,8 @@ pub(crate) struct Openings {
     pub(crate) seed: u64,
     /// Self-play and matches differ in this, so that a fit is not tested on its own openings.
     pub(crate) purpose: &'static str,
+    /// A list has had it applied already.
+    pub(crate) handicap: Option<Handicap>,
 }
 
 impl Openings {
@@ -72,6 +81,40 @@ impl Openings {
 
     /// The openings of rounds 0, 1, 2, … without end.
     pub(super) fn iter(&self) -> Box<dyn Iterator<Item = Opening> + Send + '_> {
+        match self.handicap {
+            Some(handicap) => Box::new(self.at_odds(handicap).flatten().map(Opening::from)),
+            None => self.as_they_come(),
+        }
+    }
+
+    /// Each opening, if it can be played at that `handicap`.
+    fn at_odds(&self, handicap: Handicap) -> impl Iterator<Item = Option<Line>> + Send + '_ {
+        (0..).zip(self.as_they_come()).map(move |(number, opening)| {
+            let stream = &mut Stream::new(self.seed, "handicap", number);
+            Some(Line { position: handicap.apply(opening.game.position(), stream)?, lead_in: None })
+        })
+    }
+
+    /// Takes the `handicap` off each opening, and passes over those that do not allow it. Says
+    /// whether any is left.
+    pub(crate) fn impose(&mut self, handicap: Handicap) -> bool {
+        let Source::List(lines) = &self.source else {
+            self.handicap = Some(handicap);
+            return self.at_odds(handicap).take(SAMPLE).flatten().nth(SAMPLE / 10).is_some();
+        };
+        let lines: Vec<Line> = self.at_odds(handicap).take(lines.len()).flatten().collect();
+        let is_any_left = !lines.is_empty();
+        self.source = Source::List(lines);
+        is_any_left
+    }
+
+    /// Whether the first `rounds` around a given start fail to differ.
+    pub(crate) fn repeats_start(&self, rounds: u32) -> bool {
+        let mut later = self.as_they_come().take(SAMPLE.min(rounds as usize)).skip(1);
+        later.any(|opening| opening.game.moves().is_empty())
+    }
+
+    fn as_they_come(&self) -> Box<dyn Iterator<Item = Opening> + Send + '_> {
         let streams = (0..).map(|round| Stream::new(self.seed, self.purpose, round));
         let mut generator = Generator::new();
         match self.source {
@@ -81,6 +124,9 @@ impl Openings {
             }
             Source::Walks(ref book, plies) => {
                 Box::new(streams.map(move |stream| generator.follow(stream, book, plies)))
+            }
+            Source::Around(ref start) => {
+                Box::new(streams.map(move |stream| generator.wander(stream, start)))
             }
         }
     }
@@ -95,8 +141,8 @@ impl Openings {
         let Source::Walks(book, plies) = &self.source else { return Some(false) };
         walk(book, *plies, &mut Stream::new(0, "", 0)).moves().first()?;
         Some(
-            self.iter()
-                .take(rounds.min(100) as usize)
+            self.as_they_come()
+                .take(SAMPLE.min(rounds as usize))
                 .any(|opening| !opening.game.moves().is_empty()),
         )
     }
@@ -157,6 +203,20 @@ impl Generator {
         };
         let game = (0..400).find_map(attempt);
         Opening { game: game.unwrap_or(Game::new(position)), lead_in }
+    }
+
+    /// `start` itself the first time, and then with random moves after it that capture nothing and
+    /// leave its score much as it was.
+    fn wander(&mut self, mut stream: Stream, start: &Position) -> Opening {
+        let men = |it: &Position| Square::ALL.into_iter().filter_map(|at| it.man_on(at)).count();
+        let (is_first, level) = (self.insert_if_new(start), self.score(start));
+        let attempt = |tried: usize| {
+            let plies = RANDOM_PLIES_FROM_START + tried / 40 * 2;
+            let game = self.random_walk(start.clone(), plies, Some(level), &mut stream);
+            game.filter(|game| men(game.position()) == men(start))
+        };
+        let game = (0..200).filter(|_| !is_first).find_map(attempt);
+        Opening { game: game.unwrap_or_else(|| Game::new(start.clone())), lead_in: None }
     }
 
     /// Random moves from `start`, if they end in a new position, which is quiet and near any `level`.
@@ -223,7 +283,8 @@ mod tests {
         let mut keys = HashSet::new();
         for (seed, purpose) in [(1, "match"), (2, "match"), (1, "selfplay")] {
             for variant in [Variant::Standard, Variant::Chess960] {
-                let openings = Openings { source: Source::Random(variant), seed, purpose };
+                let openings =
+                    Openings { source: Source::Random(variant), seed, purpose, handicap: None };
                 keys.extend(openings.iter().take(200).map(|it| it.game.position().key()));
             }
         }

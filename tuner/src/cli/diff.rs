@@ -157,7 +157,12 @@ fn differing_settings(sets: &[Set; 2]) -> Vec<[String; 3]> {
 
 /// The quiet, undecided positions of each game.
 fn quick_games(sets: &[Set; 2]) -> Vec<Vec<Position>> {
-    let openings = Openings { source: Source::Random(Variant::Standard), seed: 1, purpose: "diff" };
+    let openings = Openings {
+        source: Source::Random(Variant::Standard),
+        seed: 1,
+        purpose: "diff",
+        handicap: None,
+    };
     let limits = Limits::default().with_nodes(NODES);
     let play = |mut game: Game| {
         let (mut searchers, mut positions) =

@@ -18,6 +18,7 @@ mod speed;
 mod start;
 mod steps;
 mod suite;
+mod table;
 
 use std::process::ExitCode;
 
@@ -85,6 +86,7 @@ commands! {
     Elo(elo::Elo),
     Runs(runs::Runs),
     Report(report::Report),
+    Table(table::Table),
     Export(export::Export),
     Merge(runs::Merge),
     Reproduce(runs::Reproduce),

@@ -19,8 +19,14 @@ impl Narrator {
 
 impl Audience for Narrator {
     fn announce(&mut self, section: &Section) {
-        self.follows_line = section.title.is_empty();
-        self.output.remark(&(terminal::draw(section) + if self.follows_line { "" } else { "\n" }));
+        let is_line = section.title.is_empty();
+        let gap =
+            if std::mem::replace(&mut self.follows_line, is_line) && !is_line { "\n" } else { "" };
+        self.output.remark(&format!(
+            "{gap}{}{}",
+            terminal::draw(section),
+            if is_line { "" } else { "\n" }
+        ));
     }
 
     fn step_has_ended(&mut self, summary: &Summary) {

@@ -16,7 +16,7 @@ use crate::work::files;
 /// Write a run's report again, or one that compares several runs
 #[derive(Args)]
 #[command(after_help = "Examples:
-  tuner report results/quickstart
+  tuner report results/quickstart --charts figures
   tuner report results/before results/after --out comparison.html")]
 pub(super) struct Report {
     #[arg(value_name = "DIR", required = true)]
@@ -29,12 +29,18 @@ pub(super) struct Report {
     /// Also write its first chart, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+
+    /// Also write every chart into this folder, as numbered SVG files
+    #[arg(long, value_name = "DIR", value_parser = super::launch::on_disk())]
+    charts: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
 struct Written<'a> {
     findings: &'a [String],
     report: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    charts: Vec<String>,
 }
 
 impl Report {
@@ -53,11 +59,27 @@ impl Report {
             let figure = report.sections.iter().find_map(Section::first_figure).ok_or_else(none)?;
             write(path, &["svg"], &figure.svg_file())?;
         }
-        let written = Written { findings: &report.findings, report: page.display().to_string() };
+        let mut charts = Vec::new();
+        if let Some(folder) = &self.charts {
+            for (number, figure) in (1..).zip(report.sections.iter().flat_map(Section::figures)) {
+                let path = folder.join(files::part_name(number, figure.title()) + ".svg");
+                write(&path, &["svg"], &figure.svg_file())?;
+                charts.push(path.display().to_string());
+            }
+        }
+        let written =
+            Written { findings: &report.findings, report: page.display().to_string(), charts };
         output.show(&written, || {
             let findings: String =
                 report.findings.iter().map(|it| words::printable(it) + "\n").collect();
-            format!("{findings}Saved in {}", written.report)
+            let charts = self.charts.as_ref().map(|folder| {
+                format!(
+                    ", with {} in {}",
+                    words::plural(written.charts.len() as u64, "chart"),
+                    folder.display()
+                )
+            });
+            format!("{findings}Saved in {}{}", written.report, charts.unwrap_or_default())
         });
         Ok(())
     }

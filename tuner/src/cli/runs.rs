@@ -136,7 +136,15 @@ impl Reproduce {
         self.trust.approve(&experiment.commands())?;
         let found = run::reproduce(&self.run, &experiment, self.sample.map(|games| games.max(1)))?;
         output.show(&found, || {
-            let steps: String = found.steps.iter().map(|step| describe(step) + "\n").collect();
+            let named = |step: &Summary| match found.steps.len() {
+                1 => describe(step) + "\n",
+                _ => format!(
+                    "{}\n{}\n",
+                    terminal::heading(&format!("Step {}", step.name)),
+                    describe(step)
+                ),
+            };
+            let steps: String = found.steps.iter().map(named).collect();
             steps + &terminal::draw(&found.section())
         });
         if !found.identical {

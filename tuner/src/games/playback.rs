@@ -25,6 +25,8 @@ pub(crate) struct Playback {
 
 pub(crate) struct Frame {
     pub(crate) board: LooseBoard,
+    /// Of a magazine's game, which may break the rules, just the first field.
+    pub(crate) fen: String,
     /// As `17... Rhe8`.
     pub(crate) label: String,
     pub(crate) mv: Option<Move>,
@@ -37,7 +39,12 @@ pub(crate) struct Frame {
 
 impl Frame {
     fn new(board: LooseBoard, label: String, mv: Option<Move>) -> Self {
-        Self { board, label, mv, score: None, comments: Vec::new(), fault: None }
+        let fen = board.to_string();
+        Self { board, fen, label, mv, score: None, comments: Vec::new(), fault: None }
+    }
+
+    fn at(position: &Position, label: String, mv: Option<Move>) -> Self {
+        Self { fen: position.to_string(), ..Self::new(position.into(), label, mv) }
     }
 
     pub(crate) fn marked(&self) -> BitBoard {
@@ -90,7 +97,7 @@ impl Playback {
     }
 
     pub(crate) fn of(game: &Game, record: &Record, title: String) -> Self {
-        let mut frames = vec![Frame::new(game.start().into(), "The start".into(), None)];
+        let mut frames = vec![Frame::at(game.start(), "The start".into(), None)];
         let afterwards = game.plies().skip(1).map(|ply| ply.0).chain([game.position()]);
         for (ply, ((position, mv), after)) in game.plies().zip(afterwards).enumerate() {
             let mv = Some(mv).filter(|&mv| mv != Game::PASS);
@@ -100,7 +107,7 @@ impl Playback {
                 &mv.map_or("--".into(), |mv| position.san(mv)),
             );
             let score = record.score(ply);
-            frames.push(Frame { score, ..Frame::new(after.into(), label, mv) });
+            frames.push(Frame { score, ..Frame::at(after, label, mv) });
         }
         Self {
             title,

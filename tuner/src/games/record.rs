@@ -109,6 +109,25 @@ impl Record {
         replay().map_err(|fault| fault.within(format!("game {}", self.game)))
     }
 
+    /// In any letter case. A tag that names a field, such as `White`, gives that field.
+    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
+        self.all_tags().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1)
+    }
+
+    pub(crate) fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.all_tags().map(|tag| tag.0)
+    }
+
+    fn all_tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        let fields = [
+            ("White", &self.white[..]),
+            ("Black", &self.black),
+            ("Result", self.result.text()),
+            ("Termination", &self.termination),
+        ];
+        fields.into_iter().chain(self.tags.iter().map(|(name, value)| (&name[..], &value[..])))
+    }
+
     /// The score of the move at `ply`, for White.
     pub(crate) fn score(&self, ply: usize) -> Option<Score> {
         self.scores.get(ply).copied().flatten().map(Score::from_raw)

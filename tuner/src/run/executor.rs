@@ -6,6 +6,7 @@ use std::path::Path;
 use counterweight::input::Result;
 
 use super::Experiment;
+use super::grid::Grid;
 use super::stored::Steps;
 use crate::arena::Engines;
 use crate::base::hashed_file::HashedFile;
@@ -48,20 +49,38 @@ impl<'a> Executor<'a> {
     pub(super) fn execute(&mut self, experiment: &Experiment, path: &Path) -> Result<Summary> {
         let mut outputs = Outputs::default();
         if let Some(step) = experiment.only_step() {
+            if step.name != step.task.traits().name {
+                self.audience.announce(&heading(experiment, 0));
+            }
             return self.step(experiment, &step, path, &mut outputs);
         }
         self.books.open(experiment, path)?;
-        let mut steps = Vec::new();
-        for index in 0..experiment.steps.len() {
-            let step = experiment.step(index, &outputs);
-            steps.push(self.step(
-                &step.clone().into(),
-                &step,
-                &path.join(&step.name),
-                &mut outputs,
-            )?);
+        let (mut steps, mut grids) = (Vec::new(), Vec::new());
+        for (index, named) in experiment.steps.iter().enumerate() {
+            if experiment.begins_typed_step(index) {
+                self.audience.announce(&heading(experiment, index));
+            }
+            let (step, folder) = (experiment.step(index, &outputs), path.join(&named.name));
+            let Some(grid) = named.grid() else {
+                steps.push(self.step(&step.clone().into(), &step, &folder, &mut outputs)?);
+                continue;
+            };
+            // A cell gets one line, and its grid is shown whole at the end.
+            let summary = self.part(&step, &folder, &mut outputs)?;
+            self.audience.announce(&Section::saying(format!(
+                "{}: {}",
+                step.name,
+                summary.headline()
+            )));
+            steps.push(summary);
+            if experiment.begins_typed_step(index + 1) {
+                let grid = Grid::new(grid, experiment, &steps, path)?;
+                self.audience.announce(&grid.section(&steps));
+                grids.push(grid);
+            }
         }
-        let summary = Steps::summary(experiment.setup.edition, &experiment.description, steps);
+        let summary =
+            Steps { steps, grids }.summary(experiment.setup.edition, &experiment.description);
         self.books.close(&summary).map(|()| summary)
     }
 
@@ -92,6 +111,18 @@ impl<'a> Executor<'a> {
         self.audience.step_has_ended(&summary);
         Ok(summary)
     }
+}
+
+/// Names the step or grid that begins at `index`, since a progress bar leaves no trace.
+fn heading(experiment: &Experiment, index: usize) -> Section {
+    let typed = |end: usize| (0..end).filter(|&at| experiment.begins_typed_step(at)).count();
+    let (step, all) = (&experiment.steps[index], experiment.steps.len());
+    Section::new(format!(
+        "Step {} of {}: {}",
+        typed(index + 1),
+        typed(all),
+        step.grid().unwrap_or(&step.name)
+    ))
 }
 
 impl Host for Executor<'_> {

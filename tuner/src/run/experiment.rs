@@ -5,16 +5,18 @@ use std::path::Path;
 
 use counterweight::input::{Diagnostic, Result};
 use counterweight::{Edition, bench};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Draft;
 use crate::arena::{PlayerSpec, Shard};
 use crate::work::difference::Difference;
-use crate::work::{Outputs, Setup, Step, Task, files, values_of};
+use crate::work::{Outputs, Setup, Step, Task, derived_seed, files, values_of};
 
 /// The version of the file format that this release writes.
 pub(super) const FORMAT: u32 = 1;
+/// The key of a grid that makes replicates.
+pub(super) const SEED: &str = "seed";
 /// Release 1 recorded the nodes of one bench, where later ones record edition 1's signature.
 const SIGNATURE_IN_RELEASE_1: u64 = 2_840_347;
 /// A longer value is left out of a message.
@@ -36,6 +38,40 @@ pub(crate) struct NamedTask {
     pub(crate) name: String,
     #[serde(flatten)]
     pub(crate) task: Task,
+    /// In place of the one that its place gives it.
+    pub(super) seed: Option<u64>,
+    pub(super) cell: Option<Cell>,
+}
+
+/// A step's place in a grid.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(super) struct Cell {
+    /// The name of the step as it was typed.
+    pub(super) grid: String,
+    pub(super) values: toml::Table,
+}
+
+impl NamedTask {
+    pub(super) fn new(name: String, task: Task) -> Self {
+        Self { name, task, seed: None, cell: None }
+    }
+
+    pub(super) fn grid(&self) -> Option<&str> {
+        self.cell.as_ref().map(|cell| &cell.grid[..])
+    }
+}
+
+impl Cell {
+    /// Without quotes or brackets, and with this `joint` between the items of a list.
+    pub(super) fn text_of(value: &toml::Value, joint: &str) -> String {
+        match value {
+            toml::Value::String(text) => text.clone(),
+            toml::Value::Array(items) => {
+                items.iter().map(|it| Self::text_of(it, joint)).collect::<Vec<_>>().join(joint)
+            }
+            other => other.to_string(),
+        }
+    }
 }
 
 /// All of `experiment.toml` but its sets.
@@ -59,7 +95,7 @@ struct Written<'a> {
 
 impl From<Step> for Experiment {
     fn from(Step { name, task, setup }: Step) -> Self {
-        let steps = vec![NamedTask { name, task }];
+        let steps = vec![NamedTask::new(name, task)];
         Self { description: String::new(), signature: None, is_of_release_1: false, setup, steps }
     }
 }
@@ -81,18 +117,40 @@ impl Experiment {
         text
     }
 
-    /// Its step, if it has just one, which then works in the run's own folder.
+    /// Whether it is one step and no grid, which then works in the run's own folder.
+    pub(super) fn is_one_step(&self) -> bool {
+        matches!(&self.steps[..], [NamedTask { cell: None, .. }])
+    }
+
     pub(crate) fn only_step(&self) -> Option<Step> {
-        let [NamedTask { name, task }] = self.steps.clone().try_into().ok()?;
-        Some(Step { name, task, setup: self.setup.clone() })
+        let NamedTask { name, task, .. } =
+            self.steps.first().filter(|_| self.is_one_step())?.clone();
+        Some(Step { name, task, setup: Setup { seed: self.seed_of(0), ..self.setup.clone() } })
     }
 
     /// One of several steps, which works in a subfolder.
     pub(super) fn step(&self, index: usize, outputs: &Outputs) -> Step {
-        let (NamedTask { name, task }, setup) = (self.steps[index].clone(), &self.setup);
-        // Each step has a seed of its own, so that no two play the same openings.
-        let seed = if index == 0 { setup.seed } else { setup.seed_for("step", index as u64) };
-        setup.subfolder_step(&name, task, seed, outputs)
+        let NamedTask { name, task, .. } = self.steps[index].clone();
+        self.setup.subfolder_step(&name, task, self.seed_of(index), outputs)
+    }
+
+    /// Whether the step at `index` is no cell, or the first of its grid.
+    pub(super) fn begins_typed_step(&self, index: usize) -> bool {
+        let grid = self.steps.get(index).and_then(NamedTask::grid);
+        index == 0 || grid.is_none() || grid != self.steps[index - 1].grid()
+    }
+
+    /// Each typed step has a seed of its own, by its place, so that no two play the same openings.
+    /// One that names its seed takes no place, and so can be added anywhere.
+    pub(super) fn seed_of(&self, index: usize) -> u64 {
+        let NamedTask { seed, cell, .. } = &self.steps[index];
+        let replicate = cell.as_ref().and_then(|it| it.values.get(SEED)?.as_integer());
+        let base = replicate.map_or(self.setup.seed, i64::unsigned_abs);
+        let takes_place = |&at: &usize| self.begins_typed_step(at) && self.steps[at].seed.is_none();
+        seed.unwrap_or_else(|| match (1..=index).filter(takes_place).count() {
+            0 => base,
+            place => derived_seed(base, "step", place as u64),
+        })
     }
 
     pub(super) fn makes_log(&self, step_name: &str) -> bool {
@@ -110,7 +168,7 @@ impl Experiment {
 
     /// Whether it is one step of games that can be shared out among machines.
     pub(super) fn is_divisible(&self) -> bool {
-        matches!(&self.steps[..], [only] if only.task.traits().is_divisible)
+        self.is_one_step() && self.steps[0].task.traits().is_divisible
     }
 
     /// Whether running it twice is sure to give the same.
@@ -127,26 +185,6 @@ impl Experiment {
     /// How the `stored` experiment differs from this one in more than words, if it does.
     pub(super) fn difference_from(&self, stored: &Self) -> Option<String> {
         describe_difference(stored.values(), self.values())
-    }
-
-    /// What keeps this from going on in the folder of `stored`, if anything does. It may have more
-    /// games or rounds in its last step, another timeout, and an earlier step's log written anew.
-    pub(super) fn conflict_with(&self, stored: &Self) -> Option<String> {
-        let (mut before, mut now) = (stored.values(), self.values());
-        for values in [&mut before, &mut now] {
-            let inputs = values["inputs"].as_object_mut().into_iter().flatten();
-            inputs.filter(|(key, _)| is_earlier_log(key)).for_each(|(_, hash)| *hash = Value::Null);
-            let steps = values["step"].as_array_mut().into_iter().flatten();
-            steps.for_each(|step| step["timeout"] = Value::Null);
-        }
-        let last = self.steps.len() - 1;
-        if let Some(key) = self.steps[last].task.traits().grows_by
-            && let Some(step) = before["step"].get_mut(last)
-            && step[key].as_u64().zip(now["step"][last][key].as_u64()).is_some_and(|it| it.0 < it.1)
-        {
-            step[key] = now["step"][last][key].clone();
-        }
-        describe_difference(before, now)
     }
 
     fn written(&self) -> Written<'_> {
@@ -166,7 +204,7 @@ impl Experiment {
     }
 
     /// All that bears on its results.
-    fn values(&self) -> Value {
+    pub(super) fn values(&self) -> Value {
         let mut values = json!(Written { description: "", signature: 0, ..self.written() });
         values["sets"] = self.setup.sets.iter().map(|(name, set)| (name, values_of(set))).collect();
         values
@@ -198,13 +236,7 @@ pub(super) fn commands_of(players: impl Iterator<Item = PlayerSpec>) -> BTreeSet
     players.filter(|player| player.command().is_some()).map(|it| bare(it).to_string()).collect()
 }
 
-/// Whether the input of this `key` is neither a copy nor a file outside the run.
-fn is_earlier_log(key: &str) -> bool {
-    let path = Path::new(key);
-    path.starts_with("..") && path.iter().all(|part| part != files::INPUTS)
-}
-
-fn describe_difference(mut before: Value, mut now: Value) -> Option<String> {
+pub(super) fn describe_difference(mut before: Value, mut now: Value) -> Option<String> {
     // Builds are not known in release 1's runs, nor before the engines have been started.
     if before["builds"].is_null() || now["builds"].is_null() {
         (before["builds"], now["builds"]) = (Value::Null, Value::Null);

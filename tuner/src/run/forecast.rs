@@ -45,6 +45,9 @@ pub(super) fn rehearse(
     let mut stand_ins = Outputs::default();
     for index in 0..experiment.steps.len() {
         let step = experiment.step(index, &stand_ins);
+        if experiment.begins_typed_step(index) {
+            bill.forget_trials();
+        }
         bill.add(&step, &means.engines).map_err(|it| draft.blame(index, it.key, it.diagnostic))?;
         if step.task.makes_set() {
             stand_ins.sets.insert(step.name.clone(), step.setup.sets[&step.task.sets()[0]].clone());

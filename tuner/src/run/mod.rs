@@ -4,10 +4,14 @@ mod destination;
 mod draft;
 mod executor;
 mod experiment;
+mod finished;
 mod forecast;
+mod grid;
+mod growth;
 pub(crate) mod identities;
 mod merge;
 mod mismatch;
+mod nesting;
 mod overview;
 mod ownership;
 mod probation;
@@ -21,6 +25,7 @@ pub(crate) mod schema;
 mod slurm;
 pub(crate) mod stored;
 mod supply;
+pub(crate) mod table;
 mod verifier;
 
 use std::path::PathBuf;
@@ -69,6 +74,7 @@ fn record(
     audience: &mut dyn Audience,
 ) -> Result<Summary> {
     let path = folder.path().to_owned();
+    nesting::make_room(&folder, experiment)?;
     let mut recorder = Recorder::new(folder, supply);
     let summary = Executor::new(&mut recorder, engines, audience).execute(experiment, &path)?;
     report::store(&path, &report::of(&[&path])?.html())?;

@@ -27,8 +27,8 @@ pub(super) fn answers(steps: &[Summary]) -> Vec<bool> {
 /// One sentence or two on all the `answers` among this many `steps`. After it come the headlines of a
 /// few answers, unless they would claim what does not stand among the rest.
 pub(super) fn headlines(answers: &[Labelled<'_>], steps: usize) -> Vec<String> {
-    if let [(_, only)] = answers {
-        return vec![only.headline()];
+    if answers.len() < 2 {
+        return answers.iter().map(|(_, only)| only.headline()).collect();
     }
     let claims: Vec<(usize, Claim)> = (0..answers.len())
         .flat_map(|at| answers[at].1.claims().into_iter().map(move |claim| (at, claim)))

@@ -52,8 +52,8 @@ impl Open {
     /// Refuses to replace a finished step's results with those of edited settings. The file of a step
     /// that can be extended may be edited, and there the log or the parts refuse any other change.
     fn check_settings(&self) -> Result<()> {
-        let is_fixed =
-            matches!(&self.experiment.steps[..], [only] if only.task.traits().grows_by.is_none());
+        let is_fixed = self.experiment.is_one_step()
+            && self.experiment.steps[0].task.traits().grows_by.is_none();
         if is_fixed
             && self.edited.iter().any(|it| it == EXPERIMENT)
             && !self.has_finished_the_same()

@@ -85,6 +85,10 @@ pub(super) fn compare(stored: Option<&Record>, again: &Record) -> Option<String>
     let describe = |it: &Record| {
         format!("{} against {}, {} by {}", it.white, it.black, it.result.text(), it.termination)
     };
-    (stored != again)
+    if !stored.tags.is_empty() && stored.tags != again.tags {
+        return Some(format!("game {game} has other tags"));
+    }
+    // Release 1 kept no tags.
+    (*stored != Record { tags: stored.tags.clone(), ..again.clone() })
         .then(|| format!("game {game} was {}, and is now {}", describe(stored), describe(again)))
 }

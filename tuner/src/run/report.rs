@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use counterweight::input::Result;
 
-use super::stored::{self, Steps};
-use super::{Experiment, overview};
+use super::finished::Finished;
+use super::{overview, stored};
 use crate::base::atomic;
-use crate::base::input::entries;
 use crate::games::log::{folders_with_games, read_games};
 use crate::games::playback::Playback;
 use crate::games::record::Record;
@@ -17,55 +16,62 @@ use crate::view::page::{Page, Recipe};
 use crate::view::{Section, comparison};
 use crate::work::Summary;
 use crate::work::checksums::Checksums;
-use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PATH, REPORT, SUMMARY};
+use crate::work::files::REPORT;
 
 const LONGEST_EXPERIMENT_SHOWN: usize = 100_000;
 const GAMES_LOOKED_AT: usize = 200;
 const GAMES_OF_EACH_RESULT: usize = 2;
 const LONGEST_GAME_SHOWN: usize = 600;
 
-struct Run {
-    /// Its folder's name, if it must be told from other runs.
-    name: Option<String>,
-    experiment: Experiment,
-    steps: Vec<ReportedStep>,
-}
-
-struct ReportedStep {
+struct ReportedStep<'a> {
     /// Tells it from the report's other steps.
     label: String,
-    summary: Summary,
+    summary: &'a Summary,
     folder: PathBuf,
     /// Whether it is one of those that the other steps of its run lead up to.
     is_answer: bool,
+    /// If so, its grid speaks for it.
+    is_cell: bool,
 }
 
 pub(crate) fn of(folders: &[impl AsRef<Path>]) -> Result<Page> {
-    let runs = Run::read_all(folders)?;
-    let mut steps: Vec<&ReportedStep> = runs.iter().flat_map(|run| &run.steps).collect();
-    let measures = steps.iter().map(|step| (step.label.clone(), step.summary.measures()));
-    let mut sections = Vec::from_iter(comparison::section(measures.collect()));
+    let runs = Finished::read_all(folders)?;
+    let name_of = |run: &Finished| Some(run.name.clone()).filter(|_| runs.len() > 1);
+    let mut all: Vec<ReportedStep<'_>> =
+        runs.iter().flat_map(|run| steps_of(run, name_of(run))).collect();
+    let measures =
+        all.iter().filter(|it| !it.is_cell).map(|it| (it.label.clone(), it.summary.measures()));
+    let side_by_side = comparison::section(measures.collect());
     // The answer comes first, and the work that led to it after.
-    steps.sort_by_key(|step| (!step.is_answer, stored::is_preparation(&step.summary)));
+    all.sort_by_key(|step| (!step.is_answer, stored::is_preparation(step.summary)));
+    let steps: Vec<&ReportedStep<'_>> = all.iter().filter(|step| !step.is_cell).collect();
+    let grids = |are_answers: bool| {
+        runs.iter().flat_map(move |run| {
+            run.found.grids().filter(move |it| it.1 == are_answers).map(move |(grid, _)| {
+                let mut section = grid.section(&run.found.steps);
+                section.title.insert_str(0, &name_of(run).map(|it| it + ": ").unwrap_or_default());
+                section
+            })
+        })
+    };
+    let mut sections: Vec<Section> = grids(true).collect();
+    let findings = sections.iter().map(|it| it.finding.clone()).chain(headlines(&steps)).collect();
+    sections.extend(side_by_side);
     for step in &steps {
         let mut own = step.summary.sections(Some(&step.folder))?;
-        if steps.len() > 1 {
+        if all.len() > 1 {
             own[0].title = format!("{}: {}", step.label, own[0].title);
         }
         sections.extend(own);
     }
-    sections.extend(some_games(&steps)?);
+    sections.extend(grids(false).chain(some_games(&all)?));
     let title = match &runs[..] {
         [run] if run.experiment.description.is_empty() => sections[0].title.clone(),
         [run] => run.experiment.description.clone(),
         _ => format!("{} runs compared", runs.len()),
     };
-    Ok(Page {
-        title,
-        findings: headlines(&steps),
-        sections,
-        recipes: runs.iter().map(Run::recipe).collect(),
-    })
+    let recipes = runs.iter().map(|run| recipe(run, name_of(run))).collect();
+    Ok(Page { title, findings, sections, recipes })
 }
 
 /// Makes `page` the report of the run in `folder`.
@@ -77,76 +83,41 @@ pub(crate) fn store(folder: &Path, page: &str) -> Result<()> {
     atomic::write(&folder.join(REPORT), page)
 }
 
-impl Run {
-    fn read_all(folders: &[impl AsRef<Path>]) -> Result<Vec<Self>> {
-        let last_part = |folder: &Path| {
-            let whole = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-            whole.file_name().unwrap_or_default().to_string_lossy().into_owned()
+/// The run has a `name` if it must be told from others.
+fn steps_of(run: &Finished, name: Option<String>) -> impl Iterator<Item = ReportedStep<'_>> {
+    let steps = run.found.steps.iter().zip(overview::answers(&run.found.steps));
+    steps.map(move |(summary, is_answer)| {
+        let own = summary.name.clone();
+        let (label, folder) = match (&name, run.experiment.is_one_step()) {
+            (_, true) => (name.clone().unwrap_or(own), run.folder.clone()),
+            (Some(name), _) => (format!("{name}/{own}"), run.folder.join(own)),
+            (None, _) => (own.clone(), run.folder.join(own)),
         };
-        let names: Vec<String> = folders.iter().map(|it| last_part(it.as_ref())).collect();
-        let read = |(at, name): (usize, &String)| {
-            let is_shared = names.iter().filter(|&other| other == name).count() > 1;
-            let name = if is_shared { format!("{name} ({})", at + 1) } else { name.clone() };
-            Self::read(folders[at].as_ref(), Some(name).filter(|_| folders.len() > 1))
-        };
-        names.iter().enumerate().map(read).collect()
-    }
+        ReportedStep { label, summary, folder, is_answer, is_cell: run.found.is_cell(summary) }
+    })
+}
 
-    fn read(folder: &Path, name: Option<String>) -> Result<Self> {
-        let is_finished = folder.join(SUMMARY).exists();
-        is_finished.then(|| stored::summary(folder)).transpose()?;
-        let experiment = Experiment::stored_in(folder)?;
-        if !is_finished {
-            return Err(stored::unfinished(folder));
-        }
-        check_folders_unedited(folder)?;
-        let summaries = Steps::of(stored::corrected_summary(folder, &experiment)?);
-        let answers = overview::answers(&summaries);
-        let step = |(summary, is_answer): (Summary, bool)| {
-            let own = summary.name.clone();
-            let (label, folder) = match (&name, experiment.steps.len()) {
-                (_, 1) => (name.clone().unwrap_or(own), folder.to_owned()),
-                (Some(run), _) => (format!("{run}/{own}"), folder.join(own)),
-                (None, _) => (own.clone(), folder.join(own)),
-            };
-            ReportedStep { label, summary, folder, is_answer }
-        };
-        let steps = summaries.into_iter().zip(answers).map(step).collect();
-        Ok(Self { name, experiment, steps })
-    }
-
-    fn recipe(&self) -> Recipe {
-        let (setup, text) = (&self.experiment.setup, self.experiment.to_toml());
-        let promise = match self.experiment.is_repeatable() {
-            true => "It gives the same games on any machine, and in every later release.",
-            false => "Games under a clock or with outside engines need not repeat move for move.",
-        };
-        Recipe {
-            folder: self.name.clone(),
-            remark: format!(
-                "The seed is {}, and the edition {}. {promise}",
-                setup.seed, setup.edition
-            ),
-            experiment: Some(text).filter(|text| text.len() <= LONGEST_EXPERIMENT_SHOWN),
-        }
+fn recipe(Finished { experiment, .. }: &Finished, name: Option<String>) -> Recipe {
+    let (setup, text) = (&experiment.setup, experiment.to_toml());
+    let promise = match experiment.is_repeatable() {
+        true => "It gives the same games on any machine, and in every later release.",
+        false => "Games under a clock or with outside engines need not repeat move for move.",
+    };
+    Recipe {
+        folder: name,
+        remark: format!("The seed is {}, and the edition {}. {promise}", setup.seed, setup.edition),
+        experiment: Some(text).filter(|text| text.len() <= LONGEST_EXPERIMENT_SHOWN),
     }
 }
 
-/// Refuses to publish figures that were edited.
-fn check_folders_unedited(folder: &Path) -> Result<()> {
-    stored::check_unedited(folder, &[SUMMARY, EXPERIMENT, GAMES, PATH])?;
-    let is_step = |entry: &&PathBuf| !entry.is_symlink() && entry.join(CHECKSUMS).exists();
-    entries(folder)?.iter().filter(is_step).try_for_each(|step| check_folders_unedited(step))
-}
-
-fn headlines(steps: &[&ReportedStep]) -> Vec<String> {
+fn headlines(steps: &[&ReportedStep<'_>]) -> Vec<String> {
     let answers = steps.iter().filter(|step| step.is_answer);
-    let answers: Vec<_> = answers.map(|step| (&step.label[..], &step.summary)).collect();
+    let answers: Vec<_> = answers.map(|step| (&step.label[..], step.summary)).collect();
     overview::headlines(&answers, steps.len())
 }
 
 /// Of the first of `steps` that has any.
-fn some_games(steps: &[&ReportedStep]) -> Result<Option<Section>> {
+fn some_games(steps: &[ReportedStep<'_>]) -> Result<Option<Section>> {
     let log = steps.iter().find_map(|step| folders_with_games(&step.folder).ok()?.pop());
     let Some(log) = log else { return Ok(None) };
     let mut chosen: Vec<Record> = Vec::new();

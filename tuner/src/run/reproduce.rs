@@ -57,7 +57,7 @@ pub(crate) fn reproduce(
     let (engines, mut verifier) = (Engines::default(), Verifier::new(sample));
     if found.differences.is_empty() {
         match Executor::new(&mut verifier, &engines, &mut ()).execute(experiment, run) {
-            Ok(summary) => found.steps = Steps::of(summary),
+            Ok(summary) => found.steps = Steps::of(summary).steps,
             Err(fault) if verifier.discrepancies.is_empty() => {
                 if interrupt::has_happened() || !verifier.suspect_corrections() {
                     return Err(fault);

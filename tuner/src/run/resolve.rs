@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use counterweight::input::{Diagnostic, Result};
 use counterweight::{Edition, Set};
 
+use super::draft::{is_taken, name_after};
 use super::experiment::{NamedTask, commands_of};
 use super::{Draft, Experiment, stored};
 use crate::arena::Shard;
@@ -25,10 +26,10 @@ impl Draft {
     /// Fills in the defaults, names the steps, loads the sets and hashes the inputs.
     pub(crate) fn resolve(&self) -> Result<Experiment> {
         let mut resolved = self.without_steps()?;
-        for (index, NamedTask { name, mut task }) in self.steps.iter().cloned().enumerate() {
-            let name = self.resolve_step(name, &mut task, &mut resolved);
+        for (index, mut step) in self.steps.iter().cloned().enumerate() {
+            let name = self.resolve_step(step.name, &mut step.task, &mut resolved);
             let name = name.map_err(|fault| self.blame(index, fault.key, fault.diagnostic))?;
-            resolved.steps.push(NamedTask { name, task });
+            resolved.steps.push(NamedTask { name, ..step });
         }
         Ok(resolved)
     }
@@ -236,20 +237,16 @@ fn stored_path(file: &HashedFile) -> Result<String> {
 
 /// The `name` that a step was given, or else one after its kind.
 fn free_name(name: String, task: &Task, earlier: &Experiment) -> Result<String> {
-    let is_taken = |name: &str| {
-        [files::INPUTS, files::PARTS].iter().any(|own| own.eq_ignore_ascii_case(name))
-            || earlier.steps.iter().any(|step| step.name.eq_ignore_ascii_case(name))
-    };
+    let steps =
+        earlier.steps.iter().flat_map(|step| [&step.name[..]].into_iter().chain(step.grid()));
+    let taken: Vec<&str> = steps.collect();
     if name.is_empty() {
-        let kind = task.traits().name;
-        let mut names =
-            std::iter::once(kind.to_owned()).chain((2..).map(|n| format!("{kind}-{n}")));
-        return Ok(names.find(|name| !is_taken(name)).expect("some number is free"));
+        return Ok(name_after(task.traits().name, &taken));
     }
     // A set that a later edition adds must not take a name from an older experiment.
     let is_built_in = Set::built_in(&format!("{name}@{}", earlier.setup.edition)).is_ok()
         && Set::built_in_names().any(|set| set == name);
-    if is_taken(&name)
+    if is_taken(&name, &taken)
         || task.makes_set() && (is_built_in || earlier.setup.sets.contains_key(&name))
     {
         return Err(Diagnostic::new(format!("the name `{name}` is taken"), "choose another"));

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::executor::Executor;
+use super::grid::Grid;
 use super::verifier::Verifier;
 use super::{Experiment, overview};
 use crate::arena::Engines;
@@ -23,45 +24,65 @@ use crate::work::{Findings, Summary, files};
 /// The findings of an experiment, which are those of its steps.
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Steps<S = Summary> {
-    steps: Vec<S>,
+    pub(super) steps: Vec<S>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) grids: Vec<Grid>,
 }
 
 impl Steps {
-    const KIND: &str = "experiment";
+    pub(super) const KIND: &str = "experiment";
 
-    pub(super) fn summary(edition: Edition, name: &str, steps: Vec<Summary>) -> Summary {
-        Summary::new(edition, name, Self::KIND, Box::new(Self { steps }))
+    pub(super) fn summary(self, edition: Edition, name: &str) -> Summary {
+        Summary::new(edition, name, Self::KIND, Box::new(self))
     }
 
     /// `summary` as that of an experiment of this `name`, unless it is an experiment's already.
     pub(crate) fn around(summary: Summary, name: &str) -> Summary {
-        if summary.kind == Self::KIND {
-            summary
-        } else {
-            Self::summary(summary.edition(), name, vec![summary])
-        }
+        let edition = summary.edition();
+        if summary.kind == Self::KIND { summary } else { Self::of(summary).summary(edition, name) }
     }
 
-    /// The summary of each step that `summary` sums up: just itself, if it is a step's.
-    pub(super) fn of(summary: Summary) -> Vec<Summary> {
+    /// The steps that `summary` sums up: just itself, if it is a step's.
+    pub(super) fn of(summary: Summary) -> Self {
         if summary.kind != Self::KIND {
-            return vec![summary];
+            return Self { steps: vec![summary], grids: Vec::new() };
         }
-        let findings: Box<dyn Any> = summary.findings;
-        findings.downcast::<Self>().map_or(Vec::new(), |it| it.steps)
+        *(summary.findings as Box<dyn Any>).downcast().expect("an experiment finds its steps")
+    }
+
+    pub(super) fn is_cell(&self, step: &Summary) -> bool {
+        self.grids.iter().any(|grid| grid.has(&step.name))
+    }
+
+    /// Each grid, and whether it is one of those that the other steps lead up to.
+    pub(super) fn grids(&self) -> impl Iterator<Item = (&Grid, bool)> {
+        let answers = overview::answers(&self.steps);
+        self.grids.iter().map(move |grid| {
+            (
+                grid,
+                self.steps
+                    .iter()
+                    .zip(&answers)
+                    .any(|(step, &is_answer)| is_answer && grid.has(&step.name)),
+            )
+        })
     }
 }
 
 impl Findings for Steps {
     fn sentence(&self) -> String {
-        let answers = self.steps.iter().zip(overview::answers(&self.steps)).filter(|it| it.1);
-        let answers: Vec<_> = answers.map(|(step, _)| (&step.name[..], step)).collect();
-        overview::headlines(&answers, self.steps.len()).swap_remove(0)
+        let plain =
+            self.steps.iter().zip(overview::answers(&self.steps)).filter(|it| !self.is_cell(it.0));
+        let answers: Vec<_> =
+            plain.clone().filter(|it| it.1).map(|(it, _)| (&it.name[..], it)).collect();
+        let of_grids = self.grids().filter(|it| it.1).map(|it| it.0.sentence(&self.steps));
+        let of_steps = overview::headlines(&answers, plain.count()).into_iter().take(1);
+        of_grids.chain(of_steps).collect::<Vec<_>>().join(" ")
     }
 
     fn last_word(&self) -> Option<String> {
         match &self.steps[..] {
-            [only] => only.findings.last_word(),
+            [only] if self.grids.is_empty() => only.findings.last_word(),
             _ => Some(self.sentence()),
         }
     }
@@ -91,7 +112,7 @@ pub(crate) fn summary(folder: &Path) -> Result<Summary> {
     if steps.is_empty() {
         return Err(Summary::damaged(folder, "it has no steps"));
     }
-    Ok(whole.map(|_| Box::new(Steps { steps }) as Box<dyn Findings>))
+    Ok(whole.map(|Steps { grids, .. }| Box::new(Steps { steps, grids }) as Box<dyn Findings>))
 }
 
 /// The same, for showing. If it lacks a correction, its figures are worked out again from the games,

@@ -166,7 +166,7 @@ impl Books for Verifier {
     fn open(&mut self, experiment: &Experiment, path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let label = match (&mut self.open[..], &experiment.steps[..]) {
-            ([], [only]) => only.name.clone(),
+            ([], [only]) if experiment.is_one_step() => only.name.clone(),
             ([], _) => String::new(),
             ([.., parent], _) => {
                 parent.seen.insert(name.clone());

@@ -23,6 +23,9 @@ pub(crate) enum Dropped {
     RepeatedGame,
     BadLine,
     NotInShare,
+    NotChosen,
+    NoTag,
+    OnePer,
 }
 
 impl Dropped {
@@ -37,6 +40,9 @@ impl Dropped {
             Self::RepeatedGame => "from games that were read before",
             Self::BadLine => "on bad lines",
             Self::NotInShare => "outside the share",
+            Self::NotChosen => "that fail --where",
+            Self::NoTag => "from games without a tag that --where can compare",
+            Self::OnePer => "left out by --one-per",
         }
     }
 }
@@ -117,7 +123,14 @@ impl Audit {
                 "too few positions to fit: {distinct} distinct, and {} skipped",
                 self.skipped
             );
-            return Err(Diagnostic::new(cause, "give it thousands; `tuner selfplay` makes them"));
+            let cure = match [Dropped::NoTag, Dropped::NotChosen].map(|it| self.dropped.get(&it)) {
+                [None, None] => "give it thousands; `tuner selfplay` makes them",
+                [Some(_), None] => {
+                    "--where can compare none of the games' tags with its value: check both"
+                }
+                _ => "few or none meet --where: loosen it",
+            };
+            return Err(Diagnostic::new(cause, cure));
         }
         if !self.labels_differ {
             let same =

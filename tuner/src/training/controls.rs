@@ -4,7 +4,7 @@ use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 
 use super::patterns::{WeightTable, select};
-use super::{FitOptions, Request};
+use super::{FitOptions, Request, WHITE_ADVANTAGE};
 use crate::base::fault::{AtKey, Fault};
 use crate::math::fit::{Constraints, Label, Model, Settings, Weight};
 
@@ -16,6 +16,16 @@ const DEFAULT_SMOOTHING: f64 = 300.0;
 pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Settings, Fault> {
     let &Request { options, omit, edition, .. } = request;
     check_ranges(options)?;
+    let is_chosen = !options.conditions.is_empty() || options.one_per.is_some();
+    if request.set.is_none() && (is_chosen || options.white_advantage) {
+        let cause =
+            "--where, --one-per and --white-advantage need positions, and features are not that";
+        return Err(Fault::new(
+            "features",
+            cause,
+            "choose the rows, or add a constant, as you write them",
+        ));
+    }
     choose_free(options, weights)?;
     Ok(Settings {
         label: options.label,
@@ -65,7 +75,9 @@ pub(super) fn check_bounds(constraints: &Constraints, model: &Model) -> Result<(
 }
 
 fn choose_free(options: &FitOptions, weights: &mut [Weight]) -> Result<(), Fault> {
-    let mut is_chosen = vec![options.only.is_empty(); weights.len()];
+    let is_asked_for = |it: &Weight| options.white_advantage && it.name == WHITE_ADVANTAGE;
+    let mut is_chosen: Vec<bool> =
+        weights.iter().map(|it| options.only.is_empty() || is_asked_for(it)).collect();
     for (key, patterns, choice) in [("only", &options.only, true), ("fix", &options.fix, false)] {
         for pattern in patterns {
             select(pattern, weights).at_key(key)?.into_iter().for_each(|at| is_chosen[at] = choice);

@@ -7,6 +7,7 @@ use counterweight::search::is_quiet;
 
 use super::audit::{Audit, Dropped};
 use super::label_check::LabelCheck;
+use super::selection::{self, Condition, Subject};
 use super::{Features, FitOptions, sample};
 use crate::base::bad_lines::BadLines;
 use crate::base::random::Stream;
@@ -109,7 +110,8 @@ impl BatchBuilder<'_> {
         let ((result, score), position) = (labelled.for_white(named), &labelled.position);
         self.batch.labels.observe_row(position, result, score);
         let split = self.filter.split_of(labelled.game.unwrap_or_else(|| position.key()));
-        if let Some(split) = self.add_position(split, position, result, score) {
+        if let Some(split) = self.admit(split, None, position, score) {
+            self.keep(split, position, result, score);
             self.batch.games[split].extend(labelled.game);
             self.batch.missing_ids += u64::from(labelled.game == Some(position.key()));
         }
@@ -117,14 +119,20 @@ impl BatchBuilder<'_> {
 
     /// Adds the position before each move.
     pub(super) fn add_game(&mut self, record: &Record, game: &Game, result: f32) {
-        let split = self.filter.split_of(record.fingerprint());
-        let kept = game.plies().enumerate().filter_map(|(ply, (position, _))| {
-            self.add_position(split, position, result, record.score(ply))
-        });
-        if let Some(split) = kept.fold(None, |_, split| Some(split)) {
-            self.batch.chunks[split].end_game();
-            self.batch.audit.games += 1;
+        let (fingerprint, filter) = (record.fingerprint(), self.filter);
+        let (split, positions) = (filter.split_of(fingerprint), game.plies().map(|ply| ply.0));
+        let mut chosen: Vec<(usize, &Position)> = positions.enumerate().collect();
+        chosen
+            .retain(|&(ply, it)| self.admit(split, Some(record), it, record.score(ply)).is_some());
+        let Some(split) = split.filter(|_| !chosen.is_empty()) else { return };
+        if let Some(unit) = filter.options.one_per {
+            let admitted = chosen.len();
+            chosen = unit.thin(&chosen, Stream::new(filter.salt, "one-per", fingerprint));
+            self.batch.audit.drop(Dropped::OnePer, (admitted - chosen.len()) as u64);
         }
+        chosen.into_iter().for_each(|(ply, it)| self.keep(split, it, result, record.score(ply)));
+        self.batch.chunks[split].end_game();
+        self.batch.audit.games += 1;
     }
 
     /// Adds a row that another engine wrote. `key` is the same for rows that say the same.
@@ -138,16 +146,17 @@ impl BatchBuilder<'_> {
         self.batch.games[split].extend(given.game);
     }
 
-    /// Keeps the position, and says where, or counts why it is left out.
-    fn add_position(
+    /// The split that the position may go to, or none once it has counted why not.
+    fn admit(
         &mut self,
         split: Option<usize>,
+        game: Option<&Record>,
         position: &Position,
-        result: f32,
         score: Option<Score>,
     ) -> Option<usize> {
         let dropped = match () {
             () if split.is_none() => Some(Dropped::NotInShare),
+            () if let Some(reason) = self.objection(game, position) => Some(reason),
             () if self.extractor.as_ref().is_some_and(|it| !it.explains(position)) => {
                 Some(Dropped::MatingRoutine)
             }
@@ -158,9 +167,16 @@ impl BatchBuilder<'_> {
             () => None,
         };
         dropped.inspect(|&reason| self.batch.audit.drop(reason, 1));
-        split
-            .filter(|_| dropped.is_none())
-            .inspect(|&split| self.keep(split, position, result, score))
+        split.filter(|_| dropped.is_none())
+    }
+
+    fn objection(&mut self, game: Option<&Record>, position: &Position) -> Option<Dropped> {
+        let conditions = Some(&self.filter.options.conditions).filter(|it| !it.is_empty())?;
+        // Only the phase needs the features, which cost far more than any other test.
+        let needs_phase = conditions.iter().any(Condition::asks_phase);
+        let extractor = self.extractor.as_mut().filter(|_| needs_phase);
+        let ending_share = extractor.map_or(0.0, |it| it.extract(position).ending_share);
+        selection::objection(conditions, &Subject { game, position, ending_share })
     }
 
     fn keep(&mut self, split: usize, position: &Position, result: f32, score: Option<Score>) {

@@ -9,6 +9,7 @@ mod loader;
 mod options;
 mod patterns;
 mod sample;
+mod selection;
 mod sources;
 
 use std::collections::{BTreeMap, HashSet};
@@ -29,6 +30,9 @@ use crate::games::formats::features::Schema;
 use crate::math::fit::{self, Dataset, Missing, Model, Settings};
 use filter::Filter;
 use loader::Loader;
+
+/// The name of the weight that `--white-advantage` adds.
+const WHITE_ADVANTAGE: &str = "white_advantage";
 
 /// What a fit is asked to do.
 pub(crate) struct Request<'a> {
@@ -84,10 +88,17 @@ impl<'a> Training<'a> {
             let cure = format!("K multiplies the score, and is usually near {:.5}", 0.5 / pawn);
             return Err(Fault::new("scale", cause, cure));
         }
+        if request.options.white_advantage {
+            let [name, term] = [WHITE_ADVANTAGE; 2].map(String::from);
+            weights.push(fit::Weight { name, term, start: 0.0, is_free: true });
+        }
         let settings = controls::apply(&request, &mut weights)?;
         let roles =
             if let Features::FromSet(extractor) = &features { extractor.roles() } else { &[] };
-        let model = Model::new(weights, &columns, roles, pawn);
+        let mut model = Model::new(weights, &columns, roles, pawn);
+        if request.options.white_advantage {
+            model.add_intercept();
+        }
         if request.set.is_some() {
             controls::check_bounds(&settings.constraints, &model)?;
         }

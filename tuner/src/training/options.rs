@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::DataSpec;
+use super::selection::{Condition, Unit};
 use crate::base::count;
 use crate::games::scores::{Conventions, ScoreOptions, View};
 use crate::math::fit::{Label, Loss};
@@ -34,6 +35,16 @@ pub(crate) struct FitOptions {
     /// Use only this share of the games, chosen by the seed
     #[arg(long, value_name = "SHARE")]
     pub(crate) share: Option<f64>,
+
+    /// Use only the positions that meet this, such as 'WhiteElo >= 2600', 'Event ~ Linares' or
+    /// 'ply > 20'. It can ask of any tag, and of ply, phase and material. May be repeated
+    #[arg(long = "where", value_name = "CONDITION")]
+    #[serde(rename = "where", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) conditions: Vec<Condition>,
+
+    /// Use one position, chosen by the seed, for each game or for each balance of material in it
+    #[arg(long, value_name = "UNIT", value_enum)]
+    pub(crate) one_per: Option<Unit>,
 
     /// Also use positions that are not quiet
     #[arg(long)]
@@ -78,6 +89,11 @@ pub(crate) struct FitOptions {
     /// Start the free weights from 0, not from the set's values
     #[arg(long, help_heading = WEIGHTS_HEADING)]
     pub(crate) from_nothing: bool,
+
+    /// Also fit a constant for White's advantage, which the fitted set does not keep
+    #[arg(long, help_heading = WEIGHTS_HEADING)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) white_advantage: bool,
 
     /// What a position's score should predict [default: td-result if the games have scores, else result]
     #[arg(long, value_enum, help_heading = METHOD)]
@@ -149,6 +165,8 @@ impl ValueEnum for Loss {
 impl FitOptions {
     /// Fills in the defaults. Those of the label and the prior depend on the data, and stay unset.
     pub(crate) fn complete(&mut self, _: Edition) {
+        // The other labels follow the scores from each position to the next.
+        self.label = self.label.or(self.one_per.map(|_| Label::Result));
         self.loss.get_or_insert(Loss::Squared);
         self.holdout.get_or_insert(0.1);
         self.max_passes.get_or_insert(300);

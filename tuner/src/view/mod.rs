@@ -6,6 +6,7 @@ pub(crate) mod chart;
 pub(crate) mod comparison;
 pub(crate) mod page;
 mod section;
+pub(crate) mod sheet;
 mod table;
 pub(crate) mod terminal;
 

@@ -3,7 +3,7 @@
 use counterweight::chess::{BitBoard, Position};
 
 use super::Table;
-use super::chart::{Figure, Heatmap};
+use super::chart::Figure;
 use crate::games::playback::Playback;
 
 #[derive(Default)]
@@ -44,7 +44,6 @@ impl Gallery {
 
 pub(crate) enum Panel {
     Chart(Figure),
-    Board(Box<Heatmap>),
     Position(Box<Diagram>),
 }
 
@@ -107,6 +106,24 @@ impl Section {
             Block::Gallery(gallery) => gallery.has_positions(),
             _ => matches!(block, Block::Games(_)),
         })
+    }
+
+    /// Those in galleries too.
+    pub(crate) fn figures(&self) -> Vec<&Figure> {
+        let mut figures = Vec::new();
+        for block in &self.blocks {
+            match block {
+                Block::Figure(figure) => figures.push(figure),
+                Block::Gallery(gallery) => {
+                    figures.extend(gallery.panels.iter().filter_map(|it| match it {
+                        Panel::Chart(figure) if !figure.is_empty() => Some(figure),
+                        _ => None,
+                    }))
+                }
+                _ => {}
+            }
+        }
+        figures
     }
 
     pub(crate) fn first_figure(&self) -> Option<&Figure> {

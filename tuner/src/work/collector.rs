@@ -163,6 +163,10 @@ impl<'a> Collector<'a> {
         while let Some(record) = self.awaited().and_then(|number| self.early.remove(&number)) {
             self.uncounted.next();
             self.board.count_result(&record);
+            if self.games_per_round == 1 {
+                // No partner will come.
+                self.board.end_log();
+            }
             let is_decided = |sprt: Sprt| {
                 Sprt::verdict(sprt.llr(self.board.duel().results.pairs)) != Verdict::Undecided
             };

@@ -37,11 +37,15 @@ pub(crate) struct GameOptions {
     #[arg(long, value_name = "FILE")]
     pub(crate) book: Option<String>,
 
+    /// Or start from this position, with a few random moves after it so that the games differ
+    #[arg(long, value_name = "FEN", conflicts_with = "book")]
+    pub(crate) start: Option<String>,
+
     /// The order in which the book is used [default: shuffled]
     #[arg(long, value_name = "ORDER", value_enum)]
     pub(crate) book_order: Option<BookOrder>,
 
-    /// Take at most this many plies of each of the book's lines; 0 plays from the usual start
+    /// Take at most this many plies of each of the book's lines; 0 plays from the start itself
     #[arg(long, value_name = "N")]
     pub(crate) book_plies: Option<u16>,
 

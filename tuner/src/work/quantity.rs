@@ -50,12 +50,22 @@ impl Quantity {
         Some(Mark { value: self.value?, low: self.low?, high: self.high? })
     }
 
+    pub(crate) fn is_elo(&self) -> bool {
+        self.unit.starts_with(ELO)
+    }
+
+    /// Its name, with its unit if the name does not say that.
+    pub(crate) fn title(&self) -> String {
+        let Self { name, unit, .. } = self;
+        let unit = if self.is_elo() { ELO.into() } else { unit.to_lowercase() };
+        if name.contains(&unit) { name.clone() } else { format!("{name} ({unit})") }
+    }
+
     /// With as many decimals as its interval warrants.
     pub(crate) fn text(&self) -> String {
         let margin = self.mark().map_or(0.0, |mark| (mark.high - mark.low) / 2.0);
         let decimals =
             if margin > 0.0 { (1.0 - margin.log10().floor()).clamp(0.0, 4.0) } else { 0.0 };
-        let is_signed = self.unit.starts_with(ELO);
-        interval_text([self.value, self.low, self.high], decimals as usize, is_signed)
+        interval_text([self.value, self.low, self.high], decimals as usize, self.is_elo())
     }
 }

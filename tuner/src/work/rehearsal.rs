@@ -1,6 +1,7 @@
 //! Going through a step without doing its work, to find what is wrong and what it would cost.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use counterweight::Set;
 use counterweight::input::Diagnostic;
@@ -9,6 +10,8 @@ use serde::Serialize;
 use super::{Kind, Outputs, Plan, Setup, Step, Task, trial};
 use crate::arena::Engines;
 use crate::base::fault::Fault;
+use crate::base::hashed_file::HashedFile;
+use crate::training::FitOptions;
 
 /// What the steps of an experiment add up to.
 #[derive(Default)]
@@ -20,8 +23,10 @@ pub(crate) struct Bill {
     pub(crate) steps: Vec<Cost>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) has_test: bool,
-    /// Seconds for each game of the latest step, by its limits.
+    /// Seconds for each game of the latest step or grid, by its limits.
     trials: HashMap<String, f64>,
+    /// The files that each import reads, by its name.
+    imports: HashMap<String, Vec<HashedFile>>,
     /// Of the last step or part that played any.
     latest_games: f64,
 }
@@ -48,11 +53,15 @@ impl Bill {
         Self { is_timed, cluster_cpus, ..Self::default() }
     }
 
+    /// The next step may have other players, so its games are timed afresh.
+    pub(crate) fn forget_trials(&mut self) {
+        self.trials.clear();
+    }
+
     /// Checks `step`, and adds its cost.
     pub(crate) fn add(&mut self, step: &Step, engines: &Engines) -> Result<(), Fault> {
         let (name, kind) = (step.name.clone(), step.task.traits().name);
         self.steps.push(Cost { name, kind, games: 0, seconds: 0.0 });
-        self.trials.clear();
         self.rehearse(step, engines, 1)
     }
 
@@ -95,6 +104,26 @@ impl Rehearsal<'_> {
     pub(crate) fn games_in(&self, path: &str) -> f64 {
         let step = self.bill.steps.iter().find(|step| path.split('/').any(|it| it == step.name));
         step.map_or(self.bill.latest_games, |step| step.games as f64)
+    }
+
+    /// Notes that the step's log will hold the games of its inputs.
+    pub(crate) fn import(&mut self) {
+        let name = self.bill.steps.last().expect("a step is being rehearsed").name.clone();
+        self.bill.imports.insert(name, self.setup.inputs.values().cloned().collect());
+    }
+
+    /// Sees that the data of a fit has what its `options` choose by.
+    pub(crate) fn check_selection(&self, options: &FitOptions) -> Result<(), Fault> {
+        let (mut files, mut has_played) = (Vec::<&Path>::new(), false);
+        for source in &options.data {
+            let import = source.path.split('/').find_map(|name| self.bill.imports.get(name));
+            match (self.setup.inputs.get(&source.path), import) {
+                (Some(file), _) => files.push(&file.path),
+                (None, Some(imported)) => files.extend(imported.iter().map(|it| &*it.path)),
+                (None, None) => has_played = true,
+            }
+        }
+        options.check_selection(&files, has_played)
     }
 
     /// Whether an earlier step has this `name`, so that its set is only a stand-in.

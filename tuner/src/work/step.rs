@@ -41,14 +41,16 @@ pub(crate) struct Outputs {
     pub(crate) logs: BTreeMap<String, HashedFile>,
 }
 
-impl Setup {
-    pub(crate) fn seed_for(&self, purpose: &str, number: u64) -> u64 {
-        Stream::new(self.seed, purpose, number).below(u32::MAX as usize) as u64
-    }
+/// One of many seeds that follow from `seed`.
+pub(crate) fn derived_seed(seed: u64, purpose: &str, number: u64) -> u64 {
+    Stream::new(seed, purpose, number).below(u32::MAX as usize) as u64
+}
 
+impl Setup {
     /// A `task` that a step is made of, for the subfolder of this `name`.
     pub(super) fn part(&self, name: &str, task: Task, outputs: &Outputs) -> Step {
-        let seed = if task.traits().shares_seed { self.seed } else { self.seed_for(name, 0) };
+        let seed =
+            if task.traits().shares_seed { self.seed } else { derived_seed(self.seed, name, 0) };
         self.subfolder_step(name, task, seed, outputs)
     }
 
@@ -82,10 +84,13 @@ impl Setup {
 
 impl Step {
     /// This step with its paths as they are seen from one folder further down.
-    pub(crate) fn seen_from_subfolder(mut self) -> Self {
-        let moved = |key: &String| {
-            if Path::new(key).is_absolute() { key.clone() } else { format!("../{key}") }
-        };
+    pub(crate) fn seen_from_subfolder(self) -> Self {
+        self.with_paths(
+            |key| if Path::new(key).is_absolute() { key.into() } else { format!("../{key}") },
+        )
+    }
+
+    pub(crate) fn with_paths(mut self, moved: impl Fn(&str) -> String) -> Self {
         self.task.uses().inputs().into_iter().for_each(|(_, key)| *key = moved(key));
         self.setup.inputs =
             self.setup.inputs.into_iter().map(|(key, input)| (moved(&key), input)).collect();

@@ -7,6 +7,7 @@ use counterweight::input::{Diagnostic, Result};
 use rayon::prelude::*;
 
 use super::chx::Magazine;
+use super::labelled::table;
 use super::{Format, pgn};
 use crate::base::{input, observer, words};
 use crate::games::log;
@@ -104,6 +105,19 @@ impl Reader {
         self.games += 1;
         record
     }
+}
+
+/// The games that can be read from a file, without a word on the rest. There are none in a file of
+/// labelled positions.
+pub(crate) fn quietly(path: &Path) -> Result<Option<impl Iterator<Item = Record> + use<>>> {
+    let entries = match Format::of(path)? {
+        Format::Positions => return Ok(None),
+        Format::Log if table::has_positions(path)? => return Ok(None),
+        _ => entries(path, Conventions::default())?.map_while(Result::ok),
+    };
+    Ok(Some(
+        entries.filter_map(|it| if let Entry::Game(record, _) = it { Some(record) } else { None }),
+    ))
 }
 
 /// The players of one file may differ in their point of view, and a log does not say what its engines

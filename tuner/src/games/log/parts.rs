@@ -141,6 +141,10 @@ fn checksum(games: &[Record]) -> String {
         let Record { pair, white, black, variant, .. } = record;
         digest.update(format!("{pair}\n{white}\n{black}\n{}\n", *variant as u8).as_bytes());
         record.add_to_digest(&mut digest);
+        record
+            .tags
+            .iter()
+            .for_each(|it| _ = digest.update(format!("{}\n{}\n", it.0, it.1).as_bytes()));
     }
     digest.finalize().to_hex()[..8].to_owned()
 }

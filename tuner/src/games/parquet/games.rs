@@ -7,6 +7,7 @@ use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
 use polars::polars_utils::compression::ZstdLevel;
 use polars::prelude::*;
+use serde::Serializer;
 
 use super::Opened;
 use crate::base::atomic;
@@ -23,6 +24,8 @@ const GAMES_PER_GROUP: usize = 1024;
 const REQUIRED: [&str; 9] =
     ["game", "pair", "white", "black", "start_fen", "moves", "scores", "result", "termination"];
 const CHESS960: &str = "chess960";
+/// A JSON object of text, or null if there are none.
+const TAGS: &str = "tags";
 
 /// Games in the order of their numbers, read a few at a time.
 pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
@@ -95,8 +98,25 @@ fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
         text("result", |record| record.result.text()),
         text("termination", |record| &record.termination),
         Column::new(CHESS960.into(), chess960),
+        Column::new(TAGS.into(), games.iter().map(tags_as_json).collect::<Vec<_>>()),
     ];
     DataFrame::new(games.len(), columns)
+}
+
+fn tags_as_json(record: &Record) -> Option<String> {
+    record.tags.first()?;
+    let mut json = Vec::new();
+    let entries = record.tags.iter().map(|(name, value)| (name, value));
+    serde_json::Serializer::new(&mut json).collect_map(entries).expect("memory can be written to");
+    String::from_utf8(json).ok()
+}
+
+fn tags_from_json(json: &str) -> PolarsResult<Vec<(String, String)>> {
+    let tags: serde_json::Map<String, serde_json::Value> = serde_json::from_str(json)
+        .map_err(|error| polars_err!(ComputeError: "a game's tags are no JSON object: {error}"))?;
+    let text =
+        |value| if let serde_json::Value::String(text) = value { text } else { value.to_string() };
+    Ok(tags.into_iter().map(|(name, value)| (name, text(value))).collect())
 }
 
 pub(crate) fn read_games(path: &Path) -> Result<Records> {
@@ -109,6 +129,8 @@ pub(crate) fn read_games(path: &Path) -> Result<Records> {
             .push(file.require(&[name], &format!("a log of games has {}", REQUIRED.join(", ")))?);
     }
     columns.extend(file.find(&[CHESS960])?);
+    // Someone may have given that name to a column of their own.
+    columns.extend(file.find(&[TAGS]).ok().flatten());
     Ok(Box::new(file.rows(columns, from_frame)))
 }
 
@@ -161,6 +183,13 @@ fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
     if let Ok(flags) = frame.column(CHESS960) {
         for (record, flag) in records.iter_mut().zip(flags.bool()?.iter()) {
             record.variant = if flag == Some(true) { Variant::Chess960 } else { Variant::Standard };
+        }
+    }
+
+    if let Ok(tags) = frame.column(TAGS).and_then(Column::str) {
+        for (record, json) in records.iter_mut().zip(tags.iter()) {
+            record.tags =
+                json.filter(|it| it.starts_with('{')).map_or(Ok(Vec::new()), tags_from_json)?;
         }
     }
 

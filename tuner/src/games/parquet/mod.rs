@@ -2,6 +2,7 @@
 
 mod cells;
 mod games;
+mod table;
 
 use std::cell::Cell;
 use std::fs::File;
@@ -14,6 +15,7 @@ pub(crate) use cells::{Value, has_column, read_cells, titles};
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use games::{Records, read_games, stamp_of, write_games};
 use polars::prelude::*;
+pub(crate) use table::write_table;
 
 use crate::base::input::{bytes, entries, failed_to};
 

@@ -41,6 +41,8 @@ pub(crate) struct Model {
     pub(crate) pawn: f64,
     /// What becomes of each column of the whole evaluation.
     mappings: Vec<Mapping>,
+    /// Whether its first column is a constant, which every row counts once.
+    has_intercept: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +71,19 @@ impl Model {
             Mapping::Kept(columns.len() as u16 - 1)
         };
         let mappings = all_columns.iter().enumerate().map(mapping).collect();
-        Self { weights, columns, roles, pawn, mappings }
+        Self { weights, columns, roles, pawn, mappings, has_intercept: false }
+    }
+
+    /// Makes its last weight, which no column has, a constant that is added to every score.
+    pub(crate) fn add_intercept(&mut self) {
+        self.columns.insert(0, [self.weights.len() - 1; 2]);
+        self.roles.insert(0, Role::Worth);
+        for mapping in &mut self.mappings {
+            if let Mapping::Kept(column) = mapping {
+                *column += 1;
+            }
+        }
+        self.has_intercept = true;
     }
 
     /// Leaves in `kept` those of `all` features that have a free weight, and returns what the rest
@@ -81,6 +95,7 @@ impl Model {
         kept: &mut Vec<Feature>,
     ) -> f64 {
         kept.clear();
+        kept.extend(self.has_intercept.then_some(Feature { column: 0, count: 1 }));
         let mut offset = 0.0;
         for &Feature { column, count } in all {
             match self.mappings[usize::from(column)] {

@@ -8,6 +8,8 @@ use crate::math::matrix::dot;
 /// An interaction is tested only if this many pairs of games had both changes in one player.
 const FEWEST_MEETINGS: usize = 20;
 const MOST_INTERACTIONS: usize = 50;
+/// Interactions are tested at 1%, a fifth of the usual level, since they are a second family of claims.
+const STRICTNESS: f64 = 5.0;
 
 /// A factor's level is 1 in a player who has that change, and otherwise 0.
 pub(crate) struct Factorial<'a> {
@@ -37,8 +39,10 @@ impl<'a> Factorial<'a> {
         let pairs = (0..self.factors).flat_map(|a| (a + 1..self.factors).map(move |b| [a, b]));
         let pairs: Vec<[usize; 2]> = pairs.collect();
         let residuals: Vec<f64> = self.trials.iter().map(|trial| self.residual(trial)).collect();
-        let p_values: Vec<f64> =
-            pairs.iter().map(|&pair| self.score_test(pair, chance, &residuals)).collect();
+        let p_values: Vec<f64> = pairs
+            .iter()
+            .map(|&pair| STRICTNESS * self.score_test(pair, chance, &residuals))
+            .collect();
         let mut found: Vec<usize> =
             (0..).zip(holm(&p_values)).filter(|it| it.1).map(|it| it.0).collect();
         found.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
@@ -117,7 +121,7 @@ mod tests {
     fn an_interaction_is_found_if_there_is_one() {
         let found =
             |excess, seed| Factorial::new(&trials(1500, excess, seed), 8).interactions(0.25);
-        assert!((0..100).filter(|&seed| !found(0.0, seed).is_empty()).count() <= 9);
+        assert!((0..100).filter(|&seed| !found(0.0, seed).is_empty()).count() <= 3);
         let planted: Vec<_> = (0..40).flat_map(|seed| found(150.0, seed)).collect();
         let holds = |(pair, it): &&([usize; 2], Estimate)| {
             *pair == [0, 1] && it.elo_low <= Some(150.0) && Some(150.0) <= it.elo_high

@@ -8,6 +8,7 @@ mod margin;
 pub(crate) mod peak;
 mod ratings;
 mod regression;
+mod replicates;
 mod response;
 pub(crate) mod significance;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub(crate) use factorial::Factorial;
 pub(crate) use margin::{Benefit, Margin};
 pub(crate) use ratings::{HeadToHead, Rated, Ratings};
 pub(crate) use regression::Trial;
+pub(crate) use replicates::Replicates;
 pub(crate) use response::{Axis, Best, Response};
 pub(crate) use sprt::{Bounds, Model, Sprt, Verdict};
 

@@ -1,11 +1,14 @@
 //! An experiment as it was typed, in a file or as a command.
 
+mod grid;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result, Source};
+use grid::{Expanded, Grids};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -19,7 +22,9 @@ use crate::base::input;
 use crate::steps::Entry;
 use crate::work::{Keys, Task, files};
 
+/// Each cell of a grid is one.
 const MOST_STEPS: usize = 1000;
+const LONGEST_NAME: usize = 64;
 
 /// Each with its text in every edition, from the first.
 macro_rules! built_in {
@@ -93,7 +98,7 @@ enum Origin {
 impl Draft {
     /// The experiment that a command is shorthand for.
     pub(crate) fn of_command(task: Task) -> Self {
-        let steps = vec![NamedTask { name: String::new(), task }];
+        let steps = vec![NamedTask::new(String::new(), task)];
         Self {
             header: Header::default(),
             steps,
@@ -183,10 +188,22 @@ impl Draft {
     pub(super) fn blame(&self, index: usize, key: &str, fault: Diagnostic) -> Diagnostic {
         let Some(source) = self.source() else { return fault };
         let span = source.parse().ok().and_then(|document| {
-            let step = document.get_ref().get("step")?.get_ref().get(index)?;
+            let typed = document.get_ref().get("step")?.get_ref().as_array()?;
+            // A stored experiment lists the cells, where a typed one has their grid.
+            let is_first_cell = |&at: &usize| {
+                self.steps[at].grid().is_none_or(|grid| self.steps[at - 1].grid() != Some(grid))
+            };
+            let is_expanded = typed.len() != self.steps.len();
+            let step = typed.get(if is_expanded {
+                (1..=index).filter(is_first_cell).count()
+            } else {
+                index
+            })?;
+            let keys = step.get_ref();
             // A step's one player may stand under `set`.
-            let set = || step.get_ref().get("set").filter(|_| key == "players");
-            Some(step.get_ref().get(key).or_else(set).unwrap_or(step).span())
+            let set = || keys.get("set").filter(|_| key == "players");
+            let varied = || keys.get("grid")?.get_ref().get(key);
+            Some(keys.get(key).or_else(varied).or_else(set).unwrap_or(step).span())
         });
         source.blame(span.unwrap_or_default(), fault)
     }
@@ -203,29 +220,80 @@ fn read(source: &Source) -> Result<(Header, Vec<NamedTask>)> {
         let cure = "begin each step with a line `[[step]]`, then `kind = \"match\"` or the like";
         return Err(Diagnostic::new(format!("{} has no steps", source.name()), cure));
     };
-    if let Some(extra) = steps.get(MOST_STEPS) {
-        let cause = format!("this is over the limit of {MOST_STEPS} steps");
-        return Err(source.blame(extra.span(), Diagnostic::new(cause, "split the experiment")));
+    let (mut grids, mut names, mut read) = (Grids::new(source), Vec::<String>::new(), Vec::new());
+    for step in steps {
+        let mut keys = Keys::of(source, step);
+        let (kind, taken) =
+            (read_kind(source, step, &mut keys)?, Vec::from_iter(names.iter().map(String::as_str)));
+        let name = keys.take_one::<String>("name")?.filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| name_after(kind.traits.name, &taken));
+        let cells = grids.expand(&name, step)?;
+        if cells.is_empty() {
+            read.push(read_step(source, step, &[])?);
+        } else if is_taken(&name, &taken) {
+            let fault = Diagnostic::new(format!("the name `{name}` is taken"), "choose another");
+            return Err(source.blame(step.span(), fault));
+        }
+        for Expanded { name, cell, keys, variables } in cells {
+            read.push(NamedTask {
+                name,
+                cell: Some(cell),
+                ..read_step(source, &keys, &variables)?
+            });
+        }
+        if read.len() > MOST_STEPS {
+            let cause = format!("this is over the limit of {MOST_STEPS} steps");
+            return Err(source.blame(step.span(), Diagnostic::new(cause, "split the experiment")));
+        }
+        names.push(name);
     }
-    Ok((header, steps.iter().map(|step| read_step(source, step)).collect::<Result<_>>()?))
+    Ok((header, read))
 }
 
-/// By hand, because serde's tagged enums forget where in the file a value was.
-fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<NamedTask> {
-    let mut keys = Keys::of(source, step);
+fn read_kind(
+    source: &Source,
+    step: &Spanned<DeValue<'_>>,
+    keys: &mut Keys<'_, '_>,
+) -> Result<&'static Entry> {
     let kind: Spanned<String> = keys.take_one("kind")?.ok_or_else(|| {
         let cure = "add `kind = \"selfplay\"`, \"match\", \"tournament\", \"fit\" or the like";
         source.blame(step.span(), Diagnostic::new("this step has no `kind`", cure))
     })?;
-    let kind = Entry::named(kind.get_ref()).map_err(|fault| source.blame(kind.span(), fault))?;
+    Entry::named(kind.get_ref()).map_err(|fault| source.blame(kind.span(), fault))
+}
+
+/// By hand, because serde's tagged enums forget where in the file a value was. The `variables` of its
+/// grid need not be keys.
+fn read_step(
+    source: &Source,
+    step: &Spanned<DeValue<'_>>,
+    variables: &[String],
+) -> Result<NamedTask> {
+    let mut keys = Keys::of(source, step);
+    let kind = read_kind(source, step, &mut keys)?;
     let name = keys.take_checked("name", String::new(), checked_name)?;
+    let (seed, cell) = (keys.take_one("seed")?, keys.take_one("cell")?);
+    // It is gone by now, but a misspelt key may be meant for it.
+    keys.take_one::<IgnoredAny>("grid")?;
     let task = (kind.from_keys)(&mut keys)?;
-    keys.finish().map(|()| NamedTask { name, task })
+    keys.excuse(variables);
+    keys.finish().map(|()| NamedTask { name, task, seed, cell })
+}
+
+/// Whether a step cannot have this `name`, after steps that have those that are `taken`.
+pub(super) fn is_taken(name: &str, taken: &[&str]) -> bool {
+    [files::INPUTS, files::PARTS].iter().chain(taken).any(|it| it.eq_ignore_ascii_case(name))
+}
+
+/// The name of a step of this `kind` that was given none.
+pub(super) fn name_after(kind: &str, taken: &[&str]) -> String {
+    let mut names = std::iter::once(kind.to_owned()).chain((2..).map(|n| format!("{kind}-{n}")));
+    names.find(|name| !is_taken(name, taken)).expect("some number is free")
 }
 
 fn checked_name(name: Option<String>) -> Result<String> {
     let name = name.unwrap_or_default();
-    if name.len() > 64 || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+    if name.len() > LONGEST_NAME || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
         let cure = "it names a folder: use up to 64 letters, digits, `-` and `_`";
         return Err(Diagnostic::new(format!("`{name}` cannot name a step"), cure));
     }

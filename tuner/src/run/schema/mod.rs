@@ -56,6 +56,16 @@ fn step(kind: &Entry, generator: &mut SchemaGenerator) -> Value {
         json!({ "const": kind.traits.name, "description": step["description"] });
     step["properties"]["name"] =
         json!({ "type": "string", "description": "Its folder, and what later steps call it" });
+    step["properties"]["seed"] = json!({
+        "type": "integer", "minimum": 0, "description": "In place of the seed that its place gives it"
+    });
+    step["properties"]["grid"] = json!({
+        "type": "object",
+        "additionalProperties": { "type": "array", "minItems": 1 },
+        "description": "Lists of values by key. The step is run once for each combination"
+    });
+    step["properties"]["cell"] =
+        json!({ "type": "object", "description": "Written by a run: the step's place in a grid" });
     for key in SHARED_IN_RELEASE_1 {
         if step["properties"][key].is_null() {
             step["properties"][key] = json!({ "enum": [false, []], "doNotSuggest": true });

@@ -43,7 +43,7 @@ const SECONDS_PER_TERM: f64 = 3e-7;
 /// Fit a set's weights to games or labelled positions
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[command(
-    after_help = "Examples:\n  tuner fit gnu1987 --data results/games --only 'material.*' --label result\n  tuner fit --features my-engine.txt",
+    after_help = "Examples:\n  tuner fit gnu1987 --data results/games --only 'material.*' --label result\n  tuner fit rival --data games.pgn --only material --where 'WhiteElo >= 2600' --one-per material\n  tuner fit --features my-engine.txt",
     mut_arg("data", |data| data.required_unless_present("features"))
 )]
 #[serde(default)]
@@ -114,6 +114,7 @@ impl Kind for Settings {
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
         self.training(rehearsal.setup)?;
+        rehearsal.check_selection(&self.options)?;
         rehearsal.spend(self.seconds(rehearsal) / rayon::current_num_threads() as f64);
         if let Some(start) = self.start(rehearsal.setup).filter(|_| self.verify) {
             rehearsal.stand_in(&[FITTED, START], start);

@@ -17,7 +17,7 @@ use crate::view::chart::Mark;
 use crate::view::comparison::Measure;
 use crate::view::{Section, Table};
 use crate::work::tally::GamesSummary;
-use crate::work::{self, Claim, Summary};
+use crate::work::{self, Claim, Quantity, Summary};
 
 /// A table has all the weights up to this many, and otherwise just a few.
 const MOST_ROWS: usize = 32;
@@ -104,6 +104,15 @@ impl work::Findings for Findings {
             Measure::rows("Piece values", "Pawns", charts::piece_values(trusted)),
             Measure::rows("Weights", "Hundredths of a pawn", charts::weights(trusted)),
         ]
+    }
+
+    /// Among many weights, single ones are not what was asked.
+    fn quantities(&self) -> Vec<Quantity> {
+        let measures =
+            self.measures().into_iter().filter(|_| self.fit.weights.len() <= FEW_WEIGHTS);
+        let gain =
+            gain(&self.fit).map(|it| Quantity::new("held-out gain", "Percent of the loss", it.0));
+        measures.flat_map(Quantity::all_in).chain(gain).collect()
     }
 }
 

@@ -105,11 +105,11 @@ fn before_and_after(name: &str, cells: &Cells<'_>) -> Vec<Panel> {
         shown().map(|it| it.value.abs().max(it.canonical_before.abs())).fold(1e-9, f64::max);
     let starts: Vec<f64> = shown().map(|weight| weight.canonical_before).collect();
     let board = |title: String, mark: fn(&Estimate) -> Mark| {
-        Panel::Board(Box::new(Heatmap {
+        Panel::Chart(Figure::new(
             title,
-            squares: squares.map(|it| it.map(mark)),
-            full_scale,
-        }))
+            "",
+            Heatmap { squares: squares.map(|it| it.map(mark)), full_scale },
+        ))
     };
     let had_shape = starts.windows(2).any(|pair| (pair[0] - pair[1]).abs() > 0.5);
     let first = had_shape.then(|| board(format!("{name}, before"), before));

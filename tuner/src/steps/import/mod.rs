@@ -55,6 +55,7 @@ impl Kind for Settings {
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
         let bytes: f64 = rehearsal.setup.inputs.values().map(|it| unpacked_bytes(&it.path)).sum();
         rehearsal.spend(bytes / BYTES_PER_SECOND);
+        rehearsal.import();
         Ok(())
     }
 

@@ -1,7 +1,10 @@
 //! `match`: two players, for a number of games or until an SPRT decides.
 
+mod odds;
+
 use counterweight::Edition;
 use counterweight::input::Result;
+use odds::OddsOptions;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +20,7 @@ use crate::work::{
 /// Play two players against each other, and rate the first
 #[derive(Clone, Debug, Serialize, JsonSchema, clap::Args)]
 #[command(
-    after_help = format!("{PLAYERS_HELP}\n\nExamples:\n  tuner match gnu1987 pst --games 1000 --nodes 3000\n  tuner match uci:./new uci:./old --tc 8+0.08 --sprt 0,5"),
+    after_help = format!("{PLAYERS_HELP}\n\nExamples:\n  tuner match gnu1987 pst --games 1000 --nodes 3000\n  tuner match uci:./new uci:./old --tc 8+0.08 --sprt 0,5\n  tuner match modern modern --give knight --get '3 pawns' --games 1000 --nodes 1000"),
     mut_arg("model", |model| model.requires("sprt"))
 )]
 pub(super) struct Settings {
@@ -36,6 +39,10 @@ pub(super) struct Settings {
     #[arg(skip)]
     #[serde(flatten)]
     stop: Stop,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    odds: OddsOptions,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema)]
@@ -53,6 +60,7 @@ impl Settings {
             games,
             test: TestOptions::default(),
             stop: Stop::default(),
+            odds: OddsOptions::default(),
         }
     }
 
@@ -74,7 +82,13 @@ impl Settings {
         }
         let (sprt, margin) = (self.test.sprt(), self.stop.margin.map(Margin));
         let players = [self.players.a.clone(), self.players.b.clone()];
-        let design = Design::new(&players, &self.games, Pairings::RoundRobin);
+        let odds = self.odds.odds();
+        if odds.is_some() && (sprt.is_some() || margin.is_some()) {
+            let cause = "a sequential test needs pairs of games, and at odds there are none";
+            return Err(Fault::new("sprt", cause, "give a number of --games in its place"));
+        }
+        let pairings = odds.map_or(Pairings::RoundRobin, Pairings::Odds);
+        let design = Design::new(&players, &self.games, pairings);
         Plan::new(&Design { sprt, margin, ..design }, setup, engines)
     }
 }
@@ -86,12 +100,13 @@ impl Kind for Settings {
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
         let (games, test, stop) = (keys.take()?, keys.take()?, keys.take()?);
-        Ok(Self { games, test, stop, players: TwoPlayers::read(keys)? })
+        Ok(Self { games, test, stop, odds: keys.take()?, players: TwoPlayers::read(keys)? })
     }
 
     fn complete(&mut self, edition: Edition) {
         self.games.complete(edition);
         self.test.complete(edition);
+        self.odds.complete();
     }
 
     fn uses(&mut self) -> Uses<'_> {

@@ -107,6 +107,7 @@ impl Kind for Settings {
             ));
         }
         self.engine(rehearsal.setup, rehearsal.engines)?;
+        rehearsal.check_selection(&self.data)?;
         let positions = fit::expected_positions(&self.data, &self.data.data, rehearsal);
         let share = (positions / (2 * POSITIONS) as f64).min(1.0);
         rehearsal.spend(SECONDS * share / rayon::current_num_threads() as f64);

@@ -15,7 +15,7 @@ use crate::math::stats::Estimate;
 
 pub(super) const STYLE: &str = include_str!("style.css");
 /// As many as there are colours.
-pub(super) const MOST_SERIES: usize = 6;
+pub(crate) const MOST_SERIES: usize = 6;
 const WIDE: f64 = 680.0;
 const NARROW: f64 = 340.0;
 /// Generous, since the reader's font is unknown.
@@ -94,6 +94,10 @@ impl Figure {
         chart: impl Chart + 'static,
     ) -> Self {
         Self { title: title.into(), caption: caption.into(), chart: Box::new(chart) }
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        &self.title
     }
 
     pub(super) fn is_empty(&self) -> bool {

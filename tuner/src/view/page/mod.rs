@@ -1,14 +1,16 @@
 //! Sections as a page that needs no network. Every name passes through maud, which keeps it text.
 
 mod diagram;
+mod table;
 mod viewer;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::chart;
 use super::section::{Block, Gallery, Panel, Section};
-use super::{Table, chart};
 
 const STYLE: &str = include_str!("style.css");
+const SAVING: &str = include_str!("save.js");
 /// Even if a name did become markup, it could load nothing and send nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// A longer fact gets a line to itself.
@@ -46,7 +48,8 @@ impl Page {
                     meta name="color-scheme" content="light dark";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     title { (title) }
-                    style { (PreEscaped(chart::STYLE)) (PreEscaped(STYLE)) }
+                    style #chart-style { (PreEscaped(chart::STYLE)) }
+                    style { (PreEscaped(STYLE)) }
                 }
                 body {
                     header {
@@ -69,6 +72,7 @@ impl Page {
                         section { h2 { "To repeat this" } @for it in recipes { (recipe(it)) } }
                     }
                     footer { "Every interval, bar and band is of 95% confidence." }
+                    script { (PreEscaped(SAVING)) }
                 }
             }
         };
@@ -99,28 +103,11 @@ fn block(block: &Block) -> Markup {
                 dt { (label) } dd { (text) }
             },
             Block::Note(note) => p.note { (note) },
-            Block::Table(it) => (table(it)),
+            Block::Table(it) => (table::markup(it)),
             Block::Verbatim(lines) => pre { (lines) },
             Block::Figure(figure) => (figure),
             Block::Gallery(it) => (gallery(it)),
             Block::Games(games) => (viewer::markup(games)),
-        }
-    }
-}
-
-fn table(table: &Table) -> Markup {
-    html! {
-        div.scrolls tabindex="0" {
-            table {
-                @for (number, row) in table.rows().enumerate() {
-                    tr {
-                        @for (cell, is_right) in row {
-                            @if number == 0 { th.right[is_right] { (cell) } }
-                            @else { td.right[is_right] { (cell) } }
-                        }
-                    }
-                }
-            }
         }
     }
 }
@@ -134,7 +121,6 @@ fn gallery(gallery @ Gallery { title, caption, panels }: &Gallery) -> Markup {
                 @for panel in panels {
                     @match panel {
                         Panel::Chart(figure) => (figure.small()),
-                        Panel::Board(board) => (**board),
                         Panel::Position(position) => (diagram::markup(position)),
                     }
                 }

@@ -22,21 +22,32 @@
     return [square, shape("use", { ...place, href: `#man-${man.toLowerCase()}`, class: side })];
   }
 
+  // From a1, with a space for an empty square.
+  const menIn = (fen) => [...fen.split(" ")[0].split("/").reverse().join("").replace(/\d/g, (gap) => " ".repeat(gap))];
+
+  function listed([label], at) {
+    const text = at > 0 ? label.replace(/^\d+\.\.\. /, "") : label;
+    return Object.assign(document.createElement("a"), { textContent: text, onclick: () => show(at + 1) });
+  }
+
   const across = (at) => (WIDTH * at) / (frames.length - 1);
 
   function show(wanted) {
     ply = Math.max(0, Math.min(frames.length - 1, wanted));
-    const men = Array(64).fill(" ");
-    frames.slice(0, ply + 1).forEach(([, changes]) => changes.forEach(([at, man]) => (men[at] = man)));
-    const [label, changes, score] = frames[ply];
-    const isMoved = (at) => ply > 0 && changes.some(([changed]) => changed === at);
-    byId("squares").replaceChildren(...men.flatMap((man, at) => drawSquare(man, at, isMoved(at))));
+    const [label, fen, score] = frames[ply];
+    const [men, before] = [menIn(fen), menIn(frames[Math.max(0, ply - 1)][1])];
+    byId("squares").replaceChildren(...men.flatMap((man, at) => drawSquare(man, at, man !== before[at])));
+    byId("fen").textContent = fen;
+    const [list, current] = [byId("moves"), byId("moves").children[ply - 1]];
+    [...list.children].forEach((move) => move.classList.toggle("current", move === current));
+    list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
     byId("move").textContent = score ? `${label}   ${score[1]}` : label;
     byId("cursor").setAttribute("d", `M${across(ply)} 0V${2 * MIDDLE}`);
   }
 
   function open() {
     frames = games[byId("game").selectedIndex].frames;
+    byId("moves").replaceChildren(...frames.slice(1).map(listed));
     let pawns = 0;
     const points = frames.map(([, , score], at) => {
       pawns = score ? score[0] : pawns;

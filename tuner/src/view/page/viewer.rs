@@ -1,6 +1,6 @@
 //! A few games to step through. The script only draws: every board is worked out here.
 
-use counterweight::chess::{Color, LooseBoard, Square};
+use counterweight::chess::{File, Rank};
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
@@ -15,30 +15,16 @@ struct Shown {
     frames: Vec<Frame>,
 }
 
-/// The move, the squares that changed with their new pieces, and the score in pawns with its text.
+/// The move, the FEN after it, and the score in pawns with its text.
 #[derive(Serialize)]
-struct Frame(String, Vec<(u8, char)>, Option<(f64, String)>);
+struct Frame(String, String, Option<(f64, String)>);
 
 fn show(playback: &Playback) -> Shown {
-    let mut last = [' '; 64];
     let frames = playback.frames.iter().map(|frame| {
-        let now = letters(&frame.board);
-        let changes =
-            (0..).zip(now).filter(|&(at, piece)| last[usize::from(at)] != piece).collect();
-        last = now;
         let score = frame.score.map(|score| (f64::from(score.raw()) / 100.0, score.to_string()));
-        Frame(frame.label.clone(), changes, score)
+        Frame(frame.label.clone(), frame.fen.clone(), score)
     });
     Shown { title: playback.title.clone(), frames: frames.collect() }
-}
-
-/// As in FEN, from a1.
-fn letters(board: &LooseBoard) -> [char; 64] {
-    Square::ALL.map(|square| match board.man_on(square) {
-        Some((Color::White, piece)) => char::from(piece).to_ascii_uppercase(),
-        Some((Color::Black, piece)) => char::from(piece),
-        None => ' ',
-    })
 }
 
 pub(super) fn markup(games: &[Playback]) -> Markup {
@@ -58,6 +44,10 @@ pub(super) fn markup(games: &[Playback]) -> Markup {
             select #game aria-label="Game" { @for game in &games { option { (game.title) } } }
             svg #board .board viewBox="0 0 360 360" role="img" aria-label="The board" tabindex="0" {
                 g #squares {}
+                g #coordinates {
+                    @for file in File::ALL { text x=(45 * file as usize + 38) y="358" { (file) } }
+                    @for rank in Rank::ALL { text x="2" y=(325 - 45 * rank as usize) { (rank) } }
+                }
             }
             div {
                 div.buttons {
@@ -67,8 +57,10 @@ pub(super) fn markup(games: &[Playback]) -> Markup {
                 svg #scores viewBox="0 0 360 110" role="img" aria-label="The score after each move" {
                     rect width="360" height="110" {} path #curve {} path.even d="M0 55H360" {} path #cursor {}
                 }
-                p.caption { "The players' own scores, for White. Touch the graph, or use the arrow keys." }
+                p.caption { "The players' own scores, for White. Touch the graph or a move, or use the arrow keys." }
+                p #moves aria-label="The moves" {}
             }
+            code #fen aria-label="FEN" {}
         }
         script #games type="application/json" { (PreEscaped(data)) }
         script { (PreEscaped(SCRIPT)) }

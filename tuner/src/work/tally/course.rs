@@ -4,7 +4,7 @@ use std::path::Path;
 
 use counterweight::input::Result;
 
-use super::{Duel, Scoreboard};
+use super::{Duel, GamesSummary, Scoreboard};
 use crate::games::log::{GAMES, Log};
 use crate::math::stats::{Results, Sprt};
 use crate::view::chart::{Figure, Line, Mark, Plot, Series};
@@ -15,11 +15,11 @@ const POINTS: u64 = 100;
 const SETTLED: f64 = 0.1;
 
 /// None if the games were not kept.
-pub(super) fn figures(duel: &Duel, games: u64, folder: &Path) -> Result<Vec<Figure>> {
+pub(super) fn figures(duel: &Duel, summary: &GamesSummary, folder: &Path) -> Result<Vec<Figure>> {
     if !folder.join(GAMES).exists() {
         return Ok(Vec::new());
     }
-    let course = follow(duel, games, folder)?;
+    let (course, games) = (follow(duel, summary, folder)?, summary.games);
     let elo =
         course.iter().filter(|it| it.0 >= SETTLED * games as f64).filter_map(|(games, it)| {
             let estimate = it.estimate();
@@ -47,11 +47,15 @@ pub(super) fn figures(duel: &Duel, games: u64, folder: &Path) -> Result<Vec<Figu
 }
 
 /// The results so far, after each of some numbers of games.
-fn follow(duel: &Duel, games: u64, folder: &Path) -> Result<Vec<(f64, Results)>> {
+fn follow(duel: &Duel, summary: &GamesSummary, folder: &Path) -> Result<Vec<(f64, Results)>> {
+    let games = summary.games;
     let mut board = Scoreboard::of([&duel.player_a[..], &duel.player_b[..]].into_iter());
     let (stride, mut course) = (games.div_ceil(2 * POINTS).max(1) * 2, Vec::new());
     for record in Log::in_folder(folder).read()? {
         board.count_result(&record?);
+        if summary.odds.is_some() {
+            board.end_log();
+        }
         if board.games().is_multiple_of(stride) && board.games() < games {
             course.push((board.games() as f64, board.duel().results));
         }

@@ -33,6 +33,9 @@ pub(crate) struct GamesSummary {
     /// What limited the players' searches, if we know.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) limits: Option<String>,
+    /// If player A kept one side: which, and at what odds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) odds: Option<String>,
     /// The games of a file that could not be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) skipped: Option<u64>,
@@ -189,6 +192,7 @@ impl GamesSummary {
             duel: None,
             standings: None,
             limits: None,
+            odds: None,
             skipped: None,
             unscored_comments: None,
             plies: board.plies,

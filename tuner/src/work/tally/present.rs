@@ -8,11 +8,11 @@ use counterweight::input::Result;
 use super::{Duel, GamesSummary, Rating, Test, course, cross_table, sentence};
 use crate::base::words::{count, percent};
 use crate::games::record::FORFEIT;
-use crate::math::stats::{Estimate, Sprt, Verdict};
+use crate::math::stats::{Estimate, Results, Sprt, Verdict};
 use crate::view::chart::{Figure, Forest, Mark, Row, Style};
 use crate::view::comparison::{Measure, Shape};
 use crate::view::{Section, short_elo};
-use crate::work::{Claim, Findings};
+use crate::work::{Claim, ELO, Findings, Quantity};
 
 const MOST_ENDINGS: usize = 12;
 
@@ -39,7 +39,7 @@ impl Findings for GamesSummary {
         section.fact("Digest", self.digest.chars().take(16).collect::<String>());
         section.notes(&self.notes);
         if let Some(duel) = &self.duel {
-            let figures = folder.map(|it| course::figures(duel, self.games, it)).transpose()?;
+            let figures = folder.map(|it| course::figures(duel, self, it)).transpose()?;
             figures.into_iter().flatten().for_each(|figure| section.figure(figure));
             section.figure(pentanomial(duel));
         }
@@ -70,6 +70,20 @@ impl Findings for GamesSummary {
             Some(Measure::rows("Ratings", "Elo", cross_table::ratings(self.standings.as_ref()?)))
         };
         self.duel.as_ref().map_or_else(ratings, of_duel).into_iter().collect()
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        match &self.duel {
+            Some(duel) => vec![Quantity::of_elo(ELO, &duel.rating.estimate)],
+            None if self.standings.as_ref().is_none_or(|it| it.players.len() == 1) => {
+                let singles = [self.black_wins, self.draws, self.white_wins];
+                vec![Quantity::of_elo(
+                    "White's Elo",
+                    &Results { singles, pairs: [0; 5] }.estimate(),
+                )]
+            }
+            None => self.measures().into_iter().flat_map(Quantity::all_in).collect(),
+        }
     }
 }
 
@@ -145,7 +159,9 @@ impl Rating {
         section.fact("Elo", elo.map_or(interval.clone(), |elo| format!("{elo:+.1} ({interval})")));
         nelo.inspect(|nelo| section.fact("nElo", format!("{nelo:+.1}")));
         los.inspect(|&los| section.fact("LOS", chance(los)));
-        section.fact("Pentanomial", format!("{:?}", self.pentanomial));
+        if self.pentanomial != [0; 5] {
+            section.fact("Pentanomial", format!("{:?}", self.pentanomial));
+        }
         if let Some(test) = &self.test {
             let verdict = match test.verdict {
                 Verdict::H1 => "H1 accepted: passed",

@@ -2,7 +2,7 @@
 
 use super::standings::Lead;
 use super::{Duel, GamesSummary, Played, Standings};
-use crate::base::words::{percent, plural};
+use crate::base::words::{capitalised, percent, plural};
 use crate::math::stats::{Estimate, Verdict};
 use crate::view::{Section, short_elo};
 use crate::work::Claim;
@@ -23,6 +23,14 @@ impl Played {
 }
 
 pub(super) fn of_games(summary: &GamesSummary) -> String {
+    if let Some((duel, odds)) = summary.duel.as_ref().zip(summary.odds.as_ref()) {
+        let score = percent(2 * duel.wins + summary.draws, 2 * summary.games);
+        return format!(
+            "{}: {score} of the points in {}.",
+            capitalised(&at_odds(duel, odds)),
+            effort(summary)
+        );
+    }
     if let Some(duel) = &summary.duel {
         return of_duel([&duel.player_a, &duel.player_b], duel, summary);
     }
@@ -31,6 +39,11 @@ pub(super) fn of_games(summary: &GamesSummary) -> String {
             .map(|games| percent(games, summary.games));
         format!("Of {}, White won {white}, Black {black}, and {drawn} were drawn.", effort(summary))
     })
+}
+
+/// The odds are part of the lead, so it says nothing of who is the stronger.
+fn at_odds(Duel { player_a, player_b, rating, .. }: &Duel, odds: &str) -> String {
+    format!("as {odds}, {player_a} scores {} Elo against {player_b}", short_elo(&rating.estimate))
 }
 
 fn effort(summary: &GamesSummary) -> String {
@@ -95,8 +108,10 @@ fn of_standings(standings: &Standings, summary: &GamesSummary) -> Option<String>
 
 /// A match's, or that a tournament has a strongest player.
 pub(super) fn claim(summary: &GamesSummary) -> Option<Claim> {
-    if let Some(Duel { player_a, player_b, rating, .. }) = &summary.duel {
-        return Some(Claim::of_lead([player_a, player_b], &rating.estimate));
+    if let Some(duel @ Duel { player_a, player_b, rating, .. }) = &summary.duel {
+        let Claim { p_value, text } = Claim::of_lead([player_a, player_b], &rating.estimate);
+        let text = summary.odds.as_ref().map_or(text, |odds| at_odds(duel, odds));
+        return Some(Claim { p_value, text });
     }
     let Standings { players, lead, .. } = summary.standings.as_ref()?;
     let text = format!("{} is the strongest of {} players", players.first()?.name, players.len());

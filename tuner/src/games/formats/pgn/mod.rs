@@ -21,6 +21,23 @@ const DETAILS: &str = "TerminationDetails";
 /// The tag for the score of the first position. After a comment there, pgn-extract would put a blank
 /// line, at which python-chess ends the game.
 const START_EVAL: &str = "StartEval";
+/// The tag for the number of a game's pair, if `Round` says something else.
+const PAIR: &str = "Pair";
+/// A log keeps no more of one game.
+const MOST_TAGS: usize = 200;
+/// The tags that a record's own fields stand for.
+const FIELDS: [&str; 10] = [
+    "White",
+    "Black",
+    "Result",
+    "FEN",
+    "SetUp",
+    "Variant",
+    "Termination",
+    DETAILS,
+    START_EVAL,
+    PAIR,
+];
 
 /// A game's main line, with what its file says about it.
 pub(crate) struct Annotated {
@@ -71,11 +88,13 @@ pub(crate) fn games(lines: Lines<'static>) -> impl Iterator<Item = Result<Annota
 /// Whether `line` begins with a tag pair.
 pub(super) fn is_tag(line: &str) -> bool {
     let Some(inside) = line.strip_prefix('[') else { return false };
-    let after_name = inside
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_-+#=:".contains(c));
+    let after_name = inside.trim_start().trim_start_matches(is_in_name);
     after_name.len() < inside.trim_start().len()
         && after_name.trim_start().starts_with(['"', '“', '„'])
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "_-+#=:".contains(letter)
 }
 
 impl Annotated {
@@ -92,6 +111,7 @@ impl Annotated {
             .rfind(|comment| comment.1.starts_with("book"))
             .map_or(0, |it| it.0);
         let opening = match self.tag("Round").filter(|round| !["", "?", "-"].contains(round)) {
+            _ if let Some(pair) = self.tag(PAIR) => pair.to_owned(),
             _ if self.tag("FEN").is_some() || book_plies > 0 => {
                 record.moves.split(' ').take(book_plies).chain([&record.start_fen[..]]).collect()
             }
@@ -111,8 +131,23 @@ impl Annotated {
             scores,
             result: self.result,
             termination,
+            tags: self.kept_tags(),
             ..Record::of(&self.game, self.variant)
         }
+    }
+
+    /// The first of each name, unless it says only that its value is not known.
+    fn kept_tags(&self) -> Vec<(String, String)> {
+        let mut kept: Vec<(String, String)> = Vec::new();
+        for (name, value) in self.tags.iter().take(MOST_TAGS) {
+            let is_new = |known: &str| !known.eq_ignore_ascii_case(name);
+            if FIELDS.into_iter().chain(kept.iter().map(|tag| &tag.0[..])).all(is_new)
+                && value.contains(|c| !"?.- ".contains(c))
+            {
+                kept.push((name.clone(), value.clone()));
+            }
+        }
+        kept
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use counterweight::chess::{Color, Game, Position, Variant};
 use counterweight::input::Result;
 
-use super::{DETAILS, START_EVAL, score};
+use super::{DETAILS, FIELDS, PAIR, START_EVAL, is_in_name, score};
 use crate::base::words::printable;
 use crate::games::record::{ADJUDICATION, Outcome, Record, TIME};
 
@@ -42,13 +42,23 @@ fn tags(record: &Record, game: &Game) -> String {
         let value = printable(value).replace('\\', "\\\\").replace('"', "\\\"");
         let _ = writeln!(text, "[{name} \"{value}\"]");
     };
-    let round = (u64::from(record.pair) + 1).to_string();
-    let roster =
-        ["?", "?", "????.??.??", &round, &record.white, &record.black, record.result.text()];
-    for (name, value) in
-        ["Event", "Site", "Date", "Round", "White", "Black", "Result"].into_iter().zip(roster)
+    let pair = (u64::from(record.pair) + 1).to_string();
+    let roster = [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", &pair)];
+    for (name, unknown) in
+        roster.into_iter().chain(["White", "Black", "Result"].map(|it| (it, "?")))
     {
-        tag(name, value);
+        tag(name, record.tag(name).unwrap_or(unknown));
+    }
+    if record.tag("Round").is_some_and(|round| round != pair) {
+        tag(PAIR, &pair);
+    }
+    for (name, value) in &record.tags {
+        let is_written = |it: &str| it.eq_ignore_ascii_case(name);
+        // A log may be anyone's, and a name cannot be escaped.
+        let is_name = !name.is_empty() && name.chars().all(is_in_name);
+        if is_name && !roster.map(|it| it.0).into_iter().chain(FIELDS).any(is_written) {
+            tag(name, value);
+        }
     }
     if record.variant == Variant::Chess960 {
         tag("Variant", "Chess960");

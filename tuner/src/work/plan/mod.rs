@@ -1,5 +1,7 @@
 //! From the settings of a step that plays games to its players, rules and schedule.
 
+mod openings;
+
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,16 +9,13 @@ use std::sync::Arc;
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
 
-use super::options::BookOrder;
 use super::tally::{GamesSummary, Scoreboard, find_anchors};
-use super::{GameOptions, Setup, entrants};
+use super::{GameOptions, Odds, Setup, entrants};
 use crate::arena::{
-    self, Book, Conduct, Engines, Entrant, Fixture, Openings, PlayerSpec, Rules, Schedule, Shard,
-    Source,
+    self, Conduct, Engines, Entrant, Fixture, Openings, PlayerSpec, Rules, Schedule, Shard, Source,
 };
 use crate::base::fault::{AtKey, Fault};
 use crate::base::memory;
-use crate::base::random::Stream;
 use crate::base::words::{self, plural};
 use crate::games::log::Log;
 use crate::games::record::Record;
@@ -46,6 +45,8 @@ pub(crate) enum Pairings {
     RoundRobin,
     /// The first player meets each of the others.
     Gauntlet,
+    /// Two players, who keep their colours.
+    Odds(Odds),
 }
 
 impl<'a> Design<'a> {
@@ -70,6 +71,7 @@ impl<'a> Design<'a> {
         let players = self.players.len();
         let firsts = match self.pairings {
             Pairings::Selfplay => return vec![[0, 0]],
+            Pairings::Odds(odds) => return vec![odds.seats()],
             Pairings::RoundRobin => 0..players,
             Pairings::Gauntlet => 0..1,
         };
@@ -100,6 +102,7 @@ pub(crate) struct Plan {
     /// Likewise.
     pub(super) margin: Option<Margin>,
     anchors: Vec<Anchor>,
+    odds: Option<Odds>,
     pub(crate) do_players_change: bool,
     pub(crate) warnings: Vec<Diagnostic>,
 }
@@ -140,32 +143,23 @@ impl Plan {
             schedule: Schedule {
                 seats: design.seats(),
                 rounds: 0,
-                openings: Openings { source: Source::Random(variant), seed, purpose },
+                openings: Openings {
+                    source: Source::Random(variant),
+                    seed,
+                    purpose,
+                    handicap: None,
+                },
                 shard,
             },
             sprt: design.sprt.filter(|_| shard == Shard::WHOLE),
             margin: design.margin.filter(|_| shard == Shard::WHOLE),
             anchors: design.anchors.to_vec(),
+            odds: if let Pairings::Odds(odds) = design.pairings { Some(odds) } else { None },
             do_players_change: design.do_players_change,
             warnings,
         };
         plan.count_rounds(games)?;
-        if games.book_plies == Some(0) {
-            plan.open_book(Book::of_start(), 0, games)?;
-        } else if let Some(key) = &games.book {
-            let plies = games.book_plies.map_or(usize::MAX, usize::from);
-            let (book, warnings) = Book::read(&setup.inputs[key].path, plies).at_key("book")?;
-            plan.warnings.extend(warnings);
-            plan.open_book(book, plies, games)?;
-        } else if let Some(reader) =
-            plan.rules.entrants.iter().find(|entrant| entrant.book.is_some())
-        {
-            let cause = format!(
-                "games start after random moves, where the book of {} will know few",
-                reader.name
-            );
-            plan.warn(cause, "use --book-plies 0 to play from the usual start".into());
-        }
+        plan.choose_openings(games, setup)?;
         let (cores, threads) = (
             std::thread::available_parallelism().map_or(1, usize::from),
             rayon::current_num_threads(),
@@ -200,6 +194,7 @@ impl Plan {
         }
         let mut summary = GamesSummary::new(board, self.sprt, &self.anchors)?;
         summary.limits = Some(self.describe_limits());
+        summary.odds = self.odds.map(|odds| odds.to_string());
         summary.notes.extend(conduct.notes());
         if self.is_clocked() {
             summary.notes.push(
@@ -285,74 +280,6 @@ impl Plan {
                 format!("playing {}", asked + 1),
             );
         }
-        Ok(())
-    }
-
-    fn open_book(&mut self, book: Book, plies: usize, games: &GameOptions) -> Result<(), Fault> {
-        if games.chess960 && !matches!(&book, Book::List(list) if list.variant == Variant::Chess960)
-        {
-            self.warn(
-                "the book has no position that only Chess960 has".into(),
-                "leave it out to get such openings".into(),
-            );
-        }
-        let mut list = match book {
-            Book::List(list) => list,
-            Book::Moves(book) => {
-                self.schedule.openings.source = Source::Walks(book, plies);
-                let no_start = || {
-                    Fault::new(
-                        "book",
-                        "the book has no move to begin a game with",
-                        "give another book",
-                    )
-                };
-                if self
-                    .schedule
-                    .openings
-                    .needs_random_moves(self.schedule.rounds)
-                    .ok_or_else(no_start)?
-                {
-                    let cure = "an opening that comes again gets random moves after it, so that no game repeats";
-                    self.warn("the book has few different lines".into(), cure.into());
-                }
-                return Ok(());
-            }
-        };
-        if games.book_order == Some(BookOrder::Shuffled) {
-            Stream::new(self.rules.seed, "book", 0).shuffle(&mut list.lines);
-        }
-        if list.variant == Variant::Chess960 {
-            self.rules.variant = Variant::Chess960;
-        }
-        let (lines, rounds) = (list.lines.len() as u32, self.schedule.rounds);
-        if lines < rounds {
-            let needed = if games.games.is_some() {
-                format!("{rounds} are needed")
-            } else {
-                "the test may need more".into()
-            };
-            let cause = format!("the book has {}, and {needed}", plural(lines.into(), "opening"));
-            if self.is_clocked()
-                || self.do_players_change
-                || self.rules.entrants.iter().any(|entrant| entrant.book.is_some())
-            {
-                self.warn(
-                    cause,
-                    "using them again; games that repeat exactly will not count".into(),
-                );
-            } else {
-                self.schedule.rounds = lines;
-                let games = self.schedule.games();
-                self.warn(
-                    cause,
-                    format!(
-                        "playing at most {games} games, since any more would repeat them exactly"
-                    ),
-                );
-            }
-        }
-        self.schedule.openings.source = Source::List(list.lines);
         Ok(())
     }
 }

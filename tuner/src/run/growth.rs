@@ -1,0 +1,72 @@
+//! How an experiment may differ from the one in a folder, and yet go on there.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::Experiment;
+use super::experiment::describe_difference;
+use crate::work::files;
+
+impl Experiment {
+    /// What keeps this from going on in the folder of `stored`, if anything does. It may have more
+    /// steps and cells, more games or rounds in the last step, another timeout, and an earlier step's
+    /// log written anew.
+    pub(super) fn conflict_with(&self, stored: &Self) -> Option<String> {
+        let (mut before, mut now) = (stored.values(), self.values());
+        let kept = match self.places_of(stored) {
+            Ok(kept) => kept,
+            Err(lost) => return Some(format!("a step `{lost}`, which this one lacks")),
+        };
+        // The old steps are compared in full, so none of them can use what was added.
+        for table in ["sets", "inputs", "programs", "builds"] {
+            drop_additions(&mut now[table], &before[table]);
+        }
+        now["step"] = kept.iter().map(|&at| now["step"][at].take()).collect();
+        for values in [&mut before, &mut now] {
+            let inputs = values["inputs"].as_object_mut().into_iter().flatten();
+            inputs.filter(|(key, _)| is_earlier_log(key)).for_each(|(_, hash)| *hash = Value::Null);
+            let steps = values["step"].as_array_mut().into_iter().flatten();
+            steps.for_each(|step| step["timeout"] = Value::Null);
+        }
+        let last = (0..kept.len()).rfind(|&at| stored.begins_typed_step(at)).unwrap_or_default();
+        for (at, step) in stored.steps.iter().enumerate().skip(last) {
+            let (before, now) = (&mut before["step"][at], &now["step"][at]);
+            if let Some(key) = step.task.traits().grows_by
+                && before[key].as_u64().zip(now[key].as_u64()).is_some_and(|it| it.0 < it.1)
+            {
+                before[key] = now[key].clone();
+            }
+        }
+        describe_difference(before, now).or_else(|| {
+            let moved = (0..kept.len()).find(|&at| stored.seed_of(at) != self.seed_of(kept[at]))?;
+            Some(format!(
+                "`{}` in another place, which decides its seed (put a new step last, or give it a `seed`)",
+                stored.steps[moved].name
+            ))
+        })
+    }
+
+    /// Where each step of `stored` is in this, or the name of one that is not.
+    fn places_of<'a>(&self, stored: &'a Self) -> Result<Vec<usize>, &'a str> {
+        if self.is_one_step() && stored.is_one_step() {
+            return Ok(vec![0]);
+        }
+        let place = |name: &'a str| self.steps.iter().position(|it| it.name == name).ok_or(name);
+        stored.steps.iter().map(|step| place(&step.name)).collect()
+    }
+}
+
+fn drop_additions(now: &mut Value, before: &Value) {
+    match (now.as_object_mut(), before.as_object()) {
+        (Some(now), Some(before)) => now.retain(|key, _| before.contains_key(key)),
+        (_, None) => *now = before.clone(),
+        (None, Some(_)) => {}
+    }
+}
+
+/// Whether the input of this `key` is neither a copy nor a file outside the run.
+fn is_earlier_log(key: &str) -> bool {
+    let path = Path::new(key);
+    path.starts_with("..") && path.iter().all(|part| part != files::INPUTS)
+}

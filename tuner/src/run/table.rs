@@ -1,0 +1,190 @@
+//! Runs as a tidy table: a row for each step, with its settings and its figures.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use counterweight::input::{Diagnostic, Result};
+use serde_json::{Map, Value, json};
+
+use super::finished::Finished;
+use crate::view::sheet::Sheet;
+use crate::work::{ELO, Quantity, Summary};
+
+pub(crate) const STEPS: &str = "steps";
+const AVERAGES: &str = "averages";
+/// What a summary says of itself, and not of the step.
+const ABOUT_THE_SUMMARY: [&str; 6] =
+    ["format", "corrections", "signature", "name", "kind", "edition"];
+/// A step with more has them in a list of its own.
+const MOST_QUANTITIES: usize = 8;
+const LONGEST_NUMBER_LIST: usize = 8;
+/// A page has no room for every column. It gets these, the headline figures, and the settings that vary.
+const ESSENTIAL: [&str; 19] = [
+    "step",
+    "players",
+    "set",
+    "nodes",
+    "depth",
+    "tc",
+    "games",
+    "positions",
+    "wins",
+    "draws",
+    "losses",
+    "elo",
+    "elo_low",
+    "elo_high",
+    "verdict",
+    "verify.elo",
+    "verify.elo_low",
+    "verify.elo_high",
+    "odds",
+];
+
+#[derive(Default)]
+struct Row {
+    cells: Map<String, Value>,
+    /// The columns that say what was run, and those that hold its headline figures.
+    settings: Vec<String>,
+    headline: Vec<String>,
+}
+
+pub(crate) struct Tidy {
+    pub(crate) sheet: Sheet,
+    /// The columns that a page has room for.
+    pub(crate) essential: Vec<String>,
+    /// What else could have a row each.
+    pub(crate) lists: BTreeSet<String>,
+}
+
+/// With a row for each of the `items`: steps, the averages of grids, or a list in the steps' summaries.
+pub(crate) fn of(folders: &[impl AsRef<Path>], items: &str) -> Result<Tidy> {
+    let (mut rows, mut lists) = (Vec::new(), BTreeSet::new());
+    for run in Finished::read_all(folders)? {
+        lists.extend(run.found.grids.first().map(|_| AVERAGES.to_owned()));
+        rows.extend(averages(&run).filter(|_| items == AVERAGES));
+        for (index, summary) in run.found.steps.iter().enumerate().take(run.experiment.steps.len())
+        {
+            let Value::Object(figures) = json!(summary) else { continue };
+            lists.extend(figures.iter().filter(|it| it.1[0].is_object()).map(|it| it.0.clone()));
+            if items == STEPS {
+                rows.push(Row::of_step(&run, index).with_figures(figures, summary));
+            } else if let Some(Value::Array(list)) = figures.get(items) {
+                let objects = list.iter().filter(|it| it.is_object());
+                rows.extend(objects.map(|it| Row::of_step(&run, index).with_item(it)));
+            }
+        }
+    }
+    if rows.is_empty() {
+        return Err(Diagnostic::unknown(
+            "list",
+            items,
+            lists.iter().map(|it| &it[..]).chain([STEPS]),
+        ));
+    }
+    let varies =
+        |column: &str| rows.iter().any(|it| it.cells.get(column) != rows[0].cells.get(column));
+    let is_essential = |column: &String| {
+        ESSENTIAL.contains(&&column[..])
+            || rows.iter().any(|row| row.headline.contains(column))
+            || rows.iter().any(|row| row.settings.contains(column)) && varies(column)
+    };
+    let sheet = Sheet::new(rows.iter().map(|row| &row.cells));
+    let essential = sheet.columns().iter().filter(|it| is_essential(it)).cloned().collect();
+    Ok(Tidy { sheet, essential, lists })
+}
+
+fn averages(run: &Finished) -> impl Iterator<Item = Row> {
+    let rows = run.found.grids.iter().flat_map(|grid| grid.rows.iter().map(move |row| (grid, row)));
+    rows.flat_map(move |(grid, row)| {
+        row.figures.iter().map(move |figure| {
+            let mut cells = Row::default();
+            cells.add_settings(&json!({ "run": run.name, "step": grid.name }));
+            cells.add_settings(&json!(row.values));
+            cells.add_settings(&json!({ "seeds": row.steps.len() }));
+            cells.with_item(&json!(figure))
+        })
+    })
+}
+
+impl Row {
+    fn of_step(run: &Finished, index: usize) -> Self {
+        let (step, experiment) = (&run.experiment.steps[index], &run.experiment);
+        let mut row = Self::default();
+        row.add_settings(&json!({ "run": run.name, "step": step.name }));
+        if let Some(cell) = &step.cell {
+            row.add_settings(&json!({ "grid": cell.grid }));
+            row.add_settings(&json!(cell.values));
+        }
+        row.add_settings(&json!(step.task));
+        // A cell that follows a grid has the seed of its replicate already.
+        row.cells.entry("seed").or_insert(experiment.seed_of(index).into());
+        row.add_settings(&json!({ "edition": experiment.setup.edition }));
+        row.settings.extend(experiment.only_step().map(|_| "seed".into()));
+        row
+    }
+
+    fn add_settings(&mut self, settings: &Value) {
+        for (column, value) in flattened("", settings) {
+            self.settings.push(column.clone());
+            self.cells.insert(column, value);
+        }
+    }
+
+    /// A setting of the same name stays, as `asked.NAME`, if the figure turned out otherwise.
+    fn add_figure(&mut self, column: String, value: Value) {
+        let asked = self.cells.insert(column.clone(), value.clone()).filter(|it| *it != value);
+        self.cells.extend(asked.map(|asked| (format!("asked.{column}"), asked)));
+    }
+
+    fn with_figures(mut self, figures: Map<String, Value>, summary: &Summary) -> Self {
+        for (column, value) in flattened("", &figures.into()) {
+            if !ABOUT_THE_SUMMARY.contains(&column.trim_start_matches("verify.")) {
+                self.add_figure(column, value);
+            }
+        }
+        let own = Some(summary.findings.quantities()).filter(|it| it.len() <= MOST_QUANTITIES);
+        for Quantity { name, value, low, high, .. } in
+            own.into_iter().flatten().filter(|it| it.name != ELO)
+        {
+            for (end, figure) in [("", value), ("_low", low), ("_high", high)] {
+                self.headline.push(format!("{name}{end}"));
+                self.add_figure(format!("{name}{end}"), figure.into());
+            }
+        }
+        self
+    }
+
+    fn with_item(mut self, item: &Value) -> Self {
+        for (column, value) in flattened("", item) {
+            self.headline.push(column.clone());
+            self.add_figure(column, value);
+        }
+        self
+    }
+}
+
+/// The cells in `value`. A key within a key follows it after a dot, and a plain list is one text.
+fn flattened(path: &str, value: &Value) -> Vec<(String, Value)> {
+    let cell = match value {
+        Value::Object(keys) => {
+            let under =
+                |key: &String| if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
+            return keys.iter().flat_map(|(key, value)| flattened(&under(key), value)).collect();
+        }
+        Value::Null => None,
+        Value::Array(items) => {
+            let text = |item: &Value| match item {
+                Value::String(text) => Some(text.clone()),
+                Value::Number(number) if items.len() <= LONGEST_NUMBER_LIST => {
+                    Some(number.to_string())
+                }
+                _ => None,
+            };
+            let texts: Option<Vec<String>> = items.iter().map(text).collect();
+            texts.filter(|it| !it.is_empty()).map(|it| it.join("; ").into())
+        }
+        scalar => Some(scalar.clone()),
+    };
+    cell.map(|cell| (path.to_owned(), cell)).into_iter().collect()
+}
