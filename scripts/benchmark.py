@@ -10,10 +10,10 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import engine, fits, games, logs
+from benchmarks import engine, fits, games, logs, tuning
 from benchmarks.calibration import fits as fit_claims
 from benchmarks.calibration import games as game_claims
-from benchmarks.calibration import ideas, terms
+from benchmarks.calibration import ideas, studies, terms
 from benchmarks.measure import Bench, Figure
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
@@ -31,6 +31,8 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "calibration-games": game_claims.measure,
     "calibration-try": ideas.measure,
     "calibration-discover": terms.measure,
+    "calibration-studies": studies.measure,
+    "spsa": tuning.against_spsa,
     "discover": terms.strength,
     "shuffled": fit_claims.unseen_games,
     "misprint": ideas.repair,

@@ -67,11 +67,10 @@ impl<'a> Executor<'a> {
             };
             // A cell gets one line, and its grid is shown whole at the end.
             let summary = self.part(&step, &folder, &mut outputs)?;
-            self.audience.announce(&Section::saying(format!(
-                "{}: {}",
-                step.name,
-                summary.headline()
-            )));
+            let first =
+                summary.quantities().first().map(|it| format!("{} {}", it.title(), it.text()));
+            let found = first.unwrap_or_else(|| summary.headline());
+            self.audience.announce(&Section::saying(format!("{}: {found}", step.name)));
             steps.push(summary);
             if experiment.begins_typed_step(index + 1) {
                 let grid = Grid::new(grid, experiment, &steps, path)?;

@@ -18,14 +18,10 @@ const ABOUT_THE_SUMMARY: [&str; 6] =
 /// A step with more has them in a list of its own.
 const MOST_QUANTITIES: usize = 8;
 const LONGEST_NUMBER_LIST: usize = 8;
-/// A page has no room for every column. It gets these, the headline figures, and the settings that vary.
-const ESSENTIAL: [&str; 19] = [
-    "step",
-    "players",
-    "set",
-    "nodes",
-    "depth",
-    "tc",
+/// A page has no room for every column. It gets these settings and any that vary,
+const MAIN_SETTINGS: [&str; 7] = ["step", "players", "set", "nodes", "depth", "tc", "odds"];
+/// and then these figures and the headline ones.
+const MAIN_FIGURES: [&str; 12] = [
     "games",
     "positions",
     "wins",
@@ -38,7 +34,6 @@ const ESSENTIAL: [&str; 19] = [
     "verify.elo",
     "verify.elo_low",
     "verify.elo_high",
-    "odds",
 ];
 
 #[derive(Default)]
@@ -82,16 +77,27 @@ pub(crate) fn of(folders: &[impl AsRef<Path>], items: &str) -> Result<Tidy> {
             lists.iter().map(|it| &it[..]).chain([STEPS]),
         ));
     }
-    let varies =
-        |column: &str| rows.iter().any(|it| it.cells.get(column) != rows[0].cells.get(column));
-    let is_essential = |column: &String| {
-        ESSENTIAL.contains(&&column[..])
-            || rows.iter().any(|row| row.headline.contains(column))
-            || rows.iter().any(|row| row.settings.contains(column)) && varies(column)
+    let whole = Sheet::new(rows.iter().map(|row| &row.cells));
+    let is_setting = |column: &String| rows.iter().any(|row| row.settings.contains(column));
+    let (settings, figures): (Vec<String>, Vec<_>) =
+        whole.columns().iter().cloned().partition(is_setting);
+    let sheet = whole.select(&[&settings[..], &figures].concat())?;
+    Ok(Tidy { essential: essential(&rows, &settings, &sheet), sheet, lists })
+}
+
+fn essential(rows: &[Row], settings: &[String], sheet: &Sheet) -> Vec<String> {
+    let varies = |column: &String| {
+        let mut cells = rows.iter().filter_map(|row| row.cells.get(column));
+        cells.next().is_some_and(|first| cells.any(|it| it != first))
     };
-    let sheet = Sheet::new(rows.iter().map(|row| &row.cells));
-    let essential = sheet.columns().iter().filter(|it| is_essential(it)).cloned().collect();
-    Ok(Tidy { sheet, essential, lists })
+    let settings = settings.iter().filter(|it| MAIN_SETTINGS.contains(&&it[..]) || varies(it));
+    let figures =
+        MAIN_FIGURES.iter().filter_map(|main| sheet.columns().iter().find(|it| it == main));
+    let is_headline = |column: &&String| rows.iter().any(|row| row.headline.contains(column));
+    // A list's items are named before their figures.
+    let (names, rest): (Vec<_>, Vec<_>) =
+        sheet.columns().iter().filter(is_headline).partition(|it| *it == "name");
+    settings.chain(names).chain(figures).chain(rest).cloned().collect()
 }
 
 fn averages(run: &Finished) -> impl Iterator<Item = Row> {

@@ -66,6 +66,9 @@ impl Quantity {
         let margin = self.mark().map_or(0.0, |mark| (mark.high - mark.low) / 2.0);
         let decimals =
             if margin > 0.0 { (1.0 - margin.log10().floor()).clamp(0.0, 4.0) } else { 0.0 };
-        interval_text([self.value, self.low, self.high], decimals as usize, self.is_elo())
+        // Rounded here, so that nothing shows as -0.
+        let scale = libm::pow(10.0, decimals);
+        let value = self.value.map(|it| if (it * scale).round() == 0.0 { 0.0 } else { it });
+        interval_text([value, self.low, self.high], decimals as usize, self.is_elo())
     }
 }

@@ -18,6 +18,10 @@ use crate::work::tally::Scoreboard;
 use crate::work::{ELO, Quantity, Summary};
 
 const MOST_NOTES: usize = 6;
+const SCATTER: &str = "Each seed has its own players, so the intervals allow for how those differ. With \
+    fewer than five seeds, that makes them wide.";
+const SHARED: &str = "The seeds may share their data or a bias, so an average is taken to be no surer \
+    than one seed.";
 
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Grid {
@@ -59,21 +63,21 @@ impl Grid {
                 Some(group) => group.1.push(finished),
                 None => groups.push((values, vec![finished])),
             }
-            let own: Vec<String> =
-                serde_json::from_value(json!(summary)["notes"].take()).unwrap_or_default();
-            for note in own {
-                notes.extend((!notes.contains(&note)).then_some(note));
-            }
+            let own = serde_json::from_value::<Vec<String>>(json!(summary)["notes"].take());
+            notes.extend(own.unwrap_or_default());
         }
+        let mut methods = Vec::new();
+        let row = |(values, cells): (toml::Table, Vec<Finished<'_>>)| {
+            let steps = cells.iter().map(|it| it.step.name.clone()).collect();
+            Ok(Row { values, steps, figures: average(&cells, experiment, run, &mut methods)? })
+        };
+        let rows = groups.into_iter().map(row).collect::<Result<_>>()?;
+        let mut notes: Vec<String> =
+            distinct(methods.iter().chain(&notes), |it| it).into_iter().cloned().collect();
         if notes.len() > MOST_NOTES {
             notes.truncate(MOST_NOTES);
             notes.push("The cells have more notes, in summary.json.".into());
         }
-        let row = |(values, cells): (toml::Table, Vec<Finished<'_>>)| {
-            let steps = cells.iter().map(|it| it.step.name.clone()).collect();
-            Ok(Row { values, steps, figures: average(&cells, experiment, run)? })
-        };
-        let rows = groups.into_iter().map(row).collect::<Result<_>>()?;
         Ok(Self { name: name.to_owned(), rows, notes })
     }
 
@@ -82,7 +86,13 @@ impl Grid {
     }
 }
 
-fn average(cells: &[Finished<'_>], experiment: &Experiment, run: &Path) -> Result<Vec<Quantity>> {
+/// Adds to `notes` why an interval is wider than one might expect.
+fn average(
+    cells: &[Finished<'_>],
+    experiment: &Experiment,
+    run: &Path,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Quantity>> {
     let each: Vec<Vec<Quantity>> = cells.iter().map(|it| it.summary.quantities()).collect();
     let (task, mut uses) = (&cells[0].step.task, cells[0].step.task.clone());
     let inputs: Vec<String> = uses.uses().inputs().into_iter().map(|it| it.1.clone()).collect();
@@ -90,11 +100,11 @@ fn average(cells: &[Finished<'_>], experiment: &Experiment, run: &Path) -> Resul
         let step = experiment.steps.iter().find(|step| step.name == *name);
         step.and_then(|it| it.cell.as_ref()).is_some_and(|cell| cell.values.contains_key(SEED))
     };
-    let inherits_seed = task.sets().iter().chain(&inputs).any(is_seeded_cell);
+    let has_own_sets = task.sets().iter().any(is_seeded_cell);
     if cells.len() == 1 || each[0].is_empty() {
         return Ok(each[0].clone());
     }
-    if task.traits().is_divisible && task.players().len() == 2 && !inherits_seed {
+    if task.traits().is_divisible && task.players().len() == 2 && !has_own_sets {
         return pooled(cells, run).map(|elo| vec![elo]);
     }
     // A book or a file of data may give every seed the same evidence.
@@ -108,8 +118,10 @@ fn average(cells: &[Finished<'_>], experiment: &Experiment, run: &Path) -> Resul
         };
         let replicates = Replicates {
             are_independent: has_own_games && first.is_elo(),
-            may_differ: inherits_seed || task.traits().makes_set && first.is_elo(),
+            may_differ: has_own_sets || task.traits().makes_set && first.is_elo(),
         };
+        notes.extend(replicates.may_differ.then(|| SCATTER.into()));
+        notes.extend((!replicates.are_independent).then(|| SHARED.into()));
         let figures: Option<Vec<_>> = each.iter().map(figure).collect();
         let [value, low, high] = figures.map_or([None; 3], |it| replicates.mean(&it).map(Some));
         Quantity { value, low, high, ..first.clone() }
@@ -129,4 +141,16 @@ fn pooled(cells: &[Finished<'_>], run: &Path) -> Result<Quantity> {
         board.end_log();
     }
     Ok(Quantity::of_elo(ELO, &board.duel().results.estimate()))
+}
+
+/// The first of the `items` that have each `key`.
+fn distinct<'a, T, K: PartialEq>(
+    items: impl Iterator<Item = &'a T>,
+    key: fn(&T) -> &K,
+) -> Vec<&'a T> {
+    let mut firsts: Vec<&T> = Vec::new();
+    for item in items {
+        firsts.extend(firsts.iter().all(|it| key(it) != key(item)).then_some(item));
+    }
+    firsts
 }

@@ -1,9 +1,9 @@
 //! A grid in one sentence, one table and one chart, however many cells it has.
 
-use super::{Grid, Row};
+use super::{Grid, Row, distinct};
 use crate::base::count;
-use crate::base::words::{capitalised, plural};
-use crate::run::experiment::Cell;
+use crate::base::words::{self, capitalised, plural};
+use crate::run::experiment::{Cell, SEED};
 use crate::view::chart::{self, Figure, Forest, Line, MOST_SERIES, Mark, Plot, Series};
 use crate::view::{Section, Table};
 use crate::work::{Quantity, Summary};
@@ -14,8 +14,10 @@ const MOST_COLUMNS: usize = 5;
 impl Grid {
     /// `steps` include its cells.
     pub(in crate::run) fn section(&self, steps: &[Summary]) -> Section {
+        let keys = Some(words::list(&self.keys(), MOST_COLUMNS)).filter(|it| !it.is_empty());
         let subject = self.subject(steps).map(|it| format!(": {it}")).unwrap_or_default();
-        let mut section = Section::new(format!("The grid {}{subject}", self.name));
+        let mut section =
+            Section::new(format!("{}{subject}, by {}", self.name, keys.unwrap_or(SEED.into())));
         section.finding = self.sentence(steps);
         let (table, is_whole) = self.table();
         section.table(table);
@@ -186,16 +188,4 @@ impl Row {
         let words = values.map(|(key, value)| format!("{key} = {}", Cell::text_of(value, " and ")));
         words.reduce(|a, b| format!("{a}, {b}")).unwrap_or("Mean".into())
     }
-}
-
-/// The first of the `items` that have each `key`.
-fn distinct<'a, T, K: PartialEq>(
-    items: impl Iterator<Item = &'a T>,
-    key: fn(&T) -> &K,
-) -> Vec<&'a T> {
-    let mut firsts: Vec<&T> = Vec::new();
-    for item in items {
-        firsts.extend(firsts.iter().all(|it| key(it) != key(item)).then_some(item));
-    }
-    firsts
 }

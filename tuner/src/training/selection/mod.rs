@@ -83,7 +83,7 @@ impl FitOptions {
             };
             is_settled = is_settled || records.any(|record| note(&record));
         }
-        let advice = "(a log has tags only if it was imported after release 1)";
+        let advice = "(no game has a value for it; an import by release 1 kept no tags)";
         let unknown = |name| Diagnostic::unknown("tag", name, &known).advise(advice);
         wanted.first().map_or(Ok(()), |name| Err(unknown(name))).at_key("where")
     }

@@ -14,7 +14,8 @@ use crate::base::pattern::matching;
 use crate::games::parquet;
 
 /// In a format for reading.
-const SIGNIFICANT_FIGURES: i32 = 4;
+const SIGNIFICANT_FIGURES: f64 = 4.0;
+const MOST_DECIMALS: f64 = 6.0;
 
 pub(crate) struct Format {
     pub(crate) extension: &'static str,
@@ -124,11 +125,10 @@ impl Sheet {
 }
 
 fn rounded(number: f64) -> String {
-    let whole_digits =
-        if number == 0.0 { SIGNIFICANT_FIGURES } else { number.abs().log10().floor() as i32 + 1 };
-    let decimals =
-        if number.fract() == 0.0 { 0 } else { (SIGNIFICANT_FIGURES - whole_digits).clamp(0, 6) };
-    format!("{number:.*}", decimals as usize)
+    let whole_digits = number.abs().log10().floor() + 1.0;
+    let decimals = (SIGNIFICANT_FIGURES - whole_digits).clamp(0.0, MOST_DECIMALS);
+    let scale = libm::pow(10.0, decimals);
+    ((number * scale).round() / scale + 0.0).to_string()
 }
 
 #[cfg(test)]
