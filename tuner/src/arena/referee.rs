@@ -24,6 +24,8 @@ pub(crate) struct Rules {
     pub(crate) resign: ResignRule,
     pub(crate) draw: DrawRule,
     pub(crate) seed: u64,
+    /// For the record of every game.
+    pub(crate) tags: Vec<(String, String)>,
 }
 
 /// Gives each pair of games its own two players.
@@ -130,6 +132,7 @@ impl<'a> Referee<'a> {
             scores,
             result,
             termination,
+            tags: self.rules.tags.clone(),
             ..Record::of(&state.game, self.rules.variant)
         })
     }

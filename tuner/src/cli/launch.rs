@@ -13,8 +13,8 @@ use serde::Serialize;
 use super::narrator::Narrator;
 use super::{Output, screen};
 use crate::arena::{Engines, Shard, Transcript};
-use crate::base::count;
-use crate::base::words::printable;
+use crate::base::words::{plural, printable};
+use crate::base::{count, observer};
 use crate::run::stored::Steps;
 use crate::run::{self, Destination, Draft, Means, Slurm};
 use crate::view::{Section, terminal};
@@ -114,6 +114,14 @@ impl Common {
             draft = draft.in_edition(edition)?;
         }
         draft.header.seed = self.seed.map(i64::unsigned_abs).or(draft.header.seed);
+        let fixed = draft.steps_with_own_seeds();
+        if self.seed.is_some() && fixed > 0 {
+            let cause = format!("--seed does not reach {}", plural(fixed as u64, "step"));
+            observer::warn(&Diagnostic::new(
+                cause,
+                "a step's own `seed`, or its grid's, comes first",
+            ));
+        }
         draft.header.shard = playing.shard.or(draft.header.shard);
         let transcript = playing.engine_log.as_deref().filter(|_| !self.dry_run);
         transcript.map_or(Ok(()), files::check_no_run_owns)?;

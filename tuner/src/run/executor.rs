@@ -67,14 +67,11 @@ impl<'a> Executor<'a> {
             };
             // A cell gets one line, and its grid is shown whole at the end.
             let summary = self.part(&step, &folder, &mut outputs)?;
-            let first =
-                summary.quantities().first().map(|it| format!("{} {}", it.title(), it.text()));
-            let found = first.unwrap_or_else(|| summary.headline());
-            self.audience.announce(&Section::saying(format!("{}: {found}", step.name)));
+            self.audience.announce(&Grid::line_on(&summary));
             steps.push(summary);
             if experiment.begins_typed_step(index + 1) {
                 let grid = Grid::new(grid, experiment, &steps, path)?;
-                self.audience.announce(&grid.section(&steps));
+                self.audience.announce(&grid.section(&steps, true));
                 grids.push(grid);
             }
         }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::Draft;
 use crate::arena::{PlayerSpec, Shard};
+use crate::base::words::printable;
 use crate::work::difference::Difference;
 use crate::work::{Outputs, Setup, Step, Task, derived_seed, files, values_of};
 
@@ -62,6 +63,15 @@ impl NamedTask {
 }
 
 impl Cell {
+    /// Says that `fault` is in this cell.
+    pub(super) fn blame(&self, fault: Diagnostic) -> Diagnostic {
+        let values = self.values.iter().map(|(key, value)| format!("{key} = {value}"));
+        fault.advise(format!(
+            "(in the cell with {})",
+            printable(&values.collect::<Vec<_>>().join(", "))
+        ))
+    }
+
     /// Without quotes or brackets, and with this `joint` between the items of a list.
     pub(super) fn text_of(value: &toml::Value, joint: &str) -> String {
         match value {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Experiment;
-use super::experiment::describe_difference;
+use super::experiment::{NamedTask, describe_difference};
 use crate::work::files;
 
 impl Experiment {
@@ -16,7 +16,7 @@ impl Experiment {
         let (mut before, mut now) = (stored.values(), self.values());
         let kept = match self.places_of(stored) {
             Ok(kept) => kept,
-            Err(lost) => return Some(format!("a step `{lost}`, which this one lacks")),
+            Err(lost) => return Some(self.describe_loss(lost)),
         };
         // The old steps are compared in full, so none of them can use what was added.
         for table in ["sets", "inputs", "programs", "builds"] {
@@ -47,13 +47,25 @@ impl Experiment {
         })
     }
 
-    /// Where each step of `stored` is in this, or the name of one that is not.
-    fn places_of<'a>(&self, stored: &'a Self) -> Result<Vec<usize>, &'a str> {
+    /// Where each step of `stored` is in this, or else one that is not.
+    fn places_of<'a>(&self, stored: &'a Self) -> Result<Vec<usize>, &'a NamedTask> {
         if self.is_one_step() && stored.is_one_step() {
             return Ok(vec![0]);
         }
-        let place = |name: &'a str| self.steps.iter().position(|it| it.name == name).ok_or(name);
-        stored.steps.iter().map(|step| place(&step.name)).collect()
+        let place =
+            |old: &'a NamedTask| self.steps.iter().position(|it| it.name == old.name).ok_or(old);
+        stored.steps.iter().map(place).collect()
+    }
+
+    fn describe_loss(&self, lost: &NamedTask) -> String {
+        let axes = |step: &NamedTask| step.cell.as_ref().map_or(0, |cell| cell.values.len());
+        let typed = lost.grid().unwrap_or(&lost.name);
+        match self.steps.iter().any(|it| it.grid() == Some(typed) && axes(it) > axes(lost)) {
+            true => format!(
+                "fewer keys in the grid of `{typed}` (a finished grid can gain values, but no keys)"
+            ),
+            false => format!("a step `{}`, which this one lacks", lost.name),
+        }
     }
 }
 

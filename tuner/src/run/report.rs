@@ -48,7 +48,7 @@ pub(crate) fn of(folders: &[impl AsRef<Path>]) -> Result<Page> {
     let grids = |are_answers: bool| {
         runs.iter().flat_map(move |run| {
             run.found.grids().filter(move |it| it.1 == are_answers).map(move |(grid, _)| {
-                let mut section = grid.section(&run.found.steps);
+                let mut section = grid.section(&run.found.steps, are_answers);
                 section.title.insert_str(0, &name_of(run).map(|it| it + ": ").unwrap_or_default());
                 section
             })

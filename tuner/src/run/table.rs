@@ -21,7 +21,7 @@ const LONGEST_NUMBER_LIST: usize = 8;
 /// A page has no room for every column. It gets these settings and any that vary,
 const MAIN_SETTINGS: [&str; 7] = ["step", "players", "set", "nodes", "depth", "tc", "odds"];
 /// and then these figures and the headline ones.
-const MAIN_FIGURES: [&str; 12] = [
+const MAIN_FIGURES: [&str; 15] = [
     "games",
     "positions",
     "wins",
@@ -31,6 +31,9 @@ const MAIN_FIGURES: [&str; 12] = [
     "elo_low",
     "elo_high",
     "verdict",
+    "total.elo",
+    "total.elo_low",
+    "total.elo_high",
     "verify.elo",
     "verify.elo_low",
     "verify.elo_high",
@@ -133,7 +136,12 @@ impl Row {
     fn add_settings(&mut self, settings: &Value) {
         for (column, value) in flattened("", settings) {
             self.settings.push(column.clone());
-            self.cells.insert(column, value);
+            // A `{word}` of a grid may also be the name of a setting.
+            if let Some(of_grid) =
+                self.cells.insert(column.clone(), value.clone()).filter(|it| *it != value)
+            {
+                self.add_settings(&json!({ "grid": { column: of_grid } }));
+            }
         }
     }
 

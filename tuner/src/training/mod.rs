@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 pub(crate) use audit::Audit;
+use audit::Dropped;
 use counterweight::eval::Extractor;
 use counterweight::input::{Diagnostic, Result};
 use counterweight::{Edition, Set};
@@ -132,7 +133,16 @@ fn load(request: &Request<'_>, filter: &Filter<'_>) -> Result<(Dataset, Audit)> 
             observer::warn(&Diagnostic::new(cause, "to make it count more, add ,weight=2"));
         }
     }
-    loader.finish()
+    let (data, audit) = loader.finish()?;
+    let has_chosen =
+        [Dropped::NotChosen, Dropped::NoTag].iter().any(|it| audit.dropped.contains_key(it));
+    if !options.conditions.is_empty() && !has_chosen {
+        observer::warn(&Diagnostic::new(
+            "--where leaves out no position",
+            "check that it says what you mean",
+        ));
+    }
+    Ok((data, audit))
 }
 
 fn explain(missing: Missing) -> Diagnostic {

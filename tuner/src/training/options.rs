@@ -37,7 +37,9 @@ pub(crate) struct FitOptions {
     pub(crate) share: Option<f64>,
 
     /// Use only the positions that meet this, such as 'WhiteElo >= 2600', 'Event ~ Linares' or
-    /// 'ply > 20'. It can ask of any tag, and of ply, phase and material. May be repeated
+    /// 'ply > 20'. It can ask of any tag; of ply and move; of phase, from 0 to 24 in the ending; of
+    /// material (both sides', in pawns), balance and imbalance; and of how many pieces, pawns, knights
+    /// and so on there are. May be repeated
     #[arg(long = "where", value_name = "CONDITION")]
     #[serde(rename = "where", skip_serializing_if = "Vec::is_empty")]
     pub(crate) conditions: Vec<Condition>,

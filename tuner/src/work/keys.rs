@@ -69,11 +69,6 @@ impl<'a, 'i> Keys<'a, 'i> {
         self.source.get(&Spanned::new(self.left.span(), DeValue::Table(own)))
     }
 
-    /// Lets these keys be left over.
-    pub(crate) fn excuse(&mut self, keys: &[String]) {
-        keys.iter().for_each(|key| _ = self.left.get_mut().remove(&key[..]));
-    }
-
     /// Refuses any key that was not taken.
     pub(crate) fn finish(self) -> Result<()> {
         let is_empty = |value: &DeValue<'_>| {

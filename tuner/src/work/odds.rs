@@ -6,6 +6,9 @@ use counterweight::chess::{Color, side_name};
 
 use crate::arena::{Handicap, Material};
 
+/// The tag of a game in such a match.
+pub(super) const ODDS: &str = "FixedSides";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Odds {
     /// The first player's.
@@ -18,6 +21,12 @@ pub(crate) struct Odds {
 impl Odds {
     pub(super) fn seats(self) -> [usize; 2] {
         if self.side == Color::White { [0, 1] } else { [1, 0] }
+    }
+
+    /// The same from White's side, so that whoever rates the games later knows.
+    pub(super) fn tag(self) -> (String, String) {
+        let [give, get] = self.handicap().unwrap_or_default().0;
+        (ODDS.into(), Self { side: Color::White, give, get }.to_string())
     }
 
     /// There is none if the openings are played as they are.

@@ -54,7 +54,7 @@ pub(crate) struct GameOptions {
     pub(crate) chess960: bool,
 
     /// A game is lost once both sides have scored it at least SCORE centipawns for MOVES moves
-    /// [default: 700,4]
+    /// [default: 700,4, or off at odds]
     #[arg(long, value_name = "SCORE,MOVES|off")]
     pub(crate) resign: Option<ResignRule>,
 

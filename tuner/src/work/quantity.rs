@@ -8,8 +8,9 @@ use crate::view::comparison::{Measure, Shape};
 use crate::view::interval_text;
 
 pub(crate) const ELO: &str = "Elo";
+pub(super) const GAIN: &str = "Elo over the start";
 
-/// If it has no value, one end of its 95% interval may still be known.
+/// If it has no value, one end of its 95% interval may still be known, or a range in which it is flat.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Quantity {
     pub(crate) name: String,
@@ -34,10 +35,15 @@ impl Quantity {
         Self { name: name.into(), unit: ELO.into(), value, low, high }
     }
 
+    /// The gain of a step that ends with the set that it began with.
+    pub(crate) fn no_gain() -> Self {
+        Self::new(GAIN, ELO, Mark::exact(0.0))
+    }
+
     pub(crate) fn all_in(Measure { unit, shape, .. }: Measure) -> Vec<Self> {
         let of_row = |row: Row| Some(Self::new(row.label, unit, (*row.marks.first()?)?));
         match shape {
-            Shape::One(row) => of_row(row).into_iter().collect(),
+            Shape::One(row) => of_row(Row { label: unit.into(), ..row }).into_iter().collect(),
             Shape::Rows(rows) => rows.into_iter().filter_map(of_row).collect(),
             Shape::Curve(name, series) => {
                 let of_point = |(at, mark)| Self::new(format!("{name} {at}"), unit, mark);
@@ -63,6 +69,9 @@ impl Quantity {
 
     /// With as many decimals as its interval warrants.
     pub(crate) fn text(&self) -> String {
+        if let (None, Some(low), Some(high)) = (self.value, self.low, self.high) {
+            return format!("flat from {low} to {high}");
+        }
         let margin = self.mark().map_or(0.0, |mark| (mark.high - mark.low) / 2.0);
         let decimals =
             if margin > 0.0 { (1.0 - margin.log10().floor()).clamp(0.0, 4.0) } else { 0.0 };

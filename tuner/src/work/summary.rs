@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::corrections::CORRECTIONS;
 use super::files::SUMMARY;
+use super::quantity::GAIN;
 use super::tally::GamesSummary;
 use super::{Claim, Quantity};
 use crate::base::input::{check_format, failed_to};
@@ -162,8 +163,7 @@ impl Summary {
     /// The Elo of any closing match, and then its own.
     pub(crate) fn quantities(&self) -> Vec<Quantity> {
         let verified = self.findings.verification().and_then(|it| it.findings.duel.as_ref());
-        let verified =
-            verified.map(|it| Quantity::of_elo("Elo over the start", &it.rating.estimate));
+        let verified = verified.map(|it| Quantity::of_elo(GAIN, &it.rating.estimate));
         verified.into_iter().chain(self.findings.quantities()).collect()
     }
 

@@ -3,10 +3,14 @@
 import shutil
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
+import chess
 from playwright.sync_api import sync_playwright
 
 MEN = "[...document.querySelectorAll('#squares use')].map(it => it.outerHTML).join()"
+CUT_OFF = """[...document.querySelectorAll('td, th')].filter(it =>
+    it.getBoundingClientRect().right > innerWidth || it.scrollWidth > it.clientWidth + 1).length"""
 hostile = Path("run/report.html")
 chromium = shutil.which("chromium")
 assert chromium, "Chromium is not on the PATH"
@@ -26,6 +30,7 @@ with sync_playwright() as playwright:
             assert page.evaluate("getComputedStyle(document.body).backgroundColor").startswith(
                 paper
             )
+            assert page.evaluate(CUT_OFF) == 0, file
             assert "NaN" not in page.content() and not faults, (file, faults)
 
         assert sys.argv[1] in page.locator(".finding").inner_text()
@@ -38,3 +43,11 @@ with sync_playwright() as playwright:
         assert page.evaluate(MEN) == start
         page.click("#scores")
         assert page.evaluate(MEN) != start and not faults, faults
+        page.locator("#moves a").nth(2).click()
+        assert page.locator("#moves .current").inner_text() in page.locator("#move").inner_text()
+        board = chess.Board(page.locator("#fen").inner_text())
+        assert len(board.piece_map()) == page.locator("#squares use").count()
+        assert page.locator("#coordinates").text_content() == "abcdefgh12345678"
+        with page.expect_download() as saved:
+            page.locator(".save").first.click()
+        assert ElementTree.parse(saved.value.path()).getroot().tag.endswith("}svg")

@@ -13,7 +13,7 @@ step = [
 "#;
 
 /// A run of each kind, in the order in which they can be made.
-const RUNS: [&str; 13] = [
+const RUNS: [&str; 16] = [
     "run steps.toml",
     "selfplay rogers --games 20 --nodes 40",
     "import games.pgn",
@@ -27,6 +27,9 @@ const RUNS: [&str; 13] = [
     "sweep rival material.knight --values 100,500 --games 2 --nodes 40",
     "try rogers --base rival --selfplay-games 20 --games 2 --nodes 40",
     "discover rival --rounds 1 --games 20 --nodes 40 --terms 1 --no-catalogue --test-games 2",
+    "ablate rival --together --games 4 --nodes 40",
+    "attribute rival rogers --games 6 --nodes 40",
+    "sweep rival --range material.knight=100..500 --games 6 --nodes 40",
 ];
 
 fn with_steps() -> Sandbox {
@@ -61,7 +64,11 @@ fn each_edit_of_each_file_of_each_kind_of_run_is_noticed() {
     let schema = sandbox.json("schema experiment");
     for kind in schema["definitions"]["step"]["anyOf"].as_array().unwrap() {
         let kind = kind["properties"]["kind"]["const"].as_str().unwrap();
-        let command = if kind == "propose" { "discover" } else { kind };
+        let command = match kind {
+            "propose" => "discover",
+            "randomised" => "attribute",
+            _ => kind,
+        };
         assert!(RUNS.iter().any(|line| line.starts_with(command)), "no run of {kind} is edited");
     }
 

@@ -73,6 +73,10 @@ fn pages_work_in_a_browser() {
     for (number, run) in finished_runs().iter().enumerate() {
         sandbox.json(&format!("report '{run}' --out {number}.html"));
     }
+    let players =
+        "modern gnu1987 gnu1987-tuned textbook chessmate chessmate-printed rogers rival pst";
+    sandbox.json(&format!("tournament {players} --games 2 --nodes 9 --out league"));
+    sandbox.json("report league --out league.html");
     sandbox.python("browse.py", &[HOSTILE]);
 }
 

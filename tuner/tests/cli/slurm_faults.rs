@@ -6,12 +6,17 @@ use crate::sandbox::{Sandbox, printed_by};
 
 const MATCH: &str = "match rogers rival --games 8 --nodes 20";
 
-fn on_cluster(settings: &str, flags: &str) -> (Sandbox, Output) {
+fn with_mock() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("mock.sh", include_str!("mock_slurm.sh"));
     printed_by(&mut sandbox.shell(
         "mkdir bin alive; for it in sbatch squeue scancel scontrol; do install mock.sh bin/$it; done",
     ));
+    sandbox
+}
+
+fn on_cluster(settings: &str, flags: &str) -> (Sandbox, Output) {
+    let sandbox = with_mock();
     let line = format!("{MATCH} --slurm --tasks 2 --out there {flags}");
     let script = format!("{settings} CLUSTER=$PWD PATH=$PWD/bin:$PATH tuner {line}");
     let output = sandbox.shell(&script).output().unwrap();
@@ -66,4 +71,23 @@ fn a_failed_question_is_asked_again_and_a_failed_cancellation_is_told() {
     let warnings = String::from_utf8_lossy(&output.stderr);
     let told = ["standby mode", "scancel --name counterweight-"];
     assert!(output.status.success() && told.iter().all(|it| warnings.contains(it)), "{warnings}");
+}
+
+#[test]
+fn randomised_games_odds_and_grids_come_out_as_on_one_machine() {
+    let sandbox = with_mock();
+    sandbox.write(
+        "study.toml",
+        "step = [
+            { kind = 'ablate', set = 'rival', together = true, games = 12, nodes = 9 },
+            { kind = 'sweep', players = ['pst'], range = ['material.rook=1..900'], games = 6, nodes = 9, verify_games = 0 },
+            { kind = 'match', players = ['pst', 'pst'], give = 'pawn', games = 5, nodes = 9, grid = { seed = [7] } },
+        ]",
+    );
+    let line =
+        "CLUSTER=$PWD PATH=$PWD/bin:$PATH tuner run study.toml --slurm --tasks 2 --out there";
+    printed_by(&mut sandbox.shell(line));
+    sandbox.json("run study.toml --out here");
+    assert_eq!(sandbox.read("there/summary.json"), sandbox.read("here/summary.json"));
+    assert_eq!(sandbox.read("calls").matches("sbatch").count(), 3);
 }

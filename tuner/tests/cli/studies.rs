@@ -17,13 +17,13 @@ squares = "own.pieces & edge"
 weight = 150
 "#;
 
-fn with_mine() -> Sandbox {
+pub(crate) fn with_mine() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("mine.toml", MINE);
     sandbox
 }
 
-fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+pub(crate) fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
     list.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()
 }
 

@@ -1,6 +1,6 @@
 //! What each of many changes costs, from games in which the players had them at random.
 
-use super::regression::{Regression, Trial};
+use super::regression::{Regression, Trial, VAGUE};
 use super::significance::{holm, p_value};
 use super::{Estimate, score_at};
 use crate::math::matrix::dot;
@@ -21,7 +21,7 @@ pub(crate) struct Factorial<'a> {
 impl<'a> Factorial<'a> {
     pub(crate) fn new(trials: &'a [Trial], factors: usize) -> Self {
         let trials: Vec<&Trial> = trials.iter().collect();
-        Self { main: Regression::fit(&trials, factors, losses), trials, factors }
+        Self { main: Regression::fit(&trials, &vec![VAGUE; factors], losses), trials, factors }
     }
 
     /// The Elo that each change loses, on average over what else was changed.
@@ -48,10 +48,11 @@ impl<'a> Factorial<'a> {
         found.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
         found.truncate(MOST_INTERACTIONS);
 
-        let joint = Regression::fit(&self.trials, self.factors + found.len(), |levels| {
-            let both = found.iter().map(|&at| levels[pairs[at][0]] * levels[pairs[at][1]]);
-            losses(&levels.iter().copied().chain(both).collect::<Vec<_>>())
-        });
+        let joint =
+            Regression::fit(&self.trials, &vec![VAGUE; self.factors + found.len()], |levels| {
+                let both = found.iter().map(|&at| levels[pairs[at][0]] * levels[pairs[at][1]]);
+                losses(&levels.iter().copied().chain(both).collect::<Vec<_>>())
+            });
         let estimates = (self.factors..).map(|at| joint.estimate(&joint.unit(at)));
         let interactions = found.iter().map(|&at| pairs[at]).zip(estimates);
         interactions.filter(|(_, estimate)| estimate.sign().is_some()).collect()

@@ -5,8 +5,10 @@ use super::{ELO_PER_LOGIT, Estimate, Z_95};
 use crate::base::random::Stream;
 use crate::math::matrix::{Cholesky, Symmetric, dot};
 
-/// Of a prior on each coefficient, 700 Elo wide. It keeps one finite if a side scored every point.
-const PRIOR_PRECISION: f64 = 1.0 / 16.0;
+/// A prior, in Elo, that only keeps a coefficient finite when one side has scored every point.
+pub(super) const VAGUE: f64 = 700.0;
+/// The variance of a pair's score, as a share of one game's with no draws. It weighs the priors.
+const DISPERSION: f64 = 0.35;
 /// Imagined pairs of the largest variance, so that a few level ones do not pass for certainty.
 const CAUTIOUS_PAIRS: f64 = 4.0;
 const MOST_STEPS: usize = 50;
@@ -43,20 +45,25 @@ impl Observation {
 }
 
 impl Regression {
-    /// A player's Elo is taken to be a weighted sum of the `size` `features` of its levels.
+    /// A player's Elo is taken to be a weighted sum of the first `features` of its levels. Each weight
+    /// has one of the `priors`: its standard deviation around 0.
     pub(super) fn fit(
         trials: &[&Trial],
-        size: usize,
+        priors: &[f64],
         features: impl Fn(&[f64]) -> Vec<f64>,
     ) -> Self {
+        let precision = |prior: &f64| DISPERSION * (ELO_PER_LOGIT / prior).powi(2);
+        let (size, precisions) = (priors.len(), priors.iter().map(precision).collect::<Vec<_>>());
         let observe = |trial: &&Trial| {
             let [first, second] = trial.levels.each_ref().map(|levels| features(levels));
-            let regressors = first.iter().zip(second).map(|(first, second)| first - second);
+            let regressors =
+                first.iter().zip(second).take(size).map(|(first, second)| first - second);
             Observation(regressors.enumerate().filter(|it| it.1 != 0.0).collect(), trial.score)
         };
         let observations: Vec<Observation> = trials.iter().map(observe).collect();
-        let (logits, hessian) = solve(&observations, size);
-        let degrees_of_freedom = observations.len() as f64 - size as f64;
+        let (logits, hessian) = solve(&observations, &precisions);
+        let unknowns = priors.iter().filter(|&&prior| prior >= VAGUE).count();
+        let degrees_of_freedom = observations.len() as f64 - unknowns as f64;
         let scale = (ELO_PER_LOGIT * t_95(degrees_of_freedom) / Z_95).powi(2);
 
         let mut covariance = Symmetric::zeros(size);
@@ -76,7 +83,7 @@ impl Regression {
             });
         }
         // The prior's pull counts as error too.
-        (0..size).for_each(|at| add_influence(&[(at, 1.0)], &|_| PRIOR_PRECISION));
+        (0..size).for_each(|at| add_influence(&[(at, 1.0)], &|_| DISPERSION * precisions[at]));
         Self { coefficients: logits.iter().map(|it| it * ELO_PER_LOGIT).collect(), covariance }
     }
 
@@ -126,12 +133,13 @@ impl Regression {
 }
 
 /// Newton's method. Returns the logits, and the Hessian there.
-fn solve(observations: &[Observation], size: usize) -> (Vec<f64>, Cholesky) {
+fn solve(observations: &[Observation], precisions: &[f64]) -> (Vec<f64>, Cholesky) {
+    let size = precisions.len();
     let (mut logits, mut factor) = (vec![0.0; size], Cholesky::default());
     for _ in 0..MOST_STEPS {
         let mut hessian = Symmetric::zeros(size);
-        (0..size).for_each(|at| hessian.add(at, at, PRIOR_PRECISION));
-        let mut gradient: Vec<f64> = logits.iter().map(|it| -PRIOR_PRECISION * it).collect();
+        (0..size).for_each(|at| hessian.add(at, at, precisions[at]));
+        let mut gradient: Vec<f64> = logits.iter().zip(precisions).map(|(a, b)| -a * b).collect();
         for observation in observations {
             let (residual, variance) = observation.miss(&logits);
             hessian.add_outer(&observation.0, variance);

@@ -6,7 +6,6 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{LONGEST_NAME, MOST_STEPS};
-use crate::base::hash;
 use crate::run::experiment::{Cell, SEED};
 
 type Typed<'i> = Spanned<DeValue<'i>>;
@@ -21,8 +20,6 @@ struct Coordinate<'i> {
     key: String,
     /// The step whose `grid` has the axis.
     origin: String,
-    /// Of the key and all its values. Two grids that agree in this are followed side by side.
-    axis: u64,
     typed: Typed<'i>,
     value: toml::Value,
 }
@@ -34,8 +31,6 @@ pub(super) struct Expanded<'i> {
     pub(super) name: String,
     pub(super) cell: Cell,
     pub(super) keys: Typed<'i>,
-    /// The keys of its grid that stand in its text as `{key}`. They need be no settings.
-    pub(super) variables: Vec<String>,
 }
 
 /// The grids so far, each with its name, and the name and place of each cell.
@@ -54,25 +49,30 @@ impl<'a, 'i> Grids<'a, 'i> {
         let mut shared = step.get_ref().as_table().cloned().unwrap_or_default();
         let grid = shared.remove("grid");
         let own_places = grid.map_or(Ok(vec![Vec::new()]), |grid| self.places(name, &grid))?;
+        let at_step = |fault| self.source.blame(step.span(), fault);
         let (mut cells, mut places) = (Vec::new(), Vec::new());
         for own in own_places {
-            let (keys, variables) = self.with_values(shared.clone(), &own)?;
-            for (place, mut keys) in
-                self.followed(name, own, keys).map_err(|it| self.source.blame(step.span(), it))?
-            {
+            let keys = self.with_values(shared.clone(), &own)?;
+            for (place, mut keys) in self.followed(name, own, keys).map_err(at_step)? {
                 if place.is_empty() {
                     return Ok(Vec::new());
                 }
-                let labels = labels(name, &place);
-                labels.iter().zip(&place).for_each(|(label, it)| _ = fill_in(&mut keys, label, it));
-                let values = labels.into_iter().zip(place.iter().map(|it| it.value.clone()));
-                let cell = Cell { grid: name.to_owned(), values: values.collect() };
-                let (name, variables) = (cell_name(&cell), variables.clone());
-                places.push((name.clone(), place));
+                for it in &place {
+                    fill_in(&mut keys, &format!("{}.{}", it.origin, it.key), it);
+                    fill_in(&mut keys, &it.key, it);
+                }
+                let cell = Cell { grid: name.to_owned(), values: labelled(name, &place, &shared) };
+                places.push((cell_name(&cell), place));
                 let keys = Spanned::new(step.span(), DeValue::Table(keys));
-                cells.push(Expanded { name, cell, keys, variables });
+                cells.push(Expanded { name: cell_name(&cell), cell, keys });
             }
-            check_size(cells.len()).map_err(|fault| self.source.blame(step.span(), fault))?;
+            check_size(cells.len()).map_err(at_step)?;
+        }
+        if cells.is_empty() {
+            return Err(at_step(Diagnostic::new(
+                "the grids that this step follows share a key, but no value of it",
+                "give them the same values; to try every combination, vary a `{word}` of its own in each",
+            )));
         }
         self.known.push((name.to_owned(), places));
         Ok(cells)
@@ -115,39 +115,28 @@ impl<'a, 'i> Grids<'a, 'i> {
         if let Some(at) = (0..values.len()).find(|&at| values[..at].contains(&values[at])) {
             return refuse(&items[at], format!("`{key}` has this value twice"), "list it once");
         }
-        let axis = hash::short(&[format!("{key} {values:?}").as_bytes()]);
         let coordinate = |(typed, value): (&Typed<'i>, _)| Coordinate {
             key: key.to_owned(),
             origin: origin.to_owned(),
-            axis,
             typed: typed.clone(),
             value,
         };
         Ok(items.iter().zip(values).map(coordinate).collect())
     }
 
-    /// The step's `keys` at one `place` of its own grid, and those of the grid's that are variables.
-    fn with_values(
-        &self,
-        mut keys: DeTable<'i>,
-        place: &Place<'i>,
-    ) -> Result<(DeTable<'i>, Vec<String>)> {
-        let mut variables = Vec::new();
+    /// The step's `keys` at one `place` of its own grid. A key of the grid that stands in the text as
+    /// `{key}` goes there, and any other is a setting.
+    fn with_values(&self, mut keys: DeTable<'i>, place: &Place<'i>) -> Result<DeTable<'i>> {
         for it @ Coordinate { key, typed, .. } in place {
-            let is_variable = fill_in(&mut keys, key, it);
-            variables.extend(is_variable.then(|| key.clone()));
-            match keys.get(&key[..]) {
-                None => {
-                    _ = keys.insert(Spanned::new(typed.span(), key.clone().into()), typed.clone())
-                }
-                Some(_) if is_variable => {}
-                Some(twin) => {
-                    let cause = format!("`{key}` is given both here and in the grid");
-                    return Err(self.source.blame(twin.span(), Diagnostic::new(cause, "keep one")));
-                }
+            let setting = Spanned::new(typed.span(), key.clone().into());
+            if !fill_in(&mut keys, key, it)
+                && let Some(twin) = keys.insert(setting, typed.clone())
+            {
+                let cause = format!("`{key}` is given both here and in the grid");
+                return Err(self.source.blame(twin.span(), Diagnostic::new(cause, "keep one")));
             }
         }
-        Ok((keys, variables))
+        Ok(keys)
     }
 
     /// The `keys` of the step of this `name`, once for each matching cell of the grids that they name.
@@ -183,14 +172,13 @@ fn check_size(cells: usize) -> Result<()> {
 }
 
 /// A `place` of the step of this `name`, with what it inherits, unless the two disagree on an axis.
-/// Of the step's own axes, only its seeds go side by side with inherited ones.
+/// Inherited axes of one key go side by side. Of the step's own, only its seeds do.
 fn joined<'i>(name: &str, place: &Place<'i>, inherited: &Place<'i>) -> Option<Place<'i>> {
-    let is_same =
-        |a: &Coordinate<'_>, b: &Coordinate<'_>| (&a.origin, a.axis) == (&b.origin, b.axis);
+    let is_same = |a: &Coordinate<'_>, b: &Coordinate<'_>| a.origin == b.origin && a.key == b.key;
     let mut added = Vec::new();
     for new in inherited {
         let is_parallel = |old: &&Coordinate<'_>| {
-            old.axis == new.axis
+            old.key == new.key
                 && (old.origin != name || old.key == SEED)
                 && inherited.iter().all(|it| !is_same(old, it))
         };
@@ -203,13 +191,18 @@ fn joined<'i>(name: &str, place: &Place<'i>, inherited: &Place<'i>) -> Option<Pl
     Some(place.iter().chain(added).cloned().collect())
 }
 
-/// The key of each coordinate, after its origin's name if an earlier one has that key too.
-fn labels(name: &str, place: &Place<'_>) -> Vec<String> {
-    let label = |(at, Coordinate { key, origin, .. }): (usize, &Coordinate<'_>)| {
-        let is_first = origin == name || place[..at].iter().all(|it| it.key != *key);
-        if is_first { key.clone() } else { format!("{origin}.{key}") }
+/// The values of `place` by key. An inherited key comes after its origin's name if the step of this
+/// `name` means something else by it: another axis, or one of the `keys` that it has typed.
+fn labelled(name: &str, place: &Place<'_>, keys: &DeTable<'_>) -> toml::Table {
+    let labelled = |(at, Coordinate { key, origin, value, .. }): (usize, &Coordinate<'_>)| {
+        let is_other = |own: &Typed<'_>| own.get_ref().as_str() != Some(&format!("{{{key}}}"));
+        let is_taken =
+            place[..at].iter().any(|it| it.key == *key) || keys.get(&key[..]).is_some_and(is_other);
+        let label =
+            if is_taken && origin != name { format!("{origin}.{key}") } else { key.clone() };
+        (label, value.clone())
     };
-    place.iter().enumerate().map(label).collect()
+    place.iter().enumerate().map(labelled).collect()
 }
 
 /// Calls `change` on each text in `value`, and says whether it changed any.
@@ -259,7 +252,7 @@ fn cell_name(Cell { grid, values }: &Cell) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     let mut name: String = whole.chars().map(plain).collect();
     // Some file systems take no heed of letter case.
-    if name != whole.replace('.', "_").to_lowercase() || name.len() > LONGEST_NAME {
+    if name != whole.replace(['.', ' '], "_").to_lowercase() || name.len() > LONGEST_NAME {
         name.truncate(LONGEST_NAME - HASH_DIGITS - 1);
         name += &format!("_{}", &blake3::hash(whole.as_bytes()).to_hex()[..HASH_DIGITS]);
     }

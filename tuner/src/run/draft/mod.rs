@@ -15,7 +15,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::experiment::{FORMAT, NamedTask};
+use super::experiment::{Cell, FORMAT, NamedTask, SEED};
 use crate::arena::Shard;
 use crate::base::hashed_file::HashedFile;
 use crate::base::input;
@@ -150,6 +150,15 @@ impl Draft {
         self.header.signature.is_some() && self.header.edition.is_none()
     }
 
+    /// The steps that take no heed of the experiment's seed.
+    pub(crate) fn steps_with_own_seeds(&self) -> usize {
+        let has_seeds = |cell: &Cell| cell.values.contains_key(SEED);
+        self.steps
+            .iter()
+            .filter(|it| it.seed.is_some() || it.cell.as_ref().is_some_and(has_seeds))
+            .count()
+    }
+
     /// For a typed file that names no edition.
     pub(crate) fn hint(&self) -> Option<String> {
         let Origin::File(source, _) = &self.origin else { return None };
@@ -187,6 +196,7 @@ impl Draft {
     /// Places `fault` at `key` of the step with this `index`, or else at the step.
     pub(super) fn blame(&self, index: usize, key: &str, fault: Diagnostic) -> Diagnostic {
         let Some(source) = self.source() else { return fault };
+        let fault = self.steps[index].cell.iter().fold(fault, |fault, cell| cell.blame(fault));
         let span = source.parse().ok().and_then(|document| {
             let typed = document.get_ref().get("step")?.get_ref().as_array()?;
             // A stored experiment lists the cells, where a typed one has their grid.
@@ -229,17 +239,14 @@ fn read(source: &Source) -> Result<(Header, Vec<NamedTask>)> {
         let name = name.unwrap_or_else(|| name_after(kind.traits.name, &taken));
         let cells = grids.expand(&name, step)?;
         if cells.is_empty() {
-            read.push(read_step(source, step, &[])?);
+            read.push(read_step(source, step)?);
         } else if is_taken(&name, &taken) {
             let fault = Diagnostic::new(format!("the name `{name}` is taken"), "choose another");
             return Err(source.blame(step.span(), fault));
         }
-        for Expanded { name, cell, keys, variables } in cells {
-            read.push(NamedTask {
-                name,
-                cell: Some(cell),
-                ..read_step(source, &keys, &variables)?
-            });
+        for Expanded { name, cell, keys } in cells {
+            let step = read_step(source, &keys).map_err(|fault| cell.blame(fault))?;
+            read.push(NamedTask { name, cell: Some(cell), ..step });
         }
         if read.len() > MOST_STEPS {
             let cause = format!("this is over the limit of {MOST_STEPS} steps");
@@ -262,13 +269,8 @@ fn read_kind(
     Entry::named(kind.get_ref()).map_err(|fault| source.blame(kind.span(), fault))
 }
 
-/// By hand, because serde's tagged enums forget where in the file a value was. The `variables` of its
-/// grid need not be keys.
-fn read_step(
-    source: &Source,
-    step: &Spanned<DeValue<'_>>,
-    variables: &[String],
-) -> Result<NamedTask> {
+/// By hand, because serde's tagged enums forget where in the file a value was.
+fn read_step(source: &Source, step: &Spanned<DeValue<'_>>) -> Result<NamedTask> {
     let mut keys = Keys::of(source, step);
     let kind = read_kind(source, step, &mut keys)?;
     let name = keys.take_checked("name", String::new(), checked_name)?;
@@ -276,7 +278,6 @@ fn read_step(
     // It is gone by now, but a misspelt key may be meant for it.
     keys.take_one::<IgnoredAny>("grid")?;
     let task = (kind.from_keys)(&mut keys)?;
-    keys.excuse(variables);
     keys.finish().map(|()| NamedTask { name, task, seed, cell })
 }
 

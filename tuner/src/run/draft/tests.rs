@@ -14,6 +14,15 @@ players = ["mine,name=A,nodes=10k,option.razoring=0", "rival,tc=40/2:30+1"]
 games = "2k"
 sprt = [0, 5]
 resign = "700,4"
+[[step]]
+kind = "sweep"
+players = ["{who},option.razoring=0"]
+range = ["material.rook=1..9.5"]
+grid = { who = ["mine", "pst"], seed = [1, 2], depth = [3] }
+[[step]]
+kind = "match"
+players = ["sweep", "{who}"]
+give = "2 pawns"
 [sets.mine.material]
 pawn = 100
 "#;

@@ -20,6 +20,7 @@ use crate::work::{ELO, Quantity, Summary};
 const MOST_NOTES: usize = 6;
 const SCATTER: &str = "Each seed has its own players, so the intervals allow for how those differ. With \
     fewer than five seeds, that makes them wide.";
+const REPEATS: &str = "Some games came again under another seed, and count once.";
 const SHARED: &str = "The seeds may share their data or a bias, so an average is taken to be no surer \
     than one seed.";
 
@@ -101,11 +102,12 @@ fn average(
         step.and_then(|it| it.cell.as_ref()).is_some_and(|cell| cell.values.contains_key(SEED))
     };
     let has_own_sets = task.sets().iter().any(is_seeded_cell);
-    if cells.len() == 1 || each[0].is_empty() {
+    let firsts = distinct(each.iter().flatten(), |it| &it.name);
+    if cells.len() == 1 || firsts.is_empty() {
         return Ok(each[0].clone());
     }
     if task.traits().is_divisible && task.players().len() == 2 && !has_own_sets {
-        return pooled(cells, run).map(|elo| vec![elo]);
+        return pooled(cells, run, notes).map(|elo| vec![elo]);
     }
     // A book or a file of data may give every seed the same evidence.
     let has_own_games = task.traits().plays_games
@@ -126,12 +128,12 @@ fn average(
         let [value, low, high] = figures.map_or([None; 3], |it| replicates.mean(&it).map(Some));
         Quantity { value, low, high, ..first.clone() }
     };
-    Ok(each[0].iter().map(mean).collect())
+    Ok(firsts.into_iter().map(mean).collect())
 }
 
 /// The same two players met in all the `cells`, so those are one match. A game that came twice counts
 /// once.
-fn pooled(cells: &[Finished<'_>], run: &Path) -> Result<Quantity> {
+fn pooled(cells: &[Finished<'_>], run: &Path, notes: &mut Vec<String>) -> Result<Quantity> {
     let names = PlayerSpec::names_of(&cells[0].step.task.players());
     let mut board = Scoreboard::of(names.iter().map(String::as_str));
     for cell in cells {
@@ -140,7 +142,9 @@ fn pooled(cells: &[Finished<'_>], run: &Path) -> Result<Quantity> {
         }
         board.end_log();
     }
-    Ok(Quantity::of_elo(ELO, &board.duel().results.estimate()))
+    let results = board.duel().results;
+    notes.extend((results.games() < board.games() as f64).then(|| REPEATS.into()));
+    Ok(Quantity::of_elo(ELO, &results.estimate()))
 }
 
 /// The first of the `items` that have each `key`.

@@ -12,21 +12,26 @@ const MOST_ROWS: usize = 30;
 const MOST_COLUMNS: usize = 5;
 
 impl Grid {
-    /// `steps` include its cells.
-    pub(in crate::run) fn section(&self, steps: &[Summary]) -> Section {
+    /// `steps` include its cells. A grid that only leads up to the answer gets no chart.
+    pub(in crate::run) fn section(&self, steps: &[Summary], is_answer: bool) -> Section {
         let keys = Some(words::list(&self.keys(), MOST_COLUMNS)).filter(|it| !it.is_empty());
         let subject = self.subject(steps).map(|it| format!(": {it}")).unwrap_or_default();
         let mut section =
             Section::new(format!("{}{subject}, by {}", self.name, keys.unwrap_or(SEED.into())));
         section.finding = self.sentence(steps);
         let (table, is_whole) = self.table();
-        section.table(table);
-        self.chart().into_iter().for_each(|figure| section.figure(figure));
+        if !self.quantities().is_empty() {
+            section.table(table);
+        }
+        if self.rows.iter().flat_map(|row| &row.figures).any(|it| it.low.or(it.high).is_none()) {
+            section.note("A ? stands where some seed gave no value: its curve was flat, or one side scored every point.");
+        }
+        self.chart().filter(|_| is_answer).into_iter().for_each(|figure| section.figure(figure));
         if !is_whole {
             section.note("This is a part. `tuner table --rows averages` gives all the figures.");
         }
-        if self.rows.len() > 1 {
-            section.note("Each interval holds by itself, and not among so many.");
+        if self.rows.len() > 1 && !self.quantities().is_empty() {
+            section.note("Each interval holds by itself. Of many, expect one in twenty to miss.");
         }
         section.notes(&self.notes);
         section
@@ -37,15 +42,25 @@ impl Grid {
         let subject = self.subject(steps).map(|it| format!(" ({it})")).unwrap_or_default();
         let averaged = self.seeds().map(|it| format!(", averaged over {it}")).unwrap_or_default();
         let start = format!("In the {cells} of {}{subject}{averaged}", self.name);
-        let Some(first) = self.quantities().first().copied() else {
-            return format!("{start}, no figure has an interval.");
+        let first = match &self.quantities()[..] {
+            [] => return format!("{start}, no figure has an interval."),
+            all if all.len() > MOST_COLUMNS => {
+                return format!("{start}, there are {} figures.", all.len());
+            }
+            all => all[0],
+        };
+        // A score of all or nothing has one bound, and lies beyond every value.
+        let size = |it: &Quantity| match (it.low, it.high) {
+            (Some(_), None) => it.value.or(Some(f64::INFINITY)),
+            (None, Some(_)) => it.value.or(Some(f64::NEG_INFINITY)),
+            _ => it.value,
         };
         let mut found: Vec<(&Row, &Quantity)> =
             self.rows.iter().filter_map(|row| Some((row, row.figure(&first.name)?))).collect();
-        let size = |it: &Quantity| it.value.or(it.low).or(it.high);
         found.retain(|it| size(it.1).is_some());
-        found
-            .sort_by(|a, b| size(a.1).partial_cmp(&size(b.1)).unwrap_or(std::cmp::Ordering::Equal));
+        found.sort_by(|a, b| {
+            size(a.1).unwrap_or_default().total_cmp(&size(b.1).unwrap_or_default())
+        });
         let at =
             |(row, figure): &(&Row, &Quantity)| format!("{} at {}", figure.text(), row.label(None));
         match &found[..] {
@@ -53,8 +68,19 @@ impl Grid {
                 format!("{start}, {} runs from {} to {}.", first.title(), at(least), at(most))
             }
             [only] if self.rows.len() > 1 => format!("{start}, {} is {}.", first.title(), at(only)),
-            _ => format!("{start}, {} is {}.", first.title(), first.text()),
+            [_] => format!("{start}, {} is {}.", first.title(), first.text()),
+            [] => format!("{start}, the games do not determine {}.", first.title()),
         }
+    }
+
+    /// What is said of one of its cells as that ends.
+    pub(in crate::run) fn line_on(cell: &Summary) -> Section {
+        let quantities =
+            Some(cell.quantities()).filter(|it| it.len() <= MOST_COLUMNS).unwrap_or_default();
+        let found = quantities
+            .first()
+            .map_or_else(|| cell.headline(), |it| format!("{} {}", it.title(), it.text()));
+        Section::saying(format!("{}: {found}", cell.name))
     }
 
     /// The title that all its cells have, if they have one.

@@ -127,11 +127,9 @@ impl work::Findings for Findings {
         let by_loss = "How much worse the results of held-out games are predicted without each, once the rest are fitted again.";
         let by_games = limits.as_ref().map(|limits| {
             if let Some(games) = self.games {
-                return format!(
-                    "What is lost without each, from {} at {limits} that serve for all. Each player \
-                     also lacked about a quarter of the others.",
-                    plural(games, "game")
-                );
+                let rest = " Each player also lacked about a quarter of the others.";
+                let rest = if ablations.len() > 1 { rest } else { "" };
+                return format!("What is lost without each, all from the same {} at {limits}.{rest}", plural(games, "game"));
             }
             let lengths = || ablations.iter().map(|it| it.played.games);
             let bound = if lengths().min() < lengths().max() { "up to " } else { "" };

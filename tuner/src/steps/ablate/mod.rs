@@ -23,6 +23,8 @@ use crate::work::{GameOptions, Job, Keys, Kind, Rehearsal, Setup, TestOptions, T
 /// That a player of `--together` lacks each thing. More would save games, but measure each thing in
 /// a player that is further from the whole one.
 const CHANCE: f64 = 0.25;
+const NOTE_ON_OPTIONS: &str = "An option that is named without a value is set to 0, or false. If the \
+    engine has it so already, it is worth nothing here: turn it on with ,option.NAME=true.";
 const WHOLE: &str = "whole";
 const WITHOUT: &str = "without";
 const SELFPLAY: &str = "selfplay";
@@ -159,6 +161,9 @@ impl Kind for Settings {
         if let Some(set) = &set {
             job.provide(WHOLE, set.clone());
             self.measure_losses(job, set, &candidates, &mut findings)?;
+        }
+        if set.is_none() && candidates.iter().any(|it| !it.name.contains('=')) {
+            findings.notes.push(NOTE_ON_OPTIONS.into());
         }
         let remove = |job: &mut Job<'_>, options: &[(String, String)]| {
             let remover = PlayerSpec { options: options.to_vec(), ..PlayerSpec::default() };

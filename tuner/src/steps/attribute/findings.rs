@@ -64,10 +64,13 @@ impl work::Findings for Findings {
             [only] => format!("{only} favours {player}"),
             _ => format!("{} favour {player}", words::list(found, MOST_NAMES)),
         };
+        let tried = match self.differences.len() {
+            1 => "Of their one difference".to_owned(),
+            all => format!("Of their {all} differences, and allowing for that number"),
+        };
         format!(
-            "{a} scores {} Elo against {b}. Of their {}, and allowing for that number, {}; {}.",
+            "{a} scores {} Elo against {b}. {tried}, {}; {}.",
             Row::of_elo("", &total.estimate).map(|row| row.text).unwrap_or_default(),
-            plural(self.differences.len() as u64, "difference"),
             list(&for_a, a),
             list(&for_b, b)
         )

@@ -49,6 +49,13 @@ impl work::Findings for Findings {
     fn verification(&self) -> Option<&Summary<GamesSummary>> {
         self.verify.as_ref()
     }
+
+    fn quantities(&self) -> Vec<work::Quantity> {
+        let is_unchanged = self.verify.is_none()
+            && self.baseline == Baseline::Set
+            && !self.rounds.iter().any(|round| round.kept);
+        is_unchanged.then(work::Quantity::no_gain).into_iter().collect()
+    }
 }
 
 impl Findings {

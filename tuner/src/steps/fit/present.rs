@@ -112,7 +112,11 @@ impl work::Findings for Findings {
             self.measures().into_iter().filter(|_| self.fit.weights.len() <= FEW_WEIGHTS);
         let gain =
             gain(&self.fit).map(|it| Quantity::new("held-out gain", "Percent of the loss", it.0));
-        measures.flat_map(Quantity::all_in).chain(gain).collect()
+        measures
+            .flat_map(Quantity::all_in)
+            .filter(|it| !it.name.starts_with("pawn,"))
+            .chain(gain)
+            .collect()
     }
 }
 

@@ -41,6 +41,11 @@ impl work::Findings for Findings {
     fn verification(&self) -> Option<&Summary<GamesSummary>> {
         self.verify.as_ref()
     }
+
+    fn quantities(&self) -> Vec<work::Quantity> {
+        let is_unchanged = self.verify.is_none() && self.kept() == 0;
+        is_unchanged.then(work::Quantity::no_gain).into_iter().collect()
+    }
 }
 
 impl Findings {

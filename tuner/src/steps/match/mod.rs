@@ -104,9 +104,13 @@ impl Kind for Settings {
     }
 
     fn complete(&mut self, edition: Edition) {
+        self.odds.complete();
+        if self.odds.odds().is_some() {
+            // The players' own idea of the odds would decide the games.
+            self.games.resign.get_or_insert_default();
+        }
         self.games.complete(edition);
         self.test.complete(edition);
-        self.odds.complete();
     }
 
     fn uses(&mut self) -> Uses<'_> {

@@ -31,6 +31,7 @@ use crate::work::{
 /// The regression's time grows with the square of the first, and its memory with the second.
 const MOST_FACTORS: usize = 400;
 const MOST_GAMES_TIMES_FACTORS: usize = 40_000_000;
+const FEWEST_GAMES_PER_FACTOR: u64 = 10;
 
 /// Play pairs of games between players that are drawn at random
 #[derive(Clone, Debug, Serialize, JsonSchema, clap::Args)]
@@ -191,7 +192,15 @@ impl Kind for Settings {
 
     fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
         let (plan, draw) = self.plan(job.setup, job.engines)?;
-        Ok(Findings { summary: job.play(&plan)?, trials: trials(&job.log(), &draw)? })
+        let (mut summary, trials) = (job.play(&plan)?, trials(&job.log(), &draw)?);
+        let needed = FEWEST_GAMES_PER_FACTOR * self.varied.factors.len() as u64;
+        if summary.games < needed {
+            summary.notes.push(format!(
+                "These are too few games to tell much. Play {} at least.",
+                count(needed)
+            ));
+        }
+        Ok(Findings { summary, trials })
     }
 }
 

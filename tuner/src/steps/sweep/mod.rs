@@ -170,4 +170,8 @@ impl work::Findings for Findings {
     fn measures(&self) -> Vec<Measure> {
         self.own().measures()
     }
+
+    fn quantities(&self) -> Vec<work::Quantity> {
+        self.own().quantities()
+    }
 }

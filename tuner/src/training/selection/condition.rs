@@ -23,6 +23,7 @@ const SIGNS: [(&str, Test); 13] = [
     (">", Test::Order(Ordering::is_gt)),
     ("~", Test::Contain(true)),
 ];
+const DATE_JOINTS: [char; 3] = ['.', '-', '/'];
 const QUOTES: [char; 2] = ['"', '\''];
 
 /// Comparisons joined by `and`, and those joined by `or`.
@@ -99,6 +100,8 @@ impl Comparison {
             return Err(malformed());
         }
         let value = unquoted.unwrap_or(value).to_lowercase();
+        check_value(name, test, &value)
+            .map_err(|cure| Diagnostic::new(format!("`{text}` cannot mean what it says"), cure))?;
         let third = PHASES.iter().position(|it| it.contains(&&value[..]));
         let field = match (Fact::named(name), number(&value), third, test) {
             (None, ..) => Field::Tag(name.to_owned()),
@@ -137,8 +140,8 @@ impl Comparison {
     /// A date is compared as far as the value goes, so that `Date = 1999` is the whole year.
     fn order_of(&self, name: &str, found: &str) -> Option<Ordering> {
         if name.to_lowercase().ends_with("date") {
-            let mut known = found.split(['.', '-', '/']);
-            for wanted in self.value.split(['.', '-', '/']) {
+            let mut known = found.split(DATE_JOINTS);
+            for wanted in self.value.split(DATE_JOINTS) {
                 let order = number(known.next()?)?.total_cmp(&number(wanted)?);
                 if order.is_ne() {
                     return Some(order);
@@ -151,6 +154,29 @@ impl Comparison {
             (Some(_), None, Test::Order(_)) | (None, Some(_), Test::Order(_)) => None,
             _ => Some(found.cmp(&self.value)),
         }
+    }
+}
+
+/// Refuses, with its cure, a value that would be compared with something other than was meant.
+fn check_value(name: &str, test: Test, value: &str) -> Result<(), &'static str> {
+    let is_year = |it: &str| it.len() == 4 && number(it).is_some();
+    match (&name.to_lowercase()[..], test) {
+        (_, Test::Contain(_)) if value.contains('|') => {
+            Err("~ takes plain text; join comparisons with `or` or `and`")
+        }
+        (_, Test::Contain(_)) => Ok(()),
+        ("result", _) if !["1-0", "0-1", "1/2-1/2"].contains(&value) => {
+            Err("a result is 1-0, 0-1 or 1/2-1/2")
+        }
+        ("phase", _) if number(value).is_some_and(|it| it > 0.0 && it < 1.0) => Err(
+            "the phase runs from 0 in the opening to 24 in the ending; or write `phase = ending`",
+        ),
+        (name, _)
+            if name.ends_with("date") && !value.split(DATE_JOINTS).next().is_some_and(is_year) =>
+        {
+            Err("write a date with its year first, as 2010 or 2010.01.31")
+        }
+        _ => Ok(()),
     }
 }
 
@@ -255,7 +281,10 @@ mod tests {
         {
             assert_eq!(holds(text), Ok(None), "{text}");
         }
-        for text in ["", "ply", "ply >", "> 3", "ply => 3", "ply > x", "ply ~ 3", "1 < ply < 9"] {
+        for text in ["", "ply", "ply >", "> 3", "ply => 3", "ply > x", "ply ~ 3", "1 < ply < 9"]
+            .into_iter()
+            .chain(["Result != draw", "Date > 1/1/2010", "phase < 0.5", "Event ~ a|b"])
+        {
             assert!(holds(text).is_err(), "{text}");
         }
     }

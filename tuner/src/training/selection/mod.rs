@@ -19,6 +19,7 @@ use super::audit::Dropped;
 use crate::base::fault::{AtKey, Fault};
 use crate::base::random::Stream;
 use crate::games::formats::games;
+use crate::games::parquet;
 use crate::games::record::Record;
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema, clap::ValueEnum)]
@@ -83,7 +84,10 @@ impl FitOptions {
             };
             is_settled = is_settled || records.any(|record| note(&record));
         }
-        let advice = "(no game has a value for it; an import by release 1 kept no tags)";
+        let advice = match files.iter().any(|file| parquet::is_parquet(file)) {
+            true => "(no game has a value for it; an import by release 1 kept no tags)",
+            false => "(no game has a value for it)",
+        };
         let unknown = |name| Diagnostic::unknown("tag", name, &known).advise(advice);
         wanted.first().map_or(Ok(()), |name| Err(unknown(name))).at_key("where")
     }

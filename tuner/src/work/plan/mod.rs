@@ -138,8 +138,10 @@ impl Plan {
         find_anchors(design.anchors, &PlayerSpec::names_of(design.players)).at_key("anchor")?;
         let purpose = if design.pairings == Pairings::Selfplay { "selfplay" } else { "match" };
         let (resign, draw) = (games.resign.unwrap_or_default(), games.draw.unwrap_or_default());
+        let odds = if let Pairings::Odds(odds) = design.pairings { Some(odds) } else { None };
+        let tags = odds.map(Odds::tag).into_iter().collect();
         let mut plan = Self {
-            rules: Rules { entrants, variation: None, variant, resign, draw, seed },
+            rules: Rules { entrants, variation: None, variant, resign, draw, seed, tags },
             schedule: Schedule {
                 seats: design.seats(),
                 rounds: 0,
@@ -154,7 +156,7 @@ impl Plan {
             sprt: design.sprt.filter(|_| shard == Shard::WHOLE),
             margin: design.margin.filter(|_| shard == Shard::WHOLE),
             anchors: design.anchors.to_vec(),
-            odds: if let Pairings::Odds(odds) = design.pairings { Some(odds) } else { None },
+            odds,
             do_players_change: design.do_players_change,
             warnings,
         };
@@ -192,6 +194,8 @@ impl Plan {
             board.add(&record);
             conduct.observe(&record);
         }
+        // The plan knows its odds from the first player's side.
+        board.odds.clear();
         let mut summary = GamesSummary::new(board, self.sprt, &self.anchors)?;
         summary.limits = Some(self.describe_limits());
         summary.odds = self.odds.map(|odds| odds.to_string());

@@ -148,6 +148,16 @@ impl GamesSummary {
             losses: board.duel().games[0],
             rating: Rating::new(board.duel().results, sprt),
         });
+        match &Vec::from_iter(&board.odds)[..] {
+            [] => {}
+            [((white, odds), games)] if **games == summary.games && *white == board.players[0] => {
+                summary.odds = Some(odds.clone());
+            }
+            _ => summary.notes.push(format!(
+                "Games that were played at odds, which these ratings mistake for strength: {}.",
+                board.odds.values().sum::<u64>()
+            )),
+        }
         summary.standings = Some(Standings::new(&board, anchors, &mut summary.notes)?);
         for (colour, wins) in [("White", summary.white_wins), ("Black", summary.black_wins)] {
             if wins == summary.games && wins > 1 {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::games::record::{Outcome, Record};
 use crate::math::stats::Results;
+use crate::work::odds::ODDS;
 
 /// Games that may wait for the other game of their pair. Beyond this, the oldest stands alone.
 const MOST_WAITING: usize = 1 << 16;
@@ -43,6 +44,8 @@ pub(crate) struct Scoreboard {
     pub(super) unnamed: u64,
     /// Games that repeat earlier ones between the same players, move for move.
     pub(super) repeats: u64,
+    /// The games in which sides were fixed, by who had White and at what odds.
+    pub(in crate::work) odds: BTreeMap<(String, String), u64>,
     pub(super) digest: blake3::Hasher,
     pub(super) fingerprints: Vec<u64>,
     seats: HashMap<String, usize>,
@@ -71,6 +74,9 @@ impl Scoreboard {
         match self.terminations.get_mut(&record.termination) {
             Some(count) => *count += 1,
             None => drop(self.terminations.insert(record.termination.clone(), 1)),
+        }
+        if let Some(odds) = record.tag(ODDS) {
+            *self.odds.entry((record.white.clone(), odds.to_owned())).or_default() += 1;
         }
         record.add_to_digest(&mut self.digest);
     }

@@ -33,9 +33,19 @@ impl Axis {
         tidy((value / step).round() * step).clamp(self.low, self.high)
     }
 
-    /// The highest power that its values can tell from lower ones.
+    /// From end to end in this many `steps`, or in fewer if it has too few values.
+    pub(super) fn values(self, steps: u32) -> Vec<f64> {
+        let value =
+            |step| self.rounded(self.low + self.width() * f64::from(step) / f64::from(steps));
+        let mut values: Vec<f64> = (1..steps).map(value).chain([self.high]).collect();
+        values.insert(0, self.low);
+        values.dedup();
+        values
+    }
+
+    /// The highest degree of a polynomial that its values can tell from lower ones.
     pub(super) fn degree(self) -> usize {
-        if self.is_whole { (self.width() as usize).min(3) } else { 3 }
+        if self.is_whole { self.width() as usize } else { usize::MAX }
     }
 
     /// From -1 at its low end to 1 at its high one.
@@ -45,15 +55,5 @@ impl Axis {
 
     pub(super) fn decoded(self, coded: f64) -> f64 {
         self.low + (coded + 1.0) * self.width() / 2.0
-    }
-
-    /// The coded values nearest to `coded` that it can take, below and above.
-    pub(super) fn neighbours(self, coded: f64) -> [f64; 2] {
-        let value = self.decoded(coded);
-        if self.is_whole {
-            [value.floor(), value.ceil()].map(|it| self.coded(it))
-        } else {
-            [coded; 2]
-        }
     }
 }

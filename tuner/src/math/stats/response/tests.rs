@@ -1,5 +1,6 @@
 use super::super::simulation::trial;
 use super::*;
+use crate::base::random::Stream;
 
 const PIECE: Axis = Axis { low: 200.0, high: 450.0, is_whole: false };
 
@@ -40,6 +41,14 @@ fn the_interval_holds_the_top_of_curves_of_many_shapes() {
         let regret = -found.iter().map(|it| elo(&[it.value])).sum::<f64>() / 60.0;
         assert!(held >= 53 && regret < 12.0, "{number}: {held} {regret}");
     }
+}
+
+#[test]
+fn a_plateau_has_no_peak() {
+    let elo = |levels: &[f64]| -2.0 * (260.0 - levels[0]).max(0.0);
+    let found = (0..60).map(|seed| search(&[PIECE], &[200.0], &elo, seed).bests.remove(0));
+    let is_wide = |it: &Best| it.value > 275.0 && it.interval[1] - it.interval[0] > 90.0;
+    assert!(found.filter(is_wide).count() >= 52);
 }
 
 #[test]

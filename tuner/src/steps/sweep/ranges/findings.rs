@@ -11,7 +11,7 @@ use crate::view::chart::{Figure, Line, Mark, Plot, Row, Series};
 use crate::view::comparison::Measure;
 use crate::view::{Gallery, Panel, Section, Table};
 use crate::work::tally::GamesSummary;
-use crate::work::{self, Claim, Summary};
+use crate::work::{self, Claim, Quantity, Summary};
 
 const MOST_NAMES: usize = 4;
 
@@ -110,6 +110,10 @@ impl work::Findings for Findings {
             clauses
                 .push(format!("the games are flat in {names}: no value is significantly better"));
         }
+        let verified = self.verify.as_ref().and_then(|it| it.findings.duel.as_ref());
+        if verified.is_some_and(|it| it.rating.estimate.sign() == Some(false)) {
+            clauses.push("but the start is better than anything that was found".into());
+        }
         let scaled = if self.scale { ", as scales of its weights" } else { "" };
         let ridges =
             self.flat_directions.iter().map(|it| format!(" It is flat along {}.", steps(it)));
@@ -160,7 +164,19 @@ impl work::Findings for Findings {
             before,
             ..Row::new(name, Mark { value, low, high }, usize::from(self.scale) * 2)
         };
-        vec![Measure::rows("Best values", "Value", self.optimum.iter().map(row).collect())]
+        vec![Measure::rows(
+            "Best values",
+            "Value",
+            self.optimum.iter().filter(|it| !it.flat).map(row).collect(),
+        )]
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        let quantity = |&Optimum { ref name, value, low, high, flat, .. }| Quantity {
+            value: Some(value).filter(|_| !flat),
+            ..Quantity::new(name, "Best value", Mark { value, low, high })
+        };
+        self.optimum.iter().map(quantity).collect()
     }
 }
 

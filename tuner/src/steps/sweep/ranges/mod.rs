@@ -2,12 +2,13 @@
 
 mod findings;
 
-use counterweight::input::Result;
+use counterweight::input::{Diagnostic, Result};
 pub(super) use findings::Findings;
 use findings::{Direction, Optimum};
 
 use super::Settings;
 use crate::base::fault::{AtKey, Fault};
+use crate::base::observer;
 use crate::math::stats::{Axis, Best, Response};
 use crate::steps::r#match;
 use crate::steps::randomised::{self, Knob, Range};
@@ -28,7 +29,17 @@ struct Parameter<'a> {
 }
 
 pub(super) fn rehearse(sweep: &Settings, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
-    let axes: Vec<Axis> = parameters(sweep, rehearsal.setup)?.iter().map(|it| it.axis).collect();
+    let parameters = parameters(sweep, rehearsal.setup)?;
+    for Parameter { name, axis, own, .. } in &parameters {
+        if let Some(own) = own.filter(|it| !(axis.low..=axis.high).contains(it)) {
+            let cause = format!("the player's own {name}, {own}, lies outside its range");
+            observer::warn(&Diagnostic::new(
+                cause,
+                "only the last match can show whether that is better",
+            ));
+        }
+    }
+    let axes: Vec<Axis> = parameters.iter().map(|it| it.axis).collect();
     for games in stages(sweep)? {
         rehearsal.parts(1, stage(sweep, &axes, games))?;
     }
