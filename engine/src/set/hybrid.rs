@@ -165,10 +165,10 @@ mod tests {
     fn each_part_is_taken_by_itself() {
         let ours = with_term("edge", "");
         let added = "custom.more = { squares = 'own.pawns & dark', weight = 5 }";
-        let theirs = with_term("edge", &format!("{added}\nrook.seventh = 9\nsearch.null_move = 0"));
-        assert_eq!(ours.differences(&theirs), ["rook.seventh", "custom.more", "search.null_move"]);
+        let theirs = with_term("edge", &format!("{added}\nrook.moves = 9\nsearch.null_move = 0"));
+        assert_eq!(ours.differences(&theirs), ["rook.moves", "custom.more", "search.null_move"]);
         let hybrid = ours.with_parts_of(&theirs, &["custom.more"]);
-        assert_eq!(hybrid.differences(&theirs), ["rook.seventh", "search.null_move"]);
+        assert_eq!(hybrid.differences(&theirs), ["rook.moves", "search.null_move"]);
         assert_eq!(scores(&hybrid), scores(&with_term("edge", added)));
         assert_eq!(ours.differences(&with_term("light", "")), ["custom"]);
     }

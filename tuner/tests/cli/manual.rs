@@ -74,3 +74,9 @@ fn every_link_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn the_researcher_runs_grids_and_makes_tables() {
+    let printed = follow("docs/grids.md");
+    assert!(printed.contains("Saved 9 rows") && printed.contains("6 cells of match"), "{printed}");
+}

@@ -53,7 +53,7 @@ fn odds_that_cannot_be_played_are_refused() {
         ("--give night", ["night", "`knight`?"]),
         ("--odds --sprt 0,5", ["needs pairs", "--games"]),
         ("--start '7k/5Q2/6K1/8/8/8/8/8 b - -'", ["over", "another"]),
-        ("--start 8/8/8", ["rank", "help"]),
+        ("--start 8/8/8", ["not a whole FEN", "side to move"]),
     ] {
         sandbox.refuses(&format!("match pst rival --games 4 --nodes 9 {flags}"), &words);
     }

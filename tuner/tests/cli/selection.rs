@@ -9,7 +9,7 @@ const FIT: &str = "fit rival --only material --holdout 0";
 fn with_tagged_games() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.json("selfplay rogers --games 60 --nodes 30 --out games");
-    let text = sandbox.run("export games --to - --format pgn").0;
+    let text = sandbox.run("export games --to -").0;
     let tagged = |(at, game): (usize, &str)| {
         let game = game.replacen("????.??.??", ["1999.05.??", "2004.01.02"][at % 2], 1);
         format!(

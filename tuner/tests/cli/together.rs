@@ -23,7 +23,7 @@ fn terms_and_switches_are_ablated_in_the_same_games() {
     assert_eq!((found["games"].as_u64(), ablations.as_array().unwrap().len()), (Some(400), 5));
     sandbox.json(&format!("{line} --threads 3 --out three"));
     assert_eq!(sandbox.read("one/summary.json"), sandbox.read("three/summary.json"));
-    let games = sandbox.run("export one --to - --format pgn").0;
+    let games = sandbox.run("export one --to -").0;
     assert!(games.contains("[WhiteChanges \"custom.rim\"]"), "{games:.999}");
 }
 

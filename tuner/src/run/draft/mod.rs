@@ -230,6 +230,11 @@ fn read(source: &Source) -> Result<(Header, Vec<NamedTask>)> {
         let cure = "begin each step with a line `[[step]]`, then `kind = \"match\"` or the like";
         return Err(Diagnostic::new(format!("{} has no steps", source.name()), cure));
     };
+    let too_many = |step: &Spanned<DeValue<'_>>| {
+        let cause = format!("this is over the limit of {MOST_STEPS} steps");
+        Err(source.blame(step.span(), Diagnostic::new(cause, "split the experiment")))
+    };
+    steps.get(MOST_STEPS).map_or(Ok(()), too_many)?;
     let (mut grids, mut names, mut read) = (Grids::new(source), Vec::<String>::new(), Vec::new());
     for step in steps {
         let mut keys = Keys::of(source, step);
@@ -249,8 +254,7 @@ fn read(source: &Source) -> Result<(Header, Vec<NamedTask>)> {
             read.push(NamedTask { name, cell: Some(cell), ..step });
         }
         if read.len() > MOST_STEPS {
-            let cause = format!("this is over the limit of {MOST_STEPS} steps");
-            return Err(source.blame(step.span(), Diagnostic::new(cause, "split the experiment")));
+            too_many(step)?;
         }
         names.push(name);
     }

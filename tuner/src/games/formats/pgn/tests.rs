@@ -145,6 +145,8 @@ fn a_written_game_reads_back_whatever_its_names() {
     let mut record = read("[FEN \"rk5r/8/8/8/8/8/8/RK5R b HAha - 3 9\"] 9... O-O {[%eval #-3]} 10. -- Ra2 {[%eval 0.07]} 0-1").remove(0).unwrap();
     (record.white, record.black) = ("a \"b\"] [Result \"1-0".into(), "c\\".into());
     record.termination = "forfeit: illegal move".into();
+    record.tags =
+        [("Round", "3.1"), ("Opening", "\"]\\")].map(|it| (it.0.into(), it.1.into())).into();
     assert_eq!(read(&write(&record).unwrap()), [Ok(record)]);
 }
 
