@@ -26,11 +26,17 @@ SPOILED = 'extends = "gnu1987"\nmaterial = { knight = 220, rook = 680 }\n'
 PIECES = "--range material.knight=200..450 --range material.rook=350..750"
 POOLED = """edition = 2
 [[step]]
-kind = "match"
+kind = "{kind}"
 players = {players}
 games = 20
 nodes = 50
 grid = {{ seed = {seeds} }}
+"""
+FITS = """edition = 2
+step = [
+    {{ kind = "selfplay", players = ["{set}"], games = 300, nodes = 50, grid.seed = {seeds} }},
+    {{ kind = "fit", set = "{set}", data = ["selfplay"], only = ["custom"] }},
+]
 """
 # Two sets that are made in the same way are equal on average, though no two of them are.
 TWO_FITS = """edition = 2
@@ -91,6 +97,22 @@ def attributions(bench: Bench) -> Iterator[Figure]:
     yield false_claims("  an idle difference", (has_claim(it["differences"]) for it in found))
 
 
+def sums(bench: Bench) -> Iterator[Figure]:
+    """With two differences, their figures add up to the Elo of a plain match."""
+    players = f"gnu1987 {written(bench, 'spoiled', SPOILED)} {LIMIT}"
+    truth = bench.tuner(f"match {players} --games {TRUTH_GAMES} --seed 0").json()["elo"]
+    found = repeated(bench, f"attribute {players} --games 300", 100)
+    yield coverage("the sum of differences", (holds_elo(it["sum"], truth) for it in found))
+
+
+def held_ranges(bench: Bench) -> Iterator[Figure]:
+    """Whatever a rook is worth, light squares are no better than dark ones."""
+    line = f"sweep {nonsense(bench, 60)} --range custom.light=-150..400"
+    line += f" --range material.rook=200..750 {LIMIT} --verify-games 0 --games 1000"
+    bests = [it["optimum"][0] for it in repeated(bench, line, 60)]
+    yield coverage("with the other held", (it["held_low"] <= 0 <= it["held_high"] for it in bests))
+
+
 def ranges(bench: Bench) -> Iterator[Figure]:
     sweep = f"{LIMIT} --verify-games 0"
     line = f"sweep {nonsense(bench, 60)} --range custom.light=-150..400 {sweep} --games 1000"
@@ -117,23 +139,37 @@ def odds(bench: Bench) -> Iterator[Figure]:
         yield coverage(f"odds, {games} games", (holds_elo(it, truth) for it in found))
 
 
-def averages(bench: Bench) -> Iterator[Figure]:
-    def means(text: str, samples: int, **values: Any) -> Iterator[Any]:
-        for sample in range(1, samples + 1):
-            seeds = [3 * sample, 3 * sample + 1, 3 * sample + 2]
-            grid = written(bench, "grid", text.format(seeds=seeds, **values))
-            yield bench.tuner(f"run {grid}").json()["grids"][-1]["rows"][0]["figures"][0]
+def means(bench: Bench, text: str, samples: int, **values: Any) -> Iterator[Any]:
+    """The first figure of each sample's last grid, as a mean of three seeds."""
+    for sample in range(1, samples + 1):
+        seeds = [3 * sample, 3 * sample + 1, 3 * sample + 2]
+        grid = written(bench, "grid", text.format(seeds=seeds, **values))
+        yield bench.tuner(f"run {grid}").json()["grids"][-1]["rows"][0]["figures"][0]
 
-    def holds(mean: Any, truth: float) -> bool:
-        return holds_elo({"elo_low": mean["low"], "elo_high": mean["high"]}, truth)
 
+def holds(mean: Any, truth: float) -> bool:
+    return holds_elo({"elo_low": mean["low"], "elo_high": mean["high"]}, truth)
+
+
+def mean_elos(bench: Bench) -> Iterator[Figure]:
     truth = bench.tuner(f"match gnu1987 rogers {LIMIT} --games 8000 --seed 0").json()["elo"]
-    found = means(POOLED, 100, players=["gnu1987", "rogers"])
+    found = means(bench, POOLED, 100, kind="match", players=["gnu1987", "rogers"])
     yield coverage("three seeds of a match", (holds(it, truth) for it in found))
-    found = means(POOLED, 100, players=[str(it) for it in equals(bench)[:2]])
+    found = means(bench, POOLED, 100, kind="match", players=[str(it) for it in equals(bench)[:2]])
     yield false_claims("  between equals", (not holds(it, 0) for it in found))
-    found = means(TWO_FITS, 60, games=selfplay(bench, "textbook", 2000, 0) / "games.parquet")
+    games = selfplay(bench, "textbook", 2000, 0) / "games.parquet"
+    found = means(bench, TWO_FITS, 60, games=games)
     yield coverage("three seeds of fitted sets", (holds(it, 0) for it in found))
+
+
+def other_means(bench: Bench) -> Iterator[Figure]:
+    players = ["gnu1987", "textbook", "rogers"]
+    long = bench.tuner(f"tournament {' '.join(players)} {LIMIT} --games 8000 --seed 0").json()
+    truth = {it["name"]: it["elo"] for it in long["players"]}
+    found = means(bench, POOLED, 100, kind="tournament", players=players)
+    yield coverage("three seeds of a rating", (holds(it, truth[it["name"]]) for it in found))
+    found = means(bench, FITS, 60, set=nonsense(bench, 20))
+    yield coverage("three seeds of an idle weight", (holds(it, 0) for it in found))
 
 
 def chosen_data(bench: Bench) -> Iterator[Figure]:
@@ -153,5 +189,6 @@ def chosen_data(bench: Bench) -> Iterator[Figure]:
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    for claims in (ablations, attributions, ranges, odds, averages, chosen_data):
+    randomised = (ablations, attributions, sums, ranges, held_ranges)
+    for claims in (*randomised, odds, mean_elos, other_means, chosen_data):
         yield from claims(bench)
