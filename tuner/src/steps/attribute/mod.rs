@@ -137,10 +137,7 @@ impl Settings {
         let parts = match set_of(a).zip(set_of(b)) {
             Some((a, b)) => a.at_key("players")?.differences(&b.at_key("players")?),
             None if a.set == b.set => differing_options(a, b),
-            None => {
-                let cure = "give two sets, or one outside engine with two sets of options";
-                return Err(Fault::new("players", "these players have no parts in common", cure));
-            }
+            None => return Err(randomised::no_parts_in_common()),
         };
         let same = || Fault::new("players", "these players do not differ", "name two that do");
         Some(parts).filter(|parts| !parts.is_empty()).ok_or_else(same)

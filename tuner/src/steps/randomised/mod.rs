@@ -134,8 +134,7 @@ impl Settings {
             if self.players.a.command().map(|it| it.text())
                 != self.players.b.command().map(|it| it.text())
             {
-                let cure = "give two sets, or one outside engine with two sets of options";
-                return Err(Fault::new("players", "these players have no parts in common", cure));
+                return Err(no_parts_in_common());
             }
             Fault::unless_within("chance", *chance, 0.01..=0.5)?;
             return Ok(Factors::Parts(factors.clone(), chance.unwrap_or_default()));
@@ -150,6 +149,11 @@ impl Settings {
         };
         range.iter().map(checked).collect::<Result<_, _>>().map(Factors::Values)
     }
+}
+
+pub(super) fn no_parts_in_common() -> Fault {
+    let cure = "give two sets, or one outside engine with two sets of options";
+    Fault::new("players", "these players have no parts in common", cure)
 }
 
 impl Kind for Settings {
