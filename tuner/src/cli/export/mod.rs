@@ -1,22 +1,22 @@
 //! `export`.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+mod target;
+mod weights;
+
+use std::path::PathBuf;
 
 use clap::Args;
-use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 use serde_json::json;
+use target::{Target, last_extension};
+use weights::WeightOptions;
 
 use super::Output;
-use crate::base::input::{self, failed_to};
-use crate::base::observer;
-use crate::base::words;
-use crate::base::{archive, atomic, compression};
+use crate::base::{archive, input, observer, words};
 use crate::games::formats::games::Reader;
 use crate::games::formats::labelled::Style;
 use crate::games::formats::move_book::MoveBook;
-use crate::games::formats::weights::{Language, Weights};
+use crate::games::formats::weights::Language;
 use crate::games::formats::{Format, csv, pgn};
 use crate::games::record::Record;
 use crate::games::scores::{Conventions, ScoreAudit, ScoreOptions};
@@ -62,9 +62,8 @@ pub(super) struct Export {
     #[command(flatten)]
     scores: ScoreOptions,
 
-    /// Round weights to integers
-    #[arg(long)]
-    round: bool,
+    #[command(flatten)]
+    weights: WeightOptions,
 }
 
 impl Export {
@@ -81,13 +80,15 @@ impl Export {
         }
         files::check_no_run_owns(&self.to)?;
         let extension = self.extension()?;
+        let write_weights =
+            |language| self.weights.write(&self.input, &self.target(), language, output.edition());
         let (what, count) = match &extension[..] {
             _ if let Some(style) = self.format => ("positions", self.write_positions(style)?),
             "epd" | "txt" | "book" | "fen" => ("positions", self.write_positions(Style::Ethereal)?),
             "plain" => ("positions", self.write_positions(Style::Plain)?),
-            "c" | "h" => ("weights", self.write_weights(Language::C, output.edition())?),
-            "rs" => ("weights", self.write_weights(Language::Rust, output.edition())?),
-            "json" => ("weights", self.write_weights(Language::Json, output.edition())?),
+            "c" | "h" => ("weights", write_weights(Language::C)?),
+            "rs" => ("weights", write_weights(Language::Rust)?),
+            "json" => ("weights", write_weights(Language::Json)?),
             "pgn" => ("games", self.write_games("", pgn::write)?),
             "csv" => (
                 "games",
@@ -99,7 +100,7 @@ impl Export {
             "bas" => ("positions", self.write_book()?),
             _ => return Err(Diagnostic::unknown("extension", &extension, EXTENSIONS)),
         };
-        if self.is_to_screen() {
+        if self.target().is_screen() {
             return Ok(());
         }
         let file = self.to.display().to_string();
@@ -109,8 +110,8 @@ impl Export {
         Ok(())
     }
 
-    fn is_to_screen(&self) -> bool {
-        self.to == Path::new("-")
+    fn target(&self) -> Target<'_> {
+        Target(&self.to)
     }
 
     /// That of `--to`, which may be followed by one for compression.
@@ -118,7 +119,7 @@ impl Export {
         let (last, inner) =
             (last_extension(&self.to), input::extension(&self.to.to_string_lossy()));
         let (cause, cure) = match &inner[..] {
-            _ if self.is_to_screen() => return Ok("pgn".into()),
+            _ if self.target().is_screen() => return Ok("pgn".into()),
             _ if archive::EXTENSIONS.contains(&&last[..])
                 || last_extension(&self.to.with_extension("")) == "tar" =>
             {
@@ -167,7 +168,7 @@ impl Export {
         head: &str,
         mut text_of: impl FnMut(&Record) -> Result<String>,
     ) -> Result<u64> {
-        self.write_text(|write| {
+        self.target().write_text(|write| {
             write(head)?;
             self.for_each_game(&mut |record| write(&text_of(&record)?))
         })
@@ -175,7 +176,7 @@ impl Export {
 
     fn write_positions(&self, style: Style) -> Result<u64> {
         let (mut positions, mut has_scores) = (0, false);
-        self.write_text(|write| {
+        self.target().write_text(|write| {
             write(&style.titles())?;
             self.for_each_game(&mut |record| {
                 let entries = style.entries(&record, !self.no_filter)?;
@@ -197,19 +198,6 @@ impl Export {
         })
     }
 
-    fn write_weights(&self, language: Language, edition: Edition) -> Result<u64> {
-        let file = if self.input.is_dir() {
-            stored::last_weights(&self.input)?
-        } else {
-            self.input.clone()
-        };
-        stored::warn_if_edited(&file);
-        let weights = Weights::load(&file.to_string_lossy(), edition)?;
-        self.write_text(|write| {
-            write(&weights.to_source(language, self.round)).map(|()| weights.0.len() as u64)
-        })
-    }
-
     fn write_book(&self) -> Result<u64> {
         let (MoveBook::Rogers(book), warnings) = MoveBook::read(&self.input)? else {
             return Err(Diagnostic::new(
@@ -218,35 +206,6 @@ impl Export {
             ));
         };
         warnings.iter().for_each(observer::warn);
-        self.write_text(|write| write(&book.to_basic()).map(|()| book.len() as u64))
+        self.target().write_text(|write| write(&book.to_basic()).map(|()| book.len() as u64))
     }
-
-    fn write_text<T>(
-        &self,
-        fill: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<T>,
-    ) -> Result<T> {
-        let failed = |error: io::Error| {
-            // Whoever closed the pipe has read enough.
-            if error.kind() == io::ErrorKind::BrokenPipe {
-                std::process::exit(0);
-            }
-            failed_to("write", &self.to)(error)
-        };
-        let write_to = |file: &mut dyn Write| {
-            let filled =
-                compression::encode(BufWriter::new(file), &last_extension(&self.to), |file| {
-                    fill(&mut |text| file.write_all(text.as_bytes()).map_err(failed))
-                });
-            filled.map_err(failed)?
-        };
-        if self.is_to_screen() {
-            write_to(&mut io::stdout())
-        } else {
-            atomic::create(&self.to, |file| write_to(file))
-        }
-    }
-}
-
-fn last_extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
