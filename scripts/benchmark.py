@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import engine, fits, games, logs, tuning
+from benchmarks import engine, fastchess, fits, games, logs, tuning
 from benchmarks.calibration import fits as fit_claims
 from benchmarks.calibration import games as game_claims
 from benchmarks.calibration import ideas, studies, terms
@@ -23,6 +23,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "memory": games.memory,
     "quickstart": games.quick_start,
     "arena": games.against_fastchess,
+    "fastchess": fastchess.same_games,
     "import": logs.pgn_import,
     "million": logs.million_games,
     "fit": fits.speed,
@@ -37,8 +38,9 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "shuffled": fit_claims.unseen_games,
     "misprint": ideas.repair,
 }
-# Programs, the TCEC file of 725,000 labelled positions as text or xz, and a set with custom terms.
-PEERS = ["stockfish", "fastchess", "pgn-extract", "labelled", "custom-set"]
+# Programs, the TCEC file of 725,000 labelled positions as text or xz, a set with custom terms, and a
+# folder of tablebases.
+PEERS = ["stockfish", "fastchess", "pgn-extract", "labelled", "custom-set", "syzygy"]
 
 
 def main() -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from .fastchess import write_books
 from .measure import BINARIES, Bench, Figure
 
 
@@ -38,12 +39,7 @@ def quick_start(bench: Bench) -> Iterator[Figure]:
 def against_fastchess(bench: Bench) -> Iterator[Figure]:
     """The same set, openings, adjudication and threads on both sides, and every game saved."""
     games, engine = 400, BINARIES / "counterweight"
-    run, positions, book = (bench.folder / name for name in ("run", "positions.csv", "book.epd"))
-    bench.tuner(f"selfplay pst --games {games} --nodes 10 --out {run}")
-    bench.tuner(f"export {run} --to {positions} --format csv --no-filter")
-    rows = [line.split(",") for line in positions.read_text().splitlines()[1:]]
-    book.write_text("".join({row[3]: row[0] + "\n" for row in reversed(rows)}.values()))
-    book.write_text("".join(book.read_text().splitlines(keepends=True)[: games // 2]))
+    book, _ = write_books(bench, games // 2)
 
     def ours(player: str) -> float:
         line = f"match {player} {player} --games {games} --nodes 1000 --threads 2"
@@ -58,6 +54,6 @@ def against_fastchess(bench: Bench) -> Iterator[Figure]:
         )
         return games / bench.run(bench.path("fastchess"), *line.split()).seconds
 
-    for kind, player, target in [("built-in", "gnu1987", 1.5), ("outside", f"uci:{engine}", 1.0)]:
+    for kind, player, target in [("built-in", "gnu1987", 1.7), ("outside", f"uci:{engine}", 1.0)]:
         title = f"{kind} players: games a second over fastchess's"
         yield bench.ratio(title, partial(ours, player), fastchess, target)

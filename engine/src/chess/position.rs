@@ -46,8 +46,14 @@ impl Position {
 
     /// The plies since the last capture or pawn move.
     #[inline(always)]
-    pub(crate) fn halfmove_clock(&self) -> u16 {
+    pub fn halfmove_clock(&self) -> u16 {
         self.halfmove_clock
+    }
+
+    /// Whether either side has yet to lose a right to castle.
+    pub fn has_castling_rights(&self) -> bool {
+        let rights = Color::ALL.map(|side| self.board.castle_rights(side));
+        rights.iter().any(|it| it.short.or(it.long).is_some())
     }
 
     /// The number of the coming move, from 1.

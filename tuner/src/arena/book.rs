@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use counterweight::chess::{Game, Move, Position, Variant};
+use counterweight::chess::{Game, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 
 use super::openings::Line;
@@ -11,11 +11,13 @@ use crate::base::words::plural;
 use crate::games::formats::move_book::MoveBook;
 use crate::games::formats::{Format, epd, games};
 
-/// Distinct positions in which the game is not over.
+/// Positions in which the game is not over. They are distinct, unless the list is verbatim.
 #[derive(Default)]
 pub(crate) struct List {
     pub(crate) lines: Vec<Line>,
     pub(crate) variant: Variant,
+    /// Whether it is as other runners read it: repeats stay, and its moves are part of each game.
+    is_verbatim: bool,
     seen: HashSet<u64>,
     /// Where the lines are that have ended the game, and those that repeat an earlier one.
     left_out: [Vec<String>; 2],
@@ -34,8 +36,12 @@ impl Book {
     }
 
     /// The book, with its games cut to `plies`, and what was left out of it.
-    pub(crate) fn read(path: &Path, plies: usize) -> Result<(Self, Vec<Diagnostic>)> {
-        let (mut list, mut warnings) = (List::default(), Vec::new());
+    pub(crate) fn read(
+        path: &Path,
+        plies: usize,
+        is_verbatim: bool,
+    ) -> Result<(Self, Vec<Diagnostic>)> {
+        let (mut list, mut warnings) = (List { is_verbatim, ..List::default() }, Vec::new());
         match Format::of(path)? {
             Format::Rogers | Format::Polyglot => {
                 return MoveBook::read(path).map(|(book, warnings)| (Self::Moves(book), warnings));
@@ -53,6 +59,9 @@ impl Book {
                     let length =
                         game.moves().iter().take(plies).take_while(|&&mv| mv != Game::PASS).count();
                     (length..game.moves().len()).for_each(|_| _ = game.take_back());
+                    if is_verbatim && game.ending().is_some() {
+                        game.take_back();
+                    }
                     list.add(&game, || format!(", game {}", record.game + 1));
                     Ok(())
                 })?
@@ -81,16 +90,21 @@ impl List {
         if game.ending().is_some() {
             return self.left_out[0].push(place());
         }
-        if !self.seen.insert(position.key()) {
+        if !self.is_verbatim && !self.seen.insert(position.key()) {
             return self.left_out[1].push(place());
         }
         if position.variant() == Variant::Chess960 {
             self.variant = Variant::Chess960;
         }
         let is_from_start = game.start().key() == Position::start().key();
+        let (position, lead_in, moves) = match self.is_verbatim {
+            true => (game.start(), &[][..], game.moves()),
+            false => (position, game.moves(), &[][..]),
+        };
         self.lines.push(Line {
             position: position.clone(),
-            lead_in: is_from_start.then(|| Box::<[Move]>::from(game.moves())),
+            lead_in: is_from_start.then(|| lead_in.into()),
+            moves: moves.into(),
         });
     }
 }

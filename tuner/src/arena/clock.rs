@@ -6,8 +6,10 @@ use std::{fmt, str::FromStr};
 use counterweight::input::{Diagnostic, Result};
 use counterweight::search::{Clock, Limits};
 
-/// How late a move may come, for the time that it takes to be heard.
-const GRACE: Duration = Duration::from_millis(50);
+use super::MatchRunner;
+
+/// How late a move may come by default, for the time that it takes to be heard.
+const USUAL_MARGIN: Duration = Duration::from_millis(50);
 const LONGEST: Duration = Duration::from_secs(1_000_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,13 +74,29 @@ pub(crate) struct RunningClock {
     control: TimeControl,
     remaining: Duration,
     moves_made: u32,
+    /// How far it may be overstepped.
+    margin: Duration,
 }
 
 impl RunningClock {
     pub(crate) fn new(control: TimeControl) -> Self {
         let (TimeControl::PerMove(remaining) | TimeControl::Periods { time: remaining, .. }) =
             control;
-        Self { control, remaining, moves_made: 0 }
+        Self { control, remaining, moves_made: 0, margin: USUAL_MARGIN }
+    }
+
+    /// As that `runner` would start it, and with this `margin` if one is given.
+    pub(super) fn set_by(mut self, runner: Option<MatchRunner>, margin: Option<Duration>) -> Self {
+        self.margin = margin.or(runner.map(|_| Duration::ZERO)).unwrap_or(self.margin);
+        if runner == Some(MatchRunner::Fastchess) {
+            self.remaining += self.shows().increment;
+        }
+        self
+    }
+
+    /// Until a move is late.
+    pub(super) fn until_flag_fall(&self) -> Duration {
+        self.remaining + self.margin
     }
 
     pub(crate) fn shows(&self) -> Clock {
@@ -101,7 +119,7 @@ impl RunningClock {
 
     /// Charges a move that took `spent`, and says whether it came in time.
     pub(crate) fn charge(&mut self, spent: Duration) -> bool {
-        let is_in_time = spent <= self.remaining + GRACE;
+        let is_in_time = spent <= self.until_flag_fall();
         self.moves_made += 1;
         if let TimeControl::Periods { moves, time, increment } = self.control {
             self.remaining = self.remaining.saturating_sub(spent) + increment;
@@ -141,5 +159,16 @@ mod tests {
         }
         assert_eq!(shown, [(7, Some(1)), (12, Some(2)), (2, Some(1))]);
         assert!(!clock.charge(Duration::from_secs(3)));
+    }
+
+    #[test]
+    fn a_move_may_be_late_by_the_margin() {
+        let longest = |runner, margin: Option<u64>| {
+            let clock = RunningClock::new("1+0.5".parse().unwrap());
+            clock.set_by(runner, margin.map(Duration::from_millis)).until_flag_fall().as_millis()
+        };
+        assert_eq!([longest(None, None), longest(None, Some(0))], [1050, 1000]);
+        assert_eq!(longest(Some(MatchRunner::Cutechess), None), 1000);
+        assert_eq!(longest(Some(MatchRunner::Fastchess), Some(20)), 1520);
     }
 }

@@ -9,9 +9,10 @@ use counterweight::chess::{Game, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 use counterweight::search::{Clock, Limits, Searcher};
 
+use super::MatchRunner;
 use super::clock::RunningClock;
 use super::limit::Limit;
-use super::outside::{Engines, Program};
+use super::outside::{Engines, Introduction, Program};
 use super::player::{BuiltIn, Choice, Forfeit, Player, Request, Start};
 use super::spec::PlayerSpec;
 use crate::base::observer;
@@ -23,6 +24,8 @@ use crate::games::formats::move_book::MoveBook;
 const MOST_WARNINGS: u32 = 3;
 /// How long after its flag falls an engine may still answer, and so keep its process.
 const WAIT_AFTER_FLAG_FALL: Duration = Duration::from_secs(1);
+/// Other match runners wait for ever, so engines that are used to them may be slow.
+const LEAST_WAIT_AS_OTHER_RUNNER: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub(crate) enum Backend {
@@ -36,6 +39,8 @@ pub(crate) struct Entrant {
     pub(crate) backend: Backend,
     pub(crate) limit: Limit,
     pub(crate) book: Option<Arc<MoveBook>>,
+    pub(crate) time_margin: Option<Duration>,
+    pub(crate) runner: Option<MatchRunner>,
     pub(crate) health: Arc<Health>,
 }
 
@@ -66,7 +71,15 @@ impl Entrant {
                 Backend::Set(Box::new(player.configure(set).map_err(|it| it.within(&name))?))
             }
         };
-        Ok(Self { name, backend, limit, book: None, health: Arc::default() })
+        Ok(Self {
+            name,
+            backend,
+            limit,
+            book: None,
+            time_margin: None,
+            runner: None,
+            health: Arc::default(),
+        })
     }
 
     pub(crate) fn start_player(
@@ -129,10 +142,21 @@ impl Entrant {
         self.set().map_or(0, |set| Searcher::table_bytes(set, &self.fixed_limits()))
     }
 
+    /// With the options that it is given. Of an engine that has not been started, just those.
+    pub(crate) fn introduction(&self) -> Introduction {
+        match &self.backend {
+            Backend::Program(program) => program.introduction(),
+            Backend::Set(_) => {
+                let hash_mb = Some(self.table_bytes() as f64 / f64::from(1 << 20));
+                Introduction { name: None, threads: Some(1), hash_mb }
+            }
+        }
+    }
+
     /// Searches `game` from scratch with `player`, which this entrant started.
     pub(crate) fn analyse(&self, player: &mut dyn Player, game: &Game) -> Result<Choice> {
         let start = Start { position: game.start(), lead_in: None, limit: &self.limit };
-        let request = self.request(game, self.limit.tc.map(RunningClock::new), None);
+        let request = self.request(game, self.clock(), None);
         player.new_game(&start).and_then(|()| player.choose(&request)).map_err(|forfeit| {
             Diagnostic::new(
                 format!("{} gave no move ({})", self.name, forfeit.describe()),
@@ -163,6 +187,11 @@ impl Entrant {
         Ok(choices.into_iter().map(|choice| choice.1).collect())
     }
 
+    /// At the start of a game.
+    pub(super) fn clock(&self) -> Option<RunningClock> {
+        Some(RunningClock::new(self.limit.tc?).set_by(self.runner, self.time_margin))
+    }
+
     fn fixed_limits(&self) -> Limits {
         let mut limits = Limits::default();
         (limits.nodes, limits.depth) = (self.limit.nodes, self.limit.depth);
@@ -178,7 +207,7 @@ impl Entrant {
         let mut limits = self.fixed_limits();
         clock.inspect(|clock| clock.limit(&mut limits));
         let max_wait = match (clock, &self.backend) {
-            (Some(clock), _) => clock.shows().remaining + WAIT_AFTER_FLAG_FALL,
+            (Some(clock), _) => clock.until_flag_fall() + WAIT_AFTER_FLAG_FALL,
             (None, Backend::Program(Program { timeout: Some(timeout), .. })) => *timeout,
             (None, _) => self.default_max_wait(),
         };
@@ -188,7 +217,7 @@ impl Entrant {
     /// Five seconds, and the time that a slow engine would need for its nodes or depth.
     fn default_max_wait(&self) -> Duration {
         let by_depth = self.limit.depth.map(|depth| 100 << depth.min(20));
-        Duration::from_secs(5)
+        self.runner.map_or(Duration::from_secs(5), |_| LEAST_WAIT_AS_OTHER_RUNNER)
             + Duration::from_micros(self.limit.nodes.or(by_depth).unwrap_or(0).min(1 << 40) * 100)
     }
 

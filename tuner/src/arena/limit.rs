@@ -20,6 +20,13 @@ pub(crate) struct Limit {
 }
 
 impl Limit {
+    /// Those of some players, each once.
+    pub(crate) fn describe_all(limits: impl Iterator<Item = Self>) -> String {
+        let mut limits: Vec<String> = limits.map(|limit| limit.to_string()).collect();
+        limits.dedup();
+        limits.join(" against ")
+    }
+
     /// This limit, or one of `nodes` if it limits nothing.
     pub(crate) fn or_nodes(self, nodes: u64) -> Self {
         if self == Self::default() { Self { nodes: Some(nodes), ..self } } else { self }

@@ -9,8 +9,8 @@ use counterweight::chess::{Game, Move, Position};
 use counterweight::search::{Clock, Limits, Searcher};
 
 use super::limit::Limit;
-use super::outside::Program;
-use crate::games::record::{NO_ANSWER, TIME};
+use super::outside::{Introduction, Program};
+use crate::games::record::{Effort, NO_ANSWER, TIME};
 
 pub(crate) trait Player {
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit>;
@@ -21,6 +21,11 @@ pub(crate) trait Player {
     /// Whether something of its last game could reach another.
     fn is_spent(&self) -> bool {
         false
+    }
+
+    /// What it said of itself when it started.
+    fn introduction(&self) -> Introduction {
+        Introduction::default()
     }
 
     /// Changes its options to those of `program`, between games. Says whether it could.
@@ -51,6 +56,16 @@ pub(crate) struct Choice {
     pub(crate) score: Option<Score>,
     pub(crate) nodes: Option<u64>,
     pub(crate) depth: Option<u32>,
+    pub(crate) seldepth: Option<u32>,
+}
+
+impl Choice {
+    /// Of a move that took this `time`.
+    pub(super) fn effort(&self, time: Duration) -> Effort {
+        let [depth, seldepth] = [self.depth, self.seldepth].map(|it| it?.try_into().ok());
+        let nodes = self.nodes.and_then(|nodes| nodes.try_into().ok());
+        Effort { depth, seldepth, nodes, milliseconds: time.as_millis().try_into().ok() }
+    }
 }
 
 /// Why a player gave no move that counts.
@@ -120,6 +135,7 @@ impl Player for BuiltIn {
             score: Some(found.score),
             nodes: Some(found.nodes),
             depth: Some(found.depth),
+            seldepth: None,
         })
     }
 }

@@ -36,6 +36,7 @@ pub(crate) fn play_all(
                     if finished.send(record).is_err() {
                         break;
                     }
+                    std::thread::sleep(rules.pause);
                 }
             });
         }

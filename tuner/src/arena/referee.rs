@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use counterweight::Score;
 use counterweight::chess::{Color, Game, Move, Variant};
+use jiff::Timestamp;
 
-use super::adjudication::adjudicate;
 use super::clock::RunningClock;
-use super::player::{Forfeit, Player, Start};
+use super::player::{Choice, Forfeit, Player, Start};
 use super::schedule::Fixture;
-use super::{DrawRule, Entrant, ResignRule};
+use super::{Adjudication, Entrant, MatchRunner};
 use crate::base::random::Stream;
 use crate::base::stopwatch::Stopwatch;
-use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, Record};
+use crate::games::record::{Effort, FORFEIT, Outcome, Record};
 
 /// What holds for every game of a run.
 #[derive(Clone)]
@@ -21,8 +22,9 @@ pub(crate) struct Rules {
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) variation: Option<Arc<dyn Variation>>,
     pub(crate) variant: Variant,
-    pub(crate) resign: ResignRule,
-    pub(crate) draw: DrawRule,
+    pub(crate) adjudication: Adjudication,
+    /// On each thread, after each game.
+    pub(crate) pause: Duration,
     pub(crate) seed: u64,
     /// For the record of every game.
     pub(crate) tags: Vec<(String, String)>,
@@ -48,6 +50,8 @@ struct GameState<'a> {
     game: Game,
     /// For White.
     scores: Vec<Option<Score>>,
+    efforts: Vec<Effort>,
+    started: Timestamp,
     clocks: [Option<RunningClock>; 2],
     /// For the players' own books.
     stream: Stream,
@@ -81,7 +85,9 @@ impl<'a> Referee<'a> {
                 entrants,
                 game: fixture.opening.game.clone(),
                 scores: vec![None; fixture.opening.game.moves().len()],
-                clocks: entrants.map(|entrant| entrant.limit.tc.map(RunningClock::new)),
+                efforts: vec![Effort::default(); fixture.opening.game.moves().len()],
+                started: Timestamp::now(),
+                clocks: entrants.map(Entrant::clock),
                 stream: Stream::new(self.rules.seed, "game", fixture.game.into()),
             };
             let ending = self.play_moves(&mut state, fixture.opening.lead_in.as_deref());
@@ -114,10 +120,12 @@ impl<'a> Referee<'a> {
             is_second_try = true;
         };
         let (result, termination) = ending.unwrap_or_else(|(loser, forfeit)| {
-            // A bare king cannot win on time.
+            // A bare king cannot win on time, except under fastchess.
             let has_clock = state.clocks[loser as usize].is_some();
             let is_late = has_clock && matches!(forfeit, Forfeit::Time | Forfeit::Silence);
-            let can_win = !is_late || !state.game.position().has_bare_king(!loser);
+            let can_win = !is_late
+                || !state.game.position().has_bare_king(!loser)
+                || self.rules.adjudication.runner == Some(MatchRunner::Fastchess);
             let kind = if forfeit == Forfeit::Resignation { "" } else { FORFEIT };
             (Outcome::won_by(can_win.then_some(!loser)), format!("{kind}{}", forfeit.reason()))
         });
@@ -130,6 +138,9 @@ impl<'a> Referee<'a> {
             white,
             black,
             scores,
+            efforts: state.efforts,
+            started: Timestamp::from_second(state.started.as_second()).ok(),
+            time_controls: entrants.map(|entrant| entrant.limit.tc.map(|tc| tc.to_string())),
             result,
             termination,
             tags: self.rules.tags.clone(),
@@ -147,7 +158,7 @@ impl<'a> Referee<'a> {
         state: &mut GameState<'_>,
         lead_in: Option<&[Move]>,
     ) -> Result<(Outcome, String), (Color, Forfeit)> {
-        let Rules { resign, draw, .. } = self.rules;
+        let opening_plies = state.scores.len();
         for side in Color::ALL {
             let limit = &state.entrants[side as usize].limit;
             let start = Start { position: state.game.start(), lead_in, limit };
@@ -159,45 +170,42 @@ impl<'a> Referee<'a> {
             if let Some(ending) = state.game.ending() {
                 return Ok((Outcome::won_by(ending.winner()), ending.name().to_owned()));
             }
-            let (side, move_number) =
-                (state.game.position().side_to_move(), state.game.position().move_number());
-            let verdict = adjudicate(*resign, *draw, move_number, &state.scores);
-            if let Some(outcome) = verdict.or(self.is_stopped().then_some(Outcome::Unknown)) {
-                return Ok((outcome, ADJUDICATION.to_owned()));
+            let verdict =
+                self.rules.adjudication.verdict(&state.game, &state.scores[opening_plies..]);
+            if let Some((outcome, termination)) =
+                verdict.or(self.is_stopped().then_some((Outcome::Unknown, "")))
+            {
+                return Ok((outcome, termination.to_owned()));
             }
-            let (mv, score) = self.take_turn(state, side).map_err(|forfeit| (side, forfeit))?;
-            state.game.play(mv);
-            state.scores.push(score.map(|score| score.relative_to(side)));
+            let side = state.game.position().side_to_move();
+            self.take_turn(state, side).map_err(|forfeit| (side, forfeit))?;
         }
     }
 
-    fn take_turn(
-        &mut self,
-        state: &mut GameState<'_>,
-        side: Color,
-    ) -> Result<(Move, Option<Score>), Forfeit> {
-        let entrant = state.entrants[side as usize];
-        let started = state.clocks[side as usize].map(|_| Stopwatch::start());
+    fn take_turn(&mut self, state: &mut GameState<'_>, side: Color) -> Result<(), Forfeit> {
+        let (entrant, clock) = (state.entrants[side as usize], state.clocks[side as usize]);
+        // All threads share the stopwatch's lock, so a game without a clock does without it.
+        let (stopwatch, started) = (clock.map(|_| Stopwatch::start()), Instant::now());
         let from_book = entrant
             .book
             .as_ref()
             .and_then(|book| book.choose(state.game.position(), &mut state.stream));
-        let turn = match from_book {
-            Some(mv) => (mv, None),
+        let choice = match from_book {
+            Some(mv) => Choice { mv, score: None, nodes: None, depth: None, seldepth: None },
             None => {
                 let opponents_clock = state.clocks[!side as usize].map(|clock| clock.shows());
-                let request =
-                    entrant.request(&state.game, state.clocks[side as usize], opponents_clock);
-                let choice = self.player(state, side)?.choose(&request)?;
-                entrant.observe(&choice);
-                (choice.mv, choice.score)
+                let request = entrant.request(&state.game, clock, opponents_clock);
+                self.player(state, side)?.choose(&request).inspect(|it| entrant.observe(it))?
             }
         };
-        let is_in_time = state.clocks[side as usize]
-            .as_mut()
-            .zip(started)
-            .is_none_or(|(clock, started)| clock.charge(started.elapsed()));
-        if is_in_time { Ok(turn) } else { Err(Forfeit::Time) }
+        let spent = stopwatch.map_or_else(|| started.elapsed(), Stopwatch::elapsed);
+        if state.clocks[side as usize].as_mut().is_some_and(|clock| !clock.charge(spent)) {
+            return Err(Forfeit::Time);
+        }
+        state.game.play(choice.mv);
+        state.scores.push(choice.score.map(|score| score.relative_to(side)));
+        state.efforts.push(choice.effort(spent));
+        Ok(())
     }
 
     fn player(

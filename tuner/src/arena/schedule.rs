@@ -9,6 +9,11 @@ use super::shard::Shard;
 pub(crate) struct Schedule {
     /// The entrants, by index, who have White and Black in each game of a round.
     pub(crate) seats: Vec<[usize; 2]>,
+    /// With 1, the players of a pairing change colours from one round to the next, if they `alternate`.
+    pub(crate) games_per_pair: u32,
+    pub(crate) alternate: bool,
+    /// Then each pair takes the next opening, and colours go by the game's number.
+    pub(crate) deals_as_fastchess: bool,
     pub(crate) rounds: u32,
     pub(crate) openings: Openings,
     /// The rounds to play here.
@@ -26,6 +31,10 @@ pub(crate) struct Fixture {
 impl Schedule {
     pub(crate) fn games_per_round(&self) -> u32 {
         self.seats.len() as u32
+    }
+
+    pub(crate) fn pairings(&self) -> u32 {
+        self.games_per_round() / self.games_per_pair
     }
 
     /// The games of all shards together.
@@ -46,16 +55,23 @@ impl Schedule {
 
     /// This shard's games, in order.
     pub(crate) fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send {
-        let games_per_pair = self.games_per_round().min(2);
-        let rounds = (0..self.rounds).zip(self.openings.iter()).filter(|it| self.shard.has(it.0));
-        rounds.flat_map(move |(round, opening)| {
-            let fixture = move |(game, &seats)| Fixture {
+        let games_each =
+            if self.deals_as_fastchess { self.games_per_pair } else { self.games_per_round() };
+        let firsts = (0..self.games()).step_by(games_each as usize).zip(self.openings.iter());
+        firsts.filter(|it| self.has(it.0)).flat_map(move |(first, opening)| {
+            (first..first + games_each).map(move |game| Fixture {
                 game,
-                pair: game / games_per_pair,
-                seats,
+                pair: game / self.games_per_pair,
+                seats: self.seats_in(game),
                 opening: opening.clone(),
-            };
-            (round * self.games_per_round()..).zip(&self.seats).map(fixture)
+            })
         })
+    }
+
+    fn seats_in(&self, game: u32) -> [usize; 2] {
+        let (round, place) = (game / self.games_per_round(), game % self.games_per_round());
+        let turn = if self.deals_as_fastchess { game } else { round + place };
+        let [white, black] = self.seats[place as usize];
+        if self.alternate && turn % 2 == 1 { [black, white] } else { [white, black] }
     }
 }

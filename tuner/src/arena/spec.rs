@@ -20,8 +20,18 @@ pub(crate) struct PlayerSpec {
     pub(crate) book: Option<String>,
     /// How an outside engine reports them.
     pub(crate) scores: Option<View>,
+    /// An outside engine's working folder.
+    pub(crate) dir: Option<String>,
+    /// Whether an outside engine gets a fresh process for each game.
+    pub(crate) restart: Option<bool>,
+    /// In milliseconds.
+    pub(crate) time_margin: Option<u32>,
     pub(crate) options: Vec<(String, String)>,
 }
+
+/// What `--each` gives every player: `option.Hash=16,restart=on`.
+#[derive(Clone, Debug)]
+pub(crate) struct SharedSettings(pub(crate) PlayerSpec);
 
 impl PlayerSpec {
     /// The `set` as it is.
@@ -32,23 +42,6 @@ impl PlayerSpec {
     /// This player under another `name`.
     pub(crate) fn named(&self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self.clone() }
-    }
-
-    /// A different name for each of `players`, as short as can be.
-    pub(crate) fn names_of(players: &[Self]) -> Vec<String> {
-        let plain = |player: &Self| player.name.clone().unwrap_or_else(|| player.short_name());
-        let mut names: Vec<String> = Vec::new();
-        for player in players {
-            let is_shared =
-                players.iter().filter(|other| plain(other) == plain(player)).count() > 1;
-            let settings =
-                if is_shared && player.name.is_none() { player.settings() } else { String::new() };
-            let wanted = plain(player) + &settings;
-            let mut choices = std::iter::once(wanted.clone())
-                .chain((2..).map(|number| format!("{wanted} #{number}")));
-            names.extend(choices.find(|name| !names.contains(name)));
-        }
-        names
     }
 
     /// The name to use if it was given none.
@@ -81,14 +74,35 @@ impl PlayerSpec {
         folder.map_or(stem.into(), |folder| folder.to_string_lossy().into_owned())
     }
 
-    /// Its limits and options, as they are written after the name.
-    pub(crate) fn settings(&self) -> String {
+    /// Takes those of the `shared` settings that suit it, unless it has its own.
+    pub(crate) fn inherit(&mut self, SharedSettings(shared): &SharedSettings) {
+        self.book = self.book.take().or_else(|| shared.book.clone());
+        self.time_margin = self.time_margin.or(shared.time_margin);
+        if self.command().is_some() {
+            self.scores = self.scores.or(shared.scores);
+            self.dir = self.dir.take().or_else(|| shared.dir.clone());
+            self.restart = self.restart.or(shared.restart);
+        }
+        let mut options = shared.options.clone();
+        // A set has one thread, and no option to say so.
+        let goes_without_saying = |(name, value): &(String, String)| {
+            self.command().is_none() && name.eq_ignore_ascii_case("Threads") && value == "1"
+        };
+        options.retain(|option| self.option(&option.0).is_none() && !goes_without_saying(option));
+        self.options.splice(..0, options);
+    }
+
+    /// Its limits and options, each as it is written after the name.
+    pub(super) fn settings(&self) -> Vec<String> {
         let Limit { nodes, depth, tc } = self.limit;
         let limits = [
             nodes.map(|nodes| format!(",nodes={nodes}")),
             depth.map(|depth| format!(",depth={depth}")),
             tc.map(|tc| format!(",tc={tc}")),
             suffix("scores", self.scores),
+            self.time_margin.map(|margin| format!(",timemargin={margin}")),
+            self.dir.as_ref().map(|dir| format!(",dir={dir}")),
+            self.restart.map(|is_on| format!(",restart={}", if is_on { "on" } else { "off" })),
         ];
         let options = self.options.iter().map(|(name, value)| format!(",option.{name}={value}"));
         limits.into_iter().flatten().chain(options).collect()
@@ -118,19 +132,25 @@ impl FromStr for PlayerSpec {
                 ("depth", depth) => player.limit.depth = Some(count::parse(depth)?),
                 ("book", path) => player.book = Some(path.to_owned()),
                 ("tc", tc) => player.limit.tc = Some(tc.parse()?),
-                ("scores", _) if player.command().is_none() => {
-                    return Err(Diagnostic::new(
-                        "only an outside engine's scores have a point of view to name",
-                        "leave `scores=` out",
-                    ));
+                (key @ ("scores" | "dir" | "restart"), _) if player.command().is_none() => {
+                    let cause = format!("only an outside engine takes `{key}=`");
+                    return Err(Diagnostic::new(cause, "leave it out"));
                 }
+                ("dir", folder) => player.dir = Some(folder.to_owned()),
+                ("restart", "on" | "true") => player.restart = Some(true),
+                ("restart", "off" | "false") => player.restart = Some(false),
+                ("restart", other) => {
+                    return Err(Diagnostic::unknown("way to restart", other, ["on", "off"]));
+                }
+                ("timemargin", margin) => player.time_margin = Some(count::parse(margin)?),
                 ("scores", side) => player.scores = Some(choice("side", side)?),
                 (key, value) if let Some(option) = key.strip_prefix("option.") => {
                     player.options.push((option.to_owned(), value.to_owned()));
                 }
                 (key, _) => {
-                    let known = ["name", "nodes", "depth", "tc", "book", "scores", "option.NAME"];
-                    return Err(Diagnostic::unknown("player setting", key, known));
+                    let known =
+                        "name nodes depth tc book scores timemargin dir restart option.NAME";
+                    return Err(Diagnostic::unknown("player setting", key, known.split(' ')));
                 }
             }
         }
@@ -142,11 +162,35 @@ impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.name.as_ref().map(|name| format!(",name={name}")).unwrap_or_default();
         let book = self.book.as_ref().map(|book| format!(",book={book}")).unwrap_or_default();
-        write!(f, "{}{name}{book}{}", self.set, self.settings())
+        write!(f, "{}{name}{book}{}", self.set, self.settings().concat())
+    }
+}
+
+impl FromStr for SharedSettings {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let engine: PlayerSpec = format!("uci:any,{}", text.trim_start_matches(',')).parse()?;
+        if engine.set != "uci:any" || engine.name.is_some() {
+            let cause = format!("every player cannot have `{text}`");
+            return Err(Diagnostic::new(cause, "write settings as in option.Hash=16,restart=on"));
+        }
+        if engine.limit != Limit::default() {
+            let cure = "give it with --nodes, --depth or --tc";
+            return Err(Diagnostic::new("a limit for every player has a flag of its own", cure));
+        }
+        Ok(Self(PlayerSpec { set: String::new(), ..engine }))
+    }
+}
+
+impl fmt::Display for SharedSettings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.to_string().trim_start_matches(','))
     }
 }
 
 crate::base::serde_as_text!(PlayerSpec);
+crate::base::serde_as_text!(SharedSettings);
 
 #[cfg(test)]
 mod tests {
@@ -162,5 +206,23 @@ mod tests {
         );
         assert_eq!((player.to_string().as_str(), player.short_name().as_str()), (text, "my"));
         assert!("pst,node=5".parse::<PlayerSpec>().unwrap_err().to_string().contains("`nodes`?"));
+    }
+
+    #[test]
+    fn a_players_own_settings_come_before_shared_ones() {
+        let shared = "option.Hash=16,option.Threads=1,restart=on".parse().unwrap();
+        let inherited = |text: &str| {
+            let mut player: PlayerSpec = text.parse().unwrap();
+            player.inherit(&shared);
+            player.to_string()
+        };
+        assert_eq!(
+            inherited("uci:a,option.hash=8"),
+            "uci:a,restart=on,option.Threads=1,option.hash=8"
+        );
+        assert_eq!(inherited("pst"), "pst,option.Hash=16");
+        assert!(
+            ["Hash", "Hash=1", "name=a"].iter().all(|it| it.parse::<SharedSettings>().is_err())
+        );
     }
 }

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use counterweight::input::{Diagnostic, Result};
 
-fn name_of(value: &impl ValueEnum) -> Option<String> {
+pub(crate) fn name_of(value: &impl ValueEnum) -> Option<String> {
     Some(value.to_possible_value()?.get_name().to_owned())
 }
 

@@ -9,8 +9,7 @@ static OBSERVER: OnceLock<Box<dyn Observer>> = OnceLock::new();
 pub(crate) trait Observer: Send + Sync {
     fn warn(&self, warning: &Diagnostic);
 
-    /// There is no meter if nobody would see it.
-    fn begin(&self, title: &str, extent: Extent) -> Option<Box<dyn Meter>>;
+    fn begin(&self, title: &str, extent: Extent) -> Box<dyn Meter>;
 }
 
 /// How much work lies ahead.
@@ -47,7 +46,7 @@ pub(crate) struct Progress(Option<Box<dyn Meter>>);
 
 impl Progress {
     pub(crate) fn begin(title: &str, extent: Extent) -> Self {
-        Self(OBSERVER.get().and_then(|observer| observer.begin(title, extent)))
+        Self(OBSERVER.get().map(|observer| observer.begin(title, extent)))
     }
 
     pub(crate) fn spinner(title: &str) -> Self {

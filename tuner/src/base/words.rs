@@ -37,3 +37,12 @@ pub(crate) fn capitalised(text: &str) -> String {
 pub(crate) fn sentence(clause: &str) -> String {
     capitalised(clause) + "."
 }
+
+/// In its two largest units, as `3h 05m`.
+pub(crate) fn duration(time: std::time::Duration) -> String {
+    match time.as_secs() {
+        seconds @ ..60 => format!("{seconds}s"),
+        seconds @ ..3600 => format!("{}m {:02}s", seconds / 60, seconds % 60),
+        seconds => format!("{}h {:02}m", seconds / 3600, seconds / 60 % 60),
+    }
+}

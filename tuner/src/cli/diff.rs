@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Output;
+use crate::arena::Openings;
 use crate::arena::PlayerSpec;
-use crate::arena::{Openings, Source};
 use crate::base::input;
 use crate::games::formats::epd;
 use crate::view::Table;
@@ -157,12 +157,7 @@ fn differing_settings(sets: &[Set; 2]) -> Vec<[String; 3]> {
 
 /// The quiet, undecided positions of each game.
 fn quick_games(sets: &[Set; 2]) -> Vec<Vec<Position>> {
-    let openings = Openings {
-        source: Source::Random(Variant::Standard),
-        seed: 1,
-        purpose: "diff",
-        handicap: None,
-    };
+    let openings = Openings::random(Variant::Standard, 1, "diff");
     let limits = Limits::default().with_nodes(NODES);
     let play = |mut game: Game| {
         let (mut searchers, mut positions) =

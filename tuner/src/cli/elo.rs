@@ -12,17 +12,18 @@ use crate::base::observer;
 use crate::base::words;
 use crate::base::{count, input};
 use crate::games::formats::games::Reader;
-use crate::math::stats::{Anchor, Bounds, Model, Results, Sprt};
+use crate::math::stats::{Anchor, Results};
 use crate::run::identities::shared_names;
 use crate::run::stored;
 use crate::view::{Section, terminal};
 use crate::work::tally::{GamesSummary, Rating, Scoreboard};
-use crate::work::{Findings, Summary};
+use crate::work::{Findings, Summary, TestOptions};
 
 /// Rate the players of runs and PGN files, or counts of pairs
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  tuner elo results/match\n  tuner elo --pentanomial 20,180,400,220,30 --sprt 0,5"
+    after_help = "Examples:\n  tuner elo results/match\n  tuner elo --pentanomial 20,180,400,220,30 --sprt 0,5",
+    mut_arg("sprt", |it| it.help("Also give the log-likelihood ratio of an SPRT between these two differences"))
 )]
 pub(super) struct Elo {
     /// Run folders, Parquet logs or PGN files
@@ -37,13 +38,8 @@ pub(super) struct Elo {
     #[arg(long, value_name = "NAME=ELO")]
     anchor: Vec<Anchor>,
 
-    /// Also give the log-likelihood ratio of an SPRT between these two differences
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
-    sprt: Option<Bounds>,
-
-    /// The unit of those bounds
-    #[arg(long, value_enum, default_value_t)]
-    model: Model,
+    #[command(flatten)]
+    test: TestOptions,
 }
 
 #[derive(Serialize)]
@@ -63,7 +59,7 @@ fn pentanomial(text: &str) -> Result<[u64; 5]> {
 
 impl Elo {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let sprt = self.sprt.map(|Bounds(bounds)| Sprt { bounds, model: self.model });
+        let sprt = self.test.sprt();
         if let Some(pairs) = self.pentanomial {
             let rating = Rating::new(Results { pairs, ..Results::default() }, sprt);
             let counted = Counted { games: 2 * pairs.iter().sum::<u64>(), rating };

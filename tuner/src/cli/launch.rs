@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -12,13 +13,14 @@ use serde::Serialize;
 
 use super::narrator::Narrator;
 use super::{Output, screen};
-use crate::arena::{Engines, Shard, Transcript};
+use crate::arena::{Engines, Patience, Shard, Transcript};
 use crate::base::words::{plural, printable};
 use crate::base::{count, observer};
+use crate::games::formats::pgn;
 use crate::run::stored::Steps;
-use crate::run::{self, Destination, Draft, Means, Slurm};
+use crate::run::{self, Destination, Draft, Feed, Means, Slurm};
 use crate::view::{Section, terminal};
-use crate::work::{Summary, files};
+use crate::work::{Spectator, Summary, files};
 
 const MACHINES: &str = "Many machines";
 
@@ -71,14 +73,29 @@ pub(super) struct Common {
     /// Decides the openings, and which games are held out [default: 1, or the experiment's own]
     #[arg(long, value_name = "N", value_parser = count::parse::<i64>)]
     seed: Option<i64>,
+
+    /// Words to find it by, which `runs` and the report show
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    note: Option<String>,
+
     /// Check everything and estimate the time, but write nothing
     #[arg(long)]
-    dry_run: bool,
+    pub(super) dry_run: bool,
 }
 
 // How games are played, which does not change them.
 #[derive(Args, Default)]
 pub(super) struct Playing {
+    /// Add each game to this PGN file as it finishes
+    #[arg(long, value_name = "FILE", value_parser = on_disk())]
+    pgn: Option<PathBuf>,
+
+    #[arg(skip)]
+    pub(super) spectators: Vec<Rc<dyn Spectator>>,
+
+    #[arg(skip)]
+    pub(super) patience: Patience,
+
     /// Add all that is said to and by outside engines to this file
     #[arg(long, value_name = "FILE", value_parser = on_disk(), conflicts_with = "slurm")]
     engine_log: Option<PathBuf>,
@@ -107,7 +124,7 @@ impl Common {
         &self,
         mut draft: Draft,
         name: &str,
-        playing: Playing,
+        mut playing: Playing,
         output: Output,
     ) -> Result<Option<(Summary, PathBuf)>> {
         if let Some(edition) = output.edition {
@@ -125,8 +142,13 @@ impl Common {
         draft.header.shard = playing.shard.or(draft.header.shard);
         let transcript = playing.engine_log.as_deref().filter(|_| !self.dry_run);
         transcript.map_or(Ok(()), files::check_no_run_owns)?;
+        if let Some(path) = &playing.pgn {
+            playing.spectators.push(Rc::new(Feed::new(path, true, pgn::write)?));
+        }
         let means = Means {
-            engines: Engines::new(transcript.map(Transcript::open).transpose()?),
+            engines: Engines::new(transcript.map(Transcript::open).transpose()?, playing.patience),
+            spectators: playing.spectators,
+            note: self.note.clone(),
             slurm: playing.slurm.then_some(Slurm {
                 tasks: playing.tasks,
                 threads: output.threads,

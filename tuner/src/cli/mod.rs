@@ -5,6 +5,7 @@ mod diff;
 mod elo;
 mod eval;
 mod export;
+mod fastchess;
 mod keyboard;
 mod launch;
 mod lone_player;
@@ -16,10 +17,12 @@ mod runs;
 mod screen;
 mod speed;
 mod start;
+mod status;
 mod steps;
 mod suite;
 mod table;
 
+use std::fs::File;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -83,6 +86,8 @@ commands! {
     Run(launch::Run),
     #[command(flatten)]
     Step(steps::StepCommand),
+    Fastchess(fastchess::Fastchess),
+    Cutechess(fastchess::Cutechess),
     Elo(elo::Elo),
     Runs(runs::Runs),
     Report(report::Report),
@@ -111,7 +116,28 @@ struct Output {
     edition: Option<Edition>,
 }
 
+impl Cli {
+    fn output(&self) -> Output {
+        Output { is_json: self.json, threads: self.threads, edition: self.edition }
+    }
+}
+
 impl Output {
+    /// With what `other` asks for, where this is silent.
+    fn or(self, other: Self) -> Self {
+        Self {
+            is_json: self.is_json || other.is_json,
+            threads: self.threads.or(other.threads),
+            edition: self.edition.or(other.edition),
+        }
+    }
+
+    /// Starts the screen and the threads. Warnings also go to any `log`.
+    fn set_up(self, log: Option<File>) -> Result<()> {
+        observer::install(screen::Screen::new(self.is_json, log));
+        start_threads(self.threads)
+    }
+
     /// For a command that has no file or folder to take one from.
     fn edition(self) -> Edition {
         self.edition.unwrap_or(Edition::NEWEST)
@@ -135,11 +161,14 @@ impl Output {
 
 /// Runs the command that this process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, threads, json, edition } = Cli::parse();
-    observer::install(screen::Screen::default());
-    match start_threads(threads)
-        .and_then(|()| command.run(Output { is_json: json, threads, edition }))
-    {
+    let cli = Cli::parse();
+    let output = cli.output();
+    let is_set_up = match cli.command {
+        // Their own lines say how many threads they want.
+        Command::Fastchess(_) | Command::Cutechess(_) => Ok(()),
+        _ => output.set_up(None),
+    };
+    match is_set_up.and_then(|()| cli.command.run(output)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => {
             screen::complain(&fault.as_error());

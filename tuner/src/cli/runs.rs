@@ -3,95 +3,80 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use counterweight::input::Result;
-use serde::Serialize;
+use counterweight::input::{Diagnostic, Result};
 use serde_json::json;
 
 use super::Output;
 use super::launch::{Trust, show_saved};
 use super::narrator::{Narrator, describe};
-use crate::base::{count, input};
-use crate::run::stored;
-use crate::run::{self, Experiment};
-use crate::view::Table;
+use crate::base::{atomic, count, input};
+use crate::run::{self, Experiment, listing};
+use crate::view::page::Page;
 use crate::view::terminal;
-use crate::work::files;
-use crate::work::{Folder, Summary};
+use crate::work::{Summary, files};
 
-/// List the runs in a folder, each with what it found
+const INDEX: &str = "index.html";
+
+/// List the runs in a folder, newest first, each with what it found
 #[derive(Args)]
-#[command(after_help = "Examples:\n  tuner runs\n  tuner runs old-results")]
+#[command(after_help = "Examples:
+  tuner runs
+  tuner runs --since 7d --find lmr
+  tuner runs old-results --index")]
 pub(super) struct Runs {
     /// A folder of runs [default: results]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
-}
 
-#[derive(Serialize)]
-struct Listed {
-    folder: String,
-    /// Of its steps.
-    kinds: Vec<&'static str>,
-    state: &'static str,
-    /// Or what to do about it.
-    finding: String,
+    #[command(flatten)]
+    filter: listing::Filter,
+
+    /// Also write them to index.html in that folder, with links to their reports
+    #[arg(long)]
+    index: bool,
 }
 
 impl Runs {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let folder = self.folder.as_deref().unwrap_or(Path::new(files::RESULTS));
-        let is_run = |path: &Path| path.join(files::EXPERIMENT).is_file();
+        let is_run = |path: &PathBuf| path.join(files::EXPERIMENT).is_file();
         let candidates = match self.folder {
-            _ if is_run(folder) => vec![folder.to_owned()],
+            _ if is_run(&folder.into()) && !self.index => vec![folder.to_owned()],
             None if !folder.exists() => Vec::new(),
             _ => input::entries(folder)?,
         };
-        let runs: Vec<Listed> =
-            candidates.iter().filter(|path| is_run(path)).map(|path| Listed::of(path)).collect();
-        output.show(&json!({ "runs": runs }), || {
-            if runs.is_empty() {
-                return format!(
-                    "There is no run in {}. `tuner run quickstart` makes one.",
-                    folder.display()
-                );
+        let runs = listing::list(&candidates, &self.filter);
+        let mut json = json!({ "runs": runs });
+        let index = folder.join(INDEX);
+        if self.index {
+            write_index(&index, &listing::index(&runs))?;
+            json["index"] = index.display().to_string().into();
+        }
+        output.show(&json, || match &runs[..] {
+            [] if candidates.iter().any(is_run) => {
+                format!("No run in {} is like that.", folder.display())
             }
-            let mut table = Table::new(&["Run", "Steps", "State", "Finding"]);
-            for Listed { folder, kinds, state, finding } in &runs {
-                let mut kinds = kinds.clone();
-                kinds.dedup();
-                table.add([folder.clone(), kinds.join(", "), (*state).into(), finding.clone()]);
-            }
-            table.text_within(terminal::width().unwrap_or(terminal::USUAL_WIDTH))
+            [] => format!(
+                "There is no run in {}. `tuner run quickstart` makes one.",
+                folder.display()
+            ),
+            _ => listing::table(&runs)
+                .text_within(terminal::width().unwrap_or(terminal::USUAL_WIDTH)),
         });
+        if self.index {
+            output.remark(&format!("Saved in {}", index.display()));
+        }
         Ok(())
     }
 }
 
-impl Listed {
-    fn of(path: &Path) -> Self {
-        let (folder, experiment) = (path.display().to_string(), Experiment::stored_in(path));
-        let kinds = experiment
-            .iter()
-            .flat_map(|it| &it.steps)
-            .map(|step| step.task.traits().name)
-            .collect();
-        let (state, finding) = match experiment {
-            Ok(_) if Folder::is_in_use(path) => ("running", String::new()),
-            Ok(_) if !path.join(files::SUMMARY).exists() => {
-                ("stopped", format!("`{}` resumes it.", stored::command_to_finish(path)))
-            }
-            _ => match experiment.and_then(|experiment| unedited_summary(path, &experiment)) {
-                Ok(summary) => ("finished", summary.headline()),
-                Err(fault) => ("unreadable", fault.to_string()),
-            },
-        };
-        Self { folder, kinds, state, finding }
+/// The name is a common one, so the file may be someone's own.
+fn write_index(path: &Path, page: &Page) -> Result<()> {
+    if path.exists() && !std::fs::read_to_string(path).is_ok_and(|text| Page::is_ours(&text)) {
+        let cause = format!("{} is in the way, and is no page of ours", path.display());
+        return Err(Diagnostic::new(cause, "move it away"));
     }
-}
-
-fn unedited_summary(run: &Path, experiment: &Experiment) -> Result<Summary> {
-    let summary = stored::corrected_summary(run, experiment)?;
-    stored::check_unedited(run, &[files::SUMMARY]).map(|()| summary)
+    atomic::write(path, &page.html())
 }
 
 /// Join the shards of a run into the run that one machine would have made

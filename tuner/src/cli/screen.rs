@@ -1,11 +1,13 @@
 //! The only place that prints. Results go to standard output; progress and warnings do not.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use counterweight::input::Diagnostic;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::status::Status;
 use crate::base::observer::{Extent, Meter, Observer};
 
 const TICK: Duration = Duration::from_millis(200);
@@ -27,20 +29,38 @@ pub(super) fn complain(text: &str) {
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
 
-/// Shows warnings on standard error, and progress too if that is a terminal.
-#[derive(Default)]
-pub(super) struct Screen(MultiProgress);
+/// Shows warnings and progress on standard error: a bar on a terminal, and status lines in a file.
+pub(super) struct Screen {
+    bars: MultiProgress,
+    status: Status,
+    /// Gets the warnings too.
+    log: Option<File>,
+}
+
+impl Screen {
+    /// If just standard output is redirected, and it is for people to read, the lines go there.
+    pub(super) fn new(is_json: bool, log: Option<File>) -> Self {
+        let (bars, status) = (MultiProgress::new(), Status::default());
+        if bars.is_hidden() {
+            status.repeat(complain);
+        } else if !is_json && !io::stdout().is_terminal() {
+            let bars = bars.clone();
+            status.repeat(move |line| bars.suspend(|| print(line)));
+        }
+        Self { bars, status, log }
+    }
+}
 
 impl Observer for Screen {
     fn warn(&self, warning: &Diagnostic) {
-        self.0.suspend(|| complain(&warning.as_warning()));
+        self.bars.suspend(|| complain(&warning.as_warning()));
+        if let Some(mut log) = self.log.as_ref() {
+            let _ = writeln!(log, "warning: {warning}");
+        }
     }
 
-    fn begin(&self, title: &str, extent: Extent) -> Option<Box<dyn Meter>> {
-        if self.0.is_hidden() {
-            return None;
-        }
-        let (bar, title) = (self.0.add(ProgressBar::no_length()), title.to_owned());
+    fn begin(&self, title: &str, extent: Extent) -> Box<dyn Meter> {
+        let (bar, title) = (self.bars.add(ProgressBar::no_length()), title.to_owned());
         let (bar, template) = match extent {
             Extent::Unknown => (bar.with_message(title), "{spinner} {wide_msg}"),
             Extent::Games { done, total, is_guess } => {
@@ -57,8 +77,11 @@ impl Observer for Screen {
         let style = ProgressStyle::with_template(template).expect("the templates are ours");
         let bar = bar.with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear);
         bar.reset_eta();
-        bar.enable_steady_tick(TICK);
-        Some(Box::new(bar))
+        if !self.bars.is_hidden() {
+            bar.enable_steady_tick(TICK);
+        }
+        self.status.follow(&bar, matches!(extent, Extent::Games { is_guess: true, .. }));
+        Box::new(bar)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The commands that are shorthand for an experiment of one step: one for each kind.
 
+use std::path::PathBuf;
+
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use counterweight::input::Result;
 
@@ -7,20 +9,29 @@ use super::Output;
 use super::launch::{Common, Playing, show_saved};
 use crate::run::Draft;
 use crate::steps::{Entry, KINDS};
-use crate::work::Task;
+use crate::work::{Summary, Task};
 
 pub(super) struct StepCommand {
     task: Task,
     common: Common,
-    playing: Playing,
+    pub(super) playing: Playing,
 }
 
 impl StepCommand {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        let name = self.task.traits().name;
-        let outcome = self.common.run(Draft::of_command(self.task), name, self.playing, output)?;
+        let outcome = self.carry_out(output)?;
         outcome.iter().for_each(|(summary, folder)| show_saved(summary, folder, output));
         Ok(())
+    }
+
+    /// The run's summary and folder, unless it was a dry run.
+    pub(super) fn carry_out(self, output: Output) -> Result<Option<(Summary, PathBuf)>> {
+        let name = self.task.traits().name;
+        self.common.run(Draft::of_command(self.task), name, self.playing, output)
+    }
+
+    pub(super) fn is_dry_run(&self) -> bool {
+        self.common.dry_run
     }
 }
 

@@ -3,6 +3,7 @@
 use counterweight::Score;
 use counterweight::chess::{Color, Game, Move, Variant};
 use counterweight::input::Result;
+use jiff::Timestamp;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -48,11 +49,23 @@ pub(crate) const MOST_PLIES: usize = 20_000;
 const PASS: &str = "0000";
 /// The termination of a game that the players' scores decided.
 pub(crate) const ADJUDICATION: &str = "adjudication";
+/// Those of the other adjudications.
+pub(crate) const TABLEBASE: &str = "tablebase";
+pub(crate) const MOVE_CAP: &str = "move cap";
 /// How the termination begins for a game lost by a fault and not by play.
 pub(crate) const FORFEIT: &str = "forfeit: ";
 /// What follows that if a flag fell, and if an engine was given up on.
 pub(crate) const TIME: &str = "time";
 pub(crate) const NO_ANSWER: &str = "no answer";
+
+/// What went into a move, as far as that is known. Nothing went into one of the opening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Effort {
+    pub(crate) depth: Option<i16>,
+    pub(crate) seldepth: Option<i16>,
+    pub(crate) nodes: Option<i64>,
+    pub(crate) milliseconds: Option<i32>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
@@ -67,6 +80,11 @@ pub(crate) struct Record {
     pub(crate) moves: String,
     /// The mover's score for each move, for White, as `Score::raw`.
     pub(crate) scores: Vec<Option<i16>>,
+    /// For each move, or for none.
+    pub(crate) efforts: Vec<Effort>,
+    pub(crate) started: Option<Timestamp>,
+    /// White's and Black's.
+    pub(crate) time_controls: [Option<String>; 2],
     pub(crate) result: Outcome,
     pub(crate) termination: String,
     /// What else is known of it, under PGN's names.
@@ -145,6 +163,11 @@ impl Record {
             .into_bytes();
         bytes.extend(self.scores.iter().flat_map(|score| score.unwrap_or(i16::MIN).to_le_bytes()));
         digest.update(&bytes);
+    }
+
+    /// Without what may differ when it is played again, or was not kept by release 1.
+    pub(crate) fn timeless(&self) -> Self {
+        Self { efforts: Vec::new(), started: None, time_controls: [None, None], ..self.clone() }
     }
 
     pub(crate) fn is_forfeit(&self) -> bool {

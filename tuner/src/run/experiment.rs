@@ -241,8 +241,12 @@ impl Experiment {
 }
 
 pub(super) fn commands_of(players: impl Iterator<Item = PlayerSpec>) -> BTreeSet<String> {
-    let bare =
-        |PlayerSpec { set, options, .. }| PlayerSpec { set, options, ..PlayerSpec::default() };
+    let bare = |PlayerSpec { set, dir, options, .. }| PlayerSpec {
+        set,
+        dir,
+        options,
+        ..PlayerSpec::default()
+    };
     players.filter(|player| player.command().is_some()).map(|it| bare(it).to_string()).collect()
 }
 

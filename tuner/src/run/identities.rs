@@ -47,7 +47,13 @@ pub(crate) fn identities_in(log: &Path) -> Option<Vec<Identity>> {
             .unwrap_or_default(),
         book: player.book.as_ref().and_then(|key| Some(setup.inputs.get(key)?.hash.clone())),
     };
-    Some(PlayerSpec::names_of(&players).into_iter().zip(&players).map(identity).collect())
+    Some(
+        PlayerSpec::names_of(&players, setup.edition)
+            .into_iter()
+            .zip(&players)
+            .map(identity)
+            .collect(),
+    )
 }
 
 /// A warning for each name that stands for different players among the `logs`.

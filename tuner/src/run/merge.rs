@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use counterweight::input::{Diagnostic, Result};
 
 use super::resolve::changed_input;
-use super::{Audience, Experiment, Supply, ownership, provenance, stored};
-use crate::arena::{Engines, Shard};
+use super::{Audience, Experiment, Means, Supply, ownership, provenance, stored};
+use crate::arena::Shard;
 use crate::base::hashed_file::HashedFile;
 use crate::games::log::Log;
 use crate::work::{Collector, Play, Step, Summary, files};
@@ -24,7 +24,7 @@ pub(crate) fn merge(
         }
     }
     let folder = ownership::claim(out, &whole)?;
-    super::record(&whole, folder, Supply::Shards(shards), &Engines::default(), audience)
+    super::record(&whole, folder, Supply::Shards(shards), &Means::default(), audience)
 }
 
 /// Gives the `collector` the games of `shards`.

@@ -4,11 +4,15 @@ mod destination;
 mod draft;
 mod executor;
 mod experiment;
+mod feed;
 mod finished;
 mod forecast;
 mod grid;
 mod growth;
+mod history;
 pub(crate) mod identities;
+pub(crate) mod listing;
+mod live;
 mod merge;
 mod mismatch;
 mod nesting;
@@ -26,9 +30,11 @@ mod slurm;
 pub(crate) mod stored;
 mod supply;
 pub(crate) mod table;
+mod unfinished;
 mod verifier;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use counterweight::input::Result;
 pub(crate) use destination::Destination;
@@ -36,7 +42,9 @@ pub(crate) use draft::Draft;
 pub(crate) use executor::Audience;
 use executor::Executor;
 pub(crate) use experiment::Experiment;
+pub(crate) use feed::Feed;
 pub(crate) use forecast::forecast;
+use history::Sitting;
 pub(crate) use merge::merge;
 use recorder::Recorder;
 pub(crate) use reproduce::reproduce;
@@ -44,12 +52,16 @@ pub(crate) use slurm::Slurm;
 use supply::Supply;
 
 use crate::arena::Engines;
-use crate::work::{Folder, Summary};
+use crate::work::{Folder, Spectator, Summary};
 
 /// How a run is carried out, which changes nothing in its results.
+#[derive(Default)]
 pub(crate) struct Means {
     pub(crate) engines: Engines,
     pub(crate) slurm: Option<Slurm>,
+    pub(crate) spectators: Vec<Rc<dyn Spectator>>,
+    /// For finding it later.
+    pub(crate) note: Option<String>,
 }
 
 /// Runs `draft`, or resumes it. Returns its summary and its folder.
@@ -63,20 +75,24 @@ pub(crate) fn run(
     let folder = destination.claim(&experiment)?;
     let (path, supply) =
         (folder.path().to_owned(), means.slurm.as_ref().map_or(Supply::Here, Supply::Slurm));
-    Ok((record(&experiment, folder, supply, &means.engines, audience)?, path))
+    Ok((record(&experiment, folder, supply, means, audience)?, path))
 }
 
 fn record(
     experiment: &Experiment,
     folder: Folder,
     supply: Supply<'_>,
-    engines: &Engines,
+    means: &Means,
     audience: &mut dyn Audience,
 ) -> Result<Summary> {
     let path = folder.path().to_owned();
     nesting::make_room(&folder, experiment)?;
-    let mut recorder = Recorder::new(folder, supply);
-    let summary = Executor::new(&mut recorder, engines, audience).execute(experiment, &path)?;
+    let sitting = Sitting::begin(&path, experiment, means);
+    let mut recorder = Recorder::new(folder, supply, &means.spectators, &sitting);
+    let summary = live::keep_current(&path, &sitting, || {
+        Executor::new(&mut recorder, &means.engines, audience).execute(experiment, &path)
+    })?;
+    sitting.end()?;
     report::store(&path, &report::of(&[&path])?.html())?;
     Ok(summary)
 }

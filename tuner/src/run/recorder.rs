@@ -5,10 +5,12 @@
 
 use std::fs::{self, File};
 use std::path::Path;
+use std::rc::Rc;
 
 use counterweight::input::{Diagnostic, Result};
 
 use super::executor::Books;
+use super::history::Sitting;
 use super::{Experiment, Supply, ownership, provenance, replay, stored};
 use crate::arena::Entrant;
 use crate::base::hashed_file::HashedFile;
@@ -20,10 +22,12 @@ use crate::games::parquet;
 use crate::games::record::{NO_ANSWER, Record};
 use crate::work::checksums::Checksums;
 use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PARTS, REPORT, SUMMARY};
-use crate::work::{Collector, Fill, Folder, Ledger, Play, Product, Step, Summary, Task};
+use crate::work::{Collector, Fill, Folder, Ledger, Play, Product, Spectator, Step, Summary, Task};
 
 pub(super) struct Recorder<'a> {
     supply: Supply<'a>,
+    spectators: &'a [Rc<dyn Spectator>],
+    sitting: &'a Sitting<'a>,
     /// The run's own folder, while it is not open.
     top: Option<Folder>,
     /// From the run's own down to that of the step at work.
@@ -68,8 +72,13 @@ impl Open {
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(top: Folder, supply: Supply<'a>) -> Self {
-        Self { supply, top: Some(top), open: Vec::new() }
+    pub(super) fn new(
+        top: Folder,
+        supply: Supply<'a>,
+        spectators: &'a [Rc<dyn Spectator>],
+        sitting: &'a Sitting<'a>,
+    ) -> Self {
+        Self { supply, spectators, sitting, top: Some(top), open: Vec::new() }
     }
 
     fn here(&mut self) -> &mut Open {
@@ -97,6 +106,7 @@ impl<'a> Recorder<'a> {
 
     /// Marks each open folder as unfinished, and gives it its experiment.
     fn begin_changes(&mut self) -> Result<()> {
+        self.sitting.note_work();
         for open in self.open.iter_mut().filter(|open| !open.is_being_changed) {
             [SUMMARY, REPORT, CHECKSUMS].into_iter().try_for_each(|it| open.folder.remove(it))?;
             for (key, input) in ownership::copied_inputs(&open.experiment) {
@@ -159,7 +169,7 @@ impl Ledger for Recorder<'_> {
         if has_other_timeout(step, &path) && !games.plan().do_players_change {
             self.forget_timeouts(&log, &games.plan().rules.entrants)?;
         }
-        let mut collector = Collector::new(games.plan(), &log)?;
+        let mut collector = Collector::new(games.plan(), &log, self.spectators)?;
         if collector.awaited().is_some() || path.join(PARTS).exists() || !path.join(GAMES).exists()
         {
             self.begin_changes()?;

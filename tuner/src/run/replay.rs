@@ -89,6 +89,6 @@ pub(super) fn compare(stored: Option<&Record>, again: &Record) -> Option<String>
         return Some(format!("game {game} has other tags"));
     }
     // Release 1 kept no tags.
-    (*stored != Record { tags: stored.tags.clone(), ..again.clone() })
+    (stored.timeless() != Record { tags: stored.tags.clone(), ..again.timeless() })
         .then(|| format!("game {game} was {}, and is now {}", describe(stored), describe(again)))
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use counterweight::input::Result;
 
 use super::finished::Finished;
+use super::history::History;
+use super::unfinished::Unfinished;
 use super::{overview, stored};
 use crate::base::atomic;
 use crate::games::log::{folders_with_games, read_games};
@@ -16,7 +18,7 @@ use crate::view::page::{Page, Recipe};
 use crate::view::{Section, comparison};
 use crate::work::Summary;
 use crate::work::checksums::Checksums;
-use crate::work::files::REPORT;
+use crate::work::files::{REPORT, SUMMARY};
 
 const LONGEST_EXPERIMENT_SHOWN: usize = 100_000;
 const GAMES_LOOKED_AT: usize = 200;
@@ -35,8 +37,28 @@ struct ReportedStep<'a> {
 }
 
 pub(crate) fn of(folders: &[impl AsRef<Path>]) -> Result<Page> {
-    let runs = Finished::read_all(folders)?;
-    let name_of = |run: &Finished| Some(run.name.clone()).filter(|_| runs.len() > 1);
+    let (finished, unfinished): (Vec<&Path>, Vec<&Path>) =
+        folders.iter().map(AsRef::as_ref).partition(|folder| folder.join(SUMMARY).exists());
+    let mut page = match (&finished[..], &unfinished[..]) {
+        ([], [only]) => return Unfinished::read(only)?.page(),
+        ([], _) => Page::default(),
+        _ => of_finished(&Finished::read_all(&finished)?, folders.len() > 1)?,
+    };
+    for folder in unfinished {
+        let Page { findings, mut sections, .. } = Unfinished::read(folder)?.page()?;
+        let name = format!("{}: ", folder.display());
+        page.findings.extend(findings.into_iter().map(|finding| name.clone() + &finding));
+        sections.iter_mut().for_each(|section| section.title.insert_str(0, &name));
+        page.sections.extend(sections);
+    }
+    if folders.len() > 1 {
+        page.title = format!("{} runs compared", folders.len());
+    }
+    Ok(page)
+}
+
+fn of_finished(runs: &[Finished], are_named: bool) -> Result<Page> {
+    let name_of = |run: &Finished| Some(run.name.clone()).filter(|_| are_named);
     let mut all: Vec<ReportedStep<'_>> =
         runs.iter().flat_map(|run| steps_of(run, name_of(run))).collect();
     let measures =
@@ -59,19 +81,29 @@ pub(crate) fn of(folders: &[impl AsRef<Path>]) -> Result<Page> {
     sections.extend(side_by_side);
     for step in &steps {
         let mut own = step.summary.sections(Some(&step.folder))?;
-        if all.len() > 1 {
+        if all.len() > 1 || are_named {
             own[0].title = format!("{}: {}", step.label, own[0].title);
         }
         sections.extend(own);
     }
     sections.extend(grids(false).chain(some_games(&all)?));
-    let title = match &runs[..] {
-        [run] if run.experiment.description.is_empty() => sections[0].title.clone(),
-        [run] => run.experiment.description.clone(),
-        _ => format!("{} runs compared", runs.len()),
+    sections.extend(runs.iter().filter_map(|run| circumstances(run, name_of(run))));
+    let title = match &runs[0].experiment.description[..] {
+        "" => sections[0].title.clone(),
+        description => description.to_owned(),
     };
     let recipes = runs.iter().map(|run| recipe(run, name_of(run))).collect();
-    Ok(Page { title, findings, sections, recipes })
+    Ok(Page { title, findings, sections, recipes, refreshes: false })
+}
+
+/// A run that repeats exactly has the same page each time, unless it has a note.
+fn circumstances(run: &Finished, name: Option<String>) -> Option<Section> {
+    let history = History::of(&run.folder);
+    let matters =
+        history.note.is_some() || history.started.is_some() && !run.experiment.is_repeatable();
+    let mut section = matters.then(|| history.section())?;
+    section.title.insert_str(0, &name.map(|it| it + ": ").unwrap_or_default());
+    Some(section)
 }
 
 /// Makes `page` the report of the run in `folder`.

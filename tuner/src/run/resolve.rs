@@ -9,7 +9,7 @@ use counterweight::{Edition, Set};
 use super::draft::{is_taken, name_after};
 use super::experiment::{NamedTask, commands_of};
 use super::{Draft, Experiment, stored};
-use crate::arena::Shard;
+use crate::arena::{PlayerSpec, Shard, TableFiles};
 use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::{self, failed_to};
@@ -57,10 +57,13 @@ impl Draft {
 
     /// As [`Experiment::commands`], with each program named as it will be found.
     pub(crate) fn commands(&self) -> BTreeSet<String> {
-        commands_of(self.steps.iter().flat_map(|step| step.task.players()).map(|mut player| {
-            if let Some(Ok(command)) = player.command().map(|it| it.located(self.folder())) {
-                player.set = command.text();
-            }
+        let players_of = |step: &NamedTask| {
+            let mut task = step.task.clone();
+            task.complete(self.edition().unwrap_or(Edition::NEWEST));
+            task.players()
+        };
+        commands_of(self.steps.iter().flat_map(players_of).map(|mut player| {
+            _ = self.locate(&mut player);
             player
         }))
     }
@@ -99,6 +102,7 @@ impl Draft {
         task.complete(resolved.setup.edition);
         let sets_key = if task.uses().set.is_some() { "set" } else { "players" };
         self.find_programs(task, &mut resolved.setup).at_key(sets_key)?;
+        self.find_tablebases(task).at_key("syzygy")?;
         self.load_sets(task, resolved).at_key(sets_key)?;
         self.find_base(task, resolved).at_key("base")?;
         let Uses { data, features, .. } = task.uses();
@@ -154,11 +158,36 @@ impl Draft {
 
     fn find_programs(&self, task: &mut Task, setup: &mut Setup) -> Result<()> {
         for player in task.uses().players {
-            if let Some(command) = player.command() {
-                let command = command.located(self.folder())?;
-                player.set = command.text();
-                setup.programs.insert(player.set.clone(), self.open(&command.program)?.hash);
+            if let Some(program) = self.locate(player)? {
+                setup.programs.insert(player.set.clone(), self.open(&program)?.hash);
             }
+        }
+        Ok(())
+    }
+
+    /// Makes an outside engine's paths absolute, and returns that of its program.
+    fn locate(&self, player: &mut PlayerSpec) -> Result<Option<PathBuf>> {
+        let Some(command) = player.command() else { return Ok(None) };
+        let mut folder = self.folder().to_owned();
+        if let Some(dir) = &mut player.dir {
+            folder = std::path::absolute(folder.join(&*dir))
+                .map_err(failed_to("find", Path::new(dir)))?;
+            folder.read_dir().map_err(failed_to("work in", &folder))?;
+            *dir = folder.display().to_string();
+        }
+        let command = command.located(&folder)?;
+        player.set = command.text();
+        Ok(Some(command.program))
+    }
+
+    /// The tables are not copied. Their size is stored, which is all that the games depend on.
+    fn find_tablebases(&self, task: &mut Task) -> Result<()> {
+        if let Some(games) = task.uses().games
+            && let Some(folders) = &mut games.syzygy
+        {
+            let files = TableFiles::find(folders, self.folder())?;
+            games.syzygy_pieces.get_or_insert(files.most_pieces());
+            *folders = files.folders;
         }
         Ok(())
     }

@@ -13,7 +13,9 @@ use crate::base::words::{count, plural};
 use crate::games::log::{Log, Stamp, read_games};
 use crate::work::checksums::Checksums;
 use crate::work::corrections::Correction;
-use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, INPUTS, PARTS, REPORT, SUMMARY, WEIGHTS};
+use crate::work::files::{
+    CHECKSUMS, EXPERIMENT, GAMES, HISTORY, INPUTS, PARTS, REPORT, SUMMARY, WEIGHTS,
+};
 use crate::work::{Fill, Ledger, Play, Product, Step, Summary};
 
 /// One file that is not as it should be.
@@ -147,7 +149,7 @@ impl Verifier {
                 if name != CHECKSUMS && checksums.as_ref().is_some_and(|sums| !sums.has(&name)) {
                     self.note(&name, &format!("{name} has no line in {CHECKSUMS}"), true);
                 }
-            } else if !is_checked && !name.starts_with('.') {
+            } else if !is_checked && !name.starts_with('.') && name != HISTORY {
                 self.strays.push(entry);
             }
         }

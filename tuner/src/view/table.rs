@@ -1,5 +1,7 @@
 //! Text in columns.
 
+use std::collections::BTreeMap;
+
 use console::{Alignment, Style, measure_text_width, pad_str};
 
 use super::terminal;
@@ -11,6 +13,8 @@ const NARROWEST_FOLD: usize = 20;
 pub(crate) struct Table {
     alignments: Vec<Alignment>,
     rows: Vec<Vec<String>>,
+    /// On a page, the first cell of each of these rows leads to a file: the parts of its path from there.
+    pub(super) links: BTreeMap<usize, Vec<String>>,
 }
 
 impl Table {
@@ -22,11 +26,20 @@ impl Table {
             .iter()
             .map(|title| printable(title.strip_prefix('>').unwrap_or(title)))
             .collect();
-        Self { alignments: titles.iter().map(alignment).collect(), rows: vec![row] }
+        Self {
+            alignments: titles.iter().map(alignment).collect(),
+            rows: vec![row],
+            links: BTreeMap::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, cells: impl IntoIterator<Item = String>) {
         self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
+    }
+
+    /// Of the latest row.
+    pub(crate) fn link_to(&mut self, path: Vec<String>) {
+        self.links.insert(self.rows.len() - 1, path);
     }
 
     /// The titles first. Each cell comes with whether it is aligned to the right.

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::Peekable;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use counterweight::input::{Diagnostic, Result};
 
-use super::Plan;
 use super::tally::Scoreboard;
+use super::{Plan, Spectator};
 use crate::base::interrupt;
 use crate::base::observer::{Extent, Progress};
+use crate::base::words::printable;
 use crate::games::log::Log;
 use crate::games::record::Record;
 use crate::math::stats::{Margin, Sprt, Verdict};
@@ -19,6 +21,8 @@ use crate::view::short_elo;
 /// Finished games are saved when they are this old, or this many.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 const MOST_UNSAVED: usize = 1024;
+/// An interval and a likelihood ratio cost more than the shortest games.
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Saves games as they come, and counts them in the order of their numbers. A sequential test then
 /// ends at the same game however they were played.
@@ -27,6 +31,7 @@ pub(crate) struct Collector<'a> {
     sprt: Option<Sprt>,
     margin: Option<Margin>,
     games_per_round: u32,
+    has_pairs: bool,
     is_logged: Vec<bool>,
     /// The numbers that have not been counted yet, and those of their games that have come.
     uncounted: Peekable<Box<dyn Iterator<Item = u32>>>,
@@ -35,7 +40,11 @@ pub(crate) struct Collector<'a> {
     /// The number after the game that decided the test.
     decided_at: Option<u32>,
     unsaved: Vec<Record>,
+    spectators: &'a [Rc<dyn Spectator>],
+    /// Games that have been counted, and that they will see after the next save.
+    unseen: Vec<Record>,
     last_save: Instant,
+    last_report: Instant,
     saved: Result<()>,
     progress: Progress,
     /// The games of this shard.
@@ -44,20 +53,29 @@ pub(crate) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     /// Starts from what `log` holds.
-    pub(crate) fn new(plan: &Plan, log: &'a Log) -> Result<Self> {
+    pub(crate) fn new(
+        plan: &Plan,
+        log: &'a Log,
+        spectators: &'a [Rc<dyn Spectator>],
+    ) -> Result<Self> {
+        spectators.iter().try_for_each(|spectator| spectator.begin(plan))?;
         let numbers: Box<dyn Iterator<Item = u32>> = Box::new(plan.schedule.numbers());
         let mut collector = Self {
             log,
             sprt: plan.sprt,
             margin: plan.margin,
             games_per_round: plan.schedule.games_per_round(),
+            has_pairs: plan.schedule.games_per_pair == 2,
             is_logged: vec![false; plan.schedule.games() as usize],
             uncounted: numbers.peekable(),
             early: BTreeMap::new(),
-            board: Scoreboard::default(),
+            board: plan.scoreboard(),
             decided_at: None,
             unsaved: Vec::new(),
+            spectators,
+            unseen: Vec::new(),
             last_save: Instant::now(),
+            last_report: Instant::now(),
             saved: Ok(()),
             progress: Progress::default(),
             total: plan.schedule.numbers().count() as u64,
@@ -74,6 +92,7 @@ impl<'a> Collector<'a> {
             }
             if collector.is_new(&record) {
                 collector.count(record);
+                collector.show_games(false)?;
             }
         }
         Ok(collector)
@@ -82,6 +101,7 @@ impl<'a> Collector<'a> {
     pub(crate) fn show_progress(&mut self, title: &str) {
         let (done, is_guess) = (self.board.games(), self.sprt.is_some());
         self.progress = Progress::begin(title, Extent::Games { done, total: self.total, is_guess });
+        self.report_progress();
     }
 
     /// The games that the log has, by number.
@@ -99,6 +119,8 @@ impl<'a> Collector<'a> {
         if let Some(record) = record.filter(|record| self.is_new(record)) {
             self.unsaved.push(record.clone());
             self.count(record);
+        }
+        if self.last_report.elapsed() >= REPORT_INTERVAL {
             self.report_progress();
         }
         if self.unsaved.len() >= MOST_UNSAVED || self.last_save.elapsed() >= SAVE_INTERVAL {
@@ -126,7 +148,8 @@ impl<'a> Collector<'a> {
     pub(crate) fn save(&mut self) -> bool {
         self.last_save = Instant::now();
         if self.saved.is_ok() {
-            self.saved = self.log.append(std::mem::take(&mut self.unsaved));
+            let saved = self.log.append(std::mem::take(&mut self.unsaved));
+            self.saved = saved.and_then(|()| self.show_games(true));
         }
         self.saved.is_ok()
     }
@@ -137,7 +160,14 @@ impl<'a> Collector<'a> {
         self.saved.map(|()| self.decided_at.unwrap_or(self.is_logged.len() as u32))
     }
 
-    fn report_progress(&self) {
+    fn show_games(&mut self, are_new: bool) -> Result<()> {
+        let show =
+            |record: Record| self.spectators.iter().try_for_each(|it| it.see(&record, are_new));
+        self.unseen.drain(..).try_for_each(show)
+    }
+
+    fn report_progress(&mut self) {
+        self.last_report = Instant::now();
         let Some(meter) = self.progress.meter() else { return };
         let (done, duel) = (self.board.games(), self.board.duel());
         let left = self.sprt.and_then(|sprt| sprt.games_left(duel.results.pairs));
@@ -147,8 +177,14 @@ impl<'a> Collector<'a> {
         );
         if self.board.players.len() == 2 {
             let ([losses, draws, wins], elo) = (duel.games, short_elo(&duel.results.estimate()));
-            let llr = self.sprt.map(|sprt| format!("LLR {:.2}  ", sprt.llr(duel.results.pairs)));
+            let llr = self.sprt.map(|sprt| {
+                let [lower, upper] = sprt.llr_bounds();
+                format!("LLR {:.2} ({lower:.2}, {upper:.2})  ", sprt.llr(duel.results.pairs))
+            });
             meter.say(format!("{}Elo {elo}  +{wins} ={draws} -{losses}", llr.unwrap_or_default()));
+        } else if let Some((leader, results)) = self.board.leader() {
+            let elo = short_elo(&results.estimate());
+            meter.say(format!("{} leads, with Elo {elo} against its opponents", printable(leader)));
         }
     }
 
@@ -163,12 +199,12 @@ impl<'a> Collector<'a> {
         while let Some(record) = self.awaited().and_then(|number| self.early.remove(&number)) {
             self.uncounted.next();
             self.board.count_result(&record);
-            if self.games_per_round == 1 {
+            if !self.has_pairs {
                 // No partner will come.
                 self.board.end_log();
             }
             let is_decided = |sprt: Sprt| {
-                Sprt::verdict(sprt.llr(self.board.duel().results.pairs)) != Verdict::Undecided
+                sprt.verdict(sprt.llr(self.board.duel().results.pairs)) != Verdict::Undecided
             };
             let is_clear =
                 |margin: Margin| margin.is_clear(&self.board.duel().results, record.game + 1);
@@ -177,6 +213,7 @@ impl<'a> Collector<'a> {
             {
                 self.decided_at = Some(record.game + 1);
             }
+            self.unseen.extend(Some(record).filter(|_| !self.spectators.is_empty()));
         }
     }
 }

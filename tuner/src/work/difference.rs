@@ -35,7 +35,7 @@ impl<'a> Difference<'a> {
     }
 }
 
-/// Whether a key of a summary holds words or a version, which releases change, and not a figure.
+/// Whether a key of a summary holds words or a version, which may change, and not a figure.
 pub(crate) fn is_no_figure(key: &str) -> bool {
-    ["signature", "release", "corrections", "notes", "note"].contains(&key)
+    ["signature", "release", "corrections", "notes", "note", "resources"].contains(&key)
 }

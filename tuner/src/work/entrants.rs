@@ -24,6 +24,9 @@ pub(crate) fn entrants(
         let (set, limit) = (setup.sets.get(&player.set), options.limit_of(player));
         let mut entrant =
             Entrant::new(player, name, set, limit, engines, timeout).at_key("players")?;
+        let margin = player.time_margin.or(options.time_margin);
+        entrant.time_margin = margin.map(|it| Duration::from_millis(it.into()));
+        entrant.runner = options.referee;
         if let Some(key) = &player.book {
             let (book, doubts) = MoveBook::read(&setup.inputs[key].path).at_key("players")?;
             entrant.book = Some(Arc::new(book));
@@ -31,7 +34,7 @@ pub(crate) fn entrants(
         }
         check_limit(limit, &entrant.name).map(|()| entrant)
     };
-    players.iter().zip(PlayerSpec::names_of(players)).map(entrant).collect()
+    players.iter().zip(PlayerSpec::names_of(players, setup.edition)).map(entrant).collect()
 }
 
 fn checked_timeout(seconds: f64) -> Result<Duration, Fault> {

@@ -11,6 +11,7 @@ pub(crate) use crate::games::log::{EXPERIMENT, GAMES, PARTS};
 pub(crate) const RESULTS: &str = "results";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const REPORT: &str = "report.html";
+pub(crate) const HISTORY: &str = "run.json";
 pub(crate) const CHECKSUMS: &str = "checksums.txt";
 pub(crate) const WEIGHTS: &str = "weights.toml";
 pub(crate) const PARAMETERS: &str = "parameters.txt";
@@ -31,9 +32,9 @@ pub(crate) fn part_name(number: u32, title: &str) -> String {
 
 /// Refuses to let any other command write to `path` if a run keeps a file there, or may yet.
 pub(crate) fn check_no_run_owns(path: &Path) -> Result<()> {
-    const NAMES: [&str; 11] = [
+    const NAMES: [&str; 12] = [
         EXPERIMENT, GAMES, PARTS, SUMMARY, REPORT, CHECKSUMS, WEIGHTS, PARAMETERS, PATH, INPUTS,
-        SLURM,
+        SLURM, HISTORY,
     ];
     let whole = Path::new(".").join(path);
     let is_owned = |place: &&Path| {

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use super::{Findings, GameOptions, Job, Keys, Rehearsal};
 use crate::arena::PlayerSpec;
 use crate::base::fault::Fault;
+use crate::math::stats::Sprt;
 use crate::training::DataSpec;
 
 /// The settings of one kind of step. The same fields are its command's flags, its keys in TOML and
@@ -35,6 +36,11 @@ pub(crate) trait Kind:
     /// Whether these settings make a set, if the kind ever does.
     fn makes_set(&self) -> bool {
         true
+    }
+
+    /// The test that may end its own games.
+    fn sprt(&self) -> Option<Sprt> {
+        None
     }
 
     /// Finds what is wrong before any game is played, and tells the `rehearsal` what work lies ahead.

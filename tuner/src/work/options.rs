@@ -6,9 +6,14 @@ use counterweight::Edition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{DrawRule, Limit, PlayerSpec, ResignRule, TimeControl};
+use crate::arena::{
+    DrawRule, Limit, MatchRunner, PlayerSpec, Probed, ResignRule, SharedSettings, TimeControl,
+};
 use crate::base::count;
-use crate::math::stats::{Bounds, Model, Sprt};
+use crate::math::stats::{Bounds, ErrorRate, Model, Sprt};
+
+const OPENINGS: &str = "Openings";
+const ADJUDICATION: &str = "Adjudication";
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[serde(default)]
@@ -33,35 +38,86 @@ pub(crate) struct GameOptions {
     #[arg(long, value_name = "CLOCK")]
     pub(crate) tc: Option<TimeControl>,
 
+    /// How far a player may overstep its clock [default: 50]
+    #[arg(long, value_name = "MS")]
+    pub(crate) time_margin: Option<u32>,
+
+    /// Settings for every player that lacks its own, such as option.Hash=16. May be repeated
+    #[arg(long, value_name = "SETTINGS")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) each: Vec<SharedSettings>,
+
+    /// Deal openings, start clocks and adjudicate as this program does
+    #[arg(long, value_name = "PROGRAM", value_enum)]
+    pub(crate) referee: Option<MatchRunner>,
+
     /// Start from the positions in this EPD, PGN, Polyglot or Rogers book, and not from generated openings
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = OPENINGS)]
     pub(crate) book: Option<String>,
 
     /// Or start from this position, with a few random moves after it so that the games differ
-    #[arg(long, value_name = "FEN", conflicts_with = "book")]
+    #[arg(long, value_name = "FEN", conflicts_with = "book", help_heading = OPENINGS)]
     pub(crate) start: Option<String>,
 
     /// The order in which the book is used [default: shuffled]
-    #[arg(long, value_name = "ORDER", value_enum)]
+    #[arg(long, value_name = "ORDER", value_enum, help_heading = OPENINGS)]
     pub(crate) book_order: Option<BookOrder>,
 
     /// Take at most this many plies of each of the book's lines; 0 plays from the start itself
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = OPENINGS)]
     pub(crate) book_plies: Option<u16>,
 
+    /// Begin with the book's Nth opening, once it is in order
+    #[arg(long, value_name = "N", requires = "book", help_heading = OPENINGS)]
+    pub(crate) book_start: Option<u32>,
+
+    /// Use no more than this many of its openings
+    #[arg(long, value_name = "N", requires = "book", help_heading = OPENINGS)]
+    pub(crate) book_lines: Option<u32>,
+
+    /// Add this many random plies to each opening, so that a small book does not run out
+    #[arg(long, value_name = "N", help_heading = OPENINGS)]
+    pub(crate) random_plies: Option<u8>,
+
     /// Play Chess960
-    #[arg(long)]
+    #[arg(long, help_heading = OPENINGS)]
     pub(crate) chess960: bool,
 
     /// A game is lost once both sides have scored it at least SCORE centipawns for MOVES moves
     /// [default: 700,4, or off at odds]
-    #[arg(long, value_name = "SCORE,MOVES|off")]
+    #[arg(long, value_name = "SCORE,MOVES|off", help_heading = ADJUDICATION)]
     pub(crate) resign: Option<ResignRule>,
+
+    /// The loser's own scores are enough for that
+    #[arg(long, help_heading = ADJUDICATION)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) resign_one_sided: bool,
 
     /// From move FROM on, a game is drawn once both sides have scored it within SCORE for MOVES moves
     /// [default: 10,8,40]
-    #[arg(long, value_name = "SCORE,MOVES,FROM|off")]
+    #[arg(long, value_name = "SCORE,MOVES,FROM|off", help_heading = ADJUDICATION)]
     pub(crate) draw: Option<DrawRule>,
+
+    /// A game is drawn once each side has made this many moves after the opening
+    #[arg(long, value_name = "N", help_heading = ADJUDICATION)]
+    pub(crate) max_moves: Option<u16>,
+
+    /// End games by the Syzygy tablebases in these folders, which are separated by colons
+    #[arg(long, value_name = "DIRS", help_heading = ADJUDICATION)]
+    pub(crate) syzygy: Option<String>,
+
+    /// Only those of up to this many pieces, with the kings [default: the largest there]
+    #[arg(long, value_name = "N", requires = "syzygy", help_heading = ADJUDICATION)]
+    pub(crate) syzygy_pieces: Option<u8>,
+
+    /// Only these results
+    #[arg(long, value_name = "RESULTS", value_enum, requires = "syzygy", help_heading = ADJUDICATION)]
+    pub(crate) syzygy_only: Option<Probed>,
+
+    /// Also take a win that the fifty-move rule would spoil
+    #[arg(long, requires = "syzygy", help_heading = ADJUDICATION)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) syzygy_ignore_50: bool,
 
     /// How long to wait for an outside engine that has no clock [default: 5, and more for long searches]
     #[arg(long, value_name = "SECONDS")]
@@ -96,6 +152,10 @@ impl GameOptions {
         if player.limit == Limit::default() { self.limit() } else { player.limit }
     }
 
+    pub(crate) fn describe_limits(&self, players: &[PlayerSpec]) -> String {
+        Limit::describe_all(players.iter().map(|player| self.limit_of(player)))
+    }
+
     /// Puts `nodes`, if there are any, in place of the step's limits.
     pub(crate) fn limit_by_nodes(&mut self, nodes: Option<u64>) {
         if nodes.is_some() {
@@ -107,13 +167,36 @@ impl GameOptions {
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[serde(default)]
 pub(crate) struct TestOptions {
-    /// Stop a match once an SPRT accepts one of these two differences, with α = β = 0.05
+    /// Stop a match once an SPRT accepts one of these two differences
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub(crate) sprt: Option<Bounds>,
 
     /// The unit of those bounds [default: normalized]
     #[arg(long, value_enum)]
     pub(crate) model: Option<Model>,
+
+    /// The chance that it accepts ELO1 if ELO0 is true [default: 0.05]
+    #[arg(long, value_name = "P")]
+    pub(crate) alpha: Option<ErrorRate>,
+
+    /// The chance that it accepts ELO0 if ELO1 is true [default: 0.05]
+    #[arg(long, value_name = "P")]
+    pub(crate) beta: Option<ErrorRate>,
+}
+
+// Who has White, in a match or a tournament.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
+#[serde(default)]
+pub(crate) struct ColourOptions {
+    /// Play each opening once, and not with both colours
+    #[arg(long, help_heading = OPENINGS)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) unpaired: bool,
+
+    /// The first player begins with Black
+    #[arg(long, help_heading = OPENINGS)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) reverse: bool,
 }
 
 impl ValueEnum for Model {
@@ -138,6 +221,7 @@ impl TestOptions {
     }
 
     pub(crate) fn sprt(self) -> Option<Sprt> {
-        self.sprt.zip(self.model).map(|(Bounds(bounds), model)| Sprt { bounds, model })
+        let [alpha, beta] = [self.alpha, self.beta].map(Option::unwrap_or_default);
+        Some(Sprt { alpha, beta, ..Sprt::new(self.sprt?.0, self.model.unwrap_or_default()) })
     }
 }

@@ -9,7 +9,9 @@ use crate::arena::PlayerSpec;
 
 pub(crate) const PLAYERS_HELP: &str = "\
 A player is a built-in set, a .toml file, uci:COMMAND or xboard:COMMAND, then any of
-  ,name=X  ,nodes=N  ,depth=N  ,tc=CLOCK  ,book=FILE  ,scores=white  ,option.NAME=VALUE";
+  ,name=X  ,nodes=N  ,depth=N  ,tc=CLOCK  ,timemargin=MS  ,book=FILE  ,option.NAME=VALUE
+and for an outside engine
+  ,dir=FOLDER  ,restart=on  ,scores=white";
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema, clap::Args)]
 #[serde(into = "Listed")]

@@ -21,7 +21,7 @@ impl Step {
         let mut keys = json!(task);
         retain(&mut keys, |key, value| {
             let is_off = [json!(null), json!(false), json!([])].contains(value);
-            !is_off && key != "timeout" && Some(key) != task.traits().grows_by
+            !is_off && !["timeout", "syzygy"].contains(&key) && Some(key) != task.traits().grows_by
         });
         let sets = task.sets().into_iter().map(|name| setup.sets.get(&name).map(values_of));
         let builds: Vec<&String> =

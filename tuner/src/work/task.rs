@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use super::{Findings, Job, Kind, Rehearsal, Traits, Uses};
 use crate::arena::PlayerSpec;
 use crate::base::fault::Fault;
+use crate::math::stats::Sprt;
 
 #[derive(Debug)]
 pub(crate) struct Task(Box<dyn AnyKind>);
@@ -20,6 +21,7 @@ trait AnyKind: Debug + erased_serde::Serialize {
     fn complete(&mut self, edition: Edition);
     fn uses(&mut self) -> Uses<'_>;
     fn makes_set(&self) -> bool;
+    fn sprt(&self) -> Option<Sprt>;
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault>;
     fn perform(&self, job: &mut Job<'_>) -> Result<Box<dyn Findings>>;
 }
@@ -45,6 +47,10 @@ impl<K: Kind> AnyKind for K {
         K::TRAITS.makes_set && Kind::makes_set(self)
     }
 
+    fn sprt(&self) -> Option<Sprt> {
+        Kind::sprt(self)
+    }
+
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
         Kind::rehearse(self, rehearsal)
     }
@@ -65,6 +71,18 @@ impl Task {
 
     pub(crate) fn complete(&mut self, edition: Edition) {
         self.0.complete(edition);
+        // A step with no players of its own hands these on to its parts.
+        if let Uses { mut players, games: Some(games), .. } = self.uses()
+            && !players.is_empty()
+        {
+            for shared in games.each.drain(..).rev() {
+                players.iter_mut().for_each(|player| player.inherit(&shared));
+            }
+        }
+    }
+
+    pub(crate) fn sprt(&self) -> Option<Sprt> {
+        self.0.sprt()
     }
 
     pub(crate) fn uses(&mut self) -> Uses<'_> {

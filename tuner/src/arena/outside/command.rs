@@ -77,11 +77,13 @@ impl Command {
         PREFIXES[self.protocol as usize].0.to_owned() + &shlex::try_join(words).unwrap_or_default()
     }
 
+    /// The script that it runs, or else its program.
+    pub(crate) fn file(&self) -> &Path {
+        self.arguments.iter().map(Path::new).find(|path| is_script(path)).unwrap_or(&self.program)
+    }
+
     /// The program's name, or the script's if the program is an interpreter.
     pub(crate) fn name(&self) -> String {
-        let stem =
-            |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let script = self.arguments.iter().map(Path::new).find(|path| is_script(path));
-        stem(script.unwrap_or(&self.program))
+        self.file().file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 }

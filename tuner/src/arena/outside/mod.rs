@@ -3,6 +3,7 @@
 mod build;
 mod build_files;
 mod command;
+mod introduction;
 mod options;
 mod output;
 mod process;
@@ -17,14 +18,14 @@ mod xboard;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use build::Build;
-pub(crate) use command::Command;
-use command::Protocol;
+pub(crate) use command::{Command, Protocol};
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
+pub(crate) use introduction::Introduction;
 use process::Process;
 use transcript::Scribe;
 pub(crate) use transcript::Transcript;
@@ -43,8 +44,18 @@ const MOST_STARTS: usize = 3;
 #[derive(Default)]
 pub(crate) struct Engines {
     transcript: Option<Arc<Transcript>>,
+    patience: Patience,
     /// By command.
     known: Mutex<BTreeMap<String, Arc<Known>>>,
+}
+
+/// Time that engines get outside their games.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Patience {
+    /// In place of [`READY_TIME`].
+    pub(crate) ready_time: Option<Duration>,
+    /// Between two games.
+    pub(crate) pause: Duration,
 }
 
 /// What the starts of one command have shown.
@@ -52,11 +63,21 @@ pub(crate) struct Engines {
 struct Known {
     build: Build,
     habits: xboard::Habits,
+    introduction: OnceLock<Introduction>,
 }
 
 impl Engines {
-    pub(crate) fn new(transcript: Option<Transcript>) -> Self {
-        Self { transcript: transcript.map(Arc::new), ..Self::default() }
+    pub(crate) fn new(transcript: Option<Transcript>, patience: Patience) -> Self {
+        Self { transcript: transcript.map(Arc::new), patience, ..Self::default() }
+    }
+
+    pub(crate) fn pause(&self) -> Duration {
+        self.patience.pause
+    }
+
+    /// The name that the engine of this `command` gave itself, if it has been started.
+    pub(crate) fn name_of(&self, command: &str) -> Option<String> {
+        lock(&self.known).get(command)?.introduction.get()?.name.clone()
     }
 
     pub(super) fn program(
@@ -70,7 +91,10 @@ impl Engines {
         Program {
             protocol: command.protocol,
             words: std::iter::once(command.program).chain(arguments).collect(),
+            folder: player.dir.as_ref().map(PathBuf::from),
             options: player.options.clone(),
+            restarts: player.restart == Some(true),
+            ready_time: self.patience.ready_time.unwrap_or(READY_TIME),
             scores: player.scores.unwrap_or(View::Mover),
             timeout,
             transcript: self.transcript.clone(),
@@ -93,7 +117,11 @@ pub(crate) struct Program {
     protocol: Protocol,
     /// The program, and its arguments.
     words: Vec<PathBuf>,
+    folder: Option<PathBuf>,
     pub(super) options: Vec<(String, String)>,
+    /// Whether each game gets a fresh process.
+    restarts: bool,
+    ready_time: Duration,
     scores: View,
     /// The longest that it may take over anything that no clock limits, if the user has said.
     pub(super) timeout: Option<Duration>,
@@ -112,11 +140,16 @@ impl Program {
     ) -> Result<Box<dyn Player>> {
         let process = Some(self.start_process(name, variant, stop)?);
         let (program, name, stop) = (self.clone(), name.to_owned(), stop.clone());
-        Ok(Box::new(Outside { process, program, name, variant, stop }))
+        Ok(Box::new(Outside { process, has_played: false, program, name, variant, stop }))
     }
 
     pub(super) fn obstacle(&self) -> Option<&Diagnostic> {
         self.known.build.obstacle.get()
+    }
+
+    pub(super) fn introduction(&self) -> Introduction {
+        let defaults = self.known.introduction.get().cloned().unwrap_or_default();
+        defaults.with(self.options.iter().map(|(name, value)| (name, value)))
     }
 
     pub(super) fn cannot_keep(&self, limit: &Limit) -> bool {
@@ -132,10 +165,12 @@ impl Program {
         let build = &self.known.build;
         for _ in 0..MOST_STARTS {
             let words = build.command(&self.words)?;
-            let spawned = Process::spawn(&words, Scribe::new(self.transcript.as_ref(), name), stop);
+            let scribe = Scribe::new(self.transcript.as_ref(), name);
+            let spawned = Process::spawn(&words, self.folder.as_deref(), scribe, stop);
             let started = spawned.map(|process| {
                 let id = process.id();
                 let player = self.greet(process, variant).map_err(|fault| fault.within(name))?;
+                self.known.introduction.get_or_init(|| player.introduction());
                 build.pin(&words, id).map(|()| player)
             });
             // A file may have been replaced just as the process started.
@@ -158,13 +193,15 @@ impl Program {
     }
 
     fn ready_time(&self) -> Duration {
-        self.timeout.map_or(READY_TIME, |timeout| timeout.max(READY_TIME))
+        self.ready_time.max(self.timeout.unwrap_or_default())
     }
 }
 
 /// An engine that gets a fresh process whenever a game could inherit something from the one before.
 struct Outside {
     process: Option<Box<dyn Player>>,
+    /// Since the latest game began.
+    has_played: bool,
     program: Program,
     name: String,
     variant: Variant,
@@ -181,13 +218,15 @@ impl Outside {
 
 impl Player for Outside {
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit> {
-        self.process.take_if(|process| process.is_spent());
+        let is_due = std::mem::take(&mut self.has_played) && self.program.restarts;
+        self.process.take_if(|process| is_due || process.is_spent());
         self.process()?.new_game(start)?;
         // The trial of a command may have ended it, and each is tried once.
         if self.process()?.is_spent() { self.new_game(start) } else { Ok(()) }
     }
 
     fn choose(&mut self, request: &Request<'_>) -> Result<Choice, Forfeit> {
+        self.has_played = true;
         let mut choice = self.process()?.choose(request)?;
         if self.program.scores == View::White {
             choice.score =
@@ -197,7 +236,7 @@ impl Player for Outside {
     }
 
     fn adopt(&mut self, program: &Program) -> bool {
-        self.process.take_if(|process| !process.adopt(program));
+        self.process.take_if(|process| program.restarts || !process.adopt(program));
         self.program = program.clone();
         true
     }

@@ -1,7 +1,7 @@
 //! An engine's process, and its watchdog, which ends a wait by killing.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -51,9 +51,10 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// `words` are a program and its arguments.
+    /// `words` are a program and its arguments. It works in `folder`, or else where we do.
     pub(super) fn spawn(
         words: &[PathBuf],
+        folder: Option<&Path>,
         scribe: Scribe,
         stop: &Arc<AtomicBool>,
     ) -> io::Result<Self> {
@@ -63,6 +64,9 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         let mut family = Family::spawn(&mut command)?;
         let engine = &mut family.engine;
         let (input, (output, errors)) = engine

@@ -40,6 +40,8 @@ fn first_move(protocol: Protocol, script: &str) -> Result<String> {
         backend: Backend::Program(program),
         limit,
         book: None,
+        time_margin: None,
+        runner: None,
         health: Arc::default(),
     };
     let mut player = entrant.start_player(Variant::Standard, &Arc::default())?;

@@ -9,7 +9,7 @@ use counterweight::chess::{Color, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 
 use super::options::{OptionType, Options};
-use super::{Process, Program, lacks_chess960};
+use super::{Introduction, Process, Program, lacks_chess960};
 use crate::arena::player::{Choice, Forfeit, Player, Request, Start};
 use crate::games::scores::mate_in_moves;
 
@@ -17,6 +17,7 @@ const CHESS960: &str = "UCI_Chess960";
 
 pub(super) struct Uci {
     process: Process,
+    name: Option<String>,
     variant: Variant,
     ready_time: Duration,
     options: Options,
@@ -36,9 +37,12 @@ impl Uci {
         variant: Variant,
     ) -> Result<Self> {
         let (mut options, mut defaults) = (Options::default(), BTreeMap::new());
-        let ready_time = program.ready_time();
+        let (ready_time, mut name) = (program.ready_time(), None);
         process.ask("uci\n", ready_time, |line| {
             defaults.extend(read_option(line, &mut options));
+            if let Some(said) = line.strip_prefix("id name") {
+                name = Some(said.trim().to_owned());
+            }
             (line == "uciok").then_some(())
         })?;
         let mut first = Vec::new();
@@ -47,8 +51,17 @@ impl Uci {
             first.push((CHESS960.to_owned(), "true".to_owned()));
         }
         let (given, position) = (program.options.clone(), String::new());
-        let mut uci =
-            Self { process, variant, ready_time, options, defaults, given, position, plies: 0 };
+        let mut uci = Self {
+            process,
+            name,
+            variant,
+            ready_time,
+            options,
+            defaults,
+            given,
+            position,
+            plies: 0,
+        };
         uci.set_options(first.iter().chain(&program.options)).map(|()| uci)
     }
 
@@ -58,7 +71,11 @@ impl Uci {
     ) -> Result<()> {
         let mut commands = String::new();
         for (name, value) in options {
+            let is_declined = value.eq_ignore_ascii_case("false");
             let (name, value) = self.options.check(name, value, ["false", "true"])?;
+            if value.is_none() && is_declined {
+                continue;
+            }
             commands += &format!(
                 "setoption name {name}{}\n",
                 value.map(|it| format!(" value {it}")).unwrap_or_default()
@@ -141,7 +158,13 @@ impl Player for Uci {
         })?;
         let mv =
             request.game.position().parse_uci(&answer).map_err(|_| Forfeit::IllegalMove(answer))?;
-        Ok(Choice { mv, score: info.exact.or(info.bound), nodes: info.nodes, depth: info.depth })
+        let Info { exact, bound, nodes, depth, seldepth } = info;
+        Ok(Choice { mv, score: exact.or(bound), nodes, depth, seldepth })
+    }
+
+    fn introduction(&self) -> Introduction {
+        let defaults = Introduction { name: self.name.clone(), ..Introduction::default() };
+        defaults.with(self.defaults.iter())
     }
 
     /// Only numbers and switches are changed in a running engine. None is put back to its default
@@ -179,11 +202,12 @@ struct Info {
     bound: Option<Score>,
     nodes: Option<u64>,
     depth: Option<u32>,
+    seldepth: Option<u32>,
 }
 
 impl Info {
     fn take_in<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) {
-        let (mut score, mut depth, mut is_bound) = (None, None, false);
+        let (mut score, mut depth, mut seldepth, mut is_bound) = (None, None, None, false);
         while let Some(word) = words.next() {
             let mut number = || words.next()?.parse::<i64>().ok();
             match word {
@@ -196,13 +220,14 @@ impl Info {
                 "mate" => score = number().map(mate_in_moves),
                 "lowerbound" | "upperbound" => is_bound = true,
                 "depth" => depth = number().and_then(|it| it.try_into().ok()),
+                "seldepth" => seldepth = number().and_then(|it| it.try_into().ok()),
                 "nodes" => self.nodes = self.nodes.max(number().map(i64::unsigned_abs)),
                 _ => {}
             }
         }
         if score.is_some() {
             *(if is_bound { &mut self.bound } else { &mut self.exact }) = score;
-            self.depth = depth;
+            (self.depth, self.seldepth) = (depth, seldepth);
         }
     }
 }

@@ -11,7 +11,7 @@ use counterweight::input::{Diagnostic, Result};
 use super::{GAMES, PARTS, Stamp};
 use crate::base::input::{entries, failed_to};
 use crate::games::parquet::{self, Records};
-use crate::games::record::Record;
+use crate::games::record::{Effort, Record};
 
 pub(crate) struct Log {
     folder: PathBuf,
@@ -145,6 +145,15 @@ fn checksum(games: &[Record]) -> String {
             .tags
             .iter()
             .for_each(|it| _ = digest.update(format!("{}\n{}\n", it.0, it.1).as_bytes()));
+        for Effort { depth, seldepth, nodes, milliseconds } in &record.efforts {
+            let numbers = [
+                depth.map(i64::from),
+                seldepth.map(i64::from),
+                *nodes,
+                milliseconds.map(i64::from),
+            ];
+            digest.update(numbers.map(|it| it.unwrap_or(-1).to_le_bytes()).as_flattened());
+        }
     }
     digest.finalize().to_hex()[..8].to_owned()
 }

@@ -12,7 +12,7 @@ use serde::Serializer;
 use super::Opened;
 use crate::base::atomic;
 use crate::base::input::{check_format, failed_to};
-use crate::games::record::{Outcome, Record};
+use crate::games::record::{Effort, Outcome, Record};
 
 const FORMAT_KEY: &str = "counterweight.format";
 const FORMAT: u32 = 1;
@@ -26,6 +26,10 @@ const REQUIRED: [&str; 9] =
 const CHESS960: &str = "chess960";
 /// A JSON object of text, or null if there are none.
 const TAGS: &str = "tags";
+/// Lists with an item for each move, as `scores` is.
+const EFFORTS: [&str; 4] = ["depths", "seldepths", "nodes", "times_ms"];
+const STARTED: &str = "started";
+const TIME_CONTROLS: [&str; 2] = ["white_tc", "black_tc"];
 
 /// Games in the order of their numbers, read a few at a time.
 pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
@@ -78,14 +82,10 @@ fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
     let number = |name: &str, field: fn(&Record) -> u32| {
         Column::new(name.into(), games.iter().map(|it| i64::from(field(it))).collect::<Vec<_>>())
     };
-    let plies = games.iter().map(|record| record.scores.len()).sum();
-    let mut scores = ListPrimitiveChunkedBuilder::<Int16Type>::new(
-        "scores".into(),
-        games.len(),
-        plies,
-        DataType::Int16,
-    );
-    games.iter().for_each(|record| scores.append_iter(record.scores.iter().copied()));
+    let optional = |name: &str, field: fn(&Record) -> Option<String>| {
+        Column::new(name.into(), games.iter().map(field).collect::<Vec<_>>())
+    };
+    let [depths, seldepths, nodes, times] = EFFORTS;
     let chess960: Vec<bool> = games.iter().map(|it| it.variant == Variant::Chess960).collect();
     let columns = vec![
         number("game", |record| record.game),
@@ -94,13 +94,33 @@ fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
         text("black", |record| &record.black),
         text("start_fen", |record| &record.start_fen),
         text("moves", |record| &record.moves),
-        scores.finish().into_column(),
+        lists::<Int16Type, _>("scores", games, |it| &it.scores, |&score| score),
         text("result", |record| record.result.text()),
         text("termination", |record| &record.termination),
         Column::new(CHESS960.into(), chess960),
-        Column::new(TAGS.into(), games.iter().map(tags_as_json).collect::<Vec<_>>()),
+        optional(TAGS, tags_as_json),
+        lists::<Int16Type, _>(depths, games, |it| &it.efforts, |it| it.depth),
+        lists::<Int16Type, _>(seldepths, games, |it| &it.efforts, |it| it.seldepth),
+        lists::<Int64Type, _>(nodes, games, |it| &it.efforts, |it| it.nodes),
+        lists::<Int32Type, _>(times, games, |it| &it.efforts, |it| it.milliseconds),
+        optional(STARTED, |record| record.started.map(|time| time.to_string())),
+        optional(TIME_CONTROLS[0], |record| record.time_controls[0].clone()),
+        optional(TIME_CONTROLS[1], |record| record.time_controls[1].clone()),
     ];
     DataFrame::new(games.len(), columns)
+}
+
+/// A column with a list for each game: the `number` of each of its `items`.
+fn lists<T: PolarsNumericType, I>(
+    name: &str,
+    games: &[Record],
+    items: fn(&Record) -> &[I],
+    number: impl Fn(&I) -> Option<T::Native>,
+) -> Column {
+    let (plies, kind) = (games.iter().map(|it| items(it).len()).sum(), T::get_static_dtype());
+    let mut lists = ListPrimitiveChunkedBuilder::<T>::new(name.into(), games.len(), plies, kind);
+    games.iter().for_each(|record| lists.append_iter(items(record).iter().map(&number)));
+    lists.finish().into_column()
 }
 
 fn tags_as_json(record: &Record) -> Option<String> {
@@ -129,8 +149,9 @@ pub(crate) fn read_games(path: &Path) -> Result<Records> {
             .push(file.require(&[name], &format!("a log of games has {}", REQUIRED.join(", ")))?);
     }
     columns.extend(file.find(&[CHESS960])?);
-    // Someone may have given that name to a column of their own.
-    columns.extend(file.find(&[TAGS]).ok().flatten());
+    // Someone may have given such a name to a column of their own.
+    let optional = [TAGS, STARTED].into_iter().chain(TIME_CONTROLS).chain(EFFORTS);
+    columns.extend(optional.filter_map(|name| file.find(&[name]).ok()?));
     Ok(Box::new(file.rows(columns, from_frame)))
 }
 
@@ -193,14 +214,57 @@ fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
         }
     }
 
-    // Through the flat values, since a series for each game would be many times slower.
-    let lists = column("scores", DataType::List(Box::new(DataType::Int16)))?.rechunk();
+    let cells =
+        |name: &str| frame.column(name).and_then(Column::str).into_iter().flat_map(|it| it.iter());
+    for (record, text) in records.iter_mut().zip(cells(STARTED)) {
+        record.started = text.and_then(|text| text.parse().ok());
+    }
+    for (side, name) in TIME_CONTROLS.into_iter().enumerate() {
+        for (record, text) in records.iter_mut().zip(cells(name)) {
+            record.time_controls[side] = text.map(String::from);
+        }
+    }
+
+    read_lists::<Int16Type>(frame, "scores", &mut records, |it, scores| it.scores = scores.into())?;
+    let [depths, seldepths, nodes, times] = EFFORTS;
+    read_efforts::<Int16Type>(frame, depths, &mut records, |it| &mut it.depth);
+    read_efforts::<Int16Type>(frame, seldepths, &mut records, |it| &mut it.seldepth);
+    read_efforts::<Int64Type>(frame, nodes, &mut records, |it| &mut it.nodes);
+    read_efforts::<Int32Type>(frame, times, &mut records, |it| &mut it.milliseconds);
+    Ok(records)
+}
+
+/// Through the flat values, since a series for each game would be many times slower.
+fn read_lists<T: PolarsNumericType>(
+    frame: &DataFrame,
+    name: &str,
+    records: &mut [Record],
+    keep: impl Fn(&mut Record, &[Option<T::Native>]),
+) -> PolarsResult<()> {
+    let kind = DataType::List(Box::new(T::get_static_dtype()));
+    let lists = frame.column(name)?.as_materialized_series().strict_cast(&kind)?.rechunk();
     let flat = lists.list()?.get_inner();
-    let flat: Vec<Option<i16>> =
-        flat.i16()?.downcast_as_array().iter().map(Option::<&i16>::copied).collect();
+    let flat: Vec<Option<T::Native>> =
+        flat.unpack::<T>()?.downcast_as_array().iter().map(Option::<&_>::copied).collect();
     let offsets = lists.list()?.downcast_as_array().offsets();
     for (record, range) in records.iter_mut().zip(offsets.windows(2)) {
-        record.scores = flat[range[0] as usize..range[1] as usize].to_vec();
+        keep(record, &flat[range[0] as usize..range[1] as usize]);
     }
-    Ok(records)
+    Ok(())
+}
+
+/// If the `frame` has such a column.
+fn read_efforts<T: PolarsNumericType>(
+    frame: &DataFrame,
+    name: &str,
+    records: &mut [Record],
+    field: impl Fn(&mut Effort) -> &mut Option<T::Native>,
+) {
+    if !matches!(frame.schema().get(name), Some(DataType::List(_))) {
+        return;
+    }
+    _ = read_lists::<T>(frame, name, records, |Record { efforts, .. }, numbers| {
+        efforts.resize(efforts.len().max(numbers.len()), Effort::default());
+        efforts.iter_mut().zip(numbers).for_each(|(effort, &number)| *field(effort) = number);
+    });
 }

@@ -24,7 +24,7 @@ pub(crate) use ratings::{HeadToHead, Rated, Ratings};
 pub(crate) use regression::Trial;
 pub(crate) use replicates::Replicates;
 pub(crate) use response::{Axis, Best, Response};
-pub(crate) use sprt::{Bounds, Model, Sprt, Verdict};
+pub(crate) use sprt::{Bounds, ErrorRate, Model, Sprt, Verdict};
 
 /// Half the width of a 95% interval, in standard deviations.
 pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
@@ -32,7 +32,7 @@ pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Normalized Elo for each standard deviation of a game's score.
-const NELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
+pub(crate) const NELO_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
 
 /// The Elo difference at which the expected score is `score`. There is none for 0 or 1.
 fn elo_of(score: f64) -> Option<f64> {

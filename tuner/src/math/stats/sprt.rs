@@ -1,5 +1,6 @@
 //! The generalised sequential probability ratio test on pentanomial results, as in fishtest.
 
+use std::fmt;
 use std::str::FromStr;
 
 use counterweight::input::{Diagnostic, Result};
@@ -66,12 +67,62 @@ impl FromStr for Bounds {
     }
 }
 
+/// The chance that a test errs in one direction.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(try_from = "f64")]
+pub(crate) struct ErrorRate(f64);
+
+impl ErrorRate {
+    pub(crate) fn is_usual(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Default for ErrorRate {
+    fn default() -> Self {
+        Self(0.05)
+    }
+}
+
+impl TryFrom<f64> for ErrorRate {
+    type Error = Diagnostic;
+
+    /// Below a half, so that the two bounds lie on either side of the start.
+    fn try_from(rate: f64) -> Result<Self> {
+        (1e-9..0.5).contains(&rate).then_some(Self(rate)).ok_or_else(|| {
+            Diagnostic::new(format!("{rate} is no error rate"), "use one above 0 and below 0.5")
+        })
+    }
+}
+
+impl fmt::Display for ErrorRate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for ErrorRate {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let no_number =
+            |_| Diagnostic::new(format!("`{text}` is no number"), "write it as in 0.05");
+        text.trim().parse::<f64>().map_err(no_number)?.try_into()
+    }
+}
+
 /// A test of H0, that the difference is `bounds[0]`, against H1, that it is `bounds[1]`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Sprt {
     #[serde(rename = "sprt")]
     pub(crate) bounds: [f64; 2],
     pub(crate) model: Model,
+    /// Of passing if H0 holds.
+    #[serde(default, skip_serializing_if = "ErrorRate::is_usual")]
+    pub(crate) alpha: ErrorRate,
+    /// Of failing if H1 holds.
+    #[serde(default, skip_serializing_if = "ErrorRate::is_usual")]
+    pub(crate) beta: ErrorRate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -83,13 +134,21 @@ pub(crate) enum Verdict {
 }
 
 impl Sprt {
-    /// Wald's bound on the log-likelihood ratio: `ln((1 - β) / α)`, with α = β = 0.05.
-    pub(crate) const LLR_BOUND: f64 = 2.944_438_979_166_440_3;
+    /// With the usual error rates.
+    pub(crate) fn new(bounds: [f64; 2], model: Model) -> Self {
+        Self { bounds, model, alpha: ErrorRate::default(), beta: ErrorRate::default() }
+    }
 
-    pub(crate) fn verdict(llr: f64) -> Verdict {
-        match llr {
-            _ if llr >= Self::LLR_BOUND => Verdict::H1,
-            _ if llr <= -Self::LLR_BOUND => Verdict::H0,
+    /// Wald's bounds on the log-likelihood ratio, the lower first.
+    pub(crate) fn llr_bounds(&self) -> [f64; 2] {
+        let Self { alpha: ErrorRate(alpha), beta: ErrorRate(beta), .. } = self;
+        [-libm::log((1.0 - alpha) / beta), libm::log((1.0 - beta) / alpha)]
+    }
+
+    pub(crate) fn verdict(&self, llr: f64) -> Verdict {
+        match self.llr_bounds() {
+            [_, upper] if llr >= upper => Verdict::H1,
+            [lower, _] if llr <= lower => Verdict::H0,
             _ => Verdict::Undecided,
         }
     }
@@ -97,7 +156,8 @@ impl Sprt {
     /// The games that it needs on average if the truth lies midway, where it needs most. Logistic
     /// bounds are taken as normalized ones, which they nearly are unless most games are drawn.
     pub(crate) fn most_expected_games(&self) -> f64 {
-        (Self::LLR_BOUND * NELO_SCALE / (self.bounds[1] - self.bounds[0])).powi(2)
+        let [lower, upper] = self.llr_bounds();
+        -lower * upper * (NELO_SCALE / (self.bounds[1] - self.bounds[0])).powi(2)
     }
 
     /// The games that the test can be expected to need yet, if the ratio drifts on as it has. It is
@@ -112,7 +172,8 @@ impl Sprt {
                     / results.sum_of_squared_residuals(results.points() / results.games())
             }
         };
-        let (drift, climbed, width) = (llr / count, llr + Self::LLR_BOUND, 2.0 * Self::LLR_BOUND);
+        let [lower, upper] = self.llr_bounds();
+        let (drift, climbed, width) = (llr / count, llr - lower, upper - lower);
         let rise = |height: f64| libm::expm1(-2.0 * drift.abs() * height / variance);
         let toward = if drift > 0.0 { climbed } else { width - climbed };
         let left = match drift.abs() < 1e-6 * variance {
@@ -201,7 +262,7 @@ mod tests {
             pairs[(0..4)
                 .find(|&kind| (ticket -= probabilities[kind], ticket < 0.0).1)
                 .unwrap_or(4)] += 1;
-            match Sprt::verdict(sprt.llr(pairs)) {
+            match sprt.verdict(sprt.llr(pairs)) {
                 Verdict::Undecided => {}
                 verdict => return verdict,
             }
@@ -215,7 +276,7 @@ mod tests {
             Results { pairs: ahead.map(|share| (share * 1e3) as u64), ..Results::default() }
                 .estimate();
         for (model, gap) in [(Model::Normalized, truth.nelo), (Model::Logistic, truth.elo)] {
-            let sprt = Sprt { bounds: [0.0, gap.unwrap()], model };
+            let sprt = Sprt::new([0.0, gap.unwrap()], model);
             for (probabilities, wrong) in [(level, Verdict::H1), (ahead, Verdict::H0)] {
                 let errors = (0..1000)
                     .into_par_iter()
@@ -230,8 +291,23 @@ mod tests {
     }
 
     #[test]
+    fn each_error_rate_is_the_one_that_was_asked_for() {
+        let (level, ahead) = ([0.05, 0.25, 0.4, 0.25, 0.05], [0.03, 0.2, 0.4, 0.3, 0.07]);
+        let truth = Results { pairs: ahead.map(|it| (it * 1e3) as u64), ..Results::default() };
+        let usual = Sprt::new([0.0, truth.estimate().elo.unwrap()], Model::Logistic);
+        let sprt = Sprt { alpha: ErrorRate(0.01), beta: ErrorRate(0.2), ..usual };
+        for (probabilities, wrong, range) in
+            [(level, Verdict::H1, 8..=30), (ahead, Verdict::H0, 330..=440)]
+        {
+            let seeds = (0..2000).into_par_iter();
+            let errors = seeds.filter(|&seed| simulate(sprt, probabilities, seed) == wrong).count();
+            assert!(range.contains(&errors), "{errors} of 2000 ended in {wrong:?}");
+        }
+    }
+
+    #[test]
     fn a_test_that_leans_nowhere_is_expected_to_last_as_theory_says() {
-        let sprt = Sprt { bounds: [-2.5, 2.5], model: Model::Normalized };
+        let sprt = Sprt::new([-2.5, 2.5], Model::Normalized);
         assert!((sprt.games_left([5, 20, 50, 20, 5]).unwrap() - 1_046_535.0 / 25.0).abs() < 5.0);
         assert!(
             sprt.games_left([5, 15, 50, 25, 5]).unwrap() < 10_000.0
@@ -241,9 +317,9 @@ mod tests {
 
     #[test]
     fn extreme_bounds_still_decide() {
-        let sprt = Sprt { bounds: [-1500.0, -500.0], model: Model::Normalized };
+        let sprt = Sprt::new([-1500.0, -500.0], Model::Normalized);
         let verdicts = [[0, 0, 0, 0, 900], [0, 0, 900, 0, 0], [900, 9, 0, 0, 0]]
-            .map(|it| Sprt::verdict(sprt.llr(it)));
+            .map(|it| sprt.verdict(sprt.llr(it)));
         assert_eq!(verdicts, [Verdict::H1, Verdict::H1, Verdict::H0]);
     }
 
@@ -255,7 +331,7 @@ mod tests {
                     [[144, 3, 1, 0, 0], [0, 0, 9, 0, 0], [0, 0, 0, 0, 1], [u32::MAX.into(); 5]]
                 {
                     assert!(
-                        Sprt { bounds, model }.llr(pairs).is_finite(),
+                        Sprt::new(bounds, model).llr(pairs).is_finite(),
                         "{model:?} {bounds:?} {pairs:?}"
                     );
                 }

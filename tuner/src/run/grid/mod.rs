@@ -107,7 +107,7 @@ fn average(
         return Ok(each[0].clone());
     }
     if task.traits().is_divisible && task.players().len() == 2 && !has_own_sets {
-        return pooled(cells, run, notes).map(|elo| vec![elo]);
+        return pooled(cells, experiment, run, notes).map(|elo| vec![elo]);
     }
     // A book or a file of data may give every seed the same evidence.
     let has_own_games = task.traits().plays_games
@@ -133,8 +133,13 @@ fn average(
 
 /// The same two players met in all the `cells`, so those are one match. A game that came twice counts
 /// once.
-fn pooled(cells: &[Finished<'_>], run: &Path, notes: &mut Vec<String>) -> Result<Quantity> {
-    let names = PlayerSpec::names_of(&cells[0].step.task.players());
+fn pooled(
+    cells: &[Finished<'_>],
+    experiment: &Experiment,
+    run: &Path,
+    notes: &mut Vec<String>,
+) -> Result<Quantity> {
+    let names = PlayerSpec::names_of(&cells[0].step.task.players(), experiment.setup.edition);
     let mut board = Scoreboard::of(names.iter().map(String::as_str));
     for cell in cells {
         for record in Log::in_folder(&run.join(&cell.step.name)).read()? {

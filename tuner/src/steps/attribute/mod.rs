@@ -92,8 +92,9 @@ impl Kind for Settings {
         differences.iter_mut().zip(factorial.effects()).for_each(|(it, worth)| it.estimate = worth);
         let worth = |it: &Difference| it.estimate.central().unwrap_or_default();
         differences.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-        let [player_a, player_b] =
-            PlayerSpec::names_of(&self.both()).try_into().expect("each has a name");
+        let [player_a, player_b] = PlayerSpec::names_of(&self.both(), job.setup.edition)
+            .try_into()
+            .expect("each has a name");
         Ok(Findings {
             player_a,
             player_b,

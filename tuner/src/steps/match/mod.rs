@@ -10,18 +10,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::{Engines, PlayerSpec};
 use crate::base::fault::Fault;
-use crate::math::stats::Margin;
+use crate::math::stats::{Margin, Sprt};
 use crate::work::tally::GamesSummary;
 use crate::work::{
-    Design, GameOptions, Job, Keys, Kind, PLAYERS_HELP, Pairings, Plan, Rehearsal, Setup,
-    TestOptions, Traits, TwoPlayers, Uses,
+    ColourOptions, Design, GameOptions, Job, Keys, Kind, PLAYERS_HELP, Pairings, Plan, Rehearsal,
+    Setup, TestOptions, Traits, TwoPlayers, Uses,
 };
 
 /// Play two players against each other, and rate the first
 #[derive(Clone, Debug, Serialize, JsonSchema, clap::Args)]
 #[command(
     after_help = format!("{PLAYERS_HELP}\n\nExamples:\n  tuner match gnu1987 pst --games 1000 --nodes 3000\n  tuner match uci:./new uci:./old --tc 8+0.08 --sprt 0,5\n  tuner match modern modern --give knight --get '3 pawns' --games 1000 --nodes 1000"),
-    mut_arg("model", |model| model.requires("sprt"))
+    mut_arg("model", |model| model.requires("sprt")),
+    mut_arg("alpha", |alpha| alpha.requires("sprt")),
+    mut_arg("beta", |beta| beta.requires("sprt"))
 )]
 pub(super) struct Settings {
     #[command(flatten)]
@@ -35,6 +37,10 @@ pub(super) struct Settings {
     #[command(flatten)]
     #[serde(flatten)]
     test: TestOptions,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    colours: ColourOptions,
 
     #[arg(skip)]
     #[serde(flatten)]
@@ -59,6 +65,7 @@ impl Settings {
             players: TwoPlayers { a, b },
             games,
             test: TestOptions::default(),
+            colours: ColourOptions::default(),
             stop: Stop::default(),
             odds: OddsOptions::default(),
         }
@@ -83,13 +90,19 @@ impl Settings {
         let (sprt, margin) = (self.test.sprt(), self.stop.margin.map(Margin));
         let players = [self.players.a.clone(), self.players.b.clone()];
         let odds = self.odds.odds();
-        if odds.is_some() && (sprt.is_some() || margin.is_some()) {
-            let cause = "a sequential test needs pairs of games, and at odds there are none";
+        let colours = self.colours;
+        if (odds.is_some() || colours.unpaired) && (sprt.is_some() || margin.is_some()) {
+            let cause =
+                "a sequential test needs pairs of games, and at odds or unpaired there are none";
             return Err(Fault::new("sprt", cause, "give a number of --games in its place"));
+        }
+        if odds.is_some() && (colours.unpaired || colours.reverse) {
+            let cause = "at odds the players keep their colours";
+            return Err(Fault::new("odds", cause, "leave out --unpaired and --reverse"));
         }
         let pairings = odds.map_or(Pairings::RoundRobin, Pairings::Odds);
         let design = Design::new(&players, &self.games, pairings);
-        Plan::new(&Design { sprt, margin, ..design }, setup, engines)
+        Plan::new(&Design { sprt, margin, colours, ..design }, setup, engines)
     }
 }
 
@@ -100,7 +113,8 @@ impl Kind for Settings {
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
         let (games, test, stop) = (keys.take()?, keys.take()?, keys.take()?);
-        Ok(Self { games, test, stop, odds: keys.take()?, players: TwoPlayers::read(keys)? })
+        let (colours, odds) = (keys.take()?, keys.take()?);
+        Ok(Self { games, test, colours, stop, odds, players: TwoPlayers::read(keys)? })
     }
 
     fn complete(&mut self, edition: Edition) {
@@ -115,6 +129,10 @@ impl Kind for Settings {
 
     fn uses(&mut self) -> Uses<'_> {
         Uses::playing([&mut self.players.a, &mut self.players.b], &mut self.games)
+    }
+
+    fn sprt(&self) -> Option<Sprt> {
+        self.test.sprt()
     }
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {

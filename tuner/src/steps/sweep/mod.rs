@@ -11,7 +11,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::randomised::{Knob, Range};
-use crate::arena::PlayerSpec;
 use crate::base::count;
 use crate::base::fault::{AtKey, Fault};
 use crate::view::Section;
@@ -124,7 +123,8 @@ impl Settings {
     }
 
     fn player_name(&self) -> String {
-        PlayerSpec::names_of(std::slice::from_ref(&self.player.player)).remove(0)
+        let player = &self.player.player;
+        player.name.clone().unwrap_or_else(|| player.short_name())
     }
 
     fn knob(&self, name: &str, setup: &Setup, key: &'static str) -> Result<Knob, Fault> {

@@ -10,8 +10,8 @@ use crate::base::fault::Fault;
 use crate::math::stats::Anchor;
 use crate::work::tally::GamesSummary;
 use crate::work::{
-    Design, GameOptions, Job, Keys, Kind, PLAYERS_HELP, Pairings, Plan, Rehearsal, Setup, Traits,
-    Uses,
+    ColourOptions, Design, GameOptions, Job, Keys, Kind, PLAYERS_HELP, Pairings, Plan, Rehearsal,
+    Setup, Traits, Uses,
 };
 
 const MOST_PLAYERS: usize = 200;
@@ -30,6 +30,10 @@ pub(super) struct Settings {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     gauntlet: bool,
 
+    /// Or this many players, from the first, meet all the others
+    #[arg(long, value_name = "N", conflicts_with = "gauntlet")]
+    challengers: Option<usize>,
+
     /// Give a player this rating, in place of a mean of 0. May be repeated
     #[arg(long, value_name = "NAME=ELO")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -38,6 +42,10 @@ pub(super) struct Settings {
     #[command(flatten)]
     #[serde(flatten, skip_deserializing)]
     games: GameOptions,
+
+    #[command(flatten)]
+    #[serde(flatten, skip_deserializing)]
+    colours: ColourOptions,
 }
 
 impl Settings {
@@ -49,9 +57,18 @@ impl Settings {
             let cure = "list them as in `players = [\"gnu1987\", \"pst\"]`";
             return Err(Fault::new("players", cause, cure));
         }
-        let pairings = if self.gauntlet { Pairings::Gauntlet } else { Pairings::RoundRobin };
+        let challengers = self.challengers.or(self.gauntlet.then_some(1));
+        if let Some(number) = challengers.filter(|it| !(1..=players).contains(it)) {
+            let cause = format!("{players} players cannot have {number} challengers");
+            return Err(Fault::new("challengers", cause, format!("use 1 to {players}")));
+        }
+        let pairings = challengers.map_or(Pairings::RoundRobin, Pairings::Gauntlet);
         let design = Design::new(&self.players, &self.games, pairings);
-        Plan::new(&Design { anchors: &self.anchor, ..design }, setup, engines)
+        Plan::new(
+            &Design { anchors: &self.anchor, colours: self.colours, ..design },
+            setup,
+            engines,
+        )
     }
 }
 
@@ -61,7 +78,7 @@ impl Kind for Settings {
     type Findings = GamesSummary;
 
     fn read(keys: &mut Keys<'_, '_>) -> Result<Self> {
-        Ok(Self { games: keys.take()?, ..keys.take()? })
+        Ok(Self { games: keys.take()?, colours: keys.take()?, ..keys.take()? })
     }
 
     fn complete(&mut self, edition: Edition) {

@@ -4,6 +4,8 @@ mod diagram;
 mod table;
 mod viewer;
 
+use std::time::Duration;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart;
@@ -18,12 +20,15 @@ const LONGEST_TILE: usize = 40;
 /// A larger gallery of charts starts folded away.
 const MOST_UNFOLDED: usize = 16;
 
+#[derive(Default)]
 pub(crate) struct Page {
     pub(crate) title: String,
     /// The sentences that it leads with.
     pub(crate) findings: Vec<String>,
     pub(crate) sections: Vec<Section>,
     pub(crate) recipes: Vec<Recipe>,
+    /// Whether a browser loads it again and again.
+    pub(crate) refreshes: bool,
 }
 
 /// How to repeat one run.
@@ -36,8 +41,14 @@ pub(crate) struct Recipe {
 }
 
 impl Page {
+    pub(crate) const REFRESH: Duration = Duration::from_secs(5);
+
+    pub(crate) fn is_ours(html: &str) -> bool {
+        html.contains(&brand().into_string())
+    }
+
     pub(crate) fn html(&self) -> String {
-        let Self { title, findings, sections, recipes } = self;
+        let Self { title, findings, sections, recipes, refreshes } = self;
         let anchor = |at: usize| format!("part-{}", at + 1);
         let page = html! {
             (DOCTYPE)
@@ -47,13 +58,14 @@ impl Page {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta name="color-scheme" content="light dark";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    @if *refreshes { meta http-equiv="refresh" content=(Self::REFRESH.as_secs()); }
                     title { (title) }
                     style #chart-style { (PreEscaped(chart::STYLE)) }
                     style { (PreEscaped(STYLE)) }
                 }
                 body {
                     header {
-                        p.brand { "Counterweight" }
+                        (brand())
                         h1 { (title) }
                         @for finding in findings { p.finding { (finding) } }
                         @if sections.len() > 2 {
@@ -69,7 +81,9 @@ impl Page {
                         @for (at, section) in sections.iter().enumerate() {
                             section id=(anchor(at)) { (self.section(section)) }
                         }
-                        section { h2 { "To repeat this" } @for it in recipes { (recipe(it)) } }
+                        @if !recipes.is_empty() {
+                            section { h2 { "To repeat this" } @for it in recipes { (recipe(it)) } }
+                        }
                     }
                     footer { "Every interval, bar and band is of 95% confidence." }
                     script { (PreEscaped(SAVING)) }
@@ -94,6 +108,10 @@ impl Page {
             }
         }
     }
+}
+
+fn brand() -> Markup {
+    html! { p.brand { "Counterweight" } }
 }
 
 fn block(block: &Block) -> Markup {

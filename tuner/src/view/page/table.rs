@@ -2,6 +2,7 @@
 
 use console::measure_text_width;
 use maud::{Markup, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::view::Table;
 
@@ -12,6 +13,7 @@ const PHONE: usize = 328;
 const DESK: usize = 680;
 /// A longer word may be broken.
 const LONGEST_WORD: usize = 16;
+const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
 pub(super) fn markup(table: &Table) -> Markup {
     let rows: Vec<Vec<(&String, bool)>> = table.rows().map(Iterator::collect).collect();
@@ -19,15 +21,25 @@ pub(super) fn markup(table: &Table) -> Markup {
     html! {
         table.cards-on-phone[width > PHONE].cards[width > DESK] {
             tr.titles { @for &(title, is_right) in titles { th.right[is_right] { (title) } } }
-            @for row in &rows[1..] {
+            @for (number, row) in rows.iter().enumerate().skip(1) {
                 tr {
-                    @for (&(cell, is_right), title) in row.iter().zip(titles) {
-                        td.right[is_right] data-title=[(width > PHONE).then_some(title.0)] { (cell) }
+                    @for (column, (&(cell, is_right), title)) in row.iter().zip(titles).enumerate() {
+                        td.right[is_right] data-title=[(width > PHONE).then_some(title.0)] {
+                            @match table.links.get(&number).filter(|_| column == 0) {
+                                Some(path) => a href=(address(path)) { (cell) },
+                                None => (cell),
+                            }
+                        }
                     }
                 }
             }
         }
     }
+}
+
+fn address(path: &[String]) -> String {
+    let parts = path.iter().map(|part| utf8_percent_encode(part, ESCAPED_IN_LINKS).to_string());
+    parts.collect::<Vec<_>>().join("/")
 }
 
 /// Titles and words on the left can fold, and figures cannot.

@@ -1,18 +1,21 @@
 //! From the settings of a step that plays games to its players, rules and schedule.
 
+mod adjudication;
 mod openings;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+use adjudication::adjudication;
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
 
 use super::tally::{GamesSummary, Scoreboard, find_anchors};
-use super::{GameOptions, Odds, Setup, entrants};
+use super::{ColourOptions, GameOptions, Odds, Setup, entrants};
 use crate::arena::{
-    self, Conduct, Engines, Entrant, Fixture, Openings, PlayerSpec, Rules, Schedule, Shard, Source,
+    self, Conduct, Engines, Entrant, Fixture, Limit, MatchRunner, Openings, PlayerSpec, Rules,
+    Schedule, Shard,
 };
 use crate::base::fault::{AtKey, Fault};
 use crate::base::memory;
@@ -32,6 +35,7 @@ pub(crate) struct Design<'a> {
     pub(crate) players: &'a [PlayerSpec],
     pub(crate) options: &'a GameOptions,
     pub(crate) pairings: Pairings,
+    pub(crate) colours: ColourOptions,
     pub(crate) sprt: Option<Sprt>,
     pub(crate) margin: Option<Margin>,
     pub(crate) anchors: &'a [Anchor],
@@ -43,8 +47,8 @@ pub(crate) struct Design<'a> {
 pub(crate) enum Pairings {
     Selfplay,
     RoundRobin,
-    /// The first player meets each of the others.
-    Gauntlet,
+    /// So many players, from the first, meet all the others.
+    Gauntlet(usize),
     /// Two players, who keep their colours.
     Odds(Odds),
 }
@@ -59,6 +63,7 @@ impl<'a> Design<'a> {
             players,
             options,
             pairings,
+            colours: ColourOptions::default(),
             sprt: None,
             margin: None,
             anchors: &[],
@@ -73,9 +78,18 @@ impl<'a> Design<'a> {
             Pairings::Selfplay => return vec![[0, 0]],
             Pairings::Odds(odds) => return vec![odds.seats()],
             Pairings::RoundRobin => 0..players,
-            Pairings::Gauntlet => 0..1,
+            Pairings::Gauntlet(challengers) => 0..challengers,
         };
-        firsts.flat_map(|a| (a + 1..players).flat_map(move |b| [[a, b], [b, a]])).collect()
+        let pairings = firsts.flat_map(|a| (a + 1..players).map(move |b| [a, b]));
+        let pair = |[a, b]: [usize; 2]| {
+            if self.colours.reverse { [[b, a], [a, b]] } else { [[a, b], [b, a]] }
+        };
+        pairings.flat_map(|it| pair(it).into_iter().take(self.games_per_pair() as usize)).collect()
+    }
+
+    fn games_per_pair(&self) -> u32 {
+        let has_pairs = matches!(self.pairings, Pairings::RoundRobin | Pairings::Gauntlet(_));
+        if has_pairs && !self.colours.unpaired { 2 } else { 1 }
     }
 }
 
@@ -135,22 +149,21 @@ impl Plan {
         let variant = if games.chess960 { Variant::Chess960 } else { Variant::Standard };
         let mut warnings = Vec::new();
         let entrants = entrants(design.players, games, setup, engines, &mut warnings)?;
-        find_anchors(design.anchors, &PlayerSpec::names_of(design.players)).at_key("anchor")?;
+        let names = PlayerSpec::names_of(design.players, setup.edition);
+        find_anchors(design.anchors, &names).at_key("anchor")?;
         let purpose = if design.pairings == Pairings::Selfplay { "selfplay" } else { "match" };
-        let (resign, draw) = (games.resign.unwrap_or_default(), games.draw.unwrap_or_default());
+        let (adjudication, pause) = (adjudication(games)?, engines.pause());
         let odds = if let Pairings::Odds(odds) = design.pairings { Some(odds) } else { None };
         let tags = odds.map(Odds::tag).into_iter().collect();
         let mut plan = Self {
-            rules: Rules { entrants, variation: None, variant, resign, draw, seed, tags },
+            rules: Rules { entrants, variation: None, variant, adjudication, pause, seed, tags },
             schedule: Schedule {
                 seats: design.seats(),
+                games_per_pair: design.games_per_pair(),
+                alternate: design.colours.unpaired,
+                deals_as_fastchess: games.referee == Some(MatchRunner::Fastchess),
                 rounds: 0,
-                openings: Openings {
-                    source: Source::Random(variant),
-                    seed,
-                    purpose,
-                    handicap: None,
-                },
+                openings: Openings::random(variant, seed, purpose),
                 shard,
             },
             sprt: design.sprt.filter(|_| shard == Shard::WHOLE),
@@ -185,10 +198,14 @@ impl Plan {
         Ok(())
     }
 
+    /// With the players in their order, and no games.
+    pub(crate) fn scoreboard(&self) -> Scoreboard {
+        Scoreboard::of(self.rules.entrants.iter().map(|entrant| &entrant.name[..]))
+    }
+
     pub(super) fn summarise(&self, log: &Log) -> Result<GamesSummary> {
         let entrants = &self.rules.entrants;
-        let mut board = Scoreboard::of(entrants.iter().map(|entrant| &entrant.name[..]));
-        let mut conduct = Conduct::of(entrants);
+        let (mut board, mut conduct) = (self.scoreboard(), Conduct::of(entrants));
         for record in log.read()? {
             let record = record?;
             board.add(&record);
@@ -198,6 +215,7 @@ impl Plan {
         board.odds.clear();
         let mut summary = GamesSummary::new(board, self.sprt, &self.anchors)?;
         summary.limits = Some(self.describe_limits());
+        summary.resources = self.sprt.and_then(|_| self.describe_resources());
         summary.odds = self.odds.map(|odds| odds.to_string());
         summary.notes.extend(conduct.notes());
         if self.is_clocked() {
@@ -245,10 +263,24 @@ impl Plan {
     }
 
     pub(crate) fn describe_limits(&self) -> String {
-        let mut limits: Vec<String> =
-            self.rules.entrants.iter().map(|entrant| entrant.limit.to_string()).collect();
-        limits.dedup();
-        limits.join(" against ")
+        Limit::describe_all(self.rules.entrants.iter().map(|entrant| entrant.limit))
+    }
+
+    /// As `Threads=1 Hash=16MB`, as far as the players have said.
+    fn describe_resources(&self) -> Option<String> {
+        let describe = |entrant: &Entrant| {
+            let it = entrant.introduction();
+            let parts = [
+                it.threads.map(|it| format!("Threads={it}")),
+                it.hash().map(|it| format!("Hash={it}")),
+            ];
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        };
+        let mut each: Vec<String> = self.rules.entrants.iter().map(describe).collect();
+        each.dedup();
+        let unknown = each.iter_mut().filter(|it| it.is_empty());
+        unknown.for_each(|it| *it = "unknown".into());
+        (each != ["unknown"]).then(|| each.join(" against "))
     }
 
     fn warn(&mut self, cause: String, cure: String) {
@@ -256,8 +288,8 @@ impl Plan {
     }
 
     fn count_rounds(&mut self, games: &GameOptions) -> Result<(), Fault> {
-        let per_opening = self.schedule.games_per_round().min(2);
-        let pairings = u64::from(self.schedule.games_per_round() / per_opening);
+        let (per_opening, pairings) =
+            (self.schedule.games_per_pair, u64::from(self.schedule.pairings()));
         let most = Openings::MOST_GENERATED.min((MOST_GAMES / pairings) as u32);
         let asked = match games.games {
             Some(asked) if (1..=most).contains(&asked) => asked,

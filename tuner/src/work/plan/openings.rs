@@ -3,7 +3,7 @@
 use counterweight::chess::{Game, Position, Variant};
 
 use super::Plan;
-use crate::arena::{Book, Source};
+use crate::arena::{Book, MatchRunner, Source};
 use crate::base::fault::{AtKey, Fault};
 use crate::base::random::Stream;
 use crate::base::words::plural;
@@ -17,13 +17,16 @@ impl Plan {
         setup: &Setup,
     ) -> Result<(), Fault> {
         let start = self.given_start(games)?;
-        if games.book_plies == Some(0) {
+        let random_plies = games.random_plies.map_or(0, usize::from);
+        self.schedule.openings.random_plies = random_plies;
+        if games.book_plies == Some(0) || random_plies > 0 && start.is_some() {
             self.open_book(Book::of_one(start.unwrap_or_else(Position::start)), 0, games)?;
         } else if let Some(start) = start {
             self.wander_from(start);
         } else if let Some(key) = &games.book {
             let plies = games.book_plies.map_or(usize::MAX, usize::from);
-            let (book, warnings) = Book::read(&setup.inputs[key].path, plies).at_key("book")?;
+            let read = Book::read(&setup.inputs[key].path, plies, games.referee.is_some());
+            let (book, warnings) = read.at_key("book")?;
             self.warnings.extend(warnings);
             self.open_book(book, plies, games)?;
         } else if let Some(reader) = self.rules.entrants.iter().find(|it| it.book.is_some()) {
@@ -39,8 +42,14 @@ impl Plan {
             let cause = "the openings lack these pieces, or are not quiet without them";
             return Err(Fault::new("give", cause, "remove less, or start from other positions"));
         }
-        if let Source::List(lines) = &self.schedule.openings.source {
-            self.keep_within(lines.len() as u32, games);
+        match &self.schedule.openings.source {
+            Source::List(_) if random_plies > 0 => {}
+            Source::List(lines) => self.keep_within(lines.len() as u32, games),
+            _ if games.book_start.or(games.book_lines).is_some() => {
+                let cause = "only the openings of an EPD or PGN book have numbers";
+                return Err(Fault::new("book", cause, "leave out --book-start and --book-lines"));
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -83,9 +92,7 @@ impl Plan {
         }
         match book {
             Book::List(mut list) => {
-                if games.book_order == Some(BookOrder::Shuffled) {
-                    Stream::new(self.rules.seed, "book", 0).shuffle(&mut list.lines);
-                }
+                arrange(&mut list.lines, games, self.rules.seed)?;
                 if list.variant == Variant::Chess960 {
                     self.rules.variant = Variant::Chess960;
                 }
@@ -112,7 +119,12 @@ impl Plan {
 
     /// Plays no more rounds than the book has `lines`, unless a line can give another game.
     fn keep_within(&mut self, lines: u32, games: &GameOptions) {
-        let rounds = self.schedule.rounds;
+        let (rounds, pairings) = (self.schedule.rounds, self.schedule.pairings());
+        let stride = if self.schedule.deals_as_fastchess { pairings } else { 1 };
+        // One pairing may be dealt only some of them.
+        let lines = (1..lines)
+            .find(|&it| (u64::from(it) * u64::from(stride)).is_multiple_of(lines.into()))
+            .unwrap_or(lines);
         if lines >= rounds {
             return;
         }
@@ -120,9 +132,13 @@ impl Plan {
             Some(_) => format!("{rounds} are needed"),
             None => "the test may need more".into(),
         };
-        let cause = format!("the book has {}, and {needed}", plural(lines.into(), "opening"));
+        let source = if games.book.is_some() { "the book has" } else { "without a book there is" };
+        let share = if stride > 1 { " for each pairing" } else { "" };
+        let cause = format!("{source} {}{share}, and {needed}", plural(lines.into(), "opening"));
         let has_own_book = self.rules.entrants.iter().any(|entrant| entrant.book.is_some());
-        if self.is_clocked() || self.do_players_change || has_own_book {
+        // Other runners play on, but a test that did so might never end.
+        let is_as_asked = games.referee.is_some() && self.sprt.is_none();
+        if self.is_clocked() || self.do_players_change || has_own_book || is_as_asked {
             self.warn(cause, "using them again; games that repeat exactly will not count".into());
         } else {
             self.schedule.rounds = lines;
@@ -132,4 +148,22 @@ impl Plan {
             self.warn(cause, cure);
         }
     }
+}
+
+/// Puts the `lines` of a book in the order of play.
+fn arrange<T>(lines: &mut Vec<T>, games: &GameOptions, seed: u64) -> Result<(), Fault> {
+    match (games.book_order, games.referee) {
+        (Some(BookOrder::Shuffled), Some(_)) => MatchRunner::shuffle(lines, seed),
+        (Some(BookOrder::Shuffled), None) => Stream::new(seed, "book", 0).shuffle(lines),
+        (Some(BookOrder::Sequential) | None, _) => {}
+    }
+    for (key, number) in [("book_start", games.book_start), ("book_lines", games.book_lines)] {
+        if number == Some(0) {
+            return Err(Fault::new(key, format!("`{key}` cannot be 0"), "use 1 or more"));
+        }
+    }
+    let skipped = games.book_start.map_or(0, |first| first as usize - 1) % lines.len();
+    lines.rotate_left(skipped);
+    lines.truncate(games.book_lines.map_or(usize::MAX, |most| most as usize));
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod course;
 mod cross_table;
+mod interim;
 mod present;
 mod scoreboard;
 mod sentence;
@@ -12,7 +13,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use counterweight::input::{Diagnostic, Result};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use scoreboard::Scoreboard;
+use course::Course;
+pub(crate) use interim::Interim;
+pub(crate) use scoreboard::{Pairing, Scoreboard};
 use standings::Standings;
 pub(super) use standings::find_anchors;
 
@@ -33,6 +36,9 @@ pub(crate) struct GamesSummary {
     /// What limited the players' searches, if we know.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) limits: Option<String>,
+    /// The players' threads and hash tables, in a sequential test.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) resources: Option<String>,
     /// If player A kept one side: which, and at what odds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) odds: Option<String>,
@@ -48,6 +54,9 @@ pub(crate) struct GamesSummary {
     pub(crate) distinct_games: u64,
     pub(crate) digest: String,
     pub(crate) notes: Vec<String>,
+    /// Of games that are still being played. That of any others is read from their log.
+    #[serde(skip)]
+    course: Option<Course>,
 }
 
 /// How player A did against player B.
@@ -83,7 +92,7 @@ impl Rating {
     pub(crate) fn new(results: Results, sprt: Option<Sprt>) -> Self {
         let test = sprt.map(|sprt| {
             let llr = sprt.llr(results.pairs);
-            Test { sprt, llr, verdict: Sprt::verdict(llr) }
+            Test { sprt, llr, verdict: sprt.verdict(llr) }
         });
         Self { pentanomial: results.pairs, estimate: results.estimate(), test }
     }
@@ -202,6 +211,8 @@ impl GamesSummary {
             duel: None,
             standings: None,
             limits: None,
+            resources: None,
+            course: None,
             odds: None,
             skipped: None,
             unscored_comments: None,

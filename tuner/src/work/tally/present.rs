@@ -1,6 +1,7 @@
 //! The section on a log of games: ratings, pairs and endings.
 
 use std::cmp::Reverse;
+use std::fmt;
 use std::path::Path;
 
 use counterweight::input::Result;
@@ -8,7 +9,7 @@ use counterweight::input::Result;
 use super::{Duel, GamesSummary, Rating, Test, course, cross_table, sentence};
 use crate::base::words::{count, percent};
 use crate::games::record::FORFEIT;
-use crate::math::stats::{Estimate, Results, Sprt, Verdict};
+use crate::math::stats::{Estimate, Results, Verdict};
 use crate::view::chart::{Figure, Forest, Mark, Row, Style};
 use crate::view::comparison::{Measure, Shape};
 use crate::view::{Section, short_elo};
@@ -36,7 +37,9 @@ impl Findings for GamesSummary {
             section.fact("Plies", count(self.plies));
         }
         self.describe_endings(&mut section);
-        section.fact("Digest", self.digest.chars().take(16).collect::<String>());
+        if self.course.is_none() {
+            section.fact("Digest", self.digest.chars().take(16).collect::<String>());
+        }
         section.notes(&self.notes);
         if let Some(duel) = &self.duel {
             let figures = folder.map(|it| course::figures(duel, self, it)).transpose()?;
@@ -131,14 +134,12 @@ impl GamesSummary {
     fn closing_block(&self) -> Option<String> {
         let Duel { wins, losses, rating, .. } = self.duel.as_ref()?;
         let test = rating.test.as_ref()?;
+        let conditions = [&self.limits, &self.resources].into_iter().flatten();
+        let conditions: String = conditions.map(|it| format!(", {it}")).collect();
         let lines = [
             format!("Elo   | {} (95%)", short_elo(&rating.estimate).replace('±', "+-")),
-            format!(
-                "SPRT  | {} bounds{}",
-                test.sprt.model.name(),
-                self.limits.as_ref().map(|it| format!(", {it}")).unwrap_or_default()
-            ),
-            format!("LLR   | {}", llr(test)),
+            format!("SPRT  | {} bounds{conditions}", test.sprt.model.name()),
+            format!("LLR   | {test}"),
             format!("Games | N: {} W: {wins} L: {losses} D: {}", self.games, self.draws),
             format!("Penta | {:?}", rating.pentanomial),
         ];
@@ -169,7 +170,7 @@ impl Rating {
                 Verdict::Undecided => "undecided",
             };
 
-            section.fact("LLR", format!("{}: {verdict}", llr(test)));
+            section.fact("LLR", format!("{test}: {verdict}"));
             if test.verdict != Verdict::Undecided {
                 section.note("An SPRT stops on a run of luck, so its Elo is biased and its interval approximate.");
             }
@@ -187,9 +188,12 @@ fn chance(probability: f64) -> String {
     }
 }
 
-fn llr(test: &Test) -> String {
-    let ([h0, h1], bound) = (test.sprt.bounds, Sprt::LLR_BOUND);
-    format!("{:.2} ({:.2}, {bound:.2}) [{h0:.2}, {h1:.2}]", test.llr, -bound)
+/// As engine authors write it: the ratio, its bounds, and the hypotheses.
+impl fmt::Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([h0, h1], [lower, upper]) = (self.sprt.bounds, self.sprt.llr_bounds());
+        write!(f, "{:.2} ({lower:.2}, {upper:.2}) [{h0:.2}, {h1:.2}]", self.llr)
+    }
 }
 
 fn pentanomial(duel: &Duel) -> Figure {

@@ -18,6 +18,24 @@ pub(crate) struct Pairing {
     pub(crate) results: Results,
 }
 
+impl Pairing {
+    /// For the other player.
+    fn reversed(mut self) -> Self {
+        self.counts().into_iter().for_each(<[u64]>::reverse);
+        self
+    }
+
+    fn add(&mut self, other: &Self) {
+        let mut other = *other;
+        let counts = self.counts().into_iter().flatten().zip(other.counts().into_iter().flatten());
+        counts.for_each(|(total, more)| *total += *more);
+    }
+
+    fn counts(&mut self) -> [&mut [u64]; 3] {
+        [&mut self.games, &mut self.results.pairs, &mut self.results.singles]
+    }
+}
+
 /// A game whose partner may yet come.
 #[derive(Clone, Copy)]
 struct Half {
@@ -29,7 +47,7 @@ struct Half {
     fingerprint: Option<u64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scoreboard {
     /// In order of appearance.
     pub(crate) players: Vec<String>,
@@ -111,6 +129,24 @@ impl Scoreboard {
     /// The results of the first player against the second.
     pub(crate) fn duel(&self) -> Pairing {
         self.pairings.get(&[0, 1]).copied().unwrap_or_default()
+    }
+
+    /// What each player has done against all the others.
+    pub(crate) fn totals(&self) -> Vec<Pairing> {
+        let mut totals = vec![Pairing::default(); self.players.len()];
+        for (&[first, second], pairing) in &self.pairings {
+            totals[first].add(pairing);
+            totals[second].add(&pairing.reversed());
+        }
+        totals
+    }
+
+    /// The player with the best score, and its results.
+    pub(crate) fn leader(&self) -> Option<(&str, Results)> {
+        let players =
+            self.players.iter().zip(self.totals()).map(|(name, it)| (&name[..], it.results));
+        let score = |results: &Results| results.points() / results.games();
+        players.filter(|it| it.1.games() > 0.0).max_by(|a, b| score(&a.1).total_cmp(&score(&b.1)))
     }
 
     pub(super) fn outcomes(&self, outcome: Outcome) -> u64 {

@@ -13,7 +13,7 @@ use greeting::Greeting;
 use said::{Form, Said, Thought};
 
 use super::options::OptionType;
-use super::{Known, Process, Program, lacks_chess960, lock};
+use super::{Introduction, Known, Process, Program, lacks_chess960, lock};
 use crate::arena::TimeControl;
 use crate::arena::limit::Limit;
 use crate::arena::player::{Choice, Forfeit, Player, Request, Start};
@@ -230,6 +230,10 @@ fn level(tc: Option<TimeControl>, depth: Option<String>, nodes: Option<String>) 
 }
 
 impl Player for Xboard {
+    fn introduction(&self) -> Introduction {
+        Introduction { name: self.features.get("myname").map(String::from), ..Default::default() }
+    }
+
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit> {
         let variant = if self.variant == Variant::Chess960 { "variant fischerandom\n" } else { "" };
         let &Limit { tc, depth, nodes } = start.limit;
@@ -297,6 +301,7 @@ impl Player for Xboard {
             score: best.map(|it| it.score),
             nodes: last.map(|it| it.nodes),
             depth: last.map(|it| it.depth),
+            seldepth: None,
         })
     }
 }

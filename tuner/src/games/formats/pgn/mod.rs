@@ -1,5 +1,6 @@
 //! Portable Game Notation. A file is split into games on one thread, and they are parsed on all.
 
+mod effort;
 mod parse;
 mod score;
 mod split;
@@ -10,7 +11,7 @@ use counterweight::chess::{Game, Variant};
 use counterweight::input::{Diagnostic, Lines, Result};
 pub(crate) use parse::parse;
 pub(crate) use split::{Splitter, Text};
-pub(crate) use write::write;
+pub(crate) use write::{Layout, Notation, write};
 
 use crate::base::words::{plural, printable};
 use crate::games::record::{Outcome, Record};
@@ -129,6 +130,7 @@ impl Annotated {
             white,
             black,
             scores,
+            efforts: effort::read_all(&self.comments, self.game.moves().len()),
             result: self.result,
             termination,
             tags: self.kept_tags(),

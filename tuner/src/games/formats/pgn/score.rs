@@ -129,7 +129,8 @@ fn read(comment: &str) -> Comment {
         let text = without_commands(comment);
         let is_book =
             text.trim_start_matches('(').get(..4).is_some_and(|it| it.eq_ignore_ascii_case("book"));
-        let is_time = text.strip_suffix('s').is_some_and(|it| it.parse::<f32>().is_ok());
+        let first = text.split([',', ' ']).next().unwrap_or_default();
+        let is_time = first.strip_suffix('s').is_some_and(|it| it.parse::<f32>().is_ok());
         let is_routine = (text.is_empty() || is_book || is_time) && !is_profile(comment);
         if is_routine { Comment::Routine } else { Comment::Unknown }
     })
@@ -265,5 +266,15 @@ pub(super) fn write(score: Score) -> String {
     match score.mate_in() {
         Some(moves) => format!("#{moves}"),
         None => format!("{:.2}", f64::from(score.raw()) / 100.0),
+    }
+}
+
+/// As match runners write it, with a mate in plies.
+pub(super) fn as_runner(score: Score) -> String {
+    match score.mate_in() {
+        Some(moves @ 1..) => format!("+M{}", 2 * moves - 1),
+        Some(moves) => format!("-M{}", -2 * moves),
+        None if score.raw() == 0 => "0.00".into(),
+        None => format!("{:+.2}", f64::from(score.raw()) / 100.0),
     }
 }

@@ -1,7 +1,7 @@
 //! Why a game ended, from its `Termination` tag and its last comments.
 
 use super::{Annotated, DETAILS};
-use crate::games::record::{ADJUDICATION, FORFEIT, Outcome, TIME};
+use crate::games::record::{ADJUDICATION, FORFEIT, MOVE_CAP, Outcome, TABLEBASE, TIME};
 
 /// The words of match runners, XBoard, Arena and chess servers, and the forfeit that each means.
 /// `^` and `$` tie a word to the start and the end, since an annotator may use it too.
@@ -54,7 +54,10 @@ impl Annotated {
         let forfeit = details.filter(|it| it.starts_with(FORFEIT)).map(String::from);
         forfeit.or_else(|| forfeit_in(&said)).or_else(in_comments).unwrap_or_else(
             || match by_rule {
-                _ if said.contains(ADJUDICATION) => ADJUDICATION.to_owned(),
+                _ if said.contains(ADJUDICATION) => {
+                    let ours = details.filter(|it| [TABLEBASE, MOVE_CAP].contains(it));
+                    ours.unwrap_or(ADJUDICATION).to_owned()
+                }
                 Some(ending) => ending.name().to_owned(),
                 None if said == "normal" || said == "unterminated" => {
                     details.unwrap_or_default().to_owned()

@@ -1,0 +1,79 @@
+//! Keeping a run's report and history current while it works.
+//!
+//! A thread reads the run's folder, as `tuner report` would. If it fails, the run goes on.
+
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use counterweight::input::Result;
+
+use super::history::Sitting;
+use super::unfinished::Unfinished;
+use crate::base::atomic;
+use crate::view::page::Page;
+use crate::work::files::{EXPERIMENT, HISTORY, REPORT, SUMMARY};
+
+const FIRST_WAIT: Duration = Duration::from_secs(1);
+/// A large run rests so many times as long as its page took, which leaves the cores to the games.
+const REST_PER_WORK: u32 = 50;
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+
+/// While `work` is done in the folder `run`. If that fails, the page says that the run has stopped.
+pub(super) fn keep_current<T>(
+    run: &Path,
+    sitting: &Sitting<'_>,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let (stopped, end) = mpsc::channel();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (mut watcher, mut wait) = (Watcher { run, sitting, seen: None }, FIRST_WAIT);
+            loop {
+                match end.recv_timeout(wait) {
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return,
+                    Ok(()) => return watcher.leave_stopped(),
+                }
+                let started = Instant::now();
+                if watcher.is_unfinished() {
+                    _ = watcher.refresh(true);
+                    wait = (started.elapsed() * REST_PER_WORK).clamp(Page::REFRESH, LONGEST_WAIT);
+                }
+            }
+        });
+        let stopped = stopped;
+        work().inspect_err(|_| _ = stopped.send(()))
+    })
+}
+
+struct Watcher<'a> {
+    run: &'a Path,
+    sitting: &'a Sitting<'a>,
+    /// Kept, so that each game is read only once.
+    seen: Option<Unfinished>,
+}
+
+impl Watcher<'_> {
+    fn is_unfinished(&self) -> bool {
+        self.run.join(EXPERIMENT).exists() && !self.run.join(SUMMARY).exists()
+    }
+
+    fn refresh(&mut self, is_running: bool) -> Result<()> {
+        self.sitting.record()?;
+        let mut unfinished = self.seen.take().map_or_else(|| Unfinished::read(self.run), Ok)?;
+        unfinished.catch_up()?;
+        unfinished.is_running = is_running;
+        atomic::write(&self.run.join(REPORT), &self.seen.insert(unfinished).page()?.html())
+    }
+
+    fn leave_stopped(mut self) {
+        if self.is_unfinished() && self.sitting.has_worked() {
+            _ = self.refresh(false);
+        } else if self.seen.is_some() && !self.run.join(EXPERIMENT).exists() {
+            [REPORT, HISTORY]
+                .into_iter()
+                .for_each(|it| _ = std::fs::remove_file(self.run.join(it)));
+        }
+    }
+}
