@@ -1,6 +1,8 @@
 //! The `tuner` command, used as people use it. One program, since each would link polars again.
 
 #[cfg(unix)]
+mod arena;
+#[cfg(unix)]
 mod builds;
 mod claims;
 mod corrections;
@@ -10,6 +12,8 @@ mod edits;
 #[cfg(unix)]
 mod engines;
 mod experiments;
+#[cfg(unix)]
+mod fastchess;
 mod fits;
 mod formats;
 mod grids;
@@ -21,6 +25,9 @@ mod layering;
 mod layers;
 mod learning;
 mod limits;
+mod listing;
+#[cfg(unix)]
+mod live;
 #[cfg(unix)]
 mod manual;
 mod matches;
@@ -41,6 +48,8 @@ mod slurm;
 mod slurm_faults;
 mod stored;
 mod studies;
+#[cfg(unix)]
+mod syzygy;
 mod tables;
 mod together;
 mod training;

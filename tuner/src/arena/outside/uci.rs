@@ -225,7 +225,7 @@ impl Info {
                 _ => {}
             }
         }
-        if score.is_some() {
+        if score.is_some() && !(is_bound && self.exact.is_some()) {
             *(if is_bound { &mut self.bound } else { &mut self.exact }) = score;
             (self.depth, self.seldepth) = (depth, seldepth);
         }

@@ -1,6 +1,7 @@
 //! Our own command for the same games.
 
 use std::fmt::Display;
+use std::num::NonZeroU16;
 use std::path::Path;
 
 use counterweight::input::{Diagnostic, Result};
@@ -191,15 +192,13 @@ impl Equivalent {
     fn add_adjudication(&mut self, line: &mut Line) -> Result<()> {
         let (mut resign, mut draw) = (None, None);
         if let Some(mut rule) = line.take("-resign") {
-            let (score, moves): (u16, u16) =
-                (rule.take("score")?.unwrap_or(0), rule.take("movecount")?.unwrap_or(1));
+            let (score, moves) = score_and_moves(&mut rule)?;
             resign = Some(format!("{score},{moves}"));
             self.add_switch("--resign-one-sided", rule.take("twosided")? != Some(true));
             rule.finish()?;
         }
         if let Some(mut rule) = line.take("-draw") {
-            let (score, moves): (u16, u16) =
-                (rule.take("score")?.unwrap_or(0), rule.take("movecount")?.unwrap_or(1));
+            let (score, moves) = score_and_moves(&mut rule)?;
             let played: u16 = rule.take("movenumber")?.unwrap_or(0);
             let is_off = played == 0 && self.runner == MatchRunner::Cutechess;
             draw = (!is_off).then(|| format!("{score},{moves},{}", played.saturating_add(1)));
@@ -228,4 +227,8 @@ impl Equivalent {
         self.add_switch("--syzygy-ignore-50", line.take_switch("-tbignore50")?);
         Ok(())
     }
+}
+
+fn score_and_moves(rule: &mut Flag) -> Result<(u16, NonZeroU16)> {
+    Ok((rule.take("score")?.unwrap_or(0), rule.take("movecount")?.unwrap_or(NonZeroU16::MIN)))
 }
