@@ -43,6 +43,15 @@ pub(crate) trait Kind:
         None
     }
 
+    /// For a kind whose games depend on how many are planned: notes that these settings go on from the
+    /// `stored` ones, whose games are to be kept.
+    fn continue_from(&mut self, _stored: &Self) {}
+
+    /// The settings that these go on from, if any.
+    fn predecessor(&self) -> Option<Self> {
+        None
+    }
+
     /// Finds what is wrong before any game is played, and tells the `rehearsal` what work lies ahead.
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault>;
 

@@ -14,7 +14,8 @@ use crate::games::log::Stamp;
 impl Step {
     /// The same for all shards of a run, and after it has been extended.
     pub(crate) fn stamp(&self) -> Stamp {
-        let (mut task, setup) = (self.task.clone(), &self.setup);
+        let mut task = self.task.history().last().expect("a history has its own task");
+        let setup = &self.setup;
         for (_, path) in task.uses().inputs() {
             *path = setup.inputs.get(path).map(|file| file.hash.clone()).unwrap_or_default();
         }

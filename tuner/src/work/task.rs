@@ -1,5 +1,6 @@
 //! The settings of a step of any kind.
 
+use std::any::Any;
 use std::fmt::Debug;
 
 use counterweight::Edition;
@@ -15,13 +16,15 @@ use crate::math::stats::Sprt;
 pub(crate) struct Task(Box<dyn AnyKind>);
 
 /// What is left of a [`Kind`] once its type is forgotten.
-trait AnyKind: Debug + erased_serde::Serialize {
+trait AnyKind: Any + Debug + erased_serde::Serialize {
     fn traits(&self) -> Traits;
     fn duplicate(&self) -> Task;
     fn complete(&mut self, edition: Edition);
     fn uses(&mut self) -> Uses<'_>;
     fn makes_set(&self) -> bool;
     fn sprt(&self) -> Option<Sprt>;
+    fn continue_from(&mut self, stored: &dyn Any);
+    fn predecessor(&self) -> Option<Task>;
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault>;
     fn perform(&self, job: &mut Job<'_>) -> Result<Box<dyn Findings>>;
 }
@@ -49,6 +52,14 @@ impl<K: Kind> AnyKind for K {
 
     fn sprt(&self) -> Option<Sprt> {
         Kind::sprt(self)
+    }
+
+    fn continue_from(&mut self, stored: &dyn Any) {
+        stored.downcast_ref().inspect(|stored| Kind::continue_from(self, stored));
+    }
+
+    fn predecessor(&self) -> Option<Task> {
+        Kind::predecessor(self).map(Task::new)
     }
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
@@ -87,6 +98,15 @@ impl Task {
 
     pub(crate) fn uses(&mut self) -> Uses<'_> {
         self.0.uses()
+    }
+
+    pub(crate) fn continue_from(&mut self, stored: &Self) {
+        self.0.continue_from(&*stored.0);
+    }
+
+    /// This task, and then each that it goes on from, back to the first.
+    pub(crate) fn history(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(self.clone()), |task| task.0.predecessor())
     }
 
     pub(crate) fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
