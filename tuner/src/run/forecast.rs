@@ -34,6 +34,7 @@ pub(super) fn rehearse(
     let edition = draft.edition().unwrap_or_else(|| destination.edition_for(&draft));
     let draft = draft.in_edition(edition)?;
     let mut experiment = draft.resolve()?;
+    experiment.continue_in(destination);
     if experiment.setup.shard != Shard::WHOLE
         && (!experiment.is_divisible() || means.slurm.is_some())
     {

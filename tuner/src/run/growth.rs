@@ -2,13 +2,23 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Experiment;
 use super::experiment::{NamedTask, describe_difference};
+use super::{Destination, Experiment};
 use crate::work::files;
 
 impl Experiment {
+    /// Lets each step note what it goes on from. That changes its games, so it happens only in a folder
+    /// that the user has named.
+    pub(super) fn continue_in(&mut self, destination: Destination<'_>) {
+        let Destination::Chosen(folder) = destination else { return };
+        let Ok(stored) = Self::stored_in(folder) else { return };
+        for (old, at) in stored.steps.iter().zip(self.places_of(&stored).unwrap_or_default()) {
+            self.steps[at].task.continue_from(&old.task);
+        }
+    }
+
     /// What keeps this from going on in the folder of `stored`, if anything does. It may have more
     /// steps and cells, more games or rounds in the last step, another timeout, and an earlier step's
     /// log written anew.
@@ -22,20 +32,33 @@ impl Experiment {
         for table in ["sets", "inputs", "programs", "builds"] {
             drop_additions(&mut now[table], &before[table]);
         }
-        now["step"] = kept.iter().map(|&at| now["step"][at].take()).collect();
+        let last = (0..kept.len()).rfind(|&at| stored.begins_typed_step(at)).unwrap_or_default();
+        let step = |(old, &at): (usize, &usize)| match old < last {
+            true => json!(self.steps[at]),
+            false => json!(self.steps[at].as_it_was_at(&stored.steps[old])),
+        };
+        now["step"] = kept.iter().enumerate().map(step).collect();
         for values in [&mut before, &mut now] {
             let inputs = values["inputs"].as_object_mut().into_iter().flatten();
             inputs.filter(|(key, _)| is_earlier_log(key)).for_each(|(_, hash)| *hash = Value::Null);
             let steps = values["step"].as_array_mut().into_iter().flatten();
             steps.for_each(|step| step["timeout"] = Value::Null);
         }
-        let last = (0..kept.len()).rfind(|&at| stored.begins_typed_step(at)).unwrap_or_default();
         for (at, step) in stored.steps.iter().enumerate().skip(last) {
             let (before, now) = (&mut before["step"][at], &now["step"][at]);
             if let Some(key) = step.task.traits().grows_by
                 && before[key].as_u64().zip(now[key].as_u64()).is_some_and(|it| it.0 < it.1)
             {
                 before[key] = now[key].clone();
+            }
+        }
+        // What follows from the number of games is not the difference to name.
+        for at in 0..kept.len() {
+            if before["step"][at]["games"] != now["step"][at]["games"] {
+                for key in ["verify_games", "continued_from"] {
+                    before["step"][at][key] = Value::Null;
+                    now["step"][at][key] = Value::Null;
+                }
             }
         }
         describe_difference(before, now).or_else(|| {
@@ -66,6 +89,15 @@ impl Experiment {
             ),
             false => format!("a step `{}`, which this one lacks", lost.name),
         }
+    }
+}
+
+impl NamedTask {
+    /// This step without the continuations that came after `stored`.
+    fn as_it_was_at(&self, stored: &Self) -> Self {
+        let later = self.task.history().count().saturating_sub(stored.task.history().count());
+        let task = self.task.history().nth(later).expect("a history has its own task");
+        Self { task, ..self.clone() }
     }
 }
 

@@ -5,6 +5,7 @@ mod arena;
 #[cfg(unix)]
 mod builds;
 mod claims;
+mod continuation;
 mod corrections;
 mod discovery;
 mod editions;

@@ -78,6 +78,11 @@ impl<'a> Optimiser<'a> {
         Self { floor, ..self }
     }
 
+    /// Plans this many `more` iterations, whose gains are those at the end of one run of the new length.
+    pub(crate) fn plan(&mut self, parameters: &'a [Parameter], more: u32) {
+        (self.parameters, self.iterations) = (parameters, self.done + more);
+    }
+
     /// `c_k` and `a_k` for the coming iteration.
     fn gains(&self, parameter: &Parameter) -> (f64, f64) {
         let (k, last) = (f64::from(self.done + 1), f64::from(self.iterations));
@@ -168,6 +173,16 @@ mod tests {
                 walk.values
             );
         }
+    }
+
+    #[test]
+    fn a_continuation_has_the_gains_of_one_long_run() {
+        let parameters = [parameter(false, 500.0)];
+        let [mut short, mut long] = [100, 400].map(|it| Optimiser::new(&parameters, it, 1));
+        (short.done, long.done) = (100, 100);
+        short.plan(&parameters, 300);
+        assert_eq!(short.gains(&parameters[0]), long.gains(&parameters[0]));
+        assert!((short.gains(&parameters[0]).0 - 11.503).abs() < 1e-3);
     }
 
     #[test]

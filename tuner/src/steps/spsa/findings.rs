@@ -25,7 +25,17 @@ pub(crate) struct Findings {
     /// The games played at each point of their paths.
     pub(super) path_games: Vec<u32>,
     pub(super) notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) continued_from: Vec<EarlierEnd>,
     /// The result against the start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) verify: Option<Summary<GamesSummary>>,
+}
+
+/// Where the run stood before it was continued.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(super) struct EarlierEnd {
+    pub(super) games: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) verify: Option<Summary<GamesSummary>>,
 }
@@ -53,6 +63,13 @@ impl work::Findings for Findings {
     fn sections(&self, _: Option<&Path>) -> Result<Vec<Section>> {
         let mut section = Section::new(format!("{}, tuned by games", self.player));
         section.fact("Iterations", count(self.iterations.into()));
+        for EarlierEnd { games, verify } in &self.continued_from {
+            let result = verify.as_ref().and_then(|it| it.findings.duel.as_ref()).map(|duel| {
+                format!(", then at {} Elo against the start", short_elo(&duel.rating.estimate))
+            });
+            let games = plural((*games).into(), "game");
+            section.fact("Continued", format!("after {games}{}", result.unwrap_or_default()));
+        }
         let caption = "The dashed line is the start.";
         match &self.parameters[..] {
             [only] => section.figure(self.path(only, caption)),

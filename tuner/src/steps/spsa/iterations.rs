@@ -1,6 +1,6 @@
 //! The games of an SPSA, one iteration after another.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,10 +16,18 @@ use crate::work::{Plan, Play};
 
 pub(super) struct Iterations {
     pub(super) plan: Plan,
-    pub(super) parameters: Vec<Parameter>,
+    /// The first run's, and one for each continuation.
+    pub(super) schedules: Vec<GainSchedule>,
     pub(super) games_each: u32,
     /// The least step of an integer.
     pub(super) floor: f64,
+}
+
+pub(super) struct GainSchedule {
+    /// The numbers of the games that it is for.
+    pub(super) games: Range<u32>,
+    /// Only their default rates differ from one schedule to the next.
+    pub(super) parameters: Vec<Parameter>,
 }
 
 impl Play for Iterations {
@@ -34,7 +42,7 @@ impl Play for Iterations {
         on_turn: &mut dyn FnMut(Option<Record>) -> ControlFlow<()>,
         folder: Option<&Path>,
     ) -> Result<()> {
-        let mut path = folder.map(|it| PathFile::create(it, &self.parameters)).transpose()?;
+        let mut path = folder.map(|it| PathFile::create(it, self.parameters())).transpose()?;
         let mut on_values =
             |games, values: &[f64]| path.iter_mut().try_for_each(|it| it.add(games, values));
         self.walk(log, fixtures, on_turn, &mut on_values).map(drop)
@@ -42,6 +50,10 @@ impl Play for Iterations {
 }
 
 impl Iterations {
+    pub(super) fn parameters(&self) -> &[Parameter] {
+        &self.schedules.last().expect("a run has a schedule").parameters
+    }
+
     /// Sees that an outside engine takes each parameter at both ends of its range.
     pub(super) fn check_ranges(&self) -> Result<(), Fault> {
         let rules = &self.plan.rules;
@@ -50,7 +62,7 @@ impl Iterations {
             |it: &Parameter| it.max,
             |it: &Parameter| it.settled(it.start + (it.c_end / 3.0).min(it.max - it.start)),
         ] {
-            let values: Vec<f64> = self.parameters.iter().map(end).collect();
+            let values: Vec<f64> = self.parameters().iter().map(end).collect();
             let entrant = rules.entrants[0].with_options(&self.options(&values)).at_key("tune")?;
             entrant.start_player(rules.variant, &Arc::default()).at_key("tune")?;
         }
@@ -58,7 +70,7 @@ impl Iterations {
     }
 
     pub(super) fn options(&self, values: &[f64]) -> Vec<(String, String)> {
-        self.parameters
+        self.parameters()
             .iter()
             .zip(values)
             .map(|(it, value)| (it.name.clone(), value.to_string()))
@@ -67,7 +79,7 @@ impl Iterations {
 
     /// As a player takes them: integers are rounded.
     pub(super) fn settled(&self, values: &[f64]) -> Vec<f64> {
-        self.parameters.iter().zip(values).map(|(it, &value)| it.settled(value)).collect()
+        self.parameters().iter().zip(values).map(|(it, &value)| it.settled(value)).collect()
     }
 
     /// Works the path out of the finished `log`.
@@ -98,12 +110,15 @@ impl Iterations {
         };
         log.read()?.try_for_each(|record| record.map(|record| note(&mut leads, &record)))?;
 
-        let mut walk =
-            Optimiser::new(&self.parameters, games.div_ceil(self.games_each), plan.rules.seed)
-                .with_floor(self.floor);
+        let mut walk = Optimiser::new(self.parameters(), 0, plan.rules.seed).with_floor(self.floor);
         on_values(0, &walk.values)?;
-        for first in (0..games).step_by(self.games_each as usize) {
-            let (perturbation, end) = (walk.perturbation(), games.min(first + self.games_each));
+        let iterations = self.schedules.iter().flat_map(|schedule| {
+            schedule.games.clone().step_by(self.games_each as usize).map(move |it| (schedule, it))
+        });
+        for (schedule, first) in iterations {
+            walk.plan(&schedule.parameters, (schedule.games.end - first).div_ceil(self.games_each));
+            let end = schedule.games.end.min(first + self.games_each);
+            let perturbation = walk.perturbation();
             let batch: Vec<Fixture> =
                 std::iter::from_fn(|| fixtures.next_if(|it| it.game < end)).collect();
             if !batch.is_empty() {
