@@ -7,14 +7,25 @@ use counterweight::Set;
 use counterweight::input::Source;
 use serde_json::{Value, json};
 
-use super::Step;
+use super::{Step, Task};
 use crate::base::input;
 use crate::games::log::Stamp;
 
 impl Step {
-    /// The same for all shards of a run, and after it has been extended.
+    /// The same for all shards of a run, and after it has been extended. A continuation adds to it.
     pub(crate) fn stamp(&self) -> Stamp {
-        let mut task = self.task.history().last().expect("a history has its own task");
+        let mut settings: Vec<String> = self.task.history().map(|it| self.hash_of(it)).collect();
+        settings.reverse();
+        let players = self.task.players();
+        let builds: Vec<&String> =
+            players.iter().filter_map(|player| self.setup.builds.get(&player.set)).collect();
+        Stamp {
+            settings: settings.join(Stamp::CONTINUED),
+            builds: (!builds.is_empty()).then(|| hash(json!(builds))),
+        }
+    }
+
+    fn hash_of(&self, mut task: Task) -> String {
         let setup = &self.setup;
         for (_, path) in task.uses().inputs() {
             *path = setup.inputs.get(path).map(|file| file.hash.clone()).unwrap_or_default();
@@ -25,18 +36,12 @@ impl Step {
             !is_off && !["timeout", "syzygy"].contains(&key) && Some(key) != task.traits().grows_by
         });
         let sets = task.sets().into_iter().map(|name| setup.sets.get(&name).map(values_of));
-        let builds: Vec<&String> =
-            task.players().iter().filter_map(|player| setup.builds.get(&player.set)).collect();
-        let settings = json!({
+        hash(json!({
             "edition": setup.edition,
             "seed": setup.seed,
             "step": keys,
             "sets": sets.collect::<Vec<_>>(),
-        });
-        Stamp {
-            settings: hash(settings),
-            builds: (!builds.is_empty()).then(|| hash(json!(builds))),
-        }
+        }))
     }
 }
 

@@ -59,6 +59,19 @@ fn a_continuation_that_is_killed_ends_as_an_unbroken_one() {
 }
 
 #[test]
+fn the_total_of_a_stopped_continuation_cannot_be_edited() {
+    let sandbox = Sandbox::new();
+    for games in [8, 16] {
+        sandbox.json(&format!("{SPSA} --games {games} --verify-games 0 --out run"));
+    }
+    for file in ["run/summary.json", "run/checksums.txt"] {
+        std::fs::remove_file(sandbox.path(file)).unwrap();
+    }
+    sandbox.edit("run/experiment.toml", "\ngames = 16", "\ngames = 32");
+    sandbox.refuses("run run", &["games.parquet", "different experiment"]);
+}
+
+#[test]
 fn nothing_else_may_change_and_an_unnamed_folder_is_not_continued() {
     let sandbox = Sandbox::new();
     sandbox.json(&format!("{SPSA} --games 16"));

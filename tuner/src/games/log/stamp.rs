@@ -9,13 +9,16 @@ use crate::games::parquet;
 
 #[derive(Clone)]
 pub(crate) struct Stamp {
-    /// A hash of all that decides the games, apart from the builds.
+    /// A hash of all that decides the games, apart from the builds; and one for each continuation.
     pub(crate) settings: String,
     /// A hash of the outside engines' builds. They are not known for games that release 1 played.
     pub(crate) builds: Option<String>,
 }
 
 impl Stamp {
+    /// What stands before the hash of a continuation.
+    pub(crate) const CONTINUED: &str = "+";
+
     /// Release 1 and `export` write none.
     pub(crate) fn of(file: &Path) -> Result<Option<Self>> {
         Ok(parquet::stamp_of(file)?.map(|text| {
@@ -26,7 +29,8 @@ impl Stamp {
 
     /// Whether the two are known to be of different experiments.
     pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
-        self.settings != other.settings
+        let [ours, theirs] = [self, other].map(|it| it.settings.split(Self::CONTINUED));
+        ours.zip(theirs).any(|it| it.0 != it.1)
             || self.builds.as_ref().zip(other.builds.as_ref()).is_some_and(|it| it.0 != it.1)
     }
 }
