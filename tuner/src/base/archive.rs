@@ -45,15 +45,25 @@ pub(super) struct Members {
     walker: Option<JoinHandle<io::Result<()>>>,
 }
 
+/// How the members are put together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Joint {
+    /// As they are.
+    Bytes,
+    /// Each decoded by its own byte order mark, and beginning on a new line.
+    Lines,
+}
+
 struct Joiner {
     pipe: PipeWriter,
+    joint: Joint,
     first: Option<String>,
 }
 
 impl Members {
-    pub(super) fn of_zip(file: BufReader<File>) -> io::Result<Self> {
+    pub(super) fn of_zip(file: BufReader<File>, joint: Joint) -> io::Result<Self> {
         let mut archive = zip::ZipArchive::new(file)?;
-        Self::walk(move |joiner| {
+        Self::walk(joint, move |joiner| {
             (0..archive.len()).try_for_each(|index| {
                 let member = archive.by_index(index)?;
                 let name = member.name()?.into_owned();
@@ -62,8 +72,8 @@ impl Members {
         })
     }
 
-    pub(super) fn of_tar(bytes: impl Read + Send + 'static) -> io::Result<Self> {
-        Self::walk(move |joiner| {
+    pub(super) fn of_tar(bytes: impl Read + Send + 'static, joint: Joint) -> io::Result<Self> {
+        Self::walk(joint, move |joiner| {
             for member in tar::Archive::new(bytes).entries()? {
                 let member = member?;
                 if member.header().entry_type().is_file() {
@@ -74,9 +84,13 @@ impl Members {
         })
     }
 
-    fn walk(walk: impl FnOnce(&mut Joiner) -> io::Result<()> + Send + 'static) -> io::Result<Self> {
+    fn walk(
+        joint: Joint,
+        walk: impl FnOnce(&mut Joiner) -> io::Result<()> + Send + 'static,
+    ) -> io::Result<Self> {
         let (reader, pipe) = io::pipe()?;
-        let walker = thread::Builder::new().spawn(|| walk(&mut Joiner { pipe, first: None }))?;
+        let walker =
+            thread::Builder::new().spawn(move || walk(&mut Joiner { pipe, joint, first: None }))?;
         Ok(Self { pipe: reader, walker: Some(walker) })
     }
 }
@@ -96,18 +110,20 @@ impl Joiner {
         if !is_data(name) {
             return Ok(());
         }
+        let is_text = self.joint == Joint::Lines;
         match &self.first {
             None => self.first = Some(name.to_owned()),
-            Some(first) if extension(first) == extension(name) => self.pipe.write_all(b"\n")?,
+            Some(first) if extension(first) == extension(name) => {
+                self.pipe.write_all(if is_text { b"\n" } else { b"" })?
+            }
             Some(first) => {
                 return Err(io::Error::other(format!(
                     "it holds both {first} and {name} (unpack the one that you mean)"
                 )));
             }
         }
-        // Each member may have a byte order mark of its own, though a Polyglot book is no text.
         let mut contents = DecodeReaderBytesBuilder::new()
-            .bom_sniffing(extension(name) != "bin")
+            .bom_sniffing(is_text)
             .utf8_passthru(true)
             .build(Decoder::new(BufReader::new(member))?);
         io::copy(&mut contents, &mut self.pipe).map(drop)

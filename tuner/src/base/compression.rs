@@ -21,7 +21,8 @@ impl<R: BufRead> Decoder<R> {
     /// Chosen by the first of the `bytes`.
     pub(super) fn new(mut bytes: R) -> io::Result<Self> {
         Ok(match bytes.fill_buf()? {
-            [0x1f, 0x8b, ..] => Self::Gzip(MultiGzDecoder::new(bytes)),
+            // A bitboard may begin with gzip's two bytes, so its method and flags must follow.
+            [0x1f, 0x8b, 8, 0..32, ..] => Self::Gzip(MultiGzDecoder::new(bytes)),
             // The second kind of frame is one to skip, which pzstd puts first.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 Self::Zstd(zstd::Decoder::with_buffer(bytes)?)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use counterweight::input::{Diagnostic, Lines, Result, Source};
 use counterweight::{Edition, Set};
 
-use super::archive::{self, Members};
+use super::archive::{self, Joint, Members};
 use super::compression::{self, Decoder};
 
 const LARGEST_PIPE: u64 = 4 << 30;
@@ -58,11 +58,18 @@ impl Spool {
 
 /// The contents of a file, unpacked if it is compressed or an archive.
 pub(crate) fn bytes(path: &Path) -> Result<impl Read + Send + use<>> {
-    Unpacking::of(path).map_err(failed_to("read", path))
+    Unpacking::of(path, Joint::Bytes).map_err(failed_to("read", path))
+}
+
+/// The first of those bytes, which tell what the file is.
+pub(crate) fn head(path: &Path) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    bytes(path)?.take(archive::HEAD).read_to_end(&mut head).map_err(failed_to("read", path))?;
+    Ok(head)
 }
 
 pub(crate) fn is_archive(path: &Path) -> bool {
-    Unpacking::of(path).is_ok_and(|it| it.is_archive)
+    Unpacking::of(path, Joint::Bytes).is_ok_and(|it| it.is_archive)
 }
 
 fn is_packing(extension: &str) -> bool {
@@ -92,17 +99,17 @@ struct Unpacking {
 }
 
 impl Unpacking {
-    fn of(path: &Path) -> io::Result<Self> {
+    fn of(path: &Path, joint: Joint) -> io::Result<Self> {
         let packed = File::open(path)?;
         let mut file = BufReader::with_capacity(1 << 16, packed.try_clone()?);
         let unpacking = |decoder, is_archive| Ok(Self { decoder, packed, given: 0, is_archive });
         if archive::is_zip(file.fill_buf()?) {
-            return unpacking(Box::new(Members::of_zip(file)?), true);
+            return unpacking(Box::new(Members::of_zip(file, joint)?), true);
         }
         let (mut decoder, mut head) = (Decoder::new(file)?, Vec::new());
         decoder.by_ref().take(archive::HEAD).read_to_end(&mut head)?;
         match (archive::is_tar(&head), Cursor::new(head).chain(decoder)) {
-            (true, whole) => unpacking(Box::new(Members::of_tar(whole)?), true),
+            (true, whole) => unpacking(Box::new(Members::of_tar(whole, joint)?), true),
             (false, whole) => unpacking(Box::new(whole), false),
         }
     }
@@ -124,7 +131,28 @@ impl Read for Unpacking {
 }
 
 pub(crate) fn lines(path: &Path) -> Result<Lines<'static>> {
-    Lines::new(&path.display().to_string(), bytes(path)?)
+    let text = Unpacking::of(path, Joint::Lines).map_err(failed_to("read", path))?;
+    Lines::new(&path.display().to_string(), text)
+}
+
+/// A line or a row, with its number.
+pub(crate) type Numbered<T = String> = (usize, T);
+
+/// All but those that [say nothing](says_nothing).
+pub(crate) fn lines_that_count(
+    path: &Path,
+) -> Result<impl Iterator<Item = Result<Numbered>> + use<>> {
+    let mut lines = lines(path)?;
+    let all = std::iter::from_fn(move || {
+        lines.next_line().map(|line| line.map(|it| (it.number, it.text.to_owned()))).transpose()
+    });
+    Ok(all.filter(|line| !line.as_ref().is_ok_and(|line| says_nothing(&line.1))))
+}
+
+pub(crate) fn numbered<T>(
+    rows: impl Iterator<Item = Result<T>>,
+) -> impl Iterator<Item = Result<Numbered<T>>> {
+    (1..).zip(rows).map(|(number, row)| Ok((number, row?)))
 }
 
 pub(crate) fn source(path: &Path) -> Result<Source> {
