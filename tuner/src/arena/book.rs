@@ -53,7 +53,7 @@ impl Book {
                 })?;
                 warnings = skipped.warnings;
             }
-            Format::Pgn | Format::Chx | Format::Log => {
+            Format::Pgn | Format::Chx | Format::Log | Format::Viriformat | Format::Bulletformat => {
                 games::Reader::default().read(path, |record| {
                     let mut game = record.replay()?;
                     let length =

@@ -4,28 +4,24 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::Path;
 
-use counterweight::input::{Diagnostic, Line, Result, plain_punctuation};
+use counterweight::input::{Diagnostic, Line, Result};
 use rayon::prelude::*;
 
 use super::Features;
 use super::audit::Dropped;
 use super::filter::{Batch, BatchBuilder, Filter};
-use crate::base::{input, observer};
-use crate::games::formats::labelled::{self, Labelled, Layout, PlainRecord, table};
+use crate::base::input::{self, Numbered, numbered};
+use crate::games::formats::labelled;
 use crate::games::formats::pgn::Unscored;
-use crate::games::formats::{Format, features, games};
+use crate::games::formats::{features, games};
 use crate::games::parquet;
 use crate::games::record::Record;
 use crate::games::scores::Conventions;
 
 const LINES_PER_BATCH: usize = 8192;
 const GAMES_PER_BATCH: usize = 128;
-/// The rows of a table that tell whether it has game ids.
-const ROWS_TO_DETECT: usize = 2000;
 
 type Gather<'a> = &'a mut dyn FnMut(Batch) -> Result<()>;
-/// A line or a row, with its number.
-type Numbered<T = String> = (usize, T);
 
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
@@ -41,87 +37,42 @@ impl Source<'_> {
     pub(super) fn read(&self, games: &mut HashSet<u64>, gather: Gather<'_>) -> Result<Unscored> {
         let read = match self.filter.features {
             Features::FromFile(schema) => self.read_features(schema, gather),
-            Features::FromSet(_) | Features::Fen(_) => match Format::of(self.path)? {
-                Format::Log if table::has_positions(self.path)? => self.read_table(gather),
-                Format::Positions => self.read_lines(gather),
-                _ => return self.read_games(games, gather),
+            Features::FromSet(_) | Features::Fen(_) => match labelled::File::open(self.path)? {
+                Some(file) => self.read_labelled(&file, gather),
+                None => return self.read_games(games, gather),
             },
         };
         read.map(|()| Unscored::default())
     }
 
-    fn warn(&self, warning: Option<Diagnostic>) {
-        warning.map(|it| it.within(self.path.display())).inspect(observer::warn);
-    }
-
     fn lines(&self) -> Result<impl Iterator<Item = Result<Numbered>> + use<>> {
-        let mut lines = input::lines(self.path)?;
-        let all = std::iter::from_fn(move || {
-            lines.next_line().map(|line| line.map(|it| (it.number, it.text.to_owned()))).transpose()
-        });
-        Ok(all.filter(|line| !line.as_ref().is_ok_and(|line| input::says_nothing(&line.1))))
+        input::lines_that_count(self.path)
     }
 
-    fn read_lines(&self, gather: Gather<'_>) -> Result<()> {
-        let layout = Layout::detect(self.lines()?.map_while(Result::ok))
-            .map_err(|it| it.within(self.path.display()))?;
-        self.warn(layout.warning());
-        if layout.is_plain {
-            let add = |builder: &mut BatchBuilder<'_>, (): &mut (), text: &String| {
-                Ok(self.add_labelled(
-                    builder,
-                    PlainRecord(&plain_punctuation(text)).parse(self.named)?,
-                    false,
-                ))
-            };
-            return self.add_rows(plain_records(self.lines()?), || (), add, gather);
+    fn read_labelled(&self, file: &labelled::File<'_>, gather: Gather<'_>) -> Result<()> {
+        let mut named = self.named;
+        if !file.has_colours() {
+            // Its labels can only be the mover's, whatever is said of other files.
+            (named.results, named.scores) = (None, None);
+            if self.filter.options.white_advantage {
+                let cause = format!("{} does not say who was White", self.path.display());
+                return Err(Diagnostic::new(cause, "leave out --white-advantage"));
+            }
         }
-        let (mut paragraph, mut last) = (0, 0);
-        let mut in_paragraph = |(number, text): Numbered| {
-            paragraph += usize::from(std::mem::replace(&mut last, number) + 1 != number);
-            (number, TextRow { text, paragraph })
+        let add = |builder: &mut BatchBuilder<'_>,
+                   parser: &mut labelled::Parser<'_>,
+                   row: &labelled::Row| {
+            let Some(mut labelled) = parser.parse(row)? else {
+                builder.batch.audit.drop(Dropped::NoResult, 1);
+                return Ok(None);
+            };
+            // Either all of a file's rows have a game or none has, so one that lacks it is a game by itself.
+            let own_game = || labelled.game.unwrap_or_else(|| labelled.position.key());
+            labelled.game = file.has_games.then(own_game);
+            builder.add_labelled(&labelled, named);
+            Ok(labelled.warning)
         };
-        let lines =
-            self.lines()?.filter(|line| !line.as_ref().is_ok_and(|line| layout.is_header(&line.1)));
-        self.add_rows(
-            lines.map(|line| line.map(&mut in_paragraph)),
-            || layout.parser(self.named),
-            |builder, parser, row| {
-                let Some(mut labelled) = parser.parse(&row.text)? else {
-                    builder.batch.audit.drop(Dropped::NoResult, 1);
-                    return Ok(None);
-                };
-                if layout.has_paragraphs {
-                    labelled.game = Some(labelled::identity(&row.paragraph.to_string()));
-                }
-                Ok(self.add_labelled(builder, labelled, layout.has_games()))
-            },
-            gather,
-        )
-    }
-
-    fn read_table(&self, gather: Gather<'_>) -> Result<()> {
-        let (mut rows, scale) = (table::rows(self.path)?, table::scale_of(self.path)?);
-        self.warn(table::warning(self.path)?);
-        let first: Vec<_> = rows.by_ref().take(ROWS_TO_DETECT).collect::<Result<_>>()?;
-        let has_ids = first.iter().any(table::Row::has_game);
-        let add = |builder: &mut BatchBuilder<'_>, (): &mut (), row: &table::Row| {
-            Ok(self.add_labelled(builder, row.labelled(scale, self.named)?, has_ids))
-        };
-        self.add_rows(numbered(first.into_iter().map(Ok).chain(rows)), || (), add, gather)
-    }
-
-    /// Returns its warning. Either all of a file's rows have a game or none has, so one that lacks it
-    /// is a game by itself.
-    fn add_labelled(
-        &self,
-        builder: &mut BatchBuilder<'_>,
-        mut labelled: Labelled,
-        has_ids: bool,
-    ) -> Option<Diagnostic> {
-        labelled.game = has_ids.then(|| labelled.game.unwrap_or_else(|| labelled.position.key()));
-        builder.add_labelled(&labelled, self.named);
-        labelled.warning
+        self.add_rows(file.rows()?, || file.parser(named).with_lasting_colours(), add, gather)
     }
 
     fn read_features(&self, schema: &features::Schema, gather: Gather<'_>) -> Result<()> {
@@ -221,40 +172,6 @@ impl Source<'_> {
         batches.flush().map_err(|fault: Diagnostic| fault.within(self.path.display()))?;
         Ok(reader.unscored)
     }
-}
-
-/// A line, and how many breaks in the text come before it.
-struct TextRow {
-    text: String,
-    paragraph: usize,
-}
-
-impl Display for TextRow {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-fn numbered<T>(rows: impl Iterator<Item = Result<T>>) -> impl Iterator<Item = Result<Numbered<T>>> {
-    (1..).zip(rows).map(|(number, row)| Ok((number, row?)))
-}
-
-/// Joins the lines of each record.
-fn plain_records(
-    mut lines: impl Iterator<Item = Result<Numbered>>,
-) -> impl Iterator<Item = Result<Numbered>> {
-    const MOST_LINES: usize = 16;
-    std::iter::from_fn(move || {
-        let first = lines.next()?;
-        let mut rest = lines.by_ref().take(MOST_LINES).take_while(|line| {
-            !line.as_ref().is_ok_and(|it| it.1.trim() == PlainRecord::LAST_LINE)
-        });
-        Some(first.and_then(|first| {
-            rest.try_fold(first, |(number, text), line| {
-                Ok((number, format!("{text}{}{}", PlainRecord::JOINT, line?.1)))
-            })
-        }))
-    })
 }
 
 /// Builds a few batches at a time. Their bounds do not depend on the threads.

@@ -1,5 +1,6 @@
 //! The `tuner` command, used as people use it. One program, since each would link polars again.
 
+mod binary;
 #[cfg(unix)]
 mod arena;
 #[cfg(unix)]
@@ -15,6 +16,7 @@ mod engines;
 mod experiments;
 #[cfg(unix)]
 mod fastchess;
+mod exports;
 mod fits;
 mod formats;
 mod grids;

@@ -1,63 +1,73 @@
 //! `export`.
 
+mod format;
+mod inputs;
+mod positions;
 mod target;
 mod weights;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use counterweight::input::{Diagnostic, Result};
+use format::{Format, Writes};
+use inputs::{Games, Input};
 use serde_json::json;
-use target::{Target, last_extension};
+use target::Target;
 use weights::WeightOptions;
 
 use super::Output;
-use crate::base::{archive, input, observer, words};
-use crate::games::formats::games::Reader;
+use crate::base::{observer, words};
+use crate::games::formats::binary::viri;
 use crate::games::formats::labelled::Style;
 use crate::games::formats::move_book::MoveBook;
-use crate::games::formats::weights::Language;
-use crate::games::formats::{Format, csv, pgn};
+use crate::games::formats::omissions::{Omission, Omissions};
+use crate::games::formats::{csv, pgn};
 use crate::games::record::Record;
-use crate::games::scores::{Conventions, ScoreAudit, ScoreOptions};
+use crate::games::scores::{Conventions, ScoreOptions, View};
 use crate::games::{log, parquet};
-use crate::run::stored;
 use crate::work::files;
 
-const EXTENSIONS: [&str; 13] =
-    ["pgn", "csv", "parquet", "epd", "txt", "book", "fen", "plain", "c", "h", "rs", "json", "bas"];
 const FORMATS: &str = "\
-The extension of --to gives the format:
+Without --format, the extension of --to gives the format:
   .pgn .csv .parquet      games
-  .epd .txt .book .plain  labelled positions, or any other with --format
+  .vf .viri               games, as viriformat
+  .bullet .bf             labelled positions, as bulletformat
+  .epd .txt .book .plain  labelled positions, as text
   .c .h .rs .json         the weights of a set or a fit, as arrays
   .bas                    Rogers' book
-Add .gz, .zst, .xz or .bz2 to compress text. `--to -` prints PGN, or positions with --format.
+Add .gz, .zst, .xz or .bz2 to compress. `--to -` prints PGN, or any --format.
 
 Examples:
   tuner export results/match --to games.pgn
-  tuner export results/games --to data.txt --format bullet
+  tuner export results/monday results/tuesday --to games.vf.zst
+  tuner export results/games --to data.bin --format bulletformat
+  tuner export data.bin --to - --format bullet
   tuner export results/fit --to weights.h --round";
 
 /// Write games, labelled positions, weights or a book in another format
 #[derive(Args)]
 #[command(after_help = FORMATS)]
 pub(super) struct Export {
-    /// A run folder, a file of games, a set, or Rogers' book
-    #[arg(value_name = "INPUT")]
-    input: PathBuf,
+    /// Run folders, or files of games or labelled positions; or one set, fit or Rogers' book
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
 
     /// The file to write, or - for standard output
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
 
-    /// Write labelled positions, in this tool's form [default: ethereal]
+    /// What to write [default: by the extension of --to]
     #[arg(long, value_enum)]
-    format: Option<Style>,
+    format: Option<Format>,
 
-    /// Also write positions that are not quiet
+    /// Also write the positions of games that are not quiet
     #[arg(long)]
     no_filter: bool,
+
+    /// Whose point of view the results of labelled positions take [default: as their format has it]
+    #[arg(long, value_name = "SIDE", value_enum)]
+    results_for: Option<View>,
 
     #[command(flatten)]
     scores: ScoreOptions,
@@ -68,39 +78,24 @@ pub(super) struct Export {
 
 impl Export {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        if self.to.canonicalize().is_ok_and(|to| {
-            [self.input.clone(), self.input.join(files::GAMES)]
-                .iter()
-                .any(|it| it.canonicalize().is_ok_and(|it| it == to))
-        }) {
-            return Err(Diagnostic::new(
-                "this would write over its own input",
-                "give another name to --to",
-            ));
-        }
+        self.check_inputs_are_safe()?;
         files::check_no_run_owns(&self.to)?;
-        let extension = self.extension()?;
-        let write_weights =
-            |language| self.weights.write(&self.input, &self.target(), language, output.edition());
-        let (what, count) = match &extension[..] {
-            _ if let Some(style) = self.format => ("positions", self.write_positions(style)?),
-            "epd" | "txt" | "book" | "fen" => ("positions", self.write_positions(Style::Ethereal)?),
-            "plain" => ("positions", self.write_positions(Style::Plain)?),
-            "c" | "h" => ("weights", write_weights(Language::C)?),
-            "rs" => ("weights", write_weights(Language::Rust)?),
-            "json" => ("weights", write_weights(Language::Json)?),
-            "pgn" => ("games", self.write_games("", pgn::write)?),
-            "csv" => (
-                "games",
-                self.write_games(&csv::line(csv::GAME_COLUMNS), |record| Ok(csv::row(record)))?,
-            ),
-            "parquet" => {
-                ("games", parquet::write_games(&self.to, None, |write| self.for_each_game(write))?)
+        let target = self.target();
+        let (what, count) = match Format::choose(self.format, &self.to)?.writes {
+            Writes::Pgn => ("games", self.write_games("", pgn::write)?),
+            Writes::GamesCsv => {
+                ("games", self.write_games(&csv::line(csv::GAME_COLUMNS), |it| Ok(csv::row(it)))?)
             }
-            "bas" => ("positions", self.write_book()?),
-            _ => return Err(Diagnostic::unknown("extension", &extension, EXTENSIONS)),
+            Writes::Parquet => ("games", self.write_parquet()?),
+            Writes::Viriformat => ("games", self.write_viriformat()?),
+            Writes::Positions(style) => ("positions", self.write_positions(style)?),
+            Writes::Weights(language) => {
+                let input = self.only_input("weights")?;
+                ("weights", self.weights.write(input, &target, language, output.edition())?)
+            }
+            Writes::Rogers => ("positions", self.write_book()?),
         };
-        if self.target().is_screen() {
+        if target.is_screen() {
             return Ok(());
         }
         let file = self.to.display().to_string();
@@ -114,92 +109,102 @@ impl Export {
         Target(&self.to)
     }
 
-    /// That of `--to`, which may be followed by one for compression.
-    fn extension(&self) -> Result<String> {
-        let (last, inner) =
-            (last_extension(&self.to), input::extension(&self.to.to_string_lossy()));
-        let (cause, cure) = match &inner[..] {
-            _ if self.target().is_screen() => return Ok("pgn".into()),
-            _ if archive::EXTENSIONS.contains(&&last[..])
-                || last_extension(&self.to.with_extension("")) == "tar" =>
-            {
-                ("archives are only read", "to compress, end the name in .gz, .zst, .xz or .bz2")
-            }
-            "parquet" if last != inner => {
-                ("Parquet is compressed already", "end the name in .parquet")
-            }
-            "parquet" | "pgn" if self.format.is_some() => {
-                ("--format writes lines of positions, and this name is for games", "end it in .txt")
-            }
-            _ => return Ok(inner),
-        };
-        Err(Diagnostic::new(format!("cannot write {}: {cause}", self.to.display()), cure))
+    fn named(&self) -> Conventions {
+        Conventions { results: self.results_for, ..self.scores.named() }
     }
 
-    /// Visits every game of the input, and counts them. A run's steps come one after another.
+    fn check_inputs_are_safe(&self) -> Result<()> {
+        let Some(to) = self.to.canonicalize().ok().filter(|it| it.is_file()) else { return Ok(()) };
+        for input in &self.inputs {
+            let parts = log::table_in_parts(input).ok().flatten().unwrap_or_default();
+            let mut files = [input.clone(), input.join(files::GAMES)].into_iter().chain(parts);
+            if files.any(|file| file.canonicalize().is_ok_and(|file| file == to)) {
+                let cause = format!("this would write over its own input, {}", input.display());
+                return Err(Diagnostic::new(cause, "give another name to --to"));
+            }
+        }
+        Ok(())
+    }
+
+    fn only_input(&self, what: &str) -> Result<&Path> {
+        let [only] = &self.inputs[..] else {
+            let cause = format!("the {what} of {} inputs cannot go in one file", self.inputs.len());
+            return Err(Diagnostic::new(cause, "export them one at a time"));
+        };
+        Ok(only)
+    }
+
+    /// Visits every game of the inputs, and counts them.
     fn for_each_game(&self, visit: &mut dyn FnMut(Record) -> Result<()>) -> Result<u64> {
-        stored::warn_if_edited(&self.input);
-        let logs = if self.input.is_dir() {
-            log::folders_with_games(&self.input)?
-        } else {
-            vec![self.input.clone()]
-        };
-        let (named, mut audit, mut games) = (self.scores.named(), ScoreAudit::default(), 0);
-        let mut reader = Reader::with(named);
-        let mut count = |record| {
-            audit.sample_game(&record);
-            visit(record).inspect(|()| games += 1)
-        };
-        match &logs[..] {
-            [only] if named == Conventions::default() && Format::of(only)? == Format::Log => {
-                log::read_games(only)?.try_for_each(|record| count(record?))?
-            }
-            _ => logs.iter().try_for_each(|log| reader.read(log, &mut count))?,
-        }
-        for mismatch in audit.mismatches() {
-            let cause = mismatch.cause(&format!("in {}", self.input.display()));
-            observer::warn(&Diagnostic::new(cause, mismatch.cure()));
-        }
-        Ok(games)
+        let inputs = Input::all_in(&self.inputs)?;
+        let mut games = Games::of(&inputs, self.named());
+        inputs.iter().try_for_each(|input| games.read(&input.path, visit))?;
+        Ok(games.count)
     }
 
-    fn write_games(
-        &self,
-        head: &str,
-        mut text_of: impl FnMut(&Record) -> Result<String>,
-    ) -> Result<u64> {
+    fn write_games(&self, head: &str, text_of: fn(&Record) -> Result<String>) -> Result<u64> {
         self.target().write_text(|write| {
             write(head)?;
             self.for_each_game(&mut |record| write(&text_of(&record)?))
         })
     }
 
-    fn write_positions(&self, style: Style) -> Result<u64> {
-        let (mut positions, mut has_scores) = (0, false);
-        self.target().write_text(|write| {
-            write(&style.titles())?;
+    fn write_parquet(&self) -> Result<u64> {
+        let create = |path: &Path| parquet::write_games(path, None, |it| self.for_each_game(it));
+        self.target().write_file(create)
+    }
+
+    fn write_viriformat(&self) -> Result<u64> {
+        self.target().write(|write| {
+            let (mut games, mut omissions) = (0, Omissions::default());
             self.for_each_game(&mut |record| {
-                let entries = style.entries(&record, !self.no_filter)?;
-                positions += entries.len() as u64;
-                has_scores |= record.scores.iter().any(Option::is_some);
-                write(&entries.concat())
+                let Some(bytes) = viri::write(&record, &mut omissions)? else { return Ok(()) };
+                write(&bytes).map(|()| games += 1)
             })?;
-            let (cause, cure) = match positions {
-                1.. => return Ok(positions),
-                0 if style.needs_scores() && !has_scores => {
-                    ("has no scores, and this format needs them", "use --format ethereal or csv")
-                }
-                0 => (
-                    "has no position to write",
-                    "it needs quiet positions from games with a result that were not forfeited",
-                ),
-            };
-            Err(Diagnostic::new(format!("{} {cause}", self.input.display()), cure))
+            self.account_for(games, "game", &omissions)
         })
     }
 
+    fn write_positions(&self, style: Style) -> Result<u64> {
+        let inputs = Input::all_in(&self.inputs)?;
+        self.target().write(|write| {
+            let (count, omissions) =
+                positions::write(&inputs, self.named(), style, !self.no_filter, write)?;
+            self.account_for(count, "position", &omissions)
+        })
+    }
+
+    /// Says what was left out of training data, and refuses to write none.
+    fn account_for(&self, count: u64, thing: &str, omissions: &Omissions) -> Result<u64> {
+        const NEEDS: &str = "training data comes from games with a result that were not forfeited";
+        let left_out = omissions.describe();
+        if count > 0 {
+            let cure = "they are no training data in this format";
+            left_out.inspect(|it| observer::warn(&Diagnostic::new(format!("left out {it}"), cure)));
+            return Ok(count);
+        }
+        let (cause, cure) = match left_out {
+            _ if omissions.has(Omission::NoScore) || omissions.has(Omission::UnscoredGame) => {
+                ("no scores, and this format needs them".into(), "use --format ethereal or csv")
+            }
+            Some(it)
+                if omissions.has(Omission::NoMove) || omissions.has(Omission::FractionalResult) =>
+            {
+                (format!("{it}, which this format cannot hold"), "use --format ethereal or csv")
+            }
+            Some(it) => (format!("no {thing} to write, and {it}"), NEEDS),
+            None => (
+                format!("no {thing} to write"),
+                "give games with quiet positions, or labelled positions",
+            ),
+        };
+        let names: Vec<_> = self.inputs.iter().map(|it| it.to_string_lossy()).collect();
+        let verb = if names.len() == 1 { "has" } else { "have" };
+        Err(Diagnostic::new(format!("{} {verb} {cause}", words::list(&names, 3)), cure))
+    }
+
     fn write_book(&self) -> Result<u64> {
-        let (MoveBook::Rogers(book), warnings) = MoveBook::read(&self.input)? else {
+        let (MoveBook::Rogers(book), warnings) = MoveBook::read(self.only_input("books")?)? else {
             return Err(Diagnostic::new(
                 "a Polyglot book does not say what its positions are",
                 "give Rogers' DATA lines",

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::chx::Magazine;
 use super::labelled::table;
-use super::{Format, pgn};
+use super::{Format, binary, pgn};
 use crate::base::{input, observer, words};
 use crate::games::log;
 use crate::games::record::Record;
@@ -111,7 +111,7 @@ impl Reader {
 /// labelled positions.
 pub(crate) fn quietly(path: &Path) -> Result<Option<impl Iterator<Item = Record> + use<>>> {
     let entries = match Format::of(path)? {
-        Format::Positions => return Ok(None),
+        Format::Positions | Format::Bulletformat => return Ok(None),
         Format::Log if table::has_positions(path)? => return Ok(None),
         _ => entries(path, Conventions::default())?.map_while(Result::ok),
     };
@@ -157,8 +157,21 @@ fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Re
             Box::new(fault.map(kept).into_iter().chain([Entry::Game(record, None)]).map(Ok))
         }
         Format::Pgn => Box::new(pgn_entries(path, named)?),
-        _ => {
-            let cure = "give PGN, a .chx file, a run folder or its games.parquet";
+        Format::Viriformat => Box::new(binary::viri::games(path)?.map(move |record| {
+            record.map(|mut record| {
+                named.apply_to_log(&mut record.scores);
+                Entry::Game(record, None)
+            })
+        })),
+        Format::Polyglot => return Err(binary::refusal(path)),
+        Format::Bulletformat => {
+            let cause = format!("{} holds no games: it is bulletformat", path.display());
+            let cure =
+                "`fit --data` reads its positions, and `export` writes them in other formats";
+            return Err(Diagnostic::new(cause, cure));
+        }
+        Format::Positions | Format::Rogers => {
+            let cure = "give PGN, viriformat, a .chx file, a run folder or its games.parquet";
             return Err(Diagnostic::new(format!("{} holds no games", path.display()), cure));
         }
     })

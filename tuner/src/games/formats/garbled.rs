@@ -4,13 +4,15 @@ use std::io::Write;
 
 use counterweight::chess::Position;
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use tempfile::NamedTempFile;
 
+use super::binary::tests::{bulletformat, viriformat};
 use super::chx::Magazine;
 use super::features::Schema;
-use super::labelled::{Layout, PlainRecord};
+use super::labelled::{File, Layout, PlainRecord};
 use super::move_book::MoveBook;
-use super::{parameters, pgn, suite};
+use super::{check_whole, games, parameters, pgn, suite};
 use crate::base::input;
 use crate::games::playback::Playback;
 use crate::games::scores::Conventions;
@@ -48,6 +50,25 @@ fn saved(extension: &str, contents: impl AsRef<[u8]>) -> NamedTempFile {
     let mut file = NamedTempFile::with_suffix(extension).unwrap();
     file.write_all(contents.as_ref()).unwrap();
     file
+}
+
+/// The `sample` with a few bytes changed, lost or added, and perhaps without its end.
+fn damaged(sample: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    prop::collection::vec((0..6, any::<Index>(), any::<u8>()), 1..4).prop_map(move |slips| {
+        let mut bytes = sample.clone();
+        for (kind, place, byte) in slips {
+            let at = place.index(bytes.len().max(1));
+            match kind {
+                _ if bytes.is_empty() => {}
+                0 => bytes.truncate(at),
+                1 => _ = bytes.remove(at),
+                2 => bytes.insert(at, byte),
+                3 => bytes[at] = byte,
+                _ => bytes[at] ^= 1 << (byte % 8),
+            }
+        }
+        bytes
+    })
 }
 
 fn has_only_legal_moves(book: &MoveBook) -> bool {
@@ -99,6 +120,28 @@ proptest! {
         for labelled in by_layout.chain([PlainRecord(&text).parse(named)]).flatten() {
             prop_assert!((0.0..=1.0).contains(&labelled.for_white(named).0));
         }
+    }
+
+    #[test]
+    fn bulletformat_is_read_whole_or_not_at_all(bytes in damaged(bulletformat()), name in select(&[".bin", ".bullet"][..])) {
+        let (saved, named) = (saved(name, &bytes), Conventions::default());
+        if let (Ok(()), Ok(Some(file))) = (check_whole(saved.path()), File::open(saved.path())) {
+            let rows: Vec<_> = file.rows().unwrap().map(|row| row.unwrap().1).collect();
+            prop_assert_eq!(32 * rows.len(), bytes.len());
+            for labelled in rows.iter().flat_map(|row| file.parser(named).parse(row)).flatten() {
+                prop_assert!((0.0..=1.0).contains(&labelled.for_white(named).0));
+            }
+        }
+    }
+
+    #[test]
+    fn viriformat_is_read_whole_or_not_at_all(bytes in damaged(viriformat()), name in select(&[".bin", ".vf"][..])) {
+        let mut lengths = Vec::new();
+        let read = games::Reader::default().read(saved(name, &bytes).path(), |record| {
+            lengths.push(36 + 4 * record.replay().unwrap().moves().len());
+            Ok(())
+        });
+        prop_assert!(read.is_err() || lengths.iter().sum::<usize>() == bytes.len());
     }
 
     #[test]

@@ -18,6 +18,14 @@ fn key(entry: &Entry) -> u64 {
     (u128::from_be_bytes(*entry) >> 64) as u64
 }
 
+/// Whether a file that has this `head` is a book.
+pub(super) fn begins(head: &[u8]) -> bool {
+    let entries = head.as_chunks().0;
+    head.len().is_multiple_of(16)
+        && entries.is_sorted_by_key(key)
+        && entries.iter().any(|it| key(it) > 0)
+}
+
 /// Polyglot hashes the en passant file whenever a pawn stands ready to take, even if it is pinned.
 fn fen_to_hash(position: &Position) -> String {
     let side = position.side_to_move();

@@ -16,11 +16,11 @@ use crate::work::{Job, Keys, Kind, Rehearsal, Traits, Uses};
 
 const BYTES_PER_SECOND: f64 = 30e6;
 
-/// Read games from PGN and magazine files into a run folder
+/// Read games from PGN, viriformat and magazine files into a run folder
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[command(after_help = "Example:\n  tuner import games.pgn more.pgn.gz --out results/imported")]
 pub(super) struct Settings {
-    /// PGN or .chx files, compressed or not
+    /// PGN, viriformat or .chx files, compressed or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<String>,
 
@@ -75,7 +75,10 @@ impl Kind for Settings {
                 })?;
             }
             match board.games() {
-                0 => Err(Diagnostic::new("no game could be read", "give PGN or .chx files")),
+                0 => Err(Diagnostic::new(
+                    "no game could be read",
+                    "give PGN, viriformat or .chx files",
+                )),
                 _ => Ok(()),
             }
         })?;

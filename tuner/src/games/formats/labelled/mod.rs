@@ -1,5 +1,6 @@
-//! Labelled positions, in the line formats that tuners and data generators use.
+//! Labelled positions, in the formats that tuners and data generators use.
 
+mod file;
 mod header;
 mod layout;
 mod plain;
@@ -12,11 +13,12 @@ mod write;
 use counterweight::Score;
 use counterweight::chess::{Color, Position};
 use counterweight::input::Diagnostic;
+pub(crate) use file::{File, Parser, Row};
 pub(crate) use layout::Layout;
 pub(crate) use plain::PlainRecord;
 pub(crate) use scale::Scale;
 pub(crate) use value::{result, score};
-pub(crate) use write::Style;
+pub(crate) use write::{Entry, Style, Writer};
 
 use crate::games::scores::{Conventions, View};
 
