@@ -7,6 +7,7 @@ use counterweight::chess::{BitBoard, Color, Game, LooseBoard, Move, Position};
 use counterweight::input::{Diagnostic, Result};
 
 use crate::base::input;
+use crate::games::formats::binary::viri;
 use crate::games::formats::chx::Magazine;
 use crate::games::formats::{Format, pgn};
 use crate::games::log;
@@ -92,7 +93,17 @@ impl Playback {
                 Ok(Self::of(&annotated.game, &annotated.to_record(), title)
                     .with_comments(annotated.comments))
             }
-            _ => Err(absent("give a run folder, PGN, or a .chx file, which holds one game")),
+            Format::Viriformat => {
+                let mut games = (1..).zip(viri::games(path)?);
+                let found = games.find(|it| it.0 == number.unwrap_or(1) || it.1.is_err());
+                let (number, record) =
+                    found.ok_or_else(|| absent("a file's games count from 1"))?;
+                let record = record?;
+                Ok(Self::of(&record.replay()?, &record, format!("Game {number}")))
+            }
+            _ => Err(absent(
+                "give a run folder, PGN, viriformat, or a .chx file, which holds one game",
+            )),
         }
     }
 

@@ -13,6 +13,7 @@ use crate::arena::{PlayerSpec, Shard, TableFiles};
 use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
 use crate::base::input::{self, failed_to};
+use crate::games::formats;
 use crate::games::formats::labelled::table;
 use crate::games::log::{folders_with_games, table_in_parts};
 use crate::training::DataSpec;
@@ -113,7 +114,11 @@ impl Draft {
             *sources = files.collect::<Result<Vec<_>>>().at_key(key)?.concat();
         }
         for (key, reference) in task.uses().inputs() {
+            let known = resolved.setup.inputs.len();
             self.find_input(reference, key == "data", resolved).at_key(key)?;
+            if ["data", "files"].contains(&key) && resolved.setup.inputs.len() > known {
+                formats::check_whole(&resolved.setup.inputs[&*reference].path).at_key(key)?;
+            }
         }
         Ok(name)
     }
