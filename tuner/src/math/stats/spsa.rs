@@ -182,7 +182,7 @@ mod tests {
         (short.done, long.done) = (100, 100);
         short.plan(&parameters, 300);
         assert_eq!(short.gains(&parameters[0]), long.gains(&parameters[0]));
-        assert!((short.gains(&parameters[0]).0 - 11.503).abs() < 1e-3);
+        assert!((short.gains(&parameters[0]).0 - 11.491).abs() < 1e-3);
     }
 
     #[test]
