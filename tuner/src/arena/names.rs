@@ -45,7 +45,8 @@ impl PlayerSpec {
         };
         let arguments =
             unshared(Self::arguments).into_iter().map(|it| format!(" {}", last_part(&it)));
-        let settings = unshared(Self::settings).into_iter().map(|setting| {
+        let bears_on_play = |it: &String| !it.starts_with(",dir=") && !it.starts_with(",restart=");
+        let settings = unshared(Self::settings).into_iter().filter(bears_on_play).map(|setting| {
             let (key, value) = setting.split_once('=').unwrap_or_default();
             let value = if Path::new(value).is_absolute() { last_part(value) } else { value };
             format!("{}={value}", key.replacen(",option.", ",", 1))

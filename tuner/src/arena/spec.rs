@@ -29,7 +29,7 @@ pub(crate) struct PlayerSpec {
     pub(crate) options: Vec<(String, String)>,
 }
 
-/// What `--each` gives every player: `option.Hash=16,restart=on`.
+/// What `--for-all` gives every player: `option.Hash=16,restart=on`.
 #[derive(Clone, Debug)]
 pub(crate) struct SharedSettings(pub(crate) PlayerSpec);
 

@@ -193,6 +193,18 @@ mod tests {
 
     use super::*;
 
+    /// clap sees to this only in a debug build.
+    #[test]
+    fn no_command_has_two_flags_of_one_name() {
+        for command in Cli::command().get_subcommands() {
+            let mut names = std::collections::HashSet::new();
+            for flag in command.get_arguments() {
+                let name = flag.get_long().unwrap_or(flag.get_id().as_str());
+                assert!(names.insert(name), "{} has two --{name}", command.get_name());
+            }
+        }
+    }
+
     #[test]
     fn every_help_has_examples_that_parse() {
         Cli::command().debug_assert();

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::experiment::{NamedTask, describe_difference};
 use super::{Destination, Experiment};
-use crate::work::files;
+use crate::work::{MEANS, files};
 
 impl Experiment {
     /// Lets each step note what it goes on from. That changes its games, so it happens only in a folder
@@ -20,7 +20,7 @@ impl Experiment {
     }
 
     /// What keeps this from going on in the folder of `stored`, if anything does. It may have more
-    /// steps and cells, more games or rounds in the last step, another timeout, and an earlier step's
+    /// steps and cells, more games or rounds in the last step, other [`MEANS`], and an earlier step's
     /// log written anew.
     pub(super) fn conflict_with(&self, stored: &Self) -> Option<String> {
         let (mut before, mut now) = (stored.values(), self.values());
@@ -42,7 +42,7 @@ impl Experiment {
             let inputs = values["inputs"].as_object_mut().into_iter().flatten();
             inputs.filter(|(key, _)| is_earlier_log(key)).for_each(|(_, hash)| *hash = Value::Null);
             let steps = values["step"].as_array_mut().into_iter().flatten();
-            steps.for_each(|step| step["timeout"] = Value::Null);
+            steps.for_each(|step| MEANS.iter().for_each(|&key| step[key] = Value::Null));
         }
         for (at, step) in stored.steps.iter().enumerate().skip(last) {
             let (before, now) = (&mut before["step"][at], &now["step"][at]);

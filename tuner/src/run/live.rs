@@ -25,8 +25,8 @@ pub(super) fn keep_current<T>(
     sitting: &Sitting<'_>,
     work: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    let (stopped, end) = mpsc::channel();
     std::thread::scope(|scope| {
+        let (stopped, end) = mpsc::channel();
         scope.spawn(move || {
             let (mut watcher, mut wait) = (Watcher { run, sitting, seen: None }, FIRST_WAIT);
             loop {
@@ -35,14 +35,12 @@ pub(super) fn keep_current<T>(
                     Err(RecvTimeoutError::Disconnected) => return,
                     Ok(()) => return watcher.leave_stopped(),
                 }
-                let started = Instant::now();
                 if watcher.is_unfinished() {
-                    _ = watcher.refresh(true);
-                    wait = (started.elapsed() * REST_PER_WORK).clamp(Page::REFRESH, LONGEST_WAIT);
+                    let work = watcher.refresh(true).unwrap_or_default();
+                    wait = (work * REST_PER_WORK).clamp(Page::REFRESH, LONGEST_WAIT);
                 }
             }
         });
-        let stopped = stopped;
         work().inspect_err(|_| _ = stopped.send(()))
     })
 }
@@ -59,12 +57,15 @@ impl Watcher<'_> {
         self.run.join(EXPERIMENT).exists() && !self.run.join(SUMMARY).exists()
     }
 
-    fn refresh(&mut self, is_running: bool) -> Result<()> {
+    /// Returns the time that the page took. Each game must be read once, however long we rest.
+    fn refresh(&mut self, is_running: bool) -> Result<Duration> {
         self.sitting.record()?;
         let mut unfinished = self.seen.take().map_or_else(|| Unfinished::read(self.run), Ok)?;
         unfinished.catch_up()?;
         unfinished.is_running = is_running;
-        atomic::write(&self.run.join(REPORT), &self.seen.insert(unfinished).page()?.html())
+        let started = Instant::now();
+        let (page, work) = (self.seen.insert(unfinished).page()?.html(), started.elapsed());
+        atomic::write(&self.run.join(REPORT), &page).map(|()| work)
     }
 
     fn leave_stopped(mut self) {

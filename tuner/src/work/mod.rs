@@ -33,7 +33,7 @@ pub(crate) use job::{Fill, Host, Job, Ledger, Product};
 pub(crate) use keys::{Keys, SHARED_IN_RELEASE_1};
 pub(crate) use kind::{Kind, Traits, Uses};
 pub(crate) use odds::Odds;
-pub(crate) use options::{ColourOptions, GameOptions, TestOptions};
+pub(crate) use options::{ColourOptions, GameOptions, MEANS, TestOptions};
 pub(crate) use plan::{Design, Pairings, Plan, Play};
 pub(crate) use players::{OnePlayer, PLAYERS_HELP, TwoPlayers};
 pub(crate) use quantity::{ELO, Quantity};

@@ -12,6 +12,9 @@ use crate::arena::{
 use crate::base::count;
 use crate::math::stats::{Bounds, ErrorRate, Model, Sprt};
 
+/// The keys that say how games get played, and not what they are.
+pub(crate) const MEANS: [&str; 2] = ["timeout", "syzygy"];
+
 const OPENINGS: &str = "Openings";
 const ADJUDICATION: &str = "Adjudication";
 
@@ -45,7 +48,7 @@ pub(crate) struct GameOptions {
     /// Settings for every player that lacks its own, such as option.Hash=16. May be repeated
     #[arg(long, value_name = "SETTINGS")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) each: Vec<SharedSettings>,
+    pub(crate) for_all: Vec<SharedSettings>,
 
     /// Deal openings, start clocks and adjudicate as this program does
     #[arg(long, value_name = "PROGRAM", value_enum)]

@@ -7,7 +7,7 @@ use counterweight::Set;
 use counterweight::input::Source;
 use serde_json::{Value, json};
 
-use super::{Step, Task};
+use super::{MEANS, Step, Task};
 use crate::base::input;
 use crate::games::log::Stamp;
 
@@ -33,7 +33,7 @@ impl Step {
         let mut keys = json!(task);
         retain(&mut keys, |key, value| {
             let is_off = [json!(null), json!(false), json!([])].contains(value);
-            !is_off && !["timeout", "syzygy"].contains(&key) && Some(key) != task.traits().grows_by
+            !is_off && !MEANS.contains(&key) && Some(key) != task.traits().grows_by
         });
         let sets = task.sets().into_iter().map(|name| setup.sets.get(&name).map(values_of));
         hash(json!({

@@ -86,7 +86,7 @@ impl Task {
         if let Uses { mut players, games: Some(games), .. } = self.uses()
             && !players.is_empty()
         {
-            for shared in games.each.drain(..).rev() {
+            for shared in games.for_all.drain(..).rev() {
                 players.iter_mut().for_each(|player| player.inherit(&shared));
             }
         }

@@ -24,13 +24,13 @@ fn settings_for_each_player_are_stored_as_their_own() {
     let (sandbox, engine) = (Sandbox::new(), our_engine("uci", "pst"));
     let rest = "--games 2 --nodes 50 --sprt 0,5";
     let (printed, _) = sandbox.run(&format!(
-        "match '{engine}' '{engine},option.Hash=4' --each option.Hash=2 --each option.Threads=1 {rest} --out a"
+        "match '{engine}' '{engine},option.Hash=4' --for-all option.Hash=2 --for-all option.Threads=1 {rest} --out a"
     ));
     assert!(printed.contains("counterweight,Hash=2 against counterweight,Hash=4"), "{printed}");
     assert!(printed.contains("Threads=1 Hash=2MB against Threads=1 Hash=4MB"), "{printed}");
-    assert!(!sandbox.read("a/experiment.toml").contains("each"));
-    sandbox.refuses(&format!("match '{engine}' pst --each option.Hsh=2 {rest}"), &["Hsh"]);
-    sandbox.refuses(&format!("match pst pst --each nodes=2 {rest}"), &["--nodes"]);
+    assert!(!sandbox.read("a/experiment.toml").contains("for_all"));
+    sandbox.refuses(&format!("match '{engine}' pst --for-all option.Hsh=2 {rest}"), &["Hsh"]);
+    sandbox.refuses(&format!("match pst pst --for-all nodes=2 {rest}"), &["--nodes"]);
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn each_edit_of_each_file_of_each_kind_of_run_is_noticed() {
     for (run, line) in RUNS.iter().enumerate() {
         sandbox.json(&format!("{line} --out {run}"));
         let mut files = files_under(&sandbox.path(&run.to_string()));
-        files.retain(|file| !file.ends_with(".lock"));
+        files.retain(|file| !file.ends_with(".lock") && file != "run.json");
         let whole = sandbox.json(&format!("reproduce {run}"));
         let timings = usize::from(line.starts_with("try"));
         assert!(

@@ -50,8 +50,23 @@ fn written(sandbox: &Sandbox, file: &str) -> SystemTime {
 fn check_run_is_as_a_fresh_one(sandbox: &Sandbox) {
     sandbox.json("run study.toml --out fresh");
     let [grown, fresh] = ["run", "fresh"].map(|run| {
-        let read =
-            |file: String| (std::fs::read(sandbox.path(&format!("{run}/{file}"))).unwrap(), file);
+        // A log has the times of its games, which its hash passes on. Summaries have its digest.
+        let is_timed = |file: &String| {
+            ["games.parquet", "checksums.txt", "run.json"].iter().any(|it| file.ends_with(it))
+        };
+        let read = |file: String| {
+            let text = if is_timed(&file) {
+                String::new()
+            } else {
+                sandbox.read(&format!("{run}/{file}"))
+            };
+            (
+                text.lines()
+                    .filter(|line| !line.contains("games.parquet\" = "))
+                    .collect::<String>(),
+                file,
+            )
+        };
         let mut files: Vec<_> = files_under(&sandbox.path(run)).into_iter().map(read).collect();
         files.sort();
         files

@@ -55,9 +55,9 @@ fn runs_are_listed_with_their_states() {
     let runs = sandbox.json("runs")["runs"].as_array().unwrap().clone();
     assert_eq!(
         runs.iter().map(|run| &run["state"]).collect::<Vec<_>>(),
-        ["finished", "stopped", "unreadable"]
+        ["unreadable", "stopped", "finished"]
     );
-    assert!(runs[0]["finding"].as_str().unwrap().contains("10 games"));
+    assert!(runs[1..].iter().all(|run| run["finding"].as_str().unwrap().contains("10 games")));
 }
 
 #[test]

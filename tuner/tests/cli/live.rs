@@ -3,8 +3,7 @@
 use crate::sandbox::{Sandbox, interrupt, wait_until};
 
 /// It would take hours to tell these two apart.
-const ENDLESS: &str =
-    "match pst pst,name=twin,nodes=101 --nodes 100 --sprt -0.1,0.1 --threads 1 --out results/test";
+const ENDLESS: &str = "match pst pst,name=twin,nodes=501 --nodes 500 --sprt -0.1,0.1 --games 1M --threads 1 --out results/test";
 
 #[test]
 fn a_running_test_shows_itself_everywhere() {

@@ -1,8 +1,8 @@
 //! The `tuner` command, used as people use it. One program, since each would link polars again.
 
-mod binary;
 #[cfg(unix)]
 mod arena;
+mod binary;
 #[cfg(unix)]
 mod builds;
 mod claims;
@@ -14,9 +14,9 @@ mod edits;
 #[cfg(unix)]
 mod engines;
 mod experiments;
+mod exports;
 #[cfg(unix)]
 mod fastchess;
-mod exports;
 mod fits;
 mod formats;
 mod grids;

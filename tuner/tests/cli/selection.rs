@@ -11,7 +11,8 @@ fn with_tagged_games() -> Sandbox {
     sandbox.json("selfplay rogers --games 60 --nodes 30 --out games");
     let text = sandbox.run("export games --to -").0;
     let tagged = |(at, game): (usize, &str)| {
-        let game = game.replacen("????.??.??", ["1999.05.??", "2004.01.02"][at % 2], 1);
+        let today = game.split("[Date \"").nth(1).unwrap()[..10].to_owned();
+        let game = game.replacen(&today, ["1999.05.??", "2004.01.02"][at % 2], 1);
         format!(
             "[Event \"Réti \\\"{at}\\\"\"]\n[WhiteElo \"{}\"]\n{game}",
             ["2700", "985", "?"][at % 3]

@@ -90,9 +90,13 @@ fn command(program: &str, dir: Option<&str>, flag: &mut Flag) -> Result<Command>
 fn limit(flag: &mut Flag) -> Result<Limit> {
     let is_limit = |text: &String| !["inf", "infinite", "0", "0+0"].contains(&&text[..]);
     let control = |key: &str, text: String| {
-        let plain =
-            text.trim_start_matches("infinite/").trim_start_matches("inf/").replace('s', "");
-        plain.parse::<TimeControl>().map_err(|fault| fault.within(format!("{key}=")))
+        let plain = text.trim_start_matches("infinite/").trim_start_matches("inf/");
+        // Seconds may have their unit.
+        let plain = plain.replace("s+", "+").replace("s/", "/");
+        plain
+            .trim_end_matches('s')
+            .parse::<TimeControl>()
+            .map_err(|fault| fault.within(format!("{key}=")))
     };
     let periods = flag.take("tc")?.filter(is_limit).map(|it| control("tc", it)).transpose()?;
     let per_move =

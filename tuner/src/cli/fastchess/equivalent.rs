@@ -73,7 +73,7 @@ impl Equivalent {
             self.words.push(player.to_string());
         }
         let shared = Some(PlayerSpec { options, ..PlayerSpec::default() });
-        self.add("--each", shared.filter(|it| !it.options.is_empty()).map(SharedSettings));
+        self.add("--for-all", shared.filter(|it| !it.options.is_empty()).map(SharedSettings));
         let Limit { nodes, depth, tc } = limit.unwrap_or_default();
         self.add("--tc", tc);
         self.add("--nodes", nodes);

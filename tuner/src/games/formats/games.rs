@@ -20,6 +20,7 @@ const MOST_UNPAIRED: usize = 1 << 14;
 /// Bad games beyond this many are only counted.
 const MOST_WARNINGS: u64 = 20;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is a game")]
 enum Entry {
     /// With what it shares with the other game of its pair.
     Game(Record, Option<String>),
