@@ -3,7 +3,7 @@
 //! A thread reads the run's folder, as `tuner report` would. If it fails, the run goes on.
 
 use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use counterweight::input::Result;
@@ -25,22 +25,11 @@ pub(super) fn keep_current<T>(
     sitting: &Sitting<'_>,
     work: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    std::thread::scope(|scope| {
+    // Ratings are worked out on rayon's threads, and the games hold all those of the usual pool.
+    let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build() else { return work() };
+    pool.in_place_scope(|scope| {
         let (stopped, end) = mpsc::channel();
-        scope.spawn(move || {
-            let (mut watcher, mut wait) = (Watcher { run, sitting, seen: None }, FIRST_WAIT);
-            loop {
-                match end.recv_timeout(wait) {
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return,
-                    Ok(()) => return watcher.leave_stopped(),
-                }
-                if watcher.is_unfinished() {
-                    let work = watcher.refresh(true).unwrap_or_default();
-                    wait = (work * REST_PER_WORK).clamp(Page::REFRESH, LONGEST_WAIT);
-                }
-            }
-        });
+        scope.spawn(move |_| Watcher { run, sitting, seen: None }.watch(&end));
         work().inspect_err(|_| _ = stopped.send(()))
     })
 }
@@ -53,6 +42,22 @@ struct Watcher<'a> {
 }
 
 impl Watcher<'_> {
+    /// Until the work ends. A message says that it has failed.
+    fn watch(mut self, end: &Receiver<()>) {
+        let mut wait = FIRST_WAIT;
+        loop {
+            match end.recv_timeout(wait) {
+                Err(RecvTimeoutError::Timeout) if self.is_unfinished() => {
+                    let work = self.refresh(true).unwrap_or_default();
+                    wait = (work * REST_PER_WORK).clamp(Page::REFRESH, LONGEST_WAIT);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+                Ok(()) => return self.leave_stopped(),
+            }
+        }
+    }
+
     fn is_unfinished(&self) -> bool {
         self.run.join(EXPERIMENT).exists() && !self.run.join(SUMMARY).exists()
     }

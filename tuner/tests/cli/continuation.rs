@@ -2,19 +2,9 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, files_under, wait_until};
+use crate::sandbox::{Sandbox, wait_until};
 
 const SPSA: &str = "spsa rival --tune material.knight --tune futility_margin --pairs 4 --nodes 40";
-
-#[track_caller]
-fn assert_same_files(sandbox: &Sandbox, [a, b]: [&str; 2]) {
-    let files = files_under(&sandbox.path(a));
-    assert_eq!(files, files_under(&sandbox.path(b)));
-    for file in files.iter().filter(|it| !it.ends_with("html") && *it != "checksums.txt") {
-        let [a, b] = [a, b].map(|run| std::fs::read(sandbox.path(&format!("{run}/{file}"))));
-        assert!(a.unwrap() == b.unwrap(), "{file}");
-    }
-}
 
 #[test]
 fn more_games_keep_those_so_far_and_the_stored_experiment_repeats_them_all() {
@@ -34,7 +24,7 @@ fn more_games_keep_those_so_far_and_the_stored_experiment_repeats_them_all() {
     let checked = sandbox.json("reproduce run");
     assert!(checked["exact"] == true && checked["not_checked"][0].is_null(), "{checked}");
     sandbox.json("run run/experiment.toml --out afresh");
-    assert_same_files(&sandbox, ["run", "afresh"]);
+    sandbox.assert_same_runs(["run", "afresh"]);
 
     // The last rates are those of a run that was planned at this length.
     let planned = sandbox.json(&format!("{SPSA} --games 60 --verify-games 0 --out planned"));
@@ -55,7 +45,7 @@ fn a_continuation_that_is_killed_ends_as_an_unbroken_one() {
     run.kill().unwrap();
     run.wait().unwrap();
     sandbox.json(&line(600, "broken"));
-    assert_same_files(&sandbox, ["whole", "broken"]);
+    sandbox.assert_same_runs(["whole", "broken"]);
 }
 
 #[test]

@@ -49,33 +49,7 @@ fn written(sandbox: &Sandbox, file: &str) -> SystemTime {
 #[track_caller]
 fn check_run_is_as_a_fresh_one(sandbox: &Sandbox) {
     sandbox.json("run study.toml --out fresh");
-    let [grown, fresh] = ["run", "fresh"].map(|run| {
-        // A log has the times of its games, which its hash passes on. Summaries have its digest.
-        let is_timed = |file: &String| {
-            ["games.parquet", "checksums.txt", "run.json"].iter().any(|it| file.ends_with(it))
-        };
-        let read = |file: String| {
-            let text = if is_timed(&file) {
-                String::new()
-            } else {
-                sandbox.read(&format!("{run}/{file}"))
-            };
-            (
-                text.lines()
-                    .filter(|line| !line.contains("games.parquet\" = "))
-                    .collect::<String>(),
-                file,
-            )
-        };
-        let mut files: Vec<_> = files_under(&sandbox.path(run)).into_iter().map(read).collect();
-        files.sort();
-        files
-    });
-    assert!(
-        grown == fresh,
-        "{:?}",
-        grown.iter().filter(|it| !fresh.contains(it)).map(|it| &it.1).collect::<Vec<_>>()
-    );
+    sandbox.assert_same_runs(["run", "fresh"]);
     assert_eq!(sandbox.json("reproduce run")["exact"], true);
 }
 

@@ -23,4 +23,5 @@ with chess.syzygy.open_tablebase(sys.argv[1]) as tables:
             board.push(chance.choice(zeroing or moves))
         if not board.is_game_over():
             for_white = tables.probe_wdl(board) * (1 if board.turn else -1)
-            print(board.epd(c9={2: "1-0", -2: "0-1"}.get(for_white, "1/2-1/2")))
+            result = {2: "1-0", -2: "0-1"}.get(for_white, "1/2-1/2")
+            print(f'{board.epd(en_passant="legal")} c9 "{result}";')

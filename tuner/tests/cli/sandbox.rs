@@ -141,6 +141,22 @@ impl Sandbox {
         table.records().map(|row| game(row.unwrap())).collect()
     }
 
+    /// Checks that two runs have the same files, but for the times of their games and the hashes that
+    /// pass those on. Summaries have the games' digest.
+    #[track_caller]
+    pub(crate) fn assert_same_runs(&self, [a, b]: [&str; 2]) {
+        let files = files_under(&self.path(a));
+        assert_eq!(files, files_under(&self.path(b)));
+        let timed = ["games.parquet", "checksums.txt", "run.json"];
+        for file in files.iter().filter(|file| !timed.iter().any(|name| file.ends_with(name))) {
+            let [a, b] = [a, b].map(|run| {
+                let text = self.read(&format!("{run}/{file}"));
+                text.lines().filter(|line| !line.contains("games.parquet\" = ")).collect::<String>()
+            });
+            assert!(a == b, "{file}");
+        }
+    }
+
     /// Checks that a command fails cleanly, with each of `words` in its message.
     #[track_caller]
     pub(crate) fn refuses(&self, line: &str, words: &[&str]) {
