@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use crate::sandbox::{Sandbox, files_under, number, printed_by};
+use crate::sandbox::{Sandbox, number, printed_by};
 
 pub(crate) const GRID: &str = r#"edition = 2
 [[step]]
