@@ -3,7 +3,7 @@
  *     tuner export RUN --to positions.csv --format csv
  *     cc examples/features.c -o features && ./features < positions.csv > features.txt
  *     tuner fit --features features.txt --out fit
- *     tuner export fit --to weights.h --round
+ *     tuner export fit --to weights.h
  */
 #include <ctype.h>
 #include <stdio.h>
@@ -33,7 +33,11 @@ int main(void) {
             }
         }
         const char *game = strtok(strrchr(line, ',') + 1, "\r\n");
-        printf("%s phase=%.4f game=%s", result, pieces < 24 ? 1 - pieces / 24.0 : 0, game);
+        int eval = 0; /* The engine's own score for White, which the features must add up to. */
+        for (int kind = 0; kind < KINDS; kind++)
+            eval += VALUES[kind] * (men[0][kind] - men[1][kind]);
+        double phase = pieces < 24 ? 1 - pieces / 24.0 : 0;
+        printf("%s phase=%.4f game=%s eval=%d", result, phase, game, eval);
         for (int kind = 0; kind < KINDS; kind++)
             printf(" material.%s:%d", NAMES[kind], men[0][kind] - men[1][kind]);
         printf(" bishop_pair:%d\n", (men[0][BISHOP] > 1) - (men[1][BISHOP] > 1));

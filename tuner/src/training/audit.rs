@@ -66,6 +66,9 @@ pub(crate) struct Audit {
     /// In PGN, those that hold no score that we know.
     #[serde(default)]
     pub(crate) unscored_comments: u64,
+    /// The positions whose features were found to add up to their `eval=`.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) evals_checked: u64,
     #[serde(skip)]
     keys: Vec<u64>,
     /// Those of the batches that were added, kept apart since one growing list would be copied.
@@ -75,6 +78,10 @@ pub(crate) struct Audit {
     first_label: Option<f32>,
     #[serde(skip)]
     labels_differ: bool,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Audit {
@@ -99,6 +106,7 @@ impl Audit {
     pub(super) fn add(&mut self, other: Self) {
         self.positions += other.positions;
         self.games += other.games;
+        self.evals_checked += other.evals_checked;
         other.dropped.into_iter().for_each(|(reason, count)| self.drop(reason, count));
         for at in 0..3 {
             self.results[at] += other.results[at];

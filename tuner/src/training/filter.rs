@@ -15,7 +15,7 @@ use crate::games::formats::features;
 use crate::games::formats::labelled::Labelled;
 use crate::games::record::Record;
 use crate::games::scores::Conventions;
-use crate::math::fit::{Chunk, Model, NO_SCORE, Row};
+use crate::math::fit::{self, Chunk, Model, NO_SCORE, RealFeature, Row, Taper};
 
 /// Random games for [`Filter::probes`], and their plies.
 const PROBE_GAMES: u64 = 24;
@@ -34,6 +34,7 @@ pub(super) struct BatchBuilder<'a> {
     filter: &'a Filter<'a>,
     extractor: Option<Box<Extractor>>,
     kept: Vec<Feature>,
+    kept_real: Vec<RealFeature>,
     pub(super) batch: Batch,
 }
 
@@ -44,6 +45,8 @@ pub(super) struct Batch {
     pub(super) games: [Vec<u64>; 2],
     /// How many of those ids only stand in for a missing one.
     pub(super) missing_ids: u64,
+    /// Whether the features of some row do not add up to its `eval=`.
+    pub(super) has_mismatch: bool,
     pub(super) audit: Audit,
     pub(super) labels: LabelCheck,
     pub(super) bad_lines: BadLines,
@@ -73,11 +76,12 @@ impl<'a> Filter<'a> {
             chunks: [Chunk::new(weight), Chunk::new(weight)],
             games: Default::default(),
             missing_ids: 0,
+            has_mismatch: false,
             audit: Audit::default(),
             labels: LabelCheck::default(),
             bad_lines: BadLines::default(),
         };
-        BatchBuilder { filter: self, extractor, kept: Vec::new(), batch }
+        BatchBuilder { filter: self, extractor, kept: Vec::new(), kept_real: Vec::new(), batch }
     }
 
     /// Positions with every kind of imbalance, whatever the data has, if we can score positions.
@@ -140,9 +144,17 @@ impl BatchBuilder<'_> {
         let Some(split) = self.filter.split_of(given.game.unwrap_or(key)) else {
             return self.batch.audit.drop(Dropped::NotInShare, 1);
         };
-        let offset =
-            given.offset + self.filter.model.narrow(&given.features, given.phase, &mut self.kept);
-        self.push(split, key, given.result, given.phase, offset, given.score);
+        if let Features::FromFile(schema) = self.filter.features
+            && let Some(adds_up) = schema.adds_up(given)
+        {
+            self.batch.audit.evals_checked += 1;
+            self.batch.has_mismatch |= !adds_up;
+        }
+        let (model, taper) = (self.filter.model, given.taper());
+        let offset = given.offset
+            + model.narrow(&given.features, taper, &mut self.kept)
+            + model.narrow_real(&given.real_features, taper, &mut self.kept_real);
+        self.push(split, key, given.result, taper, offset, given.score);
         self.batch.games[split].extend(given.game);
     }
 
@@ -182,12 +194,12 @@ impl BatchBuilder<'_> {
     fn keep(&mut self, split: usize, position: &Position, result: f32, score: Option<Score>) {
         let features =
             self.extractor.as_mut().expect("only a set is given positions").extract(position);
-        let (ending_share, mut offset) = (features.ending_share, 0.0);
+        let (taper, mut offset) = (Taper::unscaled(features.ending_share), 0.0);
         match self.filter.features {
             Features::Fen(_) => self.kept = sample::packed(position),
-            _ => offset = self.filter.model.narrow(&features.counts, ending_share, &mut self.kept),
+            _ => offset = self.filter.model.narrow(&features.counts, taper, &mut self.kept),
         }
-        self.push(split, position.key(), result, ending_share, offset, score);
+        self.push(split, position.key(), result, taper, offset, score);
     }
 
     fn push(
@@ -195,14 +207,15 @@ impl BatchBuilder<'_> {
         split: usize,
         key: u64,
         label: f32,
-        ending_share: f64,
+        taper: Taper,
         offset: f64,
         score: Option<Score>,
     ) {
         let (ending_share, offset, score) =
-            (ending_share as f32, offset as f32, score.map_or(NO_SCORE, Score::raw));
+            (taper.ending_share as f32, offset as f32, score.map_or(NO_SCORE, Score::raw));
         let row = Row { label, ending_share, offset, score, features: 0 };
         self.batch.audit.count(&row, key);
-        self.batch.chunks[split].push(row, &self.kept);
+        let (whole, real, ending_scale) = (&self.kept, &self.kept_real, taper.ending_scale as f32);
+        self.batch.chunks[split].push(row, fit::Features { whole, real, ending_scale });
     }
 }

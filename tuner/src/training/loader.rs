@@ -7,7 +7,7 @@ use counterweight::input::{Diagnostic, Result};
 use super::audit::Audit;
 use super::filter::{Batch, Filter};
 use super::label_check::LabelCheck;
-use super::sources;
+use super::{Features, sources};
 use crate::base::bad_lines::BadLines;
 use crate::base::hashed_file::HashedFile;
 use crate::base::{memory, observer, words};
@@ -79,6 +79,9 @@ impl<'a> Loader<'a> {
         let source =
             sources::Source { path, filter, weight, named, is_trusted: file.is_played_by_sets };
         let unscored = source.read(games, &mut |batch| {
+            if let (true, Features::FromFile(schema)) = (batch.has_mismatch, filter.features) {
+                return Err(schema.explain_mismatch(path)?);
+            }
             reading.take(batch, data, audit);
             reading.bad_lines.check_so_far(name)?;
             // Sorting the keys for duplicates takes a second copy of them.

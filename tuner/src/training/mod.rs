@@ -62,7 +62,7 @@ pub(crate) struct Training<'a> {
 /// Where features come from.
 enum Features {
     FromSet(Box<Extractor>),
-    FromFile(Schema),
+    FromFile(Box<Schema>),
     /// The position itself, if this set explains it.
     Fen(Box<Extractor>),
 }
@@ -80,7 +80,8 @@ impl<'a> Training<'a> {
                 let files: Vec<&Path> = request.sources.iter().filter_map(file).collect();
                 let schema = Schema::read(&files).at_key("features")?;
                 let pawn = pawn_of(&schema.weights);
-                (schema.weights.clone(), schema.columns.clone(), pawn, Features::FromFile(schema))
+                let (weights, columns) = (schema.weights.clone(), schema.columns.clone());
+                (weights, columns, pawn, Features::FromFile(Box::new(schema)))
             }
         };
         let is_absurd = |scale: &f64| !(0.001..=20.0).contains(&(scale * pawn));
@@ -94,9 +95,14 @@ impl<'a> Training<'a> {
             weights.push(fit::Weight { name, term, start: 0.0, is_free: true });
         }
         let settings = controls::apply(&request, &mut weights)?;
-        let roles =
-            if let Features::FromSet(extractor) = &features { extractor.roles() } else { &[] };
-        let mut model = Model::new(weights, &columns, roles, pawn);
+        let mut model = match &features {
+            Features::FromFile(schema) => {
+                Model::with_curves(weights, &columns, &[], &schema.curves, pawn)
+            }
+            Features::FromSet(extractor) | Features::Fen(extractor) => {
+                Model::new(weights, &columns, extractor.roles(), pawn)
+            }
+        };
         if request.options.white_advantage {
             model.add_intercept();
         }

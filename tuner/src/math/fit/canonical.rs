@@ -9,9 +9,11 @@ use std::collections::BTreeMap;
 use super::counts::Counts;
 use super::data::Chunk;
 use super::{Model, is_impossible};
-use crate::math::matrix::Symmetric;
+use crate::math::matrix::{Symmetric, dot};
 
 const MOST_PROBES: usize = 20_000;
+/// Real counts are written with a few digits, which leaves this share of their squares unexplained.
+const ROUNDING: f64 = 1e-6;
 
 /// A linear form of weights, and the value at which it is held.
 pub(super) type Equation = (Vec<(usize, f64)>, f64);
@@ -155,11 +157,16 @@ fn collinear_tables(model: &Model, probes: &[Chunk]) -> Vec<CollinearTable> {
     // For each variable: its products with the material counts, and then its own square.
     let mut products = vec![vec![0.0; kinds + 1]; variables];
     let mut is_seen = vec![false; variables];
+    let mut real_squares = vec![0.0; variables];
     for (_, features) in probes.iter().flat_map(Chunk::positions).take(MOST_PROBES) {
         let mut totals = vec![0.0; variables];
-        for feature in features {
-            totals[variable_of[usize::from(feature.column)]] += f64::from(feature.count);
-            is_seen[variable_of[usize::from(feature.column)]] = true;
+        for (column, count) in features.counts().filter(|it| model.curves.input(it.0).is_none()) {
+            totals[variable_of[column]] += count;
+            is_seen[variable_of[column]] = true;
+        }
+        for feature in features.real {
+            real_squares[variable_of[usize::from(feature.column)]] +=
+                f64::from(feature.count).powi(2);
         }
         for (sums, total) in products.iter_mut().zip(&totals).filter(|it| *it.1 != 0.0) {
             sums.iter_mut()
@@ -175,11 +182,9 @@ fn collinear_tables(model: &Model, probes: &[Chunk]) -> Vec<CollinearTable> {
     let table = |(columns, variable): (Vec<usize>, usize)| {
         let sums = &products[variable];
         let shares: Vec<f64> = factor.solve(&sums[..kinds]).into_iter().map(f64::round).collect();
-        let explained = |kind: usize| {
-            (crate::math::matrix::dot(&products[kind][..kinds], &shares) - sums[kind]).abs() < 0.5
-        };
-        let is_exact = (0..kinds).all(explained)
-            && (sums[kinds] - crate::math::matrix::dot(&shares, sums)).abs() < 0.5;
+        let fitted: Vec<f64> = (0..kinds).map(|it| dot(&products[it][..kinds], &shares)).collect();
+        let residual = sums[kinds] - 2.0 * dot(&shares, &sums[..kinds]) + dot(&shares, &fitted);
+        let is_exact = residual <= ROUNDING * real_squares[variable];
         let piece_values = material.iter().zip(shares).filter(|it| it.1 != 0.0);
         (is_exact && is_seen[variable]).then(|| CollinearTable {
             columns: columns.into_iter().map(|column| model.columns[column]).collect(),

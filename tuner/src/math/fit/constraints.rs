@@ -109,7 +109,11 @@ impl Regulariser<'_> {
 
     /// `prior` gives that of each weight, by its index.
     pub(super) fn with_priors(&self, prior: impl Fn(usize) -> f64) -> Vec<Penalty> {
-        let per_pawn = 1.0 / (self.model.pawn * self.model.pawn);
+        let per_pawn = |weight: usize| {
+            let Parameters { of_weight, pawns, .. } = self.parameters;
+            let pawn = of_weight[weight].map_or(self.model.pawn, |at| pawns[at]);
+            1.0 / (pawn * pawn)
+        };
         let mut penalties = Vec::new();
         let mut add = |of_weights: &[(usize, f64)], target: f64, strength: f64, kind: Kind| {
             let (form, constant) = self.parameters.form(of_weights);
@@ -120,10 +124,10 @@ impl Regulariser<'_> {
         let starts = self.parameters.weights_at(&self.parameters.start);
         for (at, weight) in self.model.weights.iter().enumerate() {
             let share = material_share(weight);
-            add(&[(at, 1.0)], starts[at], prior(at) * share * per_pawn, Kind::Soft);
+            add(&[(at, 1.0)], starts[at], prior(at) * share * per_pawn(at), Kind::Soft);
         }
         for &([a, b, c], strength) in &self.constraints.smooth {
-            add(&[(a, -0.5), (b, 1.0), (c, -0.5)], 0.0, strength * per_pawn, Kind::Soft);
+            add(&[(a, -0.5), (b, 1.0), (c, -0.5)], 0.0, strength * per_pawn(b), Kind::Soft);
         }
         for (form, value) in self.equations {
             add(form, *value, self.constraint_strength, Kind::Equal);

@@ -19,13 +19,15 @@ pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
         let mut positions = chunk.positions();
         for (game, length) in chunk.game_lengths().into_iter().enumerate() {
             for (row, features) in positions.by_ref().take(length) {
-                for (phase, share) in shares(row).into_iter().enumerate().filter(|it| it.1 > 0.0) {
-                    for feature in features {
-                        let weight = model.columns[usize::from(feature.column)][phase];
-                        seen[weight].total_count += share * f64::from(feature.count.unsigned_abs());
+                for (phase, share) in
+                    shares(row, features).into_iter().enumerate().filter(|it| it.1 > 0.0)
+                {
+                    features.counts().for_each(|(column, count)| {
+                        let weight = model.columns[column][phase];
+                        seen[weight].total_count += share * count.abs();
                         seen[weight].games += u64::from(last_game[weight] != game);
                         last_game[weight] = game;
-                    }
+                    });
                 }
             }
         }

@@ -1,4 +1,6 @@
 //! The positions of a fit, as sparse features: 16 bytes each, and 4 for each feature.
+//!
+//! Ending scales and real counts are kept apart, so that only data that has them pays for them.
 
 use counterweight::eval::Feature;
 use rayon::prelude::*;
@@ -22,12 +24,54 @@ pub(crate) struct Row {
     pub(crate) features: u16,
 }
 
+/// A feature whose count is no small whole number, or that goes into a curve.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct RealFeature {
+    pub(crate) column: u16,
+    pub(crate) count: f32,
+}
+
+/// All that the weights of one position are multiplied by. No column comes twice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Features<'a> {
+    /// In order of column.
+    pub(crate) whole: &'a [Feature],
+    /// Those of one curve stand together.
+    pub(crate) real: &'a [RealFeature],
+    /// Multiplies the ending score.
+    pub(crate) ending_scale: f32,
+}
+
+impl<'a> Features<'a> {
+    pub(crate) fn of(whole: &'a [Feature]) -> Self {
+        Self { whole, real: &[], ending_scale: 1.0 }
+    }
+
+    /// Each column, with its count.
+    pub(super) fn counts(self) -> impl Iterator<Item = (usize, f64)> {
+        let whole = self.whole.iter().map(|it| (it.column.into(), it.count.into()));
+        whole.chain(self.real.iter().map(|it| (it.column.into(), it.count.into())))
+    }
+}
+
+/// What a row has beyond whole counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Extra {
+    ending_scale: f32,
+    real_features: u16,
+}
+
+const NO_EXTRA: Extra = Extra { ending_scale: 1.0, real_features: 0 };
+
 /// The unit of parallel work. Sums run over each chunk and then over the chunks in order, so the
 /// number of threads changes no bit of them.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
     pub(super) rows: Vec<Row>,
     features: Vec<Feature>,
+    /// By row, as far as the last that has any.
+    extras: Vec<Extra>,
+    real_features: Vec<RealFeature>,
     /// The row at which each game ends. Without any, each row stands alone.
     game_ends: Vec<u32>,
     /// Whether the rows of a game may be out of the order of play.
@@ -41,16 +85,24 @@ impl Chunk {
         Self {
             rows: Vec::new(),
             features: Vec::new(),
+            extras: Vec::new(),
+            real_features: Vec::new(),
             game_ends: Vec::new(),
             is_shuffled: false,
             weight,
         }
     }
 
-    /// Adds a position. Its `features` must be in order of column.
-    pub(crate) fn push(&mut self, row: Row, features: &[Feature]) {
-        self.rows.push(Row { features: features.len() as u16, ..row });
-        self.features.extend_from_slice(features);
+    pub(crate) fn push(&mut self, row: Row, features: Features<'_>) {
+        let Features { whole, real, ending_scale } = features;
+        let extra = Extra { ending_scale, real_features: real.len() as u16 };
+        if extra != NO_EXTRA {
+            self.extras.resize(self.rows.len(), NO_EXTRA);
+            self.extras.push(extra);
+            self.real_features.extend_from_slice(real);
+        }
+        self.rows.push(Row { features: whole.len() as u16, ..row });
+        self.features.extend_from_slice(whole);
     }
 
     /// Makes one game of the rows since the last.
@@ -62,7 +114,7 @@ impl Chunk {
 
     /// Its features, and one more for each row.
     pub(super) fn entries(&self) -> usize {
-        self.features.len() + self.rows.len()
+        self.features.len() + self.real_features.len() + self.rows.len()
     }
 
     pub(super) fn has_games(&self) -> bool {
@@ -85,13 +137,25 @@ impl Chunk {
         }
     }
 
-    pub(crate) fn positions(&self) -> impl Iterator<Item = (&Row, &[Feature])> {
-        let mut rest = &self.features[..];
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (&Row, Features<'_>)> {
+        let (mut whole, mut real) = (&self.features[..], &self.real_features[..]);
+        let mut extras = self.extras.iter();
         self.rows.iter().map(move |row| {
-            let own;
-            (own, rest) = rest.split_at(row.features.into());
+            let mut own = Features::of(&[]);
+            (own.whole, whole) = whole.split_at(row.features.into());
+            if let Some(extra) = extras.next() {
+                (own.real, real) = real.split_at(extra.real_features.into());
+                own.ending_scale = extra.ending_scale;
+            }
             (row, own)
         })
+    }
+
+    /// Each position, after the number of its game in this chunk.
+    pub(super) fn positions_by_game(&self) -> impl Iterator<Item = (usize, &Row, Features<'_>)> {
+        let lengths = self.game_lengths().into_iter().enumerate();
+        let games = lengths.flat_map(|(game, length)| std::iter::repeat_n(game, length));
+        games.zip(self.positions()).map(|(game, (row, features))| (game, row, features))
     }
 }
 
@@ -111,6 +175,8 @@ impl Dataset {
         if !chunk.rows.is_empty() {
             chunk.rows.shrink_to_fit();
             chunk.features.shrink_to_fit();
+            chunk.extras.shrink_to_fit();
+            chunk.real_features.shrink_to_fit();
             [&mut self.training, &mut self.held_out][split].push(chunk);
         }
     }
@@ -128,7 +194,7 @@ impl Dataset {
         positions.sort_by_key(|position| position.0);
         let mut chunk = blank();
         for game in positions.chunk_by(|a, b| a.0 == b.0) {
-            game.iter().for_each(|(_, (row, features))| chunk.push(**row, features));
+            game.iter().for_each(|(_, (row, features))| chunk.push(**row, *features));
             chunk.end_game();
             if chunk.rows.len() >= ROWS_PER_CHUNK {
                 self.add(split, std::mem::replace(&mut chunk, blank()));
@@ -151,7 +217,7 @@ impl Dataset {
         let lengths = chunks.iter().flat_map(Chunk::game_lengths);
         let games = (0..).zip(lengths).flat_map(|(game, length)| std::iter::repeat_n(game, length));
         let rows = chunks.iter().flat_map(|chunk| chunk.positions().map(|it| (chunk.weight, it)));
-        games.zip(rows).map(|(game, (weight, (row, features)))| (game, weight, row, features))
+        games.zip(rows).map(|(game, (weight, (row, features)))| (game, weight, row, features.whole))
     }
 
     /// Whether over a tenth of the positions do not say which game they are from.
@@ -192,6 +258,7 @@ pub(super) fn in_order<'a, T: Send>(
 
 /// How much the opening and the ending weights count in this position.
 #[inline(always)]
-pub(super) fn shares(row: &Row) -> [f64; 2] {
-    [1.0 - f64::from(row.ending_share), f64::from(row.ending_share)]
+pub(super) fn shares(row: &Row, features: Features<'_>) -> [f64; 2] {
+    let ending = f64::from(row.ending_share);
+    [1.0 - ending, ending * f64::from(features.ending_scale)]
 }

@@ -99,12 +99,14 @@ fn squared_z_scores(objective: &Objective<'_>, point: &[f64]) -> Vec<(usize, f64
         let mut sums = vec![[Sums::default(); 2]; columns + 1];
         for (row, features) in chunk.positions() {
             let loss = objective.loss.at(scale * evaluation.score(row, features), row.label);
-            let factors = shares(row).map(|share| {
+            let factors = shares(row, features).map(|share| {
                 let [r, c] = [loss.derivative, loss.curvature].map(|it| it * share * chunk.weight);
                 [r, c, r * r, r * r]
             });
-            let values = features.iter().map(|it| (it.column.into(), f64::from(it.count).abs()));
-            let class = first_class + material_class(row, features, &is_material);
+            let values = features.counts().map(|(column, count)| (column, count.abs()));
+            // A curve's counts are one side's, and so are no placebos.
+            let values = values.filter(|it| model.curves.input(it.0).is_none());
+            let class = first_class + material_class(row, features.whole, &is_material);
             for (column, u) in values.chain([(class, 1.0), (columns, 1.0)]) {
                 for (sums, factors) in sums[column].iter_mut().zip(factors) {
                     *sums = std::array::from_fn(|at| sums[at] + factors[at] * [u, u, u, u * u][at]);

@@ -3,7 +3,8 @@
 use counterweight::eval::{Feature, Role, Sums};
 
 use super::Model;
-use super::data::{Row, shares};
+use super::curve::Curves;
+use super::data::{Features, RealFeature, Row, shares};
 
 pub(super) struct Evaluation<'a> {
     /// Each column's opening and ending weight.
@@ -12,13 +13,15 @@ pub(super) struct Evaluation<'a> {
     /// The columns from this one on are not linear.
     first_nonlinear: usize,
     centipawns_per_point: f64,
+    curves: &'a Curves,
 }
 
 pub(super) struct StaticEval<'a> {
     pub(super) score: f64,
     linear: &'a [Feature],
     nonlinear: &'a [Feature],
-    roles: &'a [Role],
+    real: &'a [RealFeature],
+    evaluation: &'a Evaluation<'a>,
     derivatives: Sums,
 }
 
@@ -26,14 +29,11 @@ impl<'a> Evaluation<'a> {
     /// `values` are those of all the model's weights.
     pub(super) fn new(model: &'a Model, values: &[f64]) -> Self {
         Self {
-            columns: model
-                .columns
-                .iter()
-                .map(|column| column.map(|weight| values[weight]))
-                .collect(),
+            columns: model.by_column(values),
             roles: &model.roles,
             first_nonlinear: model.roles.partition_point(|&role| role == Role::Worth),
             centipawns_per_point: 100.0 / model.pawn,
+            curves: &model.curves,
         }
     }
 
@@ -42,22 +42,27 @@ impl<'a> Evaluation<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn score(&self, row: &Row, features: &[Feature]) -> f64 {
+    pub(super) fn score(&self, row: &Row, features: Features<'_>) -> f64 {
         self.evaluate(row, features).score
     }
 
     #[inline(always)]
-    pub(super) fn evaluate<'f>(&'f self, row: &Row, features: &'f [Feature]) -> StaticEval<'f> {
+    pub(super) fn evaluate<'f>(&'f self, row: &Row, features: Features<'f>) -> StaticEval<'f> {
         let is_nonlinear = |feature: &&Feature| usize::from(feature.column) >= self.first_nonlinear;
-        let nonlinear = features.iter().rev().take_while(is_nonlinear).count();
-        let (linear, nonlinear) = features.split_at(features.len() - nonlinear);
+        let Features { whole, real, .. } = features;
+        let nonlinear = whole.iter().rev().take_while(is_nonlinear).count();
+        let (linear, nonlinear) = whole.split_at(whole.len() - nonlinear);
         let mut phases = [0.0; 2];
         for feature in linear {
             let (weights, count) =
                 (self.columns[usize::from(feature.column)], f64::from(feature.count));
             phases = [phases[0] + weights[0] * count, phases[1] + weights[1] * count];
         }
-        let [opening, ending] = shares(row);
+        if !real.is_empty() {
+            let more = score_of_real(real, &self.columns, self.curves);
+            phases = [phases[0] + more[0], phases[1] + more[1]];
+        }
+        let [opening, ending] = shares(row, features);
         let (mut score, mut derivatives) =
             (phases[0] * opening + phases[1] * ending + f64::from(row.offset), Sums::default());
         derivatives[Role::Worth] = 1.0;
@@ -72,20 +77,47 @@ impl<'a> Evaluation<'a> {
             (score, derivatives) = sums.score_and_slopes();
             score /= self.centipawns_per_point;
         }
-        StaticEval { score, linear, nonlinear, roles: self.roles, derivatives }
+        StaticEval { score, linear, nonlinear, real, evaluation: self, derivatives }
     }
 }
 
+/// The opening and the ending score of these `features`, given each column's two `weights`.
+pub(crate) fn score_of_real(
+    features: &[RealFeature],
+    weights: &[[f64; 2]],
+    curves: &Curves,
+) -> [f64; 2] {
+    let add = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
+    let worth = |it: &RealFeature| weights[usize::from(it.column)].map(|w| w * f64::from(it.count));
+    let of_group = |(curve, group): (Option<usize>, &[RealFeature])| match curve {
+        None => group.iter().map(worth).fold([0.0; 2], add),
+        Some(curve) => curves.list[curve].score_and_slopes(&curves.sums(curve, group, weights)).0,
+    };
+    curves.groups(features).map(of_group).fold([0.0; 2], add)
+}
+
 impl StaticEval<'_> {
-    /// Visits the columns in order, each with the score's derivative by its tapered weight.
+    /// Visits each column with the score's derivative by its two weights, before their phases' shares.
+    /// Those with whole counts come first, and in order.
     #[inline(always)]
-    pub(super) fn for_each_derivative(&self, mut visit: impl FnMut(usize, f64)) {
+    pub(super) fn for_each_derivative(&self, mut visit: impl FnMut(usize, [f64; 2])) {
+        let Evaluation { columns, roles, curves, .. } = self.evaluation;
         for feature in self.linear {
-            visit(feature.column.into(), self.derivatives[Role::Worth] * f64::from(feature.count));
+            let derivative = self.derivatives[Role::Worth] * f64::from(feature.count);
+            visit(feature.column.into(), [derivative; 2]);
         }
         for feature in self.nonlinear {
             let column = usize::from(feature.column);
-            visit(column, self.derivatives[self.roles[column]] * f64::from(feature.count));
+            visit(column, [self.derivatives[roles[column]] * f64::from(feature.count); 2]);
+        }
+        for (curve, group) in curves.groups(self.real) {
+            let slopes = curve
+                .map(|at| curves.list[at].score_and_slopes(&curves.sums(at, group, columns)).1);
+            for &RealFeature { column, count } in group {
+                let through = slopes.as_ref().zip(curves.input(column));
+                let slope = through.map_or([1.0; 2], |(slopes, it)| slopes.get(it.side, it.part));
+                visit(column.into(), slope.map(|it| it * f64::from(count)));
+            }
         }
     }
 }

@@ -97,6 +97,7 @@ impl Dataset {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::fit::Features;
 
     fn labels(label: Label) -> Vec<f32> {
         let mut chunk = Chunk::new(1.0);
@@ -104,7 +105,7 @@ mod tests {
             for &score in scores {
                 chunk.push(
                     Row { label: result, ending_share: 0.0, offset: 0.0, score, features: 0 },
-                    &[],
+                    Features::of(&[]),
                 );
             }
             chunk.end_game();

@@ -4,7 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::data::{Chunk, NO_SCORE, Row, in_order};
+use super::data::{Chunk, Features, NO_SCORE, Row, in_order};
 
 /// The scale, for centipawns, at which 400 of them mean odds of ten to one.
 pub(super) const ELO_SCALE: f64 = std::f64::consts::LN_10 / 400.0;
@@ -122,7 +122,7 @@ pub(crate) fn best_scale(scored: impl Iterator<Item = (f64, f32)>) -> f64 {
     for (score, label) in scored {
         chunk.push(
             Row { label, ending_share: 0.0, offset: score as f32, score: NO_SCORE, features: 0 },
-            &[],
+            Features::of(&[]),
         );
     }
     let chunks = [chunk];

@@ -7,6 +7,7 @@ mod canonical;
 mod constraints;
 mod counts;
 mod covariance;
+mod curve;
 mod data;
 mod design_effect;
 mod evaluation;
@@ -30,16 +31,19 @@ mod uncertainty;
 
 pub(crate) use calibration::Bin;
 pub(crate) use constraints::Constraints;
-pub(crate) use data::{Chunk, Dataset, NO_SCORE, Row};
+pub(crate) use curve::{Curve, Curves, Formula, Input, Operator, Part};
+pub(crate) use data::{Chunk, Dataset, Features, NO_SCORE, RealFeature, Row};
 pub(crate) use design_effect::MOST_LASTING;
+pub(crate) use evaluation::score_of_real;
 pub(crate) use label::Label;
 pub(crate) use loss::{Loss, PointLoss, best_scale};
-pub(crate) use model::{Model, Weight, is_impossible};
+pub(crate) use model::{Model, Taper, Weight, is_impossible};
 pub(crate) use omission::Omission;
 pub(crate) use piece_values::PieceValue;
 use serde::{Deserialize, Serialize};
 pub(crate) use uncertainty::{FEWEST_GAMES, Status};
 
+use curve::reach::Reach;
 use data::total_weight;
 pub(crate) use held_out::LossChange;
 use held_out::Losses;
@@ -223,17 +227,20 @@ impl Fit {
         let Optimum { state, covariance, .. } = optimum.tamed(problem, &data.training);
         let solver = Solver { objective: problem.objective(&data.training), state };
         self.omissions = omission::assess(problem, &solver, &covariance, &data.held_out);
-        let errors = Errors::new(problem, &solver, &covariance, &fitted, self);
-        let uncertainties = errors.uncertainties();
+        let reach = Reach::measure(&solver.objective, &solver.state.point);
+        let errors = Errors::new(problem, &solver, &covariance, &reach, &fitted, self);
+        let (uncertainties, games) = (errors.uncertainties(), problem.games_by_weight(&reach));
         let estimate = |(at, weight): (usize, &Weight)| {
-            let Uncertainty { stderr, status } = uncertainties[problem.parameters.of_weight[at]?];
+            let parameter = problem.parameters.of_weight[at]?;
+            let Uncertainty { stderr, status } = uncertainties[parameter];
+            let pawn = problem.parameters.pawns[parameter];
             Some(Estimate {
                 name: weight.name.clone(),
                 before: weight.start,
-                canonical_before: model.rounded(problem.canonical.starts[at]),
+                canonical_before: model::rounded(problem.canonical.starts[at], pawn),
                 value: values[at],
                 stderr,
-                games: problem.seen[at].games,
+                games: games[at],
                 status,
             })
         };

@@ -2,6 +2,12 @@
 
 use counterweight::eval::{Feature, Role};
 
+use super::curve::Curves;
+use super::data::RealFeature;
+
+/// A set can hold no larger weight.
+pub(super) const MOST_PAWNS: f64 = 100.0;
+
 /// One number of an evaluation.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Weight {
@@ -37,6 +43,7 @@ pub(crate) struct Model {
     pub(super) columns: Vec<[usize; 2]>,
     /// Of each of those columns.
     pub(super) roles: Vec<Role>,
+    pub(super) curves: Curves,
     /// What a pawn is worth.
     pub(crate) pawn: f64,
     /// What becomes of each column of the whole evaluation.
@@ -52,6 +59,23 @@ enum Mapping {
     Folded([f64; 2]),
 }
 
+/// How one position blends an opening and an ending score.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Taper {
+    pub(crate) ending_share: f64,
+    pub(crate) ending_scale: f64,
+}
+
+impl Taper {
+    pub(crate) fn unscaled(ending_share: f64) -> Self {
+        Self { ending_share, ending_scale: 1.0 }
+    }
+
+    pub(crate) fn blend(self, [opening, ending]: [f64; 2]) -> f64 {
+        opening + (ending * self.ending_scale - opening) * self.ending_share
+    }
+}
+
 impl Model {
     /// Columns past the end of `all_roles` are linear, and those that are not must come last.
     pub(crate) fn new(
@@ -60,24 +84,39 @@ impl Model {
         all_roles: &[Role],
         pawn: f64,
     ) -> Self {
+        Self::with_curves(weights, all_columns, all_roles, &Curves::default(), pawn)
+    }
+
+    /// An evaluation has roles or curves, and not both.
+    pub(crate) fn with_curves(
+        weights: Vec<Weight>,
+        all_columns: &[[usize; 2]],
+        all_roles: &[Role],
+        all_curves: &Curves,
+        pawn: f64,
+    ) -> Self {
         let (mut columns, mut roles) = (Vec::new(), Vec::new());
+        let mut curves = Curves { list: all_curves.list.clone(), inputs: Vec::new() };
         let mapping = |(at, &column): (usize, &[usize; 2])| {
             let role = all_roles.get(at).copied().unwrap_or(Role::Worth);
-            if role == Role::Worth && column.iter().all(|&weight| !weights[weight].is_free) {
+            let is_linear = role == Role::Worth && all_curves.input(at).is_none();
+            if is_linear && column.iter().all(|&weight| !weights[weight].is_free) {
                 return Mapping::Folded(column.map(|weight| weights[weight].start));
             }
             columns.push(column);
             roles.push(role);
+            curves.inputs.push(all_curves.input(at));
             Mapping::Kept(columns.len() as u16 - 1)
         };
         let mappings = all_columns.iter().enumerate().map(mapping).collect();
-        Self { weights, columns, roles, pawn, mappings, has_intercept: false }
+        Self { weights, columns, roles, curves, pawn, mappings, has_intercept: false }
     }
 
     /// Makes its last weight, which no column has, a constant that is added to every score.
     pub(crate) fn add_intercept(&mut self) {
         self.columns.insert(0, [self.weights.len() - 1; 2]);
         self.roles.insert(0, Role::Worth);
+        self.curves.inputs.insert(0, None);
         for mapping in &mut self.mappings {
             if let Mapping::Kept(column) = mapping {
                 *column += 1;
@@ -88,21 +127,32 @@ impl Model {
 
     /// Leaves in `kept` those of `all` features that have a free weight, and returns what the rest
     /// are worth. Fitting a few weights is then as quick as if there were no others.
-    pub(crate) fn narrow(
-        &self,
-        all: &[Feature],
-        ending_share: f64,
-        kept: &mut Vec<Feature>,
-    ) -> f64 {
+    pub(crate) fn narrow(&self, all: &[Feature], taper: Taper, kept: &mut Vec<Feature>) -> f64 {
         kept.clear();
         kept.extend(self.has_intercept.then_some(Feature { column: 0, count: 1 }));
         let mut offset = 0.0;
         for &Feature { column, count } in all {
             match self.mappings[usize::from(column)] {
                 Mapping::Kept(column) => kept.push(Feature { column, count }),
-                Mapping::Folded([opening, ending]) => {
-                    offset += f64::from(count) * (opening + (ending - opening) * ending_share);
-                }
+                Mapping::Folded(weights) => offset += f64::from(count) * taper.blend(weights),
+            }
+        }
+        offset
+    }
+
+    /// The same for real counts.
+    pub(crate) fn narrow_real(
+        &self,
+        all: &[RealFeature],
+        taper: Taper,
+        kept: &mut Vec<RealFeature>,
+    ) -> f64 {
+        kept.clear();
+        let mut offset = 0.0;
+        for &RealFeature { column, count } in all {
+            match self.mappings[usize::from(column)] {
+                Mapping::Kept(column) => kept.push(RealFeature { column, count }),
+                Mapping::Folded(weights) => offset += f64::from(count) * taper.blend(weights),
             }
         }
         offset
@@ -114,15 +164,17 @@ impl Model {
         16 * (self.columns.len().pow(2) + free.pow(2)) as u64
     }
 
-    /// A set can hold no more.
     pub(crate) fn largest_weight(&self) -> f64 {
-        100.0 * self.pawn
+        MOST_PAWNS * self.pawn
     }
 
-    /// Rounds to about a ten-thousandth of a pawn, which is finer than the search can tell.
-    pub(super) fn rounded(&self, value: f64) -> f64 {
-        let per_point = libm::pow(10.0, libm::ceil(4.0 - libm::log10(self.pawn) - 1e-9));
-        (value * per_point).round() / per_point + 0.0
+    pub(super) fn has_curves(&self) -> bool {
+        !self.curves.list.is_empty()
+    }
+
+    /// Each column's opening and ending weight, given the `values` of all the weights.
+    pub(super) fn by_column(&self, values: &[f64]) -> Vec<[f64; 2]> {
+        self.columns.iter().map(|column| column.map(|weight| values[weight])).collect()
     }
 
     pub(super) fn starts(&self) -> Vec<f64> {
@@ -132,9 +184,17 @@ impl Model {
     /// By weight: whether it only adds to the score, and so grows with the unit.
     pub(super) fn linear_weights(&self) -> Vec<bool> {
         let mut is_linear = vec![true; self.weights.len()];
-        for (column, _) in self.columns.iter().zip(&self.roles).filter(|it| *it.1 != Role::Worth) {
-            column.iter().for_each(|&weight| is_linear[weight] = false);
+        for (at, column) in self.columns.iter().enumerate() {
+            if self.roles[at] != Role::Worth || self.curves.input(at).is_some() {
+                column.iter().for_each(|&weight| is_linear[weight] = false);
+            }
         }
         is_linear
     }
+}
+
+/// Rounds to about a ten-thousandth of a `pawn`, which is finer than the search can tell.
+pub(super) fn rounded(value: f64, pawn: f64) -> f64 {
+    let per_point = libm::pow(10.0, libm::ceil(4.0 - libm::log10(pawn) - 1e-9));
+    (value * per_point).round() / per_point + 0.0
 }

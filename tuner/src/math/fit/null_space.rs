@@ -39,7 +39,7 @@ pub(super) fn hold(hessian: &Symmetric, penalties: &[Penalty], point: &[f64]) ->
 /// Penalties that keep the starting split of each set of collinear weights. Bounds and smoothing
 /// among `penalties` have their own say in a split, and are not fought.
 pub(super) fn keep_splits(solver: &Solver<'_>, penalties: &[Penalty]) -> Vec<Penalty> {
-    let start = &solver.objective.parameters.start;
+    let start = &solver.objective.parameters.first_point;
     let mut is_shaped = vec![false; start.len()];
     for penalty in penalties.iter().filter(|penalty| penalty.is_shaping()) {
         penalty.form.iter().for_each(|&(at, _)| is_shaped[at] = true);

@@ -82,11 +82,13 @@ impl Objective<'_> {
                 let point_loss = self.loss.at(scale * score, row.label);
                 loss += point_loss.loss;
                 by_scale += point_loss.derivative * score;
-                let by_phase = shares(row).map(|share| share * point_loss.derivative);
+                let by_phase = shares(row, features).map(|share| share * point_loss.derivative);
                 static_eval.for_each_derivative(|column, derivative| {
                     let sums = &mut by_column[column];
-                    *sums =
-                        [sums[0] + by_phase[0] * derivative, sums[1] + by_phase[1] * derivative];
+                    *sums = [
+                        sums[0] + by_phase[0] * derivative[0],
+                        sums[1] + by_phase[1] * derivative[1],
+                    ];
                 });
             }
             by_column.push([by_scale, 0.0]);
@@ -122,7 +124,7 @@ impl Objective<'_> {
             (self.unpack(point), Vectors::with_capacity(chunk.entries() / stride));
         for (index, (row, features)) in chunk.positions().enumerate() {
             let is_rare =
-                features.iter().fold(false, |any, it| any | self.is_rare[usize::from(it.column)]);
+                features.counts().fold(false, |any, (column, _)| any | self.is_rare[column]);
             if !is_rare && index % stride != 0 {
                 continue;
             }
@@ -131,10 +133,14 @@ impl Objective<'_> {
             let score = static_eval.score;
             let size =
                 scale * scale_up * size(self.loss.at(scale * score, row.label), chunk.weight);
-            let sizes = shares(row).map(|share| share * size);
+            let sizes = shares(row, features).map(|share| share * size);
+            let first = vectors.entries.len();
             static_eval.for_each_derivative(|column, derivative| {
-                vectors.entries.push((column, sizes.map(|size| size * derivative)))
+                vectors.entries.push((column, [sizes[0] * derivative[0], sizes[1] * derivative[1]]))
             });
+            if !features.real.is_empty() {
+                vectors.entries[first..].sort_by_key(|entry| entry.0);
+            }
             vectors.entries.push((evaluation.columns(), [size * score, 0.0]));
             vectors.end_vector();
         }
@@ -162,14 +168,16 @@ impl Objective<'_> {
                     let size =
                         scale * chunk.weight * self.loss.at(scale * score, row.label).derivative;
                     by_scale += size * score;
-                    let by_phase = shares(row).map(|share| share * size);
+                    let by_phase = shares(row, features).map(|share| share * size);
                     static_eval.for_each_derivative(|column, derivative| {
                         let sum = sums[column].get_or_insert_with(|| {
                             touched.push(column);
                             [0.0; 2]
                         });
-                        *sum =
-                            [sum[0] + by_phase[0] * derivative, sum[1] + by_phase[1] * derivative];
+                        *sum = [
+                            sum[0] + by_phase[0] * derivative[0],
+                            sum[1] + by_phase[1] * derivative[1],
+                        ];
                     });
                 }
                 touched.sort_unstable();

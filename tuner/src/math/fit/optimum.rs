@@ -44,7 +44,7 @@ impl Optimum {
     pub(super) fn new(problem: &Problem<'_>, data: &Dataset) -> Self {
         let (settings, regulariser) = (problem.settings, problem.regulariser());
         let total = total_weight(&data.training);
-        let mut point = problem.parameters.start.clone();
+        let mut point = problem.parameters.first_point.clone();
         if let Some(chunks) = warm_start_sample(&data.training) {
             point = coarse(problem, chunks, point, WARM_START_PASSES, total).state.point;
         }
@@ -101,17 +101,17 @@ impl Optimum {
         }
         let mut solver = Solver { objective: problem.objective(training), state: self.state };
         let penalties = problem.regulariser().with_prior(default);
-        let (weights, pawn) = (problem.parameters.weights(), problem.model.pawn);
+        let pawns = &problem.parameters.pawns[..problem.parameters.weights()];
         let tame = solver.newton_point(&penalties).point;
-        let changes = tame.iter().zip(&solver.state.point).take(weights);
-        if changes.into_iter().all(|(to, from)| (to - from).abs() < LARGEST_DRIFT * pawn) {
+        let changes = tame.iter().zip(&solver.state.point).zip(pawns);
+        if changes.into_iter().all(|((to, from), pawn)| (to - from).abs() < LARGEST_DRIFT * pawn) {
             return Self { state: solver.state, ..self };
         }
         drop(self.covariance);
         let most_passes = problem.settings.most_passes;
         solver = Solver::new(
             solver.objective,
-            problem.parameters.start.clone(),
+            problem.parameters.first_point.clone(),
             solver.state.stride,
             most_passes,
         );

@@ -1,6 +1,7 @@
 //! The numbers that the solver moves: one for each free weight or tied group, and the scale.
 
 use super::Model;
+use super::curve::start::Start;
 
 pub(super) struct Parameters {
     /// `None` for a weight that is not free.
@@ -8,6 +9,10 @@ pub(super) struct Parameters {
     /// The one that is the scale's logarithm, if the scale is fitted.
     pub(super) of_scale: Option<usize>,
     pub(super) start: Vec<f64>,
+    /// Where the solver sets out from. It is the start, unless a curve is flat there.
+    pub(super) first_point: Vec<f64>,
+    /// The change in each that counts as a pawn. Inside a curve, that is not the pawn's value.
+    pub(super) pawns: Vec<f64>,
     /// The value of each weight that is not free.
     held: Vec<f64>,
     start_scale: f64,
@@ -42,7 +47,18 @@ impl Parameters {
         let mut start: Vec<f64> = sums.into_iter().map(|(sum, count)| sum / count).collect();
         let of_scale = fits_scale.then_some(start.len());
         start.extend(fits_scale.then(|| libm::log(scale)));
-        Self { of_weight, of_scale, start, held: starts.to_vec(), start_scale: scale }
+        let (first_point, pawns) = (start.clone(), vec![model.pawn; start.len()]);
+        let held = starts.to_vec();
+        Self { of_weight, of_scale, start, first_point, pawns, held, start_scale: scale }
+    }
+
+    /// A tied group goes by its first weight.
+    pub(super) fn setting_out_from(mut self, curved: &Start) -> Self {
+        for (parameter, weight) in self.first_weights().into_iter().enumerate() {
+            self.first_point[parameter] += curved.values[weight] - self.held[weight];
+            self.pawns[parameter] = curved.pawns[weight];
+        }
+        self
     }
 
     /// How many stand for weights. They come first.

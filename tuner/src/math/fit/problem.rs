@@ -3,7 +3,10 @@
 use super::canonical::Canonical;
 use super::constraints::Regulariser;
 use super::counts::{self, Counts};
+use super::curve::reach::Reach;
+use super::curve::start::Start;
 use super::data::{Chunk, total_weight};
+use super::model::{MOST_PAWNS, rounded};
 use super::objective::Objective;
 use super::parameters::Parameters;
 use super::{Model, Settings, Weight};
@@ -38,7 +41,8 @@ impl<'a> Problem<'a> {
             && (canonical.holds_pawn || model.weights.iter().any(fixes_unit));
         let scale = scale / canonical.rescaling;
         let parameters =
-            Parameters::new(model, &canonical.starts, &constraints.ties, scale, fits_scale);
+            Parameters::new(model, &canonical.starts, &constraints.ties, scale, fits_scale)
+                .setting_out_from(&Start::new(model, &canonical.starts, training));
         let is_rare = counts::rare_columns(model, &seen);
         let mut problem = Self {
             model,
@@ -69,11 +73,16 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// The games that show each parameter. A tied group has those of its commonest member.
-    pub(super) fn games_by_parameter(&self) -> Vec<u64> {
+    /// The games that show each weight.
+    pub(super) fn games_by_weight(&self, reach: &Reach) -> Vec<u64> {
+        self.seen.iter().zip(&reach.games).map(|(seen, it)| it.unwrap_or(seen.games)).collect()
+    }
+
+    /// A tied group has those of its commonest member.
+    pub(super) fn games_by_parameter(&self, reach: &Reach) -> Vec<u64> {
         let mut games = vec![0; self.parameters.weights()];
-        for (parameter, seen) in self.parameters.of_weight.iter().zip(&self.seen) {
-            parameter.inspect(|&at| games[at] = games[at].max(seen.games));
+        for (parameter, seen) in self.parameters.of_weight.iter().zip(self.games_by_weight(reach)) {
+            parameter.inspect(|&at| games[at] = games[at].max(seen));
         }
         games
     }
@@ -81,8 +90,10 @@ impl<'a> Problem<'a> {
     /// The weights at `point` as they are written: rounded, and exactly within their constraints.
     pub(super) fn values_at(&self, point: &[f64]) -> Vec<f64> {
         let (model, mut values) = (self.model, self.parameters.weights_at(point));
-        for (value, _) in values.iter_mut().zip(&model.weights).filter(|it| it.1.is_free) {
-            *value = model.rounded(value.clamp(-model.largest_weight(), model.largest_weight()));
+        for (value, parameter) in values.iter_mut().zip(&self.parameters.of_weight) {
+            if let Some(pawn) = parameter.map(|at| self.parameters.pawns[at]) {
+                *value = rounded(value.clamp(-MOST_PAWNS * pawn, MOST_PAWNS * pawn), pawn);
+            }
         }
         self.settings.constraints.enforce(model, &mut values);
         values

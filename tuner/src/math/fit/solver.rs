@@ -103,6 +103,9 @@ impl<'a> Solver<'a> {
         penalties: &[Penalty],
         tolerance: impl Fn(f64) -> f64,
     ) -> bool {
+        if self.objective.model.has_curves() {
+            return self.minimise_through_curves(penalties, tolerance);
+        }
         let has_bounds = penalties.iter().any(|penalty| penalty.kind == Kind::AtMost);
         while self.state.passes < self.state.most_passes {
             let (passes, newton_point) = (self.state.passes, self.newton_point(penalties));
@@ -115,6 +118,30 @@ impl<'a> Solver<'a> {
         false
     }
 
+    /// A curve's slope moves with its weights, so only a fresh Hessian can say that little is left to
+    /// gain. And at a corner of the curve it never says so, so the end is a round that gains little.
+    fn minimise_through_curves(
+        &mut self,
+        penalties: &[Penalty],
+        tolerance: impl Fn(f64) -> f64,
+    ) -> bool {
+        let loss = |State { unpenalised, point, .. }: &State| {
+            let active: Vec<_> = penalties.iter().filter(|it| it.is_active_at(point)).collect();
+            with_penalties(unpenalised, point, &active).loss
+        };
+        loop {
+            let before = loss(&self.state);
+            self.descend(&self.newton_point(penalties), &tolerance);
+            if self.state.passes >= self.state.most_passes {
+                return false;
+            }
+            if (before - loss(&self.state)).abs() <= tolerance(self.state.unpenalised.loss) {
+                return true;
+            }
+            self.update_hessian();
+        }
+    }
+
     fn descend(&mut self, newton_point: &NewtonPoint<'_>, tolerance: impl Fn(f64) -> f64) -> bool {
         let mut here =
             with_penalties(&self.state.unpenalised, &self.state.point, &newton_point.active);
@@ -122,7 +149,8 @@ impl<'a> Solver<'a> {
         for _ in 0..STEPS_PER_HESSIAN {
             let step = lbfgs_step(&here.gradient, &history, &newton_point.factor);
             let decrement = dot(&step, &here.gradient);
-            if decrement / 2.0 <= tolerance(self.state.unpenalised.loss) {
+            let least_gain = tolerance(self.state.unpenalised.loss);
+            if decrement / 2.0 <= least_gain {
                 return true;
             }
             let mut length = self.objective.parameters.longest_step(&step);
@@ -144,6 +172,9 @@ impl<'a> Solver<'a> {
                     break there;
                 }
                 length /= 4.0;
+                if self.objective.model.has_curves() && length * decrement <= least_gain {
+                    return true;
+                }
             };
             here = there;
         }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::covariance::GradientCovariance;
+use super::curve::reach::{Block, Reach};
 use super::penalty::{Kind, Penalty};
 use super::problem::Problem;
 use super::solver::{Solver, State};
@@ -47,7 +48,7 @@ pub(super) struct Uncertainty {
 /// Of one form. Those that must agree with each other need the same inflation.
 pub(super) struct Variance {
     pub(super) sandwich: f64,
-    /// For missing game ids, and for thin weights.
+    /// For missing game ids, and for weights that are thin or in a curve.
     pub(super) inflation: f64,
 }
 
@@ -64,6 +65,8 @@ pub(super) struct Errors<'a> {
     /// The scale's parameter, and the factor by which that fit has a larger scale.
     scale: Option<(usize, f64)>,
     statuses: Vec<Status>,
+    /// By parameter, if it is in a curve: the factor for its standard error.
+    widenings: Vec<Option<f64>>,
     has_used_scores: bool,
 }
 
@@ -73,6 +76,7 @@ impl<'a> Errors<'a> {
         problem: &Problem<'_>,
         solver: &Solver<'_>,
         covariance: &'a GradientCovariance,
+        reach: &Reach,
         fitted: &[f64],
         fit: &Fit,
     ) -> Self {
@@ -90,16 +94,32 @@ impl<'a> Errors<'a> {
         };
         let games: f64 =
             solver.objective.chunks.iter().map(|it| it.game_lengths().len() as f64).sum();
-        Self {
+        let mut errors = Self {
             covariance,
             small_sample_correction: games / (games - 1.0).max(1.0),
             shifts: (0..point.len()).map(shift).collect(),
             steps: (0..point.len()).map(|at| shift(at) + fitted[at] - point[at]).collect(),
             scale,
-            statuses: statuses(&problem.games_by_parameter(), &unbiased.active, &holds),
+            statuses: statuses(&problem.games_by_parameter(reach), &unbiased.active, &holds),
+            widenings: vec![None; point.len()],
             has_used_scores: fit.label != Label::Result,
             factor: unbiased.factor,
+        };
+        for block in &reach.blocks {
+            let widening = block.widening(errors.noise(block, &solver.state));
+            block.parameters.iter().for_each(|&at| errors.widenings[at] = Some(widening));
         }
+        errors
+    }
+
+    /// The signal that a `block` would have by chance: that along its weights, for each of them.
+    fn noise(&self, block: &Block, State { hessian, point, .. }: &State) -> f64 {
+        let own = || block.parameters.iter().copied();
+        let pull = |at: usize| own().map(|it| hessian.get(at, it) * point[it]).sum::<f64>();
+        let form: Form = own().map(|at| (at, pull(at))).collect();
+        let curvature: f64 = form.iter().map(|&(at, pull)| pull * point[at]).sum();
+        let Variance { sandwich, inflation } = self.variances(&[form])[0];
+        block.parameters.len() as f64 * sandwich * inflation / curvature
     }
 
     /// Of each parameter that stands for a weight.
@@ -154,12 +174,14 @@ impl<'a> Errors<'a> {
             let sandwich = (sandwiches[lane] * self.small_sample_correction).max(f64::MIN_POSITIVE);
             let mut inflation = design_effect.for_interval(form.iter().map(|it| it.0));
             // A few games can agree by chance, so a thin weight has at least the usual dispersion.
-            if form.iter().any(|&(at, _)| self.statuses[at] == Status::Thin) {
+            // So has one in a curve, whose gradient fades with the slope.
+            let widening = form.iter().filter_map(|it| self.widenings[it.0]).reduce(f64::max);
+            if widening.is_some() || form.iter().any(|it| self.statuses[it.0] == Status::Thin) {
                 let inverse: f64 =
                     gradients.iter().zip(&solved).map(|(a, b)| a[lane] * b[lane]).sum();
                 inflation *= (dispersion * inverse / sandwich).max(1.0);
             }
-            Variance { sandwich, inflation }
+            Variance { sandwich, inflation: inflation * widening.unwrap_or(1.0).powi(2) }
         };
         forms.iter().enumerate().map(variance).collect()
     }

@@ -168,6 +168,10 @@ pub(in crate::steps) fn data_section(audit: &Audit) -> Section {
             format!("{} hold no score that we know", count(audit.unscored_comments)),
         );
     }
+    if audit.evals_checked > 0 {
+        let checked = plural(audit.evals_checked, "position");
+        section.fact("Checked", format!("the features add up to eval= in all {checked} with one"));
+    }
     section.fact("Results", format!("White won {won}, drew {drawn} and lost {lost}"));
     section.fact("Phases", format!("opening {opening}, middlegame {middle}, ending {ending}"));
     section

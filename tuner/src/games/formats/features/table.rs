@@ -6,10 +6,10 @@
 use std::fmt;
 use std::path::Path;
 
-use counterweight::eval::Feature;
 use counterweight::input::{Result, plain_punctuation};
 
-use super::{Found, LARGEST, Schema};
+use super::schema::Found;
+use super::{LARGEST, Schema};
 use crate::games::formats::labelled::{self, Scale};
 use crate::games::parquet::{self, Value};
 use crate::games::scores::Conventions;
@@ -22,17 +22,28 @@ pub(crate) struct Row {
     game: Value,
     score: Value,
     offset: Value,
+    scale: Value,
+    eval: Value,
 }
 
 pub(crate) fn rows(path: &Path) -> Result<impl Iterator<Item = Result<Row>> + use<>> {
-    let wanted: [&[&str]; 7] =
-        [&["result"], &["names"], &["counts"], &["phase"], &["game"], &["score"], &["offset"]];
+    let wanted: [&[&str]; 9] = [
+        &["result"],
+        &["names"],
+        &["counts"],
+        &["phase"],
+        &["game"],
+        &["score"],
+        &["offset"],
+        &["scale"],
+        &["eval"],
+    ];
     Ok(parquet::read_cells(path, wanted, 3)?.map(|cells| cells.map(Row::new)))
 }
 
 impl Row {
-    fn new([result, names, counts, phase, game, score, offset]: [Value; 7]) -> Self {
-        Self { result, names, counts, phase, game, score, offset }
+    fn new([result, names, counts, phase, game, score, offset, scale, eval]: [Value; 9]) -> Self {
+        Self { result, names, counts, phase, game, score, offset, scale, eval }
     }
 
     pub(crate) fn read(&self, schema: &Schema) -> Result<super::Row> {
@@ -48,8 +59,6 @@ impl Row {
     }
 
     fn typed(&self, schema: &Schema) -> Option<super::Row> {
-        let number = |cell: &Value| cell.number().filter(|it| it.abs() <= LARGEST);
-        let feature = |(name, count)| Some(Feature { column: *schema.by_name.get(name)?, count });
         let mut row = super::Row {
             result: self.result()?,
             phase: optional(&self.phase, number)?.unwrap_or(f64::NAN),
@@ -58,8 +67,13 @@ impl Row {
                 labelled::table::score(Conventions::default(), cell).ok()
             })?,
             offset: optional(&self.offset, number)?.unwrap_or(0.0),
-            features: self.named_counts()?.into_iter().map(feature).collect::<Option<_>>()?,
+            scale: optional(&self.scale, number)?,
+            eval: optional(&self.eval, number)?,
+            ..super::Row::default()
         };
+        for (name, count) in self.named_counts()? {
+            schema.add(&mut row, schema.column(name).ok()?, count);
+        }
         schema.normalise(&mut row).ok().map(|()| row)
     }
 
@@ -67,21 +81,24 @@ impl Row {
         labelled::table::result(&self.result, Scale::Points).ok()
     }
 
-    /// If there is a whole count for each name, and each name is one plain word.
-    fn named_counts(&self) -> Option<Vec<(&str, i16)>> {
+    /// If there is a count for each name, and each name is one plain word.
+    fn named_counts(&self) -> Option<Vec<(&str, f64)>> {
         let (Value::List(names), Value::List(counts)) = (&self.names, &self.counts) else {
             return None;
         };
         let is_word = |name: &str| {
             !name.is_empty() && name.bytes().all(|it| it.is_ascii_graphic() && !b"=#".contains(&it))
         };
-        let whole = |count: f64| Some(count as i16).filter(|&it| f64::from(it) == count);
         let pairs = names.iter().zip(counts).map(|(name, count)| match name {
-            Value::Text(name) if is_word(name) => Some((&name[..], whole(count.number()?)?)),
+            Value::Text(name) if is_word(name) => Some((&name[..], number(count)?)),
             _ => None,
         });
         (names.len() == counts.len()).then(|| pairs.collect())?
     }
+}
+
+fn number(cell: &Value) -> Option<f64> {
+    cell.number().filter(|it| it.abs() <= LARGEST)
 }
 
 /// `Some(None)` for a null cell, and `None` for one that `read` refuses.
@@ -103,9 +120,16 @@ fn as_word(cell: &Value) -> String {
 /// Its line in the text format.
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { result, names, counts, phase, game, score, offset } = self;
+        let Self { result, names, counts, phase, game, score, offset, scale, eval } = self;
         write!(f, "{result}")?;
-        let fields = [("phase", phase), ("game", game), ("score", score), ("offset", offset)];
+        let fields = [
+            ("phase", phase),
+            ("game", game),
+            ("score", score),
+            ("offset", offset),
+            ("scale", scale),
+            ("eval", eval),
+        ];
         for (key, cell) in fields.into_iter().filter(|(_, cell)| !cell.is_null()) {
             write!(f, " {key}={}", as_word(cell))?;
         }
@@ -126,21 +150,31 @@ mod tests {
 
     fn schema() -> Schema {
         let mut schema = Schema::default();
-        ["a", "b"].iter().for_each(|name| schema.declare(name, &[1.0, 2.0], true).unwrap());
+        ["a", "b"].iter().for_each(|name| schema.declare(name, &[1.0, 2.0], true, None).unwrap());
         schema
     }
 
     fn row(counts: Vec<Value>) -> Row {
         let (names, game) = (List(vec![Text("b".into()), Text("a".into())]), Text("x 1".into()));
-        Row::new([Double(0.5), names, List(counts), Float(0.1), game, Integer(30), Null])
+        Row::new([
+            Double(0.5),
+            names,
+            List(counts),
+            Float(0.1),
+            game,
+            Integer(30),
+            Null,
+            Float(0.4),
+            Integer(-7),
+        ])
     }
 
     #[test]
     fn typed_cells_say_what_their_line_says() {
-        let (schema, row) = (schema(), row(vec![Integer(-2), Double(3.0)]));
-        let line = "0.5 phase=0.1 game=x_1 score=30 b:-2 a:3.0";
+        let (schema, row) = (schema(), row(vec![Integer(-2), Double(3.25)]));
+        let line = "0.5 phase=0.1 game=x_1 score=30 scale=0.4 eval=-7 b:-2 a:3.25";
         let [typed, parsed] = [row.typed(&schema).unwrap(), schema.parse(line).unwrap()]
-            .map(|it| (it.key(), it.result, it.game, it.score));
+            .map(|it| (it.key(), it.result, it.game, it.score, it.eval));
         assert_eq!((typed, &row.to_string()[..]), (parsed, line));
     }
 
@@ -149,8 +183,8 @@ mod tests {
         for (counts, word) in [
             (vec![Integer(1)], "`a:`"),
             (vec![Integer(1), Null], "`a:null`"),
-            (vec![Integer(40_000), Integer(1)], "`b:40000`"),
-            (vec![Double(1.5), Integer(1)], "`b:1.5`"),
+            (vec![Integer(4_000_000), Integer(1)], "`b:4000000`"),
+            (vec![Double(f64::NAN), Integer(1)], "`b:NaN`"),
         ] {
             let fault = row(counts).read(&schema()).err().unwrap();
             assert!(fault.cause().starts_with(word), "{fault}");

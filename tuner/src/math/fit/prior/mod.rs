@@ -30,6 +30,6 @@ pub(super) fn negligible(covariance: &GradientCovariance) -> f64 {
 
 /// The data says too little of such a parameter to loosen its prior.
 fn is_rare(solver: &Solver<'_>, parameter: usize, dispersion: f64) -> bool {
-    let pawn = solver.objective.model.pawn;
+    let pawn = solver.objective.parameters.pawns[parameter];
     dispersion > solver.state.hessian.diagonal(parameter) * (RARE_STDERR * pawn).powi(2)
 }

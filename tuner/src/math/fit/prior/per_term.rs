@@ -13,6 +13,7 @@ use super::{DEFAULT_SD, is_rare, with_sd};
 use crate::base::random::Stream;
 use crate::math::fit::constraints::material_share;
 use crate::math::fit::covariance::GradientCovariance;
+use crate::math::fit::model::rounded;
 use crate::math::fit::penalty::{Kind, Penalty};
 use crate::math::fit::problem::Problem;
 use crate::math::fit::solver::{NewtonPoint, Solver};
@@ -94,7 +95,7 @@ impl<'a> Priors<'a> {
             });
             let is_rare = !weight.is_material() && is_rare(solver, parameter, dispersion);
             term.parameters.push((parameter, is_rare));
-            term.is_new &= problem.model.rounded(start) == 0.0;
+            term.is_new &= rounded(start, problem.parameters.pawns[parameter]) == 0.0;
         }
         let terms = terms.into_values().collect();
         let mut priors = Self { solver, centre, others, least_strength: 0.0, terms, dispersion };
@@ -150,7 +151,7 @@ impl<'a> Priors<'a> {
 
     /// The priors, and the other penalties after them.
     pub(in crate::math::fit) fn penalties(&self) -> Vec<Penalty> {
-        let per_pawn = self.solver.objective.model.pawn.powi(-2);
+        let pawns = &self.solver.objective.parameters.pawns;
         let priors = self.terms.iter().flat_map(|term| {
             let least = self.least_strength * term.material_share.unwrap_or(1.0);
             term.parameters.iter().map(move |&(parameter, is_rare)| {
@@ -160,7 +161,7 @@ impl<'a> Priors<'a> {
                 Penalty {
                     form: vec![(parameter, 1.0)],
                     target: self.centre[parameter],
-                    strength: with_sd(sd, dispersion).max(least) * per_pawn,
+                    strength: with_sd(sd, dispersion).max(least) * pawns[parameter].powi(-2),
                     kind: Kind::Soft,
                 }
             })
@@ -169,14 +170,15 @@ impl<'a> Priors<'a> {
     }
 
     pub(in crate::math::fit) fn widths(&self) -> Vec<TermPrior> {
-        let pawn = self.solver.objective.model.pawn;
-        let width = |term: &Term<'_>| TermPrior { term: term.name.to_owned(), sd: term.sd * pawn };
+        let pawn = |term: &Term<'_>| self.solver.objective.parameters.pawns[term.parameters[0].0];
+        let width =
+            |term: &Term<'_>| TermPrior { term: term.name.to_owned(), sd: term.sd * pawn(term) };
         self.terms.iter().map(width).collect()
     }
 
     /// A parameter has one degree of freedom. Each penalty takes its leverage from what its own have left.
     fn changes(&self) -> Vec<Change> {
-        let (penalties, pawn) = (self.penalties(), self.solver.objective.model.pawn);
+        let (penalties, pawns) = (self.penalties(), &self.solver.objective.parameters.pawns);
         let NewtonPoint { point, active, factor } = self.solver.newton_point(&penalties);
         let forms: Vec<_> = active.iter().map(|penalty| &penalty.form[..]).collect();
         let mut freedoms = vec![1.0; point.len()];
@@ -189,7 +191,7 @@ impl<'a> Priors<'a> {
             let common = || term.parameters.iter().filter(|it| !it.1).map(|it| it.0);
             Change {
                 sum_of_squares: common()
-                    .map(|at| ((point[at] - self.centre[at]) / pawn).powi(2))
+                    .map(|at| ((point[at] - self.centre[at]) / pawns[at]).powi(2))
                     .sum(),
                 freedom: common().map(|at| freedoms[at]).sum::<f64>().max(1e-6),
             }

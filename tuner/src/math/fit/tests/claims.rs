@@ -102,7 +102,7 @@ fn old_and_new(new: usize) -> Fit {
         let label = f32::from(stream.fraction() < sigmoid(0.005 * score));
         chunk.push(
             Row { label, ending_share: 0.0, offset: 0.0, score: NO_SCORE, features: 0 },
-            &features,
+            Features::of(&features),
         );
     }
     let mut data = Dataset::default();
@@ -154,7 +154,7 @@ fn with_placebo(games: &Chunk, stream: &mut Stream) -> Chunk {
         let placebo = Feature { column: 8, count: 2 * stream.below(2) as i16 - 1 };
         for (row, features) in positions.by_ref().take(length) {
             let row = Row { score: row.score + 150 * placebo.count, ..*row };
-            chunk.push(row, &[features, &[placebo]].concat());
+            chunk.push(row, Features::of(&[features.whole, &[placebo]].concat()));
         }
         chunk.end_game();
     }

@@ -1,6 +1,7 @@
 //! Fits of data that was drawn from known weights.
 
 mod claims;
+mod curves;
 
 use counterweight::eval::Feature;
 
@@ -75,11 +76,11 @@ fn data_from(source: Source, model: &Model, seed: u64, games: usize, rare_games:
             .filter(|it| it.1 != 0)
             .map(|(column, count)| Feature { column, count })
             .collect();
-        let offset = model.narrow(&all, 0.0, &mut kept) as f32;
+        let offset = model.narrow(&all, Taper::unscaled(0.0), &mut kept) as f32;
         let chunk = &mut chunks[usize::from(game % 10 == 9)];
         let row =
             Row { label, ending_share: (game % 24) as f32 / 24.0, offset, score, features: 0 };
-        (0..8).for_each(|_| chunk.push(row, &kept));
+        (0..8).for_each(|_| chunk.push(row, Features::of(&kept)));
         if source.has_ids {
             chunk.end_game();
         }
@@ -231,7 +232,10 @@ fn the_gradient_through_danger_and_scale_is_the_finite_difference() {
         });
         let features: Vec<Feature> = counts.filter(|feature| feature.count != 0).collect();
         let [label, ending_share] = [(); 2].map(|()| stream.fraction() as f32);
-        chunk.push(Row { label, ending_share, offset: 7.0, score: 0, features: 0 }, &features);
+        chunk.push(
+            Row { label, ending_share, offset: 7.0, score: 0, features: 0 },
+            Features::of(&features),
+        );
     }
     let parameters = Parameters::new(&model, &starts, &[], 0.002, true);
     let objective = Objective {
