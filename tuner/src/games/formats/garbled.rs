@@ -38,7 +38,7 @@ const LABELS: &[&str] = &[
     "game;eval;fen;result\n7;120;\"4k3/8/8/8/8/6p1/2P5/4K3 b - - 3 40\";1,0",
     "fen 4k3/8/8/8/8/6p1/2P5/4K3 b - - 3 40;move g3g2;score -120;ply 79;result -1",
 ];
-const FEATURES: &str = "format 1\nweight pawn 100\nweight moves[3] -20 30 fixed\n1-0 phase=0.25 game=17 score=85 offset=-12 pawn:1 moves[3]:-2 pawn:3\n";
+const FEATURES: &str = "format 1\nweight pawn 100\nweight moves[3] -20 30 fixed\ncurve king -x^2 / 720; table(max(0, x) / 8, 0, -3)\nweight check 9 in king\nweight many 2 times king\n1-0 phase=0.25 scale=0.5 game=17 score=85 offset=-12 eval=9 pawn:1 moves[3]:-2.5 pawn:3 check@white:2 many@white:1\n";
 const SUITE: &str =
     "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; dm 1; id \"a; b\"; c8 \"10 4\"; c9 \"a1a8 a1a7\";\n";
 const PARAMETERS: &str =
@@ -149,6 +149,7 @@ proptest! {
         if let Ok(schema) = Schema::read(&[saved(".txt", &text).path()]) {
             for row in text.lines().flat_map(|line| schema.parse(line)) {
                 prop_assert!((0.0..=1.0).contains(&row.phase) && row.offset.is_finite());
+                prop_assert_eq!(schema.adds_up(&row).is_some(), row.eval.is_some());
                 prop_assert!(row.features.iter().all(|it| usize::from(it.column) < schema.columns.len()));
             }
         }
