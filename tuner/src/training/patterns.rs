@@ -1,6 +1,6 @@
 //! Choosing weights and tables by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use counterweight::input::{Diagnostic, Result};
 
@@ -8,9 +8,30 @@ use crate::base::cell::Cell;
 use crate::base::pattern::matching;
 use crate::math::fit::Weight;
 
-/// The weights that `pattern` matches.
+/// The weights that `pattern` matches. Another engine's arrays also go by the names that it gave
+/// them, so `Mobility`, `Mobility[2]` and `Mobility[2][5]` all match `Mobility[2].opening.5`.
 pub(super) fn select(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {
-    matching(pattern, "weight", &weights.iter().map(|weight| &weight.name).collect::<Vec<_>>())
+    let among = |pattern: &str, name_of: fn(&Weight) -> String| {
+        matching(pattern, "weight", &weights.iter().map(name_of).collect::<Vec<_>>())
+    };
+    let by_array = among(pattern, |it| it.name.split('[').next().unwrap_or_default().to_owned());
+    match (among(pattern, |it| it.name.clone()), by_array) {
+        (Ok(some), Ok(more)) => {
+            Ok(BTreeSet::from_iter([some, more].concat()).into_iter().collect())
+        }
+        (Ok(chosen), Err(_)) | (Err(_), Ok(chosen)) => Ok(chosen),
+        // Brackets are a glob's first, and only then an index's.
+        (Err(fault), Err(_)) => among(&dotted(pattern), dotted_without_phase).map_err(|_| fault),
+    }
+}
+
+fn dotted(name: &str) -> String {
+    name.replace('[', ".").replace(']', "")
+}
+
+fn dotted_without_phase(weight: &Weight) -> String {
+    let cell = table_and_cell(weight).map(|(_, cell)| format!(".{cell}"));
+    dotted(&weight.term) + &cell.unwrap_or_default()
 }
 
 /// The name of a weight's table, with the phase, and the label of its cell there.
