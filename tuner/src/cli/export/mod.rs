@@ -43,7 +43,8 @@ Examples:
   tuner export results/monday results/tuesday --to games.vf.zst
   tuner export results/games --to data.bin --format bulletformat
   tuner export data.bin --to - --format bullet
-  tuner export results/fit --to weights.h --round";
+  tuner export results/fit --to weights.h --round
+  tuner export results/fit --to tuned.c --template evaluate.c";
 
 /// Write games, labelled positions, weights or a book in another format
 #[derive(Args)]
@@ -81,19 +82,12 @@ impl Export {
         self.check_inputs_are_safe()?;
         files::check_no_run_owns(&self.to)?;
         let target = self.target();
-        let (what, count) = match Format::choose(self.format, &self.to)?.writes {
-            Writes::Pgn => ("games", self.write_games("", pgn::write)?),
-            Writes::GamesCsv => {
-                ("games", self.write_games(&csv::line(csv::GAME_COLUMNS), |it| Ok(csv::row(it)))?)
-            }
-            Writes::Parquet => ("games", self.write_parquet()?),
-            Writes::Viriformat => ("games", self.write_viriformat()?),
-            Writes::Positions(style) => ("positions", self.write_positions(style)?),
-            Writes::Weights(language) => {
+        let (what, count) = match &self.weights.template {
+            Some(source) => {
                 let input = self.only_input("weights")?;
-                ("weights", self.weights.write(input, &target, language, output.edition())?)
+                ("weights", self.weights.fill_in(input, &target, source, output.edition())?)
             }
-            Writes::Rogers => ("positions", self.write_book()?),
+            None => self.write(output)?,
         };
         if target.is_screen() {
             return Ok(());
@@ -103,6 +97,24 @@ impl Export {
             format!("Wrote {} to {file}", words::plural(count, what.trim_end_matches('s')))
         });
         Ok(())
+    }
+
+    /// Returns what it wrote, and how many.
+    fn write(&self, output: Output) -> Result<(&'static str, u64)> {
+        Ok(match Format::choose(self.format, &self.to)?.writes {
+            Writes::Pgn => ("games", self.write_games("", pgn::write)?),
+            Writes::GamesCsv => {
+                ("games", self.write_games(&csv::line(csv::GAME_COLUMNS), |it| Ok(csv::row(it)))?)
+            }
+            Writes::Parquet => ("games", self.write_parquet()?),
+            Writes::Viriformat => ("games", self.write_viriformat()?),
+            Writes::Positions(style) => ("positions", self.write_positions(style)?),
+            Writes::Weights(language) => {
+                let input = self.only_input("weights")?;
+                ("weights", self.weights.write(input, &self.target(), language, output.edition())?)
+            }
+            Writes::Rogers => ("positions", self.write_book()?),
+        })
     }
 
     fn target(&self) -> Target<'_> {
