@@ -17,6 +17,7 @@ mod experiments;
 mod exports;
 #[cfg(unix)]
 mod fastchess;
+mod features;
 mod fits;
 mod formats;
 mod grids;
