@@ -13,29 +13,35 @@ pub(super) struct Counts {
 
 /// The counts of each of the model's weights.
 pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
-    let blank = vec![Counts::default(); model.weights.len()];
     let of_chunk = |chunk: &Chunk| {
-        let (mut seen, mut last_game) = (blank.clone(), vec![usize::MAX; blank.len()]);
+        // With the last game that showed each.
+        let mut seen = vec![(Counts::default(), usize::MAX); model.weights.len()];
         let mut positions = chunk.positions();
         for (game, length) in chunk.game_lengths().into_iter().enumerate() {
             for (row, features) in positions.by_ref().take(length) {
-                for (phase, share) in
-                    shares(row, features).into_iter().enumerate().filter(|it| it.1 > 0.0)
-                {
-                    features.counts().for_each(|(column, count)| {
-                        let weight = model.columns[column][phase];
-                        seen[weight].total_count += share * count.abs();
-                        seen[weight].games += u64::from(last_game[weight] != game);
-                        last_game[weight] = game;
-                    });
+                for (phase, share) in shares(row, features).into_iter().enumerate() {
+                    let mut add = |column: u16, size: f64| {
+                        let weight = model.columns[usize::from(column)][phase];
+                        let (seen, last_game) = &mut seen[weight];
+                        seen.total_count += share * size;
+                        seen.games += u64::from(std::mem::replace(last_game, game) != game);
+                    };
+                    if share > 0.0 {
+                        for feature in features.whole {
+                            add(feature.column, feature.count.unsigned_abs().into());
+                        }
+                        for feature in features.real {
+                            add(feature.column, feature.count.abs().into());
+                        }
+                    }
                 }
             }
         }
         seen
     };
-    let mut all = blank.clone();
+    let mut all = vec![Counts::default(); model.weights.len()];
     in_order(chunks, of_chunk, |part| {
-        for (sum, seen) in all.iter_mut().zip(part) {
+        for (sum, (seen, _)) in all.iter_mut().zip(part) {
             *sum = Counts {
                 games: sum.games + seen.games,
                 total_count: sum.total_count + seen.total_count,

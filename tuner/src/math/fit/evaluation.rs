@@ -82,6 +82,7 @@ impl<'a> Evaluation<'a> {
 }
 
 /// The opening and the ending score of these `features`, given each column's two `weights`.
+#[inline(never)]
 pub(crate) fn score_of_real(
     features: &[RealFeature],
     weights: &[[f64; 2]],
@@ -109,6 +110,9 @@ impl StaticEval<'_> {
         for feature in self.nonlinear {
             let column = usize::from(feature.column);
             visit(column, [self.derivatives[roles[column]] * f64::from(feature.count); 2]);
+        }
+        if self.real.is_empty() {
+            return;
         }
         for (curve, group) in curves.groups(self.real) {
             let slopes = curve
