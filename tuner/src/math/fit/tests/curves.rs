@@ -200,7 +200,6 @@ fn a_curve_that_does_nothing_is_seldom_significant() {
             let weights = safety.arguments.concat().len();
             let misses = safety.misses((240 / weights) as u64, 2000, prior);
             let share = outside_their_intervals(&misses) / 240.0;
-            println!("placebo {at}, {prior:?}: {share}");
             assert!(share <= 0.07, "curve {at}, {prior:?}: {share}");
         }
     }
