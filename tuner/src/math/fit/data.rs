@@ -36,7 +36,7 @@ pub(crate) struct RealFeature {
 pub(crate) struct Features<'a> {
     /// In order of column.
     pub(crate) whole: &'a [Feature],
-    /// Those of one curve stand together.
+    /// In order of curve, and then of column.
     pub(crate) real: &'a [RealFeature],
     /// Multiplies the ending score.
     pub(crate) ending_scale: f32,

@@ -9,11 +9,10 @@ use super::data::{Features, RealFeature, Row, shares};
 pub(super) struct Evaluation<'a> {
     /// Each column's opening and ending weight.
     columns: Vec<[f64; 2]>,
-    roles: &'a [Role],
+    model: &'a Model,
     /// The columns from this one on are not linear.
     first_nonlinear: usize,
     centipawns_per_point: f64,
-    curves: &'a Curves,
 }
 
 pub(super) struct StaticEval<'a> {
@@ -30,10 +29,9 @@ impl<'a> Evaluation<'a> {
     pub(super) fn new(model: &'a Model, values: &[f64]) -> Self {
         Self {
             columns: model.by_column(values),
-            roles: &model.roles,
+            model,
             first_nonlinear: model.roles.partition_point(|&role| role == Role::Worth),
             centipawns_per_point: 100.0 / model.pawn,
-            curves: &model.curves,
         }
     }
 
@@ -59,8 +57,7 @@ impl<'a> Evaluation<'a> {
             phases = [phases[0] + weights[0] * count, phases[1] + weights[1] * count];
         }
         if !real.is_empty() {
-            let more = score_of_real(real, &self.columns, self.curves);
-            phases = [phases[0] + more[0], phases[1] + more[1]];
+            phases = add(phases, score_of_real(real, &self.columns, &self.model.curves));
         }
         let [opening, ending] = shares(row, features);
         let (mut score, mut derivatives) =
@@ -72,7 +69,7 @@ impl<'a> Evaluation<'a> {
             for feature in nonlinear {
                 let (column, count) = (usize::from(feature.column), f64::from(feature.count));
                 let weight = self.columns[column][0] * opening + self.columns[column][1] * ending;
-                sums[self.roles[column]] += weight * count * self.centipawns_per_point;
+                sums[self.model.roles[column]] += weight * count * self.centipawns_per_point;
             }
             (score, derivatives) = sums.score_and_slopes();
             score /= self.centipawns_per_point;
@@ -88,7 +85,6 @@ pub(crate) fn score_of_real(
     weights: &[[f64; 2]],
     curves: &Curves,
 ) -> [f64; 2] {
-    let add = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
     let worth = |it: &RealFeature| weights[usize::from(it.column)].map(|w| w * f64::from(it.count));
     let of_group = |(curve, group): (Option<usize>, &[RealFeature])| match curve {
         None => group.iter().map(worth).fold([0.0; 2], add),
@@ -102,7 +98,8 @@ impl StaticEval<'_> {
     /// Those with whole counts come first, and in order.
     #[inline(always)]
     pub(super) fn for_each_derivative(&self, mut visit: impl FnMut(usize, [f64; 2])) {
-        let Evaluation { columns, roles, curves, .. } = self.evaluation;
+        let Evaluation { columns, model, .. } = self.evaluation;
+        let Model { roles, curves, .. } = model;
         for feature in self.linear {
             let derivative = self.derivatives[Role::Worth] * f64::from(feature.count);
             visit(feature.column.into(), [derivative; 2]);
@@ -117,11 +114,20 @@ impl StaticEval<'_> {
         for (curve, group) in curves.groups(self.real) {
             let slopes = curve
                 .map(|at| curves.list[at].score_and_slopes(&curves.sums(at, group, columns)).1);
-            for &RealFeature { column, count } in group {
+            let derivative = |&RealFeature { column, count }: &RealFeature| {
                 let through = slopes.as_ref().zip(curves.input(column));
                 let slope = through.map_or([1.0; 2], |(slopes, it)| slopes.get(it.side, it.part));
-                visit(column.into(), slope.map(|it| it * f64::from(count)));
+                slope.map(|it| it * f64::from(count))
+            };
+            // A weight's two sides may cancel. Here they do so exactly, and in a Hessian they would not.
+            let weights = |feature: &RealFeature| model.columns[usize::from(feature.column)];
+            for sides in group.chunk_by(|a, b| weights(a) == weights(b)) {
+                visit(sides[0].column.into(), sides.iter().map(derivative).fold([0.0; 2], add));
             }
         }
     }
+}
+
+fn add(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+    [a[0] + b[0], a[1] + b[1]]
 }

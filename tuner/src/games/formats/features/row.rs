@@ -27,7 +27,7 @@ pub(crate) struct Row {
     pub(crate) eval: Option<f64>,
     /// In order of column.
     pub(crate) features: Vec<Feature>,
-    /// Those that the others cannot hold, in order of curve.
+    /// Those that the others cannot hold, in order of curve and then of column.
     pub(crate) real_features: Vec<RealFeature>,
 }
 

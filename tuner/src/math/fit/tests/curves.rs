@@ -135,6 +135,7 @@ impl Safety {
                 }
             }
             real.retain(|feature| feature.count != 0.0);
+            real.sort_by_key(|feature| feature.column);
             let (phase, ending_scale) = (stream.fraction(), [1.0, 1.0, 0.4][stream.below(3)]);
             let score = (1.0 - phase) * scores[0] + phase * f64::from(ending_scale) * scores[1];
             let label = f32::from(stream.fraction() < sigmoid(SCALE * score));
@@ -223,10 +224,20 @@ fn a_product_with_nothing_fixed_is_fitted_but_inseparable() {
 }
 
 #[test]
-fn a_weight_counts_no_game_where_its_curve_is_flat() {
-    let (safety, (mut model, _)) = (threshold(), threshold().model());
-    let constant = Formula::Number(0.0);
-    model.curves.list[0].formulas = [constant.clone(), constant];
-    let weight = &safety.fit(&model, 1, 2000, None).weights[3];
-    assert!(weight.games == 0 && weight.status == Status::Unseen && weight.value == 0.0);
+fn a_weight_is_unseen_where_its_curve_is_flat_or_the_sides_cancel() {
+    for (formula, unseen) in [(Formula::Number(0.0), 4), (Formula::X, 1)] {
+        let (mut model, _) = threshold().model();
+        model.curves.list[0].formulas = [formula.clone(), formula];
+        let (mut data, mut chunk) = (Dataset::default(), Chunk::new(1.0));
+        for (row, features) in threshold().positions(1, 2000).positions() {
+            if features.real.iter().filter(|it| [1, 2].contains(&it.column)).count() == 2 {
+                chunk.push(*row, features);
+            }
+        }
+        data.extend([chunk, Chunk::new(1.0)]);
+        let found = fit(&model, data, &[], &settings()).unwrap().weights;
+        let is_unseen = |it: &&Estimate| it.status == Status::Unseen && it.value.abs() < 0.1;
+        assert!(found[..2].iter().all(|it| it.status == Status::Fitted), "{found:?}");
+        assert_eq!(found.iter().filter(is_unseen).count(), unseen, "{found:?}");
+    }
 }
