@@ -210,6 +210,7 @@ fn a_template_gets_the_fitted_numbers_and_nothing_else() {
     assert_eq!(str::from_utf8(source.strip_prefix(latin_1).unwrap()), Ok(&expected[..]));
     assert!(written["weights"] == 8 && warnings.contains("Space, Check"), "{warnings}");
     sandbox.refuses("export fit --to new.c --template rows.txt", &["no weight could be placed"]);
+    sandbox.refuses("export gnu1987 --to new.c --template eval.cpp", &["no fit of features"]);
 }
 
 #[test]

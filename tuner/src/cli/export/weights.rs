@@ -22,7 +22,7 @@ pub(super) struct WeightOptions {
     #[arg(long)]
     round: bool,
 
-    /// Write a copy of this source file, with the fitted weights in the initialisers of their names
+    /// Write a copy of this source file, with the weights of a fit of features in the initialisers of their names
     #[arg(long, value_name = "SOURCE", conflicts_with = "format")]
     pub(super) template: Option<PathBuf>,
 }
@@ -49,15 +49,13 @@ impl WeightOptions {
     }
 
     /// The same, into a copy of the `template`.
-    pub(super) fn fill_in(
-        &self,
-        input: &Path,
-        target: &Target,
-        template: &Path,
-        edition: Edition,
-    ) -> Result<u64> {
-        let (file, mut source) = (weights_in(input)?, Vec::new());
-        let (weights, fitted) = (Weights::load(&file.to_string_lossy(), edition)?, fitted(&file));
+    pub(super) fn fill_in(&self, input: &Path, target: &Target, template: &Path) -> Result<u64> {
+        let file = weights_in(input)?;
+        let weights = Weights::of_features(&file)?.ok_or_else(|| {
+            let cause = format!("{} is no fit of features", input.display());
+            Diagnostic::new(cause, "--template needs your engine's own names: see docs/features.md")
+        })?;
+        let (fitted, mut source) = (fitted(&file), Vec::new());
         input::bytes(template)?
             .read_to_end(&mut source)
             .map_err(input::failed_to("read", template))?;
