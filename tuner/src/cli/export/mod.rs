@@ -85,7 +85,7 @@ impl Export {
         let (what, count) = match &self.weights.template {
             Some(source) => {
                 let input = self.only_input("weights")?;
-                ("weights", self.weights.fill_in(input, &target, source, output.edition())?)
+                ("weights", self.weights.fill_in(input, &target, source)?)
             }
             None => self.write(output)?,
         };
