@@ -45,6 +45,8 @@ pub(super) struct Batch {
     pub(super) games: [Vec<u64>; 2],
     /// How many of those ids only stand in for a missing one.
     pub(super) missing_ids: u64,
+    /// The labelled positions with White to move, and with Black.
+    pub(super) movers: [u64; 2],
     /// Whether the features of some row do not add up to its `eval=`.
     pub(super) has_mismatch: bool,
     pub(super) audit: Audit,
@@ -76,6 +78,7 @@ impl<'a> Filter<'a> {
             chunks: [Chunk::new(weight), Chunk::new(weight)],
             games: Default::default(),
             missing_ids: 0,
+            movers: [0; 2],
             has_mismatch: false,
             audit: Audit::default(),
             labels: LabelCheck::default(),
@@ -113,6 +116,7 @@ impl BatchBuilder<'_> {
     pub(super) fn add_labelled(&mut self, labelled: &Labelled, named: Conventions) {
         let ((result, score), position) = (labelled.for_white(named), &labelled.position);
         self.batch.labels.observe_row(position, result, score);
+        self.batch.movers[position.side_to_move() as usize] += 1;
         let split = self.filter.split_of(labelled.game.unwrap_or_else(|| position.key()));
         if let Some(split) = self.admit(split, None, position, score) {
             self.keep(split, position, result, score);

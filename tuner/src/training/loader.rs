@@ -18,6 +18,8 @@ use crate::math::fit::{Chunk, Dataset};
 const BUCKETS: usize = 64;
 /// Beside what the fit's matrices need: the batches that are in hand, and room to spare.
 const SPARE_BYTES: u64 = 32 << 20;
+/// So many positions do not all have White to move by chance.
+const MANY_POSITIONS: u64 = 200;
 
 pub(super) struct Loader<'a> {
     filter: &'a Filter<'a>,
@@ -36,6 +38,7 @@ struct Reading {
     /// Whether kept or not.
     positions: u64,
     has_games: bool,
+    movers: [u64; 2],
     /// The rows that name their game.
     rows_with_ids: u64,
     /// Runs of rows from one game, and the game of the last row in each split.
@@ -69,6 +72,7 @@ impl<'a> Loader<'a> {
             bad_lines: BadLines::default(),
             positions: 0,
             has_games: false,
+            movers: [0; 2],
             rows_with_ids: 0,
             runs: 0,
             last_games: [None; 2],
@@ -99,6 +103,14 @@ impl<'a> Loader<'a> {
             observer::warn(&Diagnostic::new(format!("{name} has {comments}"), cure));
         }
         audit.unscored_comments += unscored.count;
+        // If colours were swapped to make it so, the residuals of a game cancel, and hide the design effect.
+        if matches!(reading.movers, [MANY_POSITIONS.., 0]) && !reading.has_games {
+            observer::warn(&Diagnostic::new(
+                format!("every position in {name} has White to move, and none names its game"),
+                "if colours were swapped, as in bulletformat, the intervals may be several times too \
+                 narrow: fit the games, or the binary file",
+            ));
+        }
         if reading.positions == 0 {
             self.empty_files.push(name.clone());
         }
@@ -152,6 +164,7 @@ impl Reading {
     fn take(&mut self, mut batch: Batch, data: &mut Dataset, audit: &mut Audit) {
         self.labels.add(&batch.labels);
         self.bad_lines.add(batch.bad_lines);
+        self.movers = [0, 1].map(|side| self.movers[side] + batch.movers[side]);
         self.positions += batch.audit.positions + batch.audit.skipped;
         self.has_games |= batch.audit.games > 0 || batch.games.iter().any(|ids| !ids.is_empty());
         self.rows_with_ids +=

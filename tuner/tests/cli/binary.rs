@@ -69,6 +69,8 @@ fn bulletformat_gets_the_intervals_of_its_games() {
     });
     assert!((0.6..1.6).contains(&(of_data / of_games)), "{of_data} against {of_games}");
     sandbox.refuses(&format!("{fit} a.bullet --white-advantage"), &["who was White"]);
+    sandbox.json("export a.bullet --to a.txt");
+    assert!(sandbox.run(&format!("{fit} a.txt")).1.contains("too narrow"));
 }
 
 #[test]

@@ -7,7 +7,10 @@ fn shrunk(text: &str) -> String {
     let mut words: Vec<&str> = text.split(' ').collect();
     for at in 1..words.len() {
         match words[at - 1] {
-            "--games" => words[at] = "40",
+            // The second is to continue a run that had the first.
+            "--games" => words[at] = if words[at] == "400" { "44" } else { "40" },
+            "-rounds" => words[at] = "20",
+            "-each" => words[at] = "nodes=100",
             "--nodes" | "--tc" => (words[at - 1], words[at]) = ("--nodes", "100"),
             _ => {}
         }
@@ -20,6 +23,7 @@ fn shrunk(text: &str) -> String {
 fn follow(page: &str) -> String {
     let (sandbox, text) = (Sandbox::new(), std::fs::read_to_string(in_project(page)).unwrap());
     let mut printed = String::new();
+    sandbox.copy(&in_project("examples"), "examples");
     for block in text.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", lines) => lines
@@ -53,7 +57,16 @@ fn the_hobbyist_tries_a_term() {
 #[test]
 fn the_author_tests_and_tunes_an_engine() {
     let printed = follow("docs/walk-engine.md");
-    assert!(printed.contains("LLR   |") && printed.contains("weights.h"), "{printed}");
+    for part in [
+        "Ptnml(0-2)",
+        "LLR   |",
+        "2 weights to evaluate.c",
+        "data.vf.zst",
+        "44 games",
+        "“reduce less",
+    ] {
+        assert!(printed.contains(part), "{part}: {printed}");
+    }
 }
 
 #[test]
