@@ -140,6 +140,8 @@ impl Common {
             ));
         }
         draft.header.shard = playing.shard.or(draft.header.shard);
+        let mut outputs = playing.pgn.iter().chain(&playing.engine_log);
+        outputs.try_for_each(|output| draft.check_does_not_use(output))?;
         let transcript = playing.engine_log.as_deref().filter(|_| !self.dry_run);
         transcript.map_or(Ok(()), files::check_no_run_owns)?;
         if let Some(path) = &playing.pgn {

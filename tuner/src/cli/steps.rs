@@ -1,6 +1,6 @@
 //! The commands that are shorthand for an experiment of one step: one for each kind.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use counterweight::input::Result;
@@ -28,6 +28,10 @@ impl StepCommand {
     pub(super) fn carry_out(self, output: Output) -> Result<Option<(Summary, PathBuf)>> {
         let name = self.task.traits().name;
         self.common.run(Draft::of_command(self.task), name, self.playing, output)
+    }
+
+    pub(super) fn check_does_not_use(&self, output: &Path) -> Result<()> {
+        Draft::of_command(self.task.clone()).check_does_not_use(output)
     }
 
     pub(super) fn is_dry_run(&self) -> bool {

@@ -31,11 +31,15 @@ impl Feed {
     ) -> Result<Self> {
         files::check_no_run_owns(path)?;
         let last = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if last != input::extension(&path.to_string_lossy()) {
+        if last == "parquet" || last != input::extension(&path.to_string_lossy()) {
             let cause = format!("games cannot be added to {} one by one", path.display());
             return Err(Diagnostic::new(cause, "write plain text, or use `export` afterwards"));
         }
         Ok(Self { path: path.to_owned(), appends, format: Box::new(format), file: OnceCell::new() })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     fn open(&self) -> std::io::Result<(File, bool)> {

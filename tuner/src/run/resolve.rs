@@ -69,6 +69,23 @@ impl Draft {
         }))
     }
 
+    /// Refuses an `output` that is a file which the experiment reads or starts.
+    pub(crate) fn check_does_not_use(&self, output: &Path) -> Result<()> {
+        let Ok(written) = output.canonicalize() else { return Ok(()) };
+        let mut used = Vec::from_iter(self.source().map(|source| PathBuf::from(source.name())));
+        for mut task in self.steps.iter().map(|step| step.task.clone()) {
+            used.extend(task.sets().iter().map(|set| self.folder().join(set)));
+            used.extend(task.players().iter_mut().filter_map(|player| self.locate(player).ok()?));
+            used.extend(task.uses().inputs().into_iter().map(|(_, path)| self.folder().join(path)));
+        }
+        if used.iter().any(|path| path.canonicalize().is_ok_and(|path| path == written)) {
+            let cause =
+                format!("{} is an input of this run, and would be written to", output.display());
+            return Err(Diagnostic::new(cause, "choose another name"));
+        }
+        Ok(())
+    }
+
     fn without_steps(&self) -> Result<Experiment> {
         let edition = self.edition().unwrap_or(Edition::NEWEST);
         // A stored set keeps the search that it was written with, whatever edition is asked for now.

@@ -104,7 +104,7 @@ impl<'a> Loader<'a> {
         }
         audit.unscored_comments += unscored.count;
         // If colours were swapped to make it so, the residuals of a game cancel, and hide the design effect.
-        if matches!(reading.movers, [MANY_POSITIONS.., 0]) && !reading.has_games {
+        if matches!(reading.movers, [(MANY_POSITIONS..), 0]) && !reading.has_games {
             observer::warn(&Diagnostic::new(
                 format!("every position in {name} has White to move, and none names its game"),
                 "if colours were swapped, as in bulletformat, the intervals may be several times too \

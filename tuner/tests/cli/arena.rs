@@ -123,6 +123,10 @@ fn pgn_keeps_what_went_into_each_move() {
     assert_eq!(moves(&sandbox.read("again.pgn")), moves(&pgn));
     assert_eq!(sandbox.games("imported"), sandbox.games("run"));
     sandbox.refuses("match pst pst --games 2 --depth 1 --pgn games.pgn.gz", &["export"]);
+    sandbox.refuses(
+        "match pst pst --games 2 --depth 1 --book games.pgn --pgn games.pgn",
+        &["an input"],
+    );
 }
 
 #[test]

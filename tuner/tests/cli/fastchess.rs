@@ -163,6 +163,7 @@ fn a_cutechess_line_keeps_its_own_meaning() {
     }
     let plain = format!("-engine cmd=./cw -engine cmd=./cw {rest}");
     assert!(equivalent(&sandbox, &format!("cutechess {plain}")).contains("--games 10"));
+    assert!(!equivalent(&sandbox, &format!("fastchess {plain} -rounds 0")).contains("--games"));
     let shown = equivalent(&sandbox, &format!("fastchess {plain}"));
     assert!(
         ["name=cw_2", "--games 20", "normalized"].iter().all(|it| shown.contains(it)),
@@ -204,9 +205,14 @@ fn what_cannot_be_honoured_is_refused_by_name_before_any_game() {
         ("-tbpieces 4", "-tbpieces"),
         ("-recover now", "`now`"),
         ("--ot run", "--ot"),
+        ("--rounds 2", "one dash"),
+        ("-each Hash=16", "option.Hash"),
+        ("-openings file=book.pgn -pgnout file=./book.pgn append=false", "an input"),
+        ("-openings file=book.pgn -log file=book.pgn append=false", "an input"),
     ] {
         sandbox.refuses(&format!("fastchess {ENGINES} -each nodes=9 {flags}"), &[named]);
     }
+    assert_eq!(sandbox.games("book.pgn").len(), 20);
     sandbox.refuses("fastchess -engine cmd=./cw nodes=9", &["two engines"]);
     sandbox.refuses(&format!("fastchess {ENGINES}"), &["tc="]);
     assert!(!sandbox.path("results").exists() && !sandbox.path("a.pgn").exists());

@@ -55,10 +55,10 @@ impl Commentary {
         })
     }
 
-    /// Once the run has ended.
+    /// Once the run has ended or been stopped.
     pub(super) fn last_report(&self) -> String {
         let report = |it: &Standing| [it.score(), it.ratings(), it.verdict()].concat();
-        self.standing.borrow().as_ref().map(report).unwrap_or_default()
+        self.standing.borrow().as_ref().filter(|it| it.games() > 0).map(report).unwrap_or_default()
     }
 }
 
@@ -70,7 +70,7 @@ impl Spectator for Commentary {
 
     fn see(&self, record: &Record, is_new: bool) -> Result<()> {
         let Some(standing) = &mut *self.standing.borrow_mut() else { return Ok(()) };
-        let games = standing.add(record);
+        standing.add(record);
         if !is_new {
             return Ok(());
         }
@@ -82,7 +82,8 @@ impl Spectator for Commentary {
             result.text(),
             ending(record)
         );
-        let is_due = |interval: u64| games.is_multiple_of(interval) && !standing.is_over();
+        let is_due =
+            |interval: u64| standing.games().is_multiple_of(interval) && !standing.is_over();
         if is_due(self.score_interval) {
             text += &standing.score();
         }

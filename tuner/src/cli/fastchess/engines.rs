@@ -48,7 +48,10 @@ fn player(mut flag: Flag, runner: MatchRunner) -> Result<PlayerSpec> {
         time_margin: flag.take("timemargin")?,
         options: options(&mut flag),
     };
-    flag.finish()?;
+    if let Some(word) = flag.words.first() {
+        let cure = "check its spelling, or leave it out; a UCI option is written as option.Hash=16";
+        return Err(Diagnostic::new(format!("the engine setting `{word}` is not supported"), cure));
+    }
     if player.limit == Limit::default() {
         let cause = format!("nothing limits the search of {program}");
         return Err(Diagnostic::new(cause, "give it tc=, st=, nodes= or depth="));

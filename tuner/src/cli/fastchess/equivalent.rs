@@ -17,6 +17,7 @@ pub(super) struct Equivalent {
     pub(super) words: Vec<String>,
     /// On where it is not quite what was asked for.
     pub(super) notes: Vec<String>,
+    pub(super) book: Option<String>,
     runner: MatchRunner,
     players: usize,
 }
@@ -32,8 +33,13 @@ impl Equivalent {
     pub(super) fn of(line: &mut Line, runner: MatchRunner) -> Result<Self> {
         let players = take_players(line, runner)?;
         let kind = if players.len() == 2 { "match" } else { "tournament" };
-        let mut it =
-            Self { words: vec![kind.into()], notes: Vec::new(), runner, players: players.len() };
+        let mut it = Self {
+            words: vec![kind.into()],
+            notes: Vec::new(),
+            book: None,
+            runner,
+            players: players.len(),
+        };
         it.add_players(players);
         let mut book = line.take("-openings");
         let policies = [("default", false), ("encounter", true), ("round", true)];
@@ -113,7 +119,11 @@ impl Equivalent {
     }
 
     fn add_pairings(&mut self, line: &mut Line, length: &Length) -> Result<()> {
-        self.add("--games", Some(length.games));
+        // A test with no rounds goes on to its verdict.
+        if length.games == 0 && line.place_of("-sprt").is_none() {
+            return Err(Diagnostic::new("`-rounds 0` would play 0 games", "use 1 or more"));
+        }
+        self.add("--games", Some(length.games).filter(|&games| games > 0));
         let kinds = [("roundrobin", false), ("round-robin", false), ("gauntlet", true)];
         if line.take_choice("-tournament", &kinds)? == Some(true) {
             let seeds = line.take_value("-seeds")?.unwrap_or(1).clamp(1, self.players - 1);
@@ -168,7 +178,8 @@ impl Equivalent {
             self.add("--book-plies", (!is_chess960).then_some(0));
             return Ok(());
         };
-        self.add("--book", Some(book.require::<String>("file")?));
+        self.book = Some(book.require("file")?);
+        self.add("--book", self.book.clone());
         // The file's contents say which it is.
         book.take_choice("format", &[("epd", ()), ("pgn", ())])?;
         let is_shuffled =

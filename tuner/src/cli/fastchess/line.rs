@@ -44,6 +44,7 @@ impl Line {
             let name = word.strip_prefix('-').map(|rest| rest.trim_start_matches('-'));
             name.is_some_and(|name| name.starts_with(char::is_alphabetic))
         };
+        let is_understood = |name: &str| UNDERSTOOD.split(' ').any(|it| it == name);
         let mut line = Self { flags: Vec::new(), ours: Vec::new() };
         for group in words.chunk_by(|_, next| !is_flag(next)) {
             let flag = Flag { name: group[0].clone(), words: group[1..].to_vec() };
@@ -52,10 +53,14 @@ impl Line {
                 let cause = format!("`{name}` is not supported");
                 return Err(Diagnostic::new(cause, format!("leave it out; {cure}")));
             } else if name.starts_with("--") {
+                if is_understood(&name[1..]) && !["--sprt", "--reverse"].contains(&name) {
+                    let cure = format!("write it with one dash, as {}", &name[1..]);
+                    return Err(Diagnostic::new(format!("`{name}` has two dashes"), cure));
+                }
                 line.ours.extend_from_slice(group);
             } else if name == "-quick" {
                 line.flags.extend(Self::read(&flag.expand_quick()?)?.flags);
-            } else if UNDERSTOOD.split(' ').any(|it| it == name) {
+            } else if is_understood(name) {
                 line.flags.push(flag);
             } else {
                 return Err(Diagnostic::unknown("flag", name, UNDERSTOOD.split(' ')));

@@ -1,5 +1,6 @@
 //! The files that a line asks for: `-pgnout`, `-epdout` and `-log`.
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use counterweight::input::Result;
@@ -8,21 +9,34 @@ use jiff::ZonedDateTime;
 use super::commentary::ending;
 use super::line::{Flag, Line};
 use crate::arena::MatchRunner;
+use crate::base::input::failed_to;
 use crate::games::formats::pgn::{Layout, Notation};
 use crate::games::record::Record;
 use crate::run::Feed;
+use crate::work::files;
 
 /// What a move's comment could have, and we do not keep.
 const UNKEPT: [&str; 5] = ["hashfull", "tbhits", "pv", "timeleft", "latency"];
 
 pub(super) struct LogFile {
     pub(super) path: PathBuf,
-    pub(super) appends: bool,
+    appends: bool,
     /// Beside warnings.
     pub(super) has_engines: bool,
 }
 
-pub(super) fn take_pgn(line: &mut Line, runner: MatchRunner) -> Result<Option<(PathBuf, Feed)>> {
+impl LogFile {
+    pub(super) fn open(self) -> Result<File> {
+        files::check_no_run_owns(&self.path)?;
+        // Always to append, since the engines' lines are added to it too.
+        let file = File::options().create(true).append(true).open(&self.path);
+        let emptied =
+            |file: File| if self.appends { Ok(file) } else { file.set_len(0).map(|()| file) };
+        file.and_then(emptied).map_err(failed_to("write", &self.path))
+    }
+}
+
+pub(super) fn take_pgn(line: &mut Line, runner: MatchRunner) -> Result<Option<Feed>> {
     let mut tags = Vec::new();
     for (flag, tag) in [("-event", "Event"), ("-site", "Site")] {
         tags.extend(line.take_each(flag).pop().map(|it| (tag.to_owned(), it.words.join(" "))));
@@ -53,7 +67,7 @@ pub(super) fn take_pgn(line: &mut Line, runner: MatchRunner) -> Result<Option<(P
         }
         layout.write(&record, Some(&ending(&record)))
     })?;
-    Ok(Some((path, feed)))
+    Ok(Some(feed))
 }
 
 /// The last position of each game.

@@ -58,12 +58,14 @@ impl Standing {
         }
     }
 
-    /// Returns the number of games so far.
-    pub(super) fn add(&mut self, record: &Record) -> u64 {
+    pub(super) fn add(&mut self, record: &Record) {
         self.board.count_result(record);
         if !self.has_pairs {
             self.board.end_log();
         }
+    }
+
+    pub(super) fn games(&self) -> u64 {
         self.board.games()
     }
 

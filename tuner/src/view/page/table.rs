@@ -24,7 +24,7 @@ pub(super) fn markup(table: &Table) -> Markup {
             @for (number, row) in rows.iter().enumerate().skip(1) {
                 tr {
                     @for (column, (&(cell, is_right), title)) in row.iter().zip(titles).enumerate() {
-                        td.right[is_right] data-title=[(width > PHONE).then_some(title.0)] {
+                        td.right[is_right].short[!is_right && is_short(cell)] data-title=[(width > PHONE).then_some(title.0)] {
                             @match table.links.get(&number).filter(|_| column == 0) {
                                 Some(path) => a href=(address(path)) { (cell) },
                                 None => (cell),
@@ -35,6 +35,11 @@ pub(super) fn markup(table: &Table) -> Markup {
             }
         }
     }
+}
+
+/// Beside a column of long prose, a browser would break even its words.
+fn is_short(cell: &str) -> bool {
+    cell.split(' ').all(|word| measure_text_width(word) <= LONGEST_WORD)
 }
 
 fn address(path: &[String]) -> String {

@@ -78,7 +78,7 @@ impl GamesSummary {
                     (&duel.player_a, &duel.player_b, short_elo(&duel.rating.estimate));
                 let llr = duel.rating.test.as_ref().map(|test| format!(", and the LLR is {test}"));
                 format!(
-                    "After {games}, {a} is at {elo} Elo against {b}{}.",
+                    "After {games}, the Elo of {a} against {b} is {elo}{}.",
                     llr.unwrap_or_default()
                 )
             }

@@ -24,7 +24,9 @@ impl Place {
     pub(super) fn damaged(self, path: &Path, cause: impl fmt::Display) -> Diagnostic {
         let cure = match self.offset {
             0 => "check that it is the right file, and that it is whole".into(),
-            whole => format!("copy or make the file again, or keep just its first {whole} bytes"),
+            whole => format!(
+                "copy or make the file again, or keep its first {whole} bytes, once unpacked"
+            ),
         };
         Diagnostic::new(format!("{}: {self}: {cause}", path.display()), cure)
     }
