@@ -1,5 +1,6 @@
 """Reading many games."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from .measure import Bench, Figure
 
 
 def sample_games(bench: Bench, games: int) -> Path:
-    """A PGN file of whole games, with a score after each move."""
+    """A PGN file of whole games, with a score, a depth, a time and nodes after each move."""
     run, pgn = bench.folder / "run", bench.folder / "games.pgn"
     bench.tuner(
         f"tournament rogers rival pst chessmate --games {games // 6} --nodes 50 --out {run}"
@@ -18,17 +19,19 @@ def sample_games(bench: Bench, games: int) -> Path:
 
 
 def pgn_import(bench: Bench) -> Iterator[Figure]:
-    pgn = sample_games(bench, 24_000)
+    full, plain = sample_games(bench, 24_000), bench.folder / "plain.pgn"
+    plain.write_text(re.sub(r"\{[^[}]*", "{", full.read_text()).replace("{}", ""))
 
-    def ours(threads: int) -> float:
+    def ours(pgn: Path, threads: int) -> float:
         return bench.tuner(f"import {pgn} --threads {threads}").seconds
 
-    def pgn_extract() -> float:
+    def pgn_extract(pgn: Path) -> float:
         return bench.run(bench.path("pgn-extract"), "-r", "-s", pgn).seconds
 
-    for threads in (1, 2):
-        title = f"PGN on {threads} of 2 cores: our speed over pgn-extract's"
-        yield bench.ratio(title, pgn_extract, partial(ours, threads), 1.0)
+    for kind, pgn in [("scores", plain), ("depths and times too", full)]:
+        for threads in (1, 2):
+            title = f"{kind}, {threads} of 2 cores: over pgn-extract"
+            yield bench.ratio(title, partial(pgn_extract, pgn), partial(ours, pgn, threads), 1.0)
 
 
 def million_games(bench: Bench) -> Iterator[Figure]:

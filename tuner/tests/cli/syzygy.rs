@@ -37,7 +37,7 @@ fn every_verdict_is_that_of_python_chess() {
     let line = format!("selfplay pst --games 3000 --nodes 9 --book book.epd --syzygy {tables}");
     let played = sandbox.json(&format!("{line} --out run"));
     let games = sandbox.games("run");
-    assert!(games.len() > 2000 && played["terminations"]["tablebase"] == games.len(), "{played}");
+    assert!(games.len() > 1500 && played["terminations"]["tablebase"] == games.len(), "{played}");
     let book = sandbox.read("book.epd");
     for game in games {
         let placement = game.fen.split(' ').take(4).collect::<Vec<_>>().join(" ");

@@ -21,21 +21,9 @@ pub(super) fn write(effort: Effort, score: Option<Score>) -> String {
     text.trim_matches([',', ' ']).replace(" ,", ",")
 }
 
-/// For each of so many `plies`, or for none. Each comment comes with the plies before it.
-pub(super) fn read_all(comments: &[(usize, String)], plies: usize) -> Vec<Effort> {
-    let mut efforts = Vec::new();
-    for (after, comment) in comments {
-        if let Some((ply, effort)) = after.checked_sub(1).zip(read(comment)) {
-            efforts.resize(plies, Effort::default());
-            efforts[ply] = effort;
-        }
-    }
-    efforts
-}
-
 /// A time must be the first word, or follow a score and a depth.
-fn read(comment: &str) -> Option<Effort> {
-    let mut words = comment.split_ascii_whitespace().map(|word| word.trim_end_matches(','));
+pub(super) fn read(comment: &str) -> Option<Effort> {
+    let mut words = comment.split_ascii_whitespace().map(|it| it.strip_suffix(',').unwrap_or(it));
     let first = words.next()?;
     let (depth, time) = match first.split_once('/') {
         Some((_, depth)) => (Some(depth.parse().ok()?), words.next()?),
@@ -43,14 +31,14 @@ fn read(comment: &str) -> Option<Effort> {
     };
     let seconds =
         time.strip_suffix('s')?.parse::<f64>().ok().filter(|it| (0.0..1e6).contains(it))?;
-    let milliseconds = Some((seconds * 1e3).round() as i32);
+    let milliseconds = Some((seconds * 1e3 + 0.5) as i32);
     let mut effort =
         Effort { depth: depth.filter(|&it| it > 0), milliseconds, ..Effort::default() };
     for word in words {
-        match word.split_once('=') {
-            Some(("n", nodes)) => effort.nodes = nodes.parse().ok(),
-            Some(("sd", seldepth)) => effort.seldepth = seldepth.parse().ok(),
-            _ => {}
+        if let Some(nodes) = word.strip_prefix("n=") {
+            effort.nodes = nodes.parse().ok();
+        } else if let Some(seldepth) = word.strip_prefix("sd=") {
+            effort.seldepth = seldepth.parse().ok();
         }
     }
     Some(effort)

@@ -14,7 +14,7 @@ pub(crate) use split::{Splitter, Text};
 pub(crate) use write::{Layout, Notation, write};
 
 use crate::base::words::{plural, printable};
-use crate::games::record::{Outcome, Record};
+use crate::games::record::{Effort, Outcome, Record};
 use crate::games::scores::Conventions;
 
 /// The tag under which we keep a termination that the standard has no word for.
@@ -47,6 +47,8 @@ pub(crate) struct Annotated {
     pub(crate) variant: Variant,
     /// For White, for the position before each move.
     pub(crate) scores: Vec<Option<i16>>,
+    /// For each move, or for none.
+    efforts: Vec<Effort>,
     /// Each with the number of plies before it.
     pub(crate) comments: Vec<(usize, String)>,
     pub(crate) result: Outcome,
@@ -130,7 +132,7 @@ impl Annotated {
             white,
             black,
             scores,
-            efforts: effort::read_all(&self.comments, self.game.moves().len()),
+            efforts: self.efforts.clone(),
             result: self.result,
             termination,
             tags: self.kept_tags(),

@@ -6,8 +6,8 @@ use counterweight::input::{Diagnostic, Result, plain_punctuation};
 use super::score::{self, Comment, Remark};
 use super::split::{LONGEST_GAME, Text};
 use super::termination::tells_ending;
-use super::{Annotated, START_EVAL, Unscored, is_tag};
-use crate::games::record::{MOST_PLIES, Outcome};
+use super::{Annotated, START_EVAL, Unscored, effort, is_tag};
+use crate::games::record::{Effort, MOST_PLIES, Outcome};
 use crate::games::scores::{Conventions, Timing};
 
 /// The game in `text`. There is none in text that has neither tags nor moves, such as a title.
@@ -26,6 +26,7 @@ pub(crate) fn parse(text: &Text, mut named: Conventions) -> Result<Option<Annota
         game: Game::new(Position::start()),
         variant: Variant::Standard,
         scores: Vec::new(),
+        efforts: Vec::new(),
         comments: Vec::new(),
         result: Outcome::Unknown,
         unscored: Unscored::default(),
@@ -248,7 +249,14 @@ impl Annotated {
             }
             let is_only_eval = text.starts_with("[%eval")
                 && text.bytes().position(|it| it == b']') == Some(text.len() - 1);
-            if !is_only_eval {
+            let effort = if is_only_eval || plies == 0 { None } else { effort::read(text) };
+            if let Some(effort) = effort {
+                self.efforts.resize(length, Effort::default());
+                self.efforts[plies - 1] = effort;
+            }
+            // Our own comments hold nothing more.
+            let is_ours = effort.is_some() && text.ends_with(']') && text.contains("[%eval");
+            if !is_only_eval && !is_ours {
                 self.comments.push((plies, text.to_owned()));
             }
         }
