@@ -12,8 +12,7 @@ const LONGEST: usize = 40;
 impl PlayerSpec {
     /// A different name for each of `players`, as short as can be.
     pub(crate) fn names_of(players: &[Self], edition: Edition) -> Vec<String> {
-        let plain: Vec<String> =
-            players.iter().map(|it| it.name.clone().unwrap_or_else(|| it.short_name())).collect();
+        let plain: Vec<String> = players.iter().map(Self::plain_name).collect();
         let mut names: Vec<String> = Vec::new();
         for (player, own) in players.iter().zip(&plain) {
             let namesakes: Vec<&Self> =
@@ -38,8 +37,10 @@ impl PlayerSpec {
             parts_of(self).into_iter().filter(|part| !is_shared(part)).collect::<Vec<_>>()
         };
         let file = self.file_name();
-        let has_twin = namesakes.iter().filter(|it| it.file_name() == file).count() > 1;
-        let name = match unshared(Self::folders).pop().filter(|_| has_twin) {
+        if namesakes.iter().filter(|it| it.file_name() == file).count() == 1 {
+            return file;
+        }
+        let name = match unshared(Self::folders).pop() {
             Some(folder) => format!("{folder}/{file}"),
             None => file,
         };
@@ -52,7 +53,7 @@ impl PlayerSpec {
             format!("{}={value}", key.replacen(",option.", ",", 1))
         });
         let whole: String = [name.clone()].into_iter().chain(arguments).chain(settings).collect();
-        if has_twin && whole.len() <= LONGEST { whole } else { name }
+        if whole.len() <= LONGEST { whole } else { name }
     }
 
     /// What follows the last dot in `stockfish-17.1` is no extension.

@@ -44,6 +44,11 @@ impl PlayerSpec {
         Self { name: Some(name.into()), ..self.clone() }
     }
 
+    /// What it is called when there is no other player to tell it from.
+    pub(crate) fn plain_name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.short_name())
+    }
+
     /// The name to use if it was given none.
     pub(crate) fn short_name(&self) -> String {
         self.command().map_or_else(|| Self::short_name_of(&self.set), |command| command.name())

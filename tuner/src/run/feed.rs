@@ -30,7 +30,7 @@ impl Feed {
         format: impl Fn(&Record) -> Result<String> + 'static,
     ) -> Result<Self> {
         files::check_no_run_owns(path)?;
-        let last = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let last = input::last_extension(path);
         if last == "parquet" || last != input::extension(&path.to_string_lossy()) {
             let cause = format!("games cannot be added to {} one by one", path.display());
             return Err(Diagnostic::new(cause, "write plain text, or use `export` afterwards"));

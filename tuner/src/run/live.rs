@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use counterweight::input::Result;
 
 use super::history::Sitting;
-use super::unfinished::Unfinished;
+use super::unfinished::{Unfinished, is_unfinished};
 use crate::base::atomic;
 use crate::view::page::Page;
-use crate::work::files::{EXPERIMENT, HISTORY, REPORT, SUMMARY};
+use crate::work::files::{EXPERIMENT, HISTORY, REPORT};
 
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// A large run rests so many times as long as its page took, which leaves the cores to the games.
@@ -47,7 +47,7 @@ impl Watcher<'_> {
         let mut wait = FIRST_WAIT;
         loop {
             match end.recv_timeout(wait) {
-                Err(RecvTimeoutError::Timeout) if self.is_unfinished() => {
+                Err(RecvTimeoutError::Timeout) if is_unfinished(self.run) => {
                     let work = self.refresh(true).unwrap_or_default();
                     wait = (work * REST_PER_WORK).clamp(Page::REFRESH, LONGEST_WAIT);
                 }
@@ -58,15 +58,13 @@ impl Watcher<'_> {
         }
     }
 
-    fn is_unfinished(&self) -> bool {
-        self.run.join(EXPERIMENT).exists() && !self.run.join(SUMMARY).exists()
-    }
-
     /// Returns the time that the page took. Each game must be read once, however long we rest.
     fn refresh(&mut self, is_running: bool) -> Result<Duration> {
         self.sitting.record()?;
-        let mut unfinished = self.seen.take().map_or_else(|| Unfinished::read(self.run), Ok)?;
-        unfinished.catch_up()?;
+        let mut unfinished = match self.seen.take() {
+            Some(mut seen) => seen.catch_up().map(|()| seen)?,
+            None => Unfinished::read(self.run)?,
+        };
         unfinished.is_running = is_running;
         let started = Instant::now();
         let (page, work) = (self.seen.insert(unfinished).page()?.html(), started.elapsed());
@@ -74,7 +72,7 @@ impl Watcher<'_> {
     }
 
     fn leave_stopped(mut self) {
-        if self.is_unfinished() && self.sitting.has_worked() {
+        if is_unfinished(self.run) && self.sitting.has_worked() {
             _ = self.refresh(false);
         } else if self.seen.is_some() && !self.run.join(EXPERIMENT).exists() {
             [REPORT, HISTORY]

@@ -141,16 +141,12 @@ impl AtWork {
     }
 }
 
+pub(super) fn is_unfinished(folder: &Path) -> bool {
+    folder.join(EXPERIMENT).exists() && !folder.join(SUMMARY).exists()
+}
+
 /// The deepest unfinished folder under `folder`, or else that.
 fn innermost(folder: &Path) -> Result<PathBuf> {
-    let is_unfinished = |it: &PathBuf| {
-        it.join(EXPERIMENT).exists()
-            && !it.join(SUMMARY).exists()
-            && !it.is_symlink()
-            && !it.ends_with(SLURM)
-    };
-    entries(folder)?
-        .into_iter()
-        .find(is_unfinished)
-        .map_or(Ok(folder.to_owned()), |it| innermost(&it))
+    let is_at_work = |it: &PathBuf| is_unfinished(it) && !it.is_symlink() && !it.ends_with(SLURM);
+    entries(folder)?.into_iter().find(is_at_work).map_or(Ok(folder.to_owned()), |it| innermost(&it))
 }

@@ -203,9 +203,8 @@ impl<'a> Collector<'a> {
                 // No partner will come.
                 self.board.end_log();
             }
-            let is_decided = |sprt: Sprt| {
-                sprt.verdict(sprt.llr(self.board.duel().results.pairs)) != Verdict::Undecided
-            };
+            let is_decided =
+                |sprt: Sprt| sprt.verdict_on(self.board.duel().results.pairs) != Verdict::Undecided;
             let is_clear =
                 |margin: Margin| margin.is_clear(&self.board.duel().results, record.game + 1);
             if record.game % 2 == 1

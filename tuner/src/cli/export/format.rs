@@ -6,7 +6,8 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use counterweight::input::{Diagnostic, Result};
 
-use super::target::{Target, last_extension};
+use super::target::Target;
+use crate::base::input::last_extension;
 use crate::base::{archive, input, observer};
 use crate::games::formats::labelled::Style;
 use crate::games::formats::weights::Language;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use counterweight::input::{Diagnostic, Result};
 
-use crate::base::input::failed_to;
+use crate::base::input::{failed_to, last_extension};
 use crate::base::{atomic, compression};
 
 pub(super) struct Target<'a>(pub(super) &'a Path);
@@ -82,8 +82,4 @@ impl Target<'_> {
         }
         failed_to("write", self.0)(error)
     }
-}
-
-pub(super) fn last_extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

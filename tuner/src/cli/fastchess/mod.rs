@@ -35,20 +35,20 @@ A flag that cannot be honoured is refused by name. Our own flags, which have two
 #[derive(Args)]
 #[command(after_help = format!("{OURS}\n\nExample:\n  tuner fastchess -engine cmd=./new -engine cmd=./old -each tc=8+0.08 -rounds 500 -repeat"))]
 pub(super) struct Fastchess {
-    /// What would follow the program's name
-    #[arg(
-        value_name = "ARGS",
-        required = true,
-        trailing_var_arg = true,
-        allow_hyphen_values = true
-    )]
-    words: Vec<String>,
+    #[command(flatten)]
+    line: Typed,
 }
 
 /// The same for a cutechess-cli line that fastchess could read too, with another meaning
 #[derive(Args)]
 #[command(after_help = format!("{OURS}\n\nExample:\n  tuner cutechess -engine cmd=./new -engine cmd=./old -each proto=uci tc=8+0.08 -rounds 1000 -repeat"))]
 pub(super) struct Cutechess {
+    #[command(flatten)]
+    line: Typed,
+}
+
+#[derive(Args)]
+struct Typed {
     /// What would follow the program's name
     #[arg(
         value_name = "ARGS",
@@ -61,13 +61,13 @@ pub(super) struct Cutechess {
 
 impl Fastchess {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        run(&self.words, None, output)
+        run(&self.line.words, None, output)
     }
 }
 
 impl Cutechess {
     pub(super) fn run(self, output: Output) -> Result<()> {
-        run(&self.words, Some(MatchRunner::Cutechess), output)
+        run(&self.line.words, Some(MatchRunner::Cutechess), output)
     }
 }
 
@@ -115,11 +115,11 @@ fn run(words: &[String], runner: Option<MatchRunner>, output: Output) -> Result<
 }
 
 fn about_ourselves(words: &[String]) -> Option<String> {
-    let mut tuner = Cli::command();
-    tuner.build();
     words.iter().find_map(|word| match &word[..] {
-        "-version" | "--version" | "-v" => Some(tuner.render_version()),
+        "-version" | "--version" | "-v" => Some(Cli::command().render_version()),
         "-help" | "--help" => {
+            let mut tuner = Cli::command();
+            tuner.build();
             Some(tuner.find_subcommand_mut("fastchess")?.render_help().to_string())
         }
         _ => None,

@@ -151,7 +151,7 @@ impl Standing {
     }
 
     fn accepted(&self) -> Option<Verdict> {
-        let verdict = self.sprt.map(|sprt| sprt.verdict(sprt.llr(self.board.duel().results.pairs)));
+        let verdict = self.sprt.map(|sprt| sprt.verdict_on(self.board.duel().results.pairs));
         verdict.filter(|&verdict| verdict != Verdict::Undecided)
     }
 

@@ -153,6 +153,10 @@ impl Sprt {
         }
     }
 
+    pub(crate) fn verdict_on(&self, pairs: [u64; 5]) -> Verdict {
+        self.verdict(self.llr(pairs))
+    }
+
     /// The games that it needs on average if the truth lies midway, where it needs most. Logistic
     /// bounds are taken as normalized ones, which they nearly are unless most games are drawn.
     pub(crate) fn most_expected_games(&self) -> f64 {

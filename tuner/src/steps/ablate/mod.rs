@@ -154,7 +154,7 @@ impl Kind for Settings {
     fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
         let (set, candidates) = self.candidates(job.setup)?;
         let mut findings = Findings {
-            set: self.set.name.clone().unwrap_or_else(|| self.set.short_name()),
+            set: self.set.plain_name(),
             ablations: candidates.iter().map(|it| Ablation::new(&it.name, it.parts())).collect(),
             ..Findings::default()
         };

@@ -63,7 +63,7 @@ impl SearchOptions {
     /// What to call the evaluation whose gaps are sought.
     pub(in crate::steps) fn subject(&self, set: Option<&str>) -> String {
         match (&self.engine, set) {
-            (Some(engine), _) => engine.name.clone().unwrap_or_else(|| engine.short_name()),
+            (Some(engine), _) => engine.plain_name(),
             (None, Some(set)) if self.baseline() == Baseline::Set => PlayerSpec::short_name_of(set),
             (None, _) => "the data's evaluation".to_owned(),
         }

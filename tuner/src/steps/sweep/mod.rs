@@ -123,8 +123,7 @@ impl Settings {
     }
 
     fn player_name(&self) -> String {
-        let player = &self.player.player;
-        player.name.clone().unwrap_or_else(|| player.short_name())
+        self.player.player.plain_name()
     }
 
     fn knob(&self, name: &str, setup: &Setup, key: &'static str) -> Result<Knob, Fault> {

@@ -122,9 +122,8 @@ impl Plan {
         let (rounds, pairings) = (self.schedule.rounds, self.schedule.pairings());
         let stride = if self.schedule.deals_as_fastchess { pairings } else { 1 };
         // One pairing may be dealt only some of them.
-        let lines = (1..lines)
-            .find(|&it| (u64::from(it) * u64::from(stride)).is_multiple_of(lines.into()))
-            .unwrap_or(lines);
+        let divides_both = |&it: &u32| stride.is_multiple_of(it) && lines.is_multiple_of(it);
+        let lines = lines / (1..=stride).rfind(divides_both).unwrap_or(1);
         if lines >= rounds {
             return;
         }

@@ -44,7 +44,7 @@ impl Interim {
         self.early.insert(record.game, record);
         while let pair = [0, 1].map(|it| self.games() as u32 + it)
             && pair.iter().all(|game| self.early.contains_key(game))
-            && sprt.verdict(sprt.llr(self.board.duel().results.pairs)) == Verdict::Undecided
+            && sprt.verdict_on(self.board.duel().results.pairs) == Verdict::Undecided
         {
             pair.map(|game| self.early.remove(&game))
                 .iter()
