@@ -70,7 +70,7 @@ impl Elo {
             });
             return Ok(());
         }
-        let (mut board, mut reader) = (Scoreboard::default(), Reader::default());
+        let (mut board, mut reader) = (Scoreboard::default(), Reader::default().timeless());
         for input in &self.inputs {
             stored::warn_if_edited(input);
             let spool = input::Spool::of(input)?;

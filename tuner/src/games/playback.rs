@@ -11,7 +11,7 @@ use crate::games::formats::binary::viri;
 use crate::games::formats::chx::Magazine;
 use crate::games::formats::{Format, pgn};
 use crate::games::log;
-use crate::games::record::{Outcome, Record};
+use crate::games::record::{Detail, Outcome, Record};
 
 pub(crate) struct Playback {
     pub(crate) title: String,
@@ -70,7 +70,7 @@ impl Playback {
                 let is_it = |record: &Result<Record>| {
                     record.as_ref().map_or(true, |it| number.is_none_or(|number| it.game == number))
                 };
-                let record = log::read_games(path)?
+                let record = log::read_games(path, Detail::Timeless)?
                     .find(is_it)
                     .ok_or_else(|| absent("a run's games count from 0"))??;
                 Ok(Self::of(

@@ -67,6 +67,15 @@ pub(crate) struct Effort {
     pub(crate) milliseconds: Option<i32>,
 }
 
+/// How much of each logged game to read. Its efforts take longer than all the rest.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Detail {
+    #[default]
+    Full,
+    /// As [`Record::timeless`] leaves it, which is enough to rate or to fit.
+    Timeless,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(crate) game: u32,

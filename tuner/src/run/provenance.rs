@@ -8,6 +8,7 @@ use super::replay;
 use crate::base::observer;
 use crate::games::log::{Log, Stamp};
 use crate::games::parquet;
+use crate::games::record::Detail;
 use crate::work::{Play, Summary};
 
 /// Refuses a log that has any other experiment's games than that of this `stamp`.
@@ -41,7 +42,7 @@ fn check_unstamped(folder: &Path, files: &[PathBuf], games: &dyn Play) -> Result
     let mut samples = Vec::new();
     for file in files {
         let mut ends = Vec::new();
-        for record in parquet::read_games(file)? {
+        for record in parquet::read_games(file, Detail::Timeless)? {
             let record = record?;
             let is_stranger = |name: &&String| entrants.iter().all(|it| it.name != **name);
             if let Some(name) = [&record.white, &record.black].into_iter().find(is_stranger) {

@@ -19,7 +19,7 @@ use crate::base::words::plural;
 use crate::base::{atomic, interrupt, observer};
 use crate::games::log::Log;
 use crate::games::parquet;
-use crate::games::record::{NO_ANSWER, Record};
+use crate::games::record::{Detail, NO_ANSWER, Record};
 use crate::work::checksums::Checksums;
 use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PARTS, REPORT, SUMMARY};
 use crate::work::{Collector, Fill, Folder, Ledger, Play, Product, Spectator, Step, Summary, Task};
@@ -91,7 +91,7 @@ impl<'a> Recorder<'a> {
         let timed_out = |record: &Record| {
             record.forfeit() == Some(NO_ANSWER) && record.culprit().is_some_and(has_no_clock)
         };
-        let games = log.read()?.flatten().filter(timed_out).count() as u64;
+        let games = log.read(Detail::Timeless)?.flatten().filter(timed_out).count() as u64;
         if games > 0 {
             let cause = format!(
                 "{} ended for want of an answer, under another timeout",

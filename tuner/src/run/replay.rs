@@ -8,7 +8,7 @@ use counterweight::input::Result;
 
 use crate::base::observer::{Extent, Progress};
 use crate::games::log::{Log, read_games};
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 use crate::work::{Fill, Play};
 
 /// Plays the games of these rising `numbers`, and shows each to `inspect` in that order, until it
@@ -43,7 +43,7 @@ pub(super) fn play_again<T>(
 
 /// The first difference between the log in `folder` and the games that `fill` gives.
 pub(super) fn compare_with_log(folder: &Path, fill: Fill<'_>) -> Result<Option<String>> {
-    let (mut stored, mut difference) = (read_games(folder)?, None);
+    let (mut stored, mut difference) = (read_games(folder, Detail::Full)?, None);
     fill(&mut |record| {
         let stored = stored.next().transpose()?;
         difference = difference.take().or_else(|| compare(stored.as_ref(), &record));

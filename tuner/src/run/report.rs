@@ -13,7 +13,7 @@ use super::{overview, stored};
 use crate::base::atomic;
 use crate::games::log::{folders_with_games, read_games};
 use crate::games::playback::Playback;
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 use crate::view::page::{Page, Recipe};
 use crate::view::{Section, comparison};
 use crate::work::Summary;
@@ -153,7 +153,7 @@ fn some_games(steps: &[ReportedStep<'_>]) -> Result<Option<Section>> {
     let log = steps.iter().find_map(|step| folders_with_games(&step.folder).ok()?.pop());
     let Some(log) = log else { return Ok(None) };
     let mut chosen: Vec<Record> = Vec::new();
-    for record in read_games(&log)?.take(GAMES_LOOKED_AT) {
+    for record in read_games(&log, Detail::Timeless)?.take(GAMES_LOOKED_AT) {
         let record = record?;
         let alike = chosen.iter().filter(|other| other.result == record.result).count();
         if alike < GAMES_OF_EACH_RESULT && (1..=LONGEST_GAME_SHOWN).contains(&record.plies()) {

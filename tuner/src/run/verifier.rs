@@ -11,6 +11,7 @@ use super::{Experiment, mismatch, replay, stored};
 use crate::base::input::entries;
 use crate::base::words::{count, plural};
 use crate::games::log::{Log, Stamp, read_games};
+use crate::games::record::Detail;
 use crate::work::checksums::Checksums;
 use crate::work::corrections::Correction;
 use crate::work::files::{
@@ -216,7 +217,7 @@ impl Ledger for Verifier {
     fn play(&mut self, step: &Step, games: &dyn Play) -> Result<()> {
         let (plan, path) = (games.plan(), self.here().path.clone());
         let log = Log::in_folder(&path);
-        let logged = read_games(&path)
+        let logged = read_games(&path, Detail::Full)
             .and_then(|mut records| records.try_fold(0, |games, record| record.map(|_| games + 1)));
         let logged: usize = logged.map_err(|fault| self.give_up(GAMES, fault))?;
         self.here().seen.insert(PARTS.to_owned());
@@ -250,7 +251,7 @@ impl Ledger for Verifier {
         let is_wanted =
             |&(index, _): &(u64, u32)| index * (wanted as u64) % (due as u64) < wanted as u64;
         let numbers = (0..due as u64).zip(plan.schedule.numbers()).filter(is_wanted).map(|it| it.1);
-        let mut stored = log.read()?;
+        let mut stored = log.read(Detail::Full)?;
         let difference = replay::play_again(games, &log, numbers.collect(), |again| {
             self.games_checked += 1;
             let found = stored.find(|it| it.as_ref().map_or(true, |it| it.game >= again.game));

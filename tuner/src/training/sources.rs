@@ -164,7 +164,7 @@ impl Source<'_> {
         };
         let mut batches =
             Batches { source: self, size: GAMES_PER_BATCH, waiting: Vec::new(), add, gather };
-        let mut reader = games::Reader::with(self.named);
+        let mut reader = games::Reader::with(self.named).timeless();
         reader.read(self.path, |record| {
             let is_new = seen.insert(record.fingerprint());
             batches.push((record, is_new))

@@ -14,7 +14,7 @@ use crate::base::interrupt;
 use crate::base::observer::{Extent, Progress};
 use crate::base::words::printable;
 use crate::games::log::Log;
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 use crate::math::stats::{Margin, Sprt, Verdict};
 use crate::view::short_elo;
 
@@ -80,7 +80,7 @@ impl<'a> Collector<'a> {
             progress: Progress::default(),
             total: plan.schedule.numbers().count() as u64,
         };
-        for record in log.read()? {
+        for record in log.read(Detail::Full)? {
             let record = record?;
             if !plan.schedule.has(record.game) {
                 let cause = format!(

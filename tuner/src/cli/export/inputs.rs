@@ -10,7 +10,7 @@ use crate::games::formats::Format;
 use crate::games::formats::games::Reader;
 use crate::games::formats::labelled::table;
 use crate::games::log;
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 use crate::games::scores::{Conventions, ScoreAudit};
 use crate::run::stored;
 
@@ -70,7 +70,7 @@ impl Games {
         };
         if self.is_alone && self.named == Conventions::default() && Format::of(path)? == Format::Log
         {
-            log::read_games(path)?.try_for_each(|record| take(record?))?;
+            log::read_games(path, Detail::Full)?.try_for_each(|record| take(record?))?;
         } else {
             self.reader.read(path, take)?;
         }

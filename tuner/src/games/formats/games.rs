@@ -11,7 +11,7 @@ use super::labelled::table;
 use super::{Format, binary, pgn};
 use crate::base::{input, observer, words};
 use crate::games::log;
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 use crate::games::scores::{Conventions, ScoreAudit};
 
 const GAMES_PER_BATCH: usize = 512;
@@ -36,6 +36,7 @@ pub(crate) struct Reader {
     pub(crate) skipped: u64,
     pub(crate) unscored: pgn::Unscored,
     named: Conventions,
+    detail: Detail,
     warnings: u64,
     games: u32,
     pairs: u32,
@@ -49,6 +50,11 @@ impl Reader {
         Self { named, ..Self::default() }
     }
 
+    /// The same, for games whose timing is not needed.
+    pub(crate) fn timeless(self) -> Self {
+        Self { detail: Detail::Timeless, ..self }
+    }
+
     pub(crate) fn read(
         &mut self,
         path: &Path,
@@ -57,7 +63,7 @@ impl Reader {
         let (games, skipped) = (self.games, self.skipped);
         self.unpaired.clear();
         let signs = self.named.scores.map(|_| audit_signs(path, self.named)).transpose()?;
-        for entry in entries(path, self.named)? {
+        for entry in entries(path, self.named, self.detail)? {
             match entry? {
                 Entry::Game(mut record, opening) => {
                     signs.as_ref().inspect(|it| it.correct_signs(&mut record));
@@ -114,7 +120,7 @@ pub(crate) fn quietly(path: &Path) -> Result<Option<impl Iterator<Item = Record>
     let entries = match Format::of(path)? {
         Format::Positions | Format::Bulletformat => return Ok(None),
         Format::Log if table::has_positions(path)? => return Ok(None),
-        _ => entries(path, Conventions::default())?.map_while(Result::ok),
+        _ => entries(path, Conventions::default(), Detail::Timeless)?.map_while(Result::ok),
     };
     Ok(Some(
         entries.filter_map(|it| if let Entry::Game(record, _) = it { Some(record) } else { None }),
@@ -125,7 +131,7 @@ pub(crate) fn quietly(path: &Path) -> Result<Option<impl Iterator<Item = Record>
 /// reported. So once the user has raised the question, a first reading settles it for each.
 fn audit_signs(path: &Path, named: Conventions) -> Result<ScoreAudit> {
     let mut audit = ScoreAudit::default();
-    for entry in entries(path, named)? {
+    for entry in entries(path, named, Detail::Timeless)? {
         if let Entry::Game(record, _) = entry? {
             audit.observe_game(&record, &record.replay()?);
         }
@@ -139,9 +145,13 @@ fn audit_signs(path: &Path, named: Conventions) -> Result<ScoreAudit> {
     Ok(audit)
 }
 
-fn entries(path: &Path, named: Conventions) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
+fn entries(
+    path: &Path,
+    named: Conventions,
+    detail: Detail,
+) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
     Ok(match Format::of(path)? {
-        Format::Log => Box::new(log::read_games(path)?.map(move |record| {
+        Format::Log => Box::new(log::read_games(path, detail)?.map(move |record| {
             record.map(|mut record| {
                 named.apply_to_log(&mut record.scores);
                 let pair = record.pair.to_string();

@@ -8,7 +8,7 @@ use counterweight::input::{Diagnostic, Result};
 use super::parts::check_part;
 use super::{GAMES, Log, Stamp};
 use crate::games::parquet;
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 
 pub(crate) struct Follower {
     log: Log,
@@ -39,8 +39,10 @@ impl Follower {
                 );
                 return Err(Diagnostic::new(cause, "restore the build, and delete that folder"));
             }
-            let mut read =
-                || parquet::read_games(&path)?.try_for_each(|record| record.map(&mut visit));
+            let mut read = || {
+                parquet::read_games(&path, Detail::Full)?
+                    .try_for_each(|record| record.map(&mut visit))
+            };
             if read().is_ok() {
                 self.read.insert(file);
             }

@@ -12,6 +12,7 @@ pub(crate) use parts::Log;
 pub(crate) use stamp::Stamp;
 
 use super::parquet::{self, Records};
+use super::record::Detail;
 use crate::base::input::entries;
 
 /// The file that makes a folder a run's.
@@ -20,20 +21,21 @@ pub(crate) const GAMES: &str = "games.parquet";
 pub(crate) const PARTS: &str = "parts";
 
 /// The games in a Parquet file or a run folder, finished or not.
-pub(crate) fn read_games(path: &Path) -> Result<Records> {
+pub(crate) fn read_games(path: &Path, detail: Detail) -> Result<Records> {
     if !path.is_dir() {
-        return parquet::read_games(path);
+        return parquet::read_games(path, detail);
     }
     if let Some(parts) = table_in_parts(path)? {
-        let logs = parts.into_iter().map(|part| {
-            parquet::read_games(&part).unwrap_or_else(|fault| Box::new(std::iter::once(Err(fault))))
+        let logs = parts.into_iter().map(move |part| {
+            parquet::read_games(&part, detail)
+                .unwrap_or_else(|fault| Box::new(std::iter::once(Err(fault))))
         });
         return Ok(Box::new(logs.flatten()));
     }
     match &folders_with_games(path)?[..] {
         [only] => {
             let log = Log::in_folder(only);
-            log.check_one_stamp().and_then(|()| log.read())
+            log.check_one_stamp().and_then(|()| log.read(detail))
         }
         steps => {
             let steps: Vec<String> = steps.iter().map(|step| step.display().to_string()).collect();

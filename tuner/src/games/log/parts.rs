@@ -11,7 +11,7 @@ use counterweight::input::{Diagnostic, Result};
 use super::{GAMES, PARTS, Stamp};
 use crate::base::input::{entries, failed_to};
 use crate::games::parquet::{self, Records};
-use crate::games::record::{Effort, Record};
+use crate::games::record::{Detail, Effort, Record};
 
 pub(crate) struct Log {
     folder: PathBuf,
@@ -43,8 +43,8 @@ impl Log {
     }
 
     /// Every game so far, once each, in order.
-    pub(crate) fn read(&self) -> Result<Records> {
-        Ok(Box::new(InOrder::new(self.numbered_files()?)))
+    pub(crate) fn read(&self, detail: Detail) -> Result<Records> {
+        Ok(Box::new(InOrder::new(self.numbered_files()?, detail)))
     }
 
     /// The games of the logs in `folders`, as if they were one.
@@ -54,7 +54,7 @@ impl Log {
             log.parts()?.iter().try_for_each(|(_, part)| check_part(part))?;
             files.extend(log.numbered_files()?);
         }
-        Ok(Box::new(InOrder::new(files)))
+        Ok(Box::new(InOrder::new(files, Detail::Full)))
     }
 
     /// Refuses a log whose files are of different experiments.
@@ -88,7 +88,7 @@ impl Log {
         let folder = self.folder.join(PARTS);
         fs::create_dir_all(&folder).map_err(failed_to("write", &folder))?;
         parquet::write_games(&self.folder.join(GAMES), self.stamp.as_deref(), |write| {
-            self.read()?
+            self.read(Detail::Full)?
                 .filter(|it| !it.as_ref().is_ok_and(&unwanted))
                 .try_for_each(|it| write(it?))
         })?;
@@ -104,7 +104,7 @@ impl Log {
             let is_wanted =
                 |record: &Result<Record>| record.as_ref().map_or(true, |it| it.game < end);
             parquet::write_games(&whole, self.stamp.as_deref(), |write| {
-                self.read()?.take_while(is_wanted).try_for_each(|it| write(it?))
+                self.read(Detail::Full)?.take_while(is_wanted).try_for_each(|it| write(it?))
             })?;
         }
         let folder = self.folder.join(PARTS);
@@ -159,7 +159,7 @@ fn checksum(games: &[Record]) -> String {
 }
 
 pub(super) fn check_part(path: &Path) -> Result<()> {
-    let games: Vec<Record> = parquet::read_games(path)?.collect::<Result<_>>()?;
+    let games: Vec<Record> = parquet::read_games(path, Detail::Full)?.collect::<Result<_>>()?;
     if path.to_string_lossy().ends_with(&format!("-{}.parquet", checksum(&games))) {
         return Ok(());
     }
@@ -174,6 +174,7 @@ struct InOrder {
     /// For each file with games left: the least number that can come next from it, and its index.
     turns: BinaryHeap<Reverse<(u32, usize)>>,
     last: Option<u32>,
+    detail: Detail,
 }
 
 enum Cursor {
@@ -183,17 +184,17 @@ enum Cursor {
 }
 
 impl InOrder {
-    fn new(files: Vec<(u32, PathBuf)>) -> Self {
+    fn new(files: Vec<(u32, PathBuf)>, detail: Detail) -> Self {
         let turns =
             files.iter().enumerate().map(|(index, &(first, _))| Reverse((first, index))).collect();
         let files = files.into_iter().map(|(_, path)| Cursor::Unopened(path)).collect();
-        Self { files, turns, last: None }
+        Self { files, turns, last: None, detail }
     }
 
     fn advance(&mut self) -> Result<Option<Record>> {
         while let Some(Reverse((_, index))) = self.turns.pop() {
             let (due, mut rest) = match std::mem::replace(&mut self.files[index], Cursor::Done) {
-                Cursor::Unopened(path) => (None, parquet::read_games(&path)?),
+                Cursor::Unopened(path) => (None, parquet::read_games(&path, self.detail)?),
                 Cursor::At(record, rest) => (Some(*record), rest),
                 Cursor::Done => continue,
             };
@@ -230,7 +231,7 @@ mod tests {
     }
 
     fn all(log: &Log) -> Vec<Record> {
-        log.read().unwrap().collect::<Result<_>>().unwrap()
+        log.read(Detail::Full).unwrap().collect::<Result<_>>().unwrap()
     }
 
     #[test]

@@ -12,7 +12,7 @@ use serde::Serializer;
 use super::Opened;
 use crate::base::atomic;
 use crate::base::input::{check_format, failed_to};
-use crate::games::record::{Effort, Outcome, Record};
+use crate::games::record::{Detail, Effort, Outcome, Record};
 
 const FORMAT_KEY: &str = "counterweight.format";
 const FORMAT: u32 = 1;
@@ -139,7 +139,7 @@ fn tags_from_json(json: &str) -> PolarsResult<Vec<(String, String)>> {
     Ok(tags.into_iter().map(|(name, value)| (name, text(value))).collect())
 }
 
-pub(crate) fn read_games(path: &Path) -> Result<Records> {
+pub(crate) fn read_games(path: &Path, detail: Detail) -> Result<Records> {
     let file = Opened::at(path)?;
     let format = value_of(FORMAT_KEY, &file.metadata).and_then(|format| format.parse().ok());
     format.map_or(Ok(()), |format| check_format(path, format, FORMAT))?;
@@ -150,8 +150,11 @@ pub(crate) fn read_games(path: &Path) -> Result<Records> {
     }
     columns.extend(file.find(&[CHESS960])?);
     // Someone may have given such a name to a column of their own.
-    let optional = [TAGS, STARTED].into_iter().chain(TIME_CONTROLS).chain(EFFORTS);
-    columns.extend(optional.filter_map(|name| file.find(&[name]).ok()?));
+    let mut optional = vec![TAGS];
+    if detail == Detail::Full {
+        optional.extend([STARTED].into_iter().chain(TIME_CONTROLS).chain(EFFORTS));
+    }
+    columns.extend(optional.into_iter().filter_map(|name| file.find(&[name]).ok()?));
     Ok(Box::new(file.rows(columns, from_frame)))
 }
 

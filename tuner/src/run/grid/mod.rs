@@ -12,6 +12,7 @@ use super::Experiment;
 use super::experiment::{NamedTask, SEED};
 use crate::arena::PlayerSpec;
 use crate::games::log::Log;
+use crate::games::record::Detail;
 use crate::math::stats::Replicates;
 use crate::view::chart::Mark;
 use crate::work::tally::Scoreboard;
@@ -142,7 +143,7 @@ fn pooled(
     let names = PlayerSpec::names_of(&cells[0].step.task.players(), experiment.setup.edition);
     let mut board = Scoreboard::of(names.iter().map(String::as_str));
     for cell in cells {
-        for record in Log::in_folder(&run.join(&cell.step.name)).read()? {
+        for record in Log::in_folder(&run.join(&cell.step.name)).read(Detail::Timeless)? {
             board.count_result(&record?);
         }
         board.end_log();

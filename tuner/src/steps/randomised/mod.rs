@@ -20,6 +20,7 @@ use crate::arena::{Engines, PlayerSpec};
 use crate::base::fault::{AtKey, Fault};
 use crate::base::words::{count, plural};
 use crate::games::log::Log;
+use crate::games::record::Detail;
 use crate::math::stats::Trial;
 use crate::view::Section;
 use crate::work::tally::{GamesSummary, Played};
@@ -211,7 +212,7 @@ impl Kind for Settings {
 /// The log has the two games of a pair one after the other, and the first player has White first.
 fn trials(log: &Log, draw: &Draw) -> Result<Vec<Trial>> {
     let (mut trials, mut as_white) = (Vec::new(), None);
-    for record in log.read()? {
+    for record in log.read(Detail::Timeless)? {
         let record = record?;
         let Some(for_white) = record.result.half_points() else { continue };
         match as_white.replace((record.pair, for_white)) {

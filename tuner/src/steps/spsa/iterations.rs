@@ -10,7 +10,7 @@ use super::PathFile;
 use crate::arena::{self, Entrant, Fixture, Rules};
 use crate::base::fault::{AtKey, Fault};
 use crate::games::log::Log;
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 use crate::math::stats::spsa::{Optimiser, Parameter};
 use crate::work::{Plan, Play};
 
@@ -108,7 +108,8 @@ impl Iterations {
                 *lead = if record.game.is_multiple_of(2) { for_white } else { -for_white };
             }
         };
-        log.read()?.try_for_each(|record| record.map(|record| note(&mut leads, &record)))?;
+        log.read(Detail::Timeless)?
+            .try_for_each(|record| record.map(|record| note(&mut leads, &record)))?;
 
         let mut walk = Optimiser::new(self.parameters(), 0, plan.rules.seed).with_floor(self.floor);
         on_values(0, &walk.values)?;

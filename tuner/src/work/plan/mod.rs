@@ -21,7 +21,7 @@ use crate::base::fault::{AtKey, Fault};
 use crate::base::memory;
 use crate::base::words::{self, plural};
 use crate::games::log::Log;
-use crate::games::record::Record;
+use crate::games::record::{Detail, Record};
 use crate::math::stats::{Anchor, Margin, Sprt};
 
 /// Over all pairings.
@@ -206,7 +206,7 @@ impl Plan {
     pub(super) fn summarise(&self, log: &Log) -> Result<GamesSummary> {
         let entrants = &self.rules.entrants;
         let (mut board, mut conduct) = (self.scoreboard(), Conduct::of(entrants));
-        for record in log.read()? {
+        for record in log.read(Detail::Timeless)? {
             let record = record?;
             board.add(&record);
             conduct.observe(&record);

@@ -6,6 +6,7 @@ use counterweight::input::Result;
 
 use super::{Duel, GamesSummary, Scoreboard};
 use crate::games::log::{GAMES, Log};
+use crate::games::record::Detail;
 use crate::math::stats::Results;
 use crate::view::chart::{Figure, Line, Mark, Plot, Series};
 
@@ -44,7 +45,7 @@ impl Course {
     fn of_log(duel: &Duel, folder: &Path) -> Result<Self> {
         let mut board = Scoreboard::of([&duel.player_a[..], &duel.player_b[..]].into_iter());
         let mut course = Self::default();
-        for record in Log::in_folder(folder).read()? {
+        for record in Log::in_folder(folder).read(Detail::Timeless)? {
             board.count_result(&record?);
             if duel.rating.pentanomial == [0; 5] {
                 board.end_log();
