@@ -247,6 +247,22 @@ mod tests {
     }
 
     #[test]
+    fn a_timeless_reading_leaves_out_timing_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = Log::in_folder(folder.path());
+        let game = Record {
+            efforts: vec![Effort { nodes: Some(50), ..Effort::default() }; 2],
+            started: Some(jiff::Timestamp::UNIX_EPOCH),
+            time_controls: [Some("8+0.08".into()), None],
+            tags: vec![("Event".into(), "a test".into())],
+            ..part(&[0]).remove(0)
+        };
+        log.append(vec![game.clone()]).unwrap();
+        assert_eq!(log.read(Detail::Timeless).unwrap().next().unwrap().unwrap(), game.timeless());
+        assert_eq!(all(&log), [game]);
+    }
+
+    #[test]
     fn a_damaged_part_is_named_and_its_games_count_as_missing() {
         let folder = tempfile::tempdir().unwrap();
         let log = Log::in_folder(folder.path());
