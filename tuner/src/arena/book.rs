@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use counterweight::Edition;
 use counterweight::chess::{Game, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 
@@ -40,11 +41,13 @@ impl Book {
         path: &Path,
         plies: usize,
         is_verbatim: bool,
+        edition: Edition,
     ) -> Result<(Self, Vec<Diagnostic>)> {
         let (mut list, mut warnings) = (List { is_verbatim, ..List::default() }, Vec::new());
         match Format::of(path)? {
             Format::Rogers | Format::Polyglot => {
-                return MoveBook::read(path).map(|(book, warnings)| (Self::Moves(book), warnings));
+                return MoveBook::read(path, edition)
+                    .map(|(book, warnings)| (Self::Moves(book), warnings));
             }
             Format::Positions => {
                 let skipped = epd::for_each_position(path, |position, _, line| {
@@ -54,7 +57,7 @@ impl Book {
                 warnings = skipped.warnings;
             }
             Format::Pgn | Format::Chx | Format::Log | Format::Viriformat | Format::Bulletformat => {
-                games::Reader::default().read(path, |record| {
+                games::Reader::default().timeless().read(path, |record| {
                     let mut game = record.replay()?;
                     let length =
                         game.moves().iter().take(plies).take_while(|&&mv| mv != Game::PASS).count();

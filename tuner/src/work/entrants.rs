@@ -28,7 +28,8 @@ pub(crate) fn entrants(
         entrant.time_margin = margin.map(|it| Duration::from_millis(it.into()));
         entrant.runner = options.referee;
         if let Some(key) = &player.book {
-            let (book, doubts) = MoveBook::read(&setup.inputs[key].path).at_key("players")?;
+            let (book, doubts) =
+                MoveBook::read(&setup.inputs[key].path, setup.edition).at_key("players")?;
             entrant.book = Some(Arc::new(book));
             warnings.extend(doubts);
         }

@@ -126,6 +126,19 @@ fn a_damaged_file_is_refused_before_any_game() {
 }
 
 #[test]
+fn a_truncated_book_is_refused_unless_edition_1_played_from_it() {
+    const E4_AT_THE_START: u128 = 0x463b_9618_1691_fc9c << 64 | 796 << 48 | 1 << 32;
+    let sandbox = Sandbox::new();
+    sandbox.write("cut.bin", &E4_AT_THE_START.to_be_bytes().repeat(2)[..25]);
+    let play = "match --games 2 --nodes 20 rogers";
+    for rest in ["pst --book cut.bin", "pst,book=cut.bin --book-plies 0"] {
+        sandbox.refuses(&format!("{play} {rest}"), &["cut.bin", "truncated", "entry 2"]);
+    }
+    assert!(!sandbox.path("results").exists());
+    assert_eq!(sandbox.json(&format!("{play} pst --book cut.bin --edition 1"))["games"], 2);
+}
+
+#[test]
 fn what_is_no_training_data_is_left_out_and_counted() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -9,6 +9,7 @@ mod weights;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 use format::{Format, Writes};
 use inputs::{Games, Input};
@@ -216,7 +217,8 @@ impl Export {
     }
 
     fn write_book(&self) -> Result<u64> {
-        let (MoveBook::Rogers(book), warnings) = MoveBook::read(self.only_input("books")?)? else {
+        let read = MoveBook::read(self.only_input("books")?, Edition::NEWEST);
+        let (MoveBook::Rogers(book), warnings) = read? else {
             return Err(Diagnostic::new(
                 "a Polyglot book does not say what its positions are",
                 "give Rogers' DATA lines",

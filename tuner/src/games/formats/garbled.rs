@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use counterweight::Edition;
 use counterweight::chess::Position;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -98,7 +99,7 @@ proptest! {
 
     #[test]
     fn rogers_book_gives_legal_moves(text in mutants(&[ROGERS])) {
-        if let Ok((book, _)) = MoveBook::read(saved(".bas", text).path()) {
+        if let Ok((book, _)) = MoveBook::read(saved(".bas", text).path(), Edition::FIRST) {
             prop_assert!(has_only_legal_moves(&book));
         }
     }
@@ -107,7 +108,7 @@ proptest! {
     fn a_polyglot_book_gives_legal_moves(entries in prop::collection::vec(any::<[u8; 8]>(), 0..60), cut in 0..20_usize) {
         const START: u64 = 0x463b_9618_1691_fc9c;
         let bytes: Vec<u8> = entries.into_iter().flat_map(|rest| [START.to_be_bytes(), rest]).flatten().collect();
-        if let Ok((book, _)) = MoveBook::read(saved(".bin", &bytes[..bytes.len().saturating_sub(cut)]).path()) {
+        if let Ok((book, _)) = MoveBook::read(saved(".bin", &bytes[..bytes.len().saturating_sub(cut)]).path(), Edition::FIRST) {
             prop_assert!(has_only_legal_moves(&book));
         }
     }

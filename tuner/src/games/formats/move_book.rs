@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use counterweight::Edition;
 use counterweight::chess::{Move, Position};
 use counterweight::input::{Diagnostic, Result};
 
@@ -16,13 +17,12 @@ pub(crate) enum MoveBook {
 
 impl MoveBook {
     /// The book, and what was doubtful or left out.
-    pub(crate) fn read(path: &Path) -> Result<(Self, Vec<Diagnostic>)> {
+    pub(crate) fn read(path: &Path, edition: Edition) -> Result<(Self, Vec<Diagnostic>)> {
         match Format::of(path)? {
             Format::Rogers => rogers::Book::read(input::lines(path)?)
                 .map(|(book, warnings)| (Self::Rogers(book), warnings)),
-            Format::Polyglot => {
-                polyglot::Book::read(path).map(|(book, warnings)| (Self::Polyglot(book), warnings))
-            }
+            Format::Polyglot => polyglot::Book::read(path, edition)
+                .map(|(book, warnings)| (Self::Polyglot(book), warnings)),
             _ => {
                 let cause = format!("{} is not a book of moves", path.display());
                 Err(Diagnostic::new(cause, "give a Polyglot .bin file, or Rogers' DATA lines"))

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use counterweight::Edition;
 use counterweight::chess::{Color, Move, Piece, Position, Square};
 use counterweight::input::{Diagnostic, Result};
 
@@ -42,7 +43,7 @@ fn fen_to_hash(position: &Position) -> String {
 }
 
 impl Book {
-    pub(super) fn read(path: &Path) -> Result<(Self, Vec<Diagnostic>)> {
+    pub(super) fn read(path: &Path, edition: Edition) -> Result<(Self, Vec<Diagnostic>)> {
         let fault =
             |cause: &str, cure: &str| Diagnostic::new(format!("{} {cause}", path.display()), cure);
         let too_large = || fault("is over the limit of 1 GiB for a book", "use a smaller one");
@@ -61,9 +62,16 @@ impl Book {
         if entries.is_empty() || !entries.is_sorted_by_key(key) {
             return Err(fault("is not a Polyglot book", "check that it is the right file"));
         }
-        let cut = (!rest.is_empty())
-            .then(|| fault("ends in the middle of an entry", "the whole entries are kept"));
-        Ok((Self(bytes), cut.into_iter().collect()))
+        let mut warnings = Vec::new();
+        if !rest.is_empty() {
+            // Entries are sorted by key, so what was cut off is missing from every opening.
+            let cause = format!("is truncated: it ends within entry {}", entries.len() + 1);
+            if edition > Edition::FIRST {
+                return Err(fault(&cause, "copy or download the book again"));
+            }
+            warnings.push(fault(&cause, "the whole entries are kept"));
+        }
+        Ok((Self(bytes), warnings))
     }
 
     pub(super) fn moves(&self, position: &Position) -> Vec<(Move, u32)> {

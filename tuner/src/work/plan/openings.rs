@@ -25,7 +25,8 @@ impl Plan {
             self.wander_from(start);
         } else if let Some(key) = &games.book {
             let plies = games.book_plies.map_or(usize::MAX, usize::from);
-            let read = Book::read(&setup.inputs[key].path, plies, games.referee.is_some());
+            let read =
+                Book::read(&setup.inputs[key].path, plies, games.referee.is_some(), setup.edition);
             let (book, warnings) = read.at_key("book")?;
             self.warnings.extend(warnings);
             self.open_book(book, plies, games)?;
