@@ -83,15 +83,15 @@ pub(crate) fn extension(name: &str) -> String {
     parts.rsplit('.').find(|part| !is_packing(part)).unwrap_or_default().to_owned()
 }
 
-/// In lower case, even if it is that of a compression.
-pub(crate) fn last_extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 /// The same for what [`bytes`] would give.
 pub(crate) fn extension_of_contents(path: &Path) -> String {
     let own = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     extension(&archive::first_in_zip(path).unwrap_or_else(own))
+}
+
+/// The last extension, in lower case, even if it is that of a compression.
+pub(crate) fn last_extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Stops a small file that would unpack to a vast one.

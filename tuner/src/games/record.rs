@@ -67,7 +67,7 @@ pub(crate) struct Effort {
     pub(crate) milliseconds: Option<i32>,
 }
 
-/// How much of each logged game to read. Its efforts take longer than all the rest.
+/// How much of each logged game to read. The efforts of its moves are slow to read.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Detail {
     #[default]

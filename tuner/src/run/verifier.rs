@@ -251,7 +251,7 @@ impl Ledger for Verifier {
         let is_wanted =
             |&(index, _): &(u64, u32)| index * (wanted as u64) % (due as u64) < wanted as u64;
         let numbers = (0..due as u64).zip(plan.schedule.numbers()).filter(is_wanted).map(|it| it.1);
-        let mut stored = log.read(Detail::Full)?;
+        let mut stored = log.read(Detail::Timeless)?;
         let difference = replay::play_again(games, &log, numbers.collect(), |again| {
             self.games_checked += 1;
             let found = stored.find(|it| it.as_ref().map_or(true, |it| it.game >= again.game));

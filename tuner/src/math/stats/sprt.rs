@@ -266,7 +266,7 @@ mod tests {
             pairs[(0..4)
                 .find(|&kind| (ticket -= probabilities[kind], ticket < 0.0).1)
                 .unwrap_or(4)] += 1;
-            match sprt.verdict(sprt.llr(pairs)) {
+            match sprt.verdict_on(pairs) {
                 Verdict::Undecided => {}
                 verdict => return verdict,
             }
@@ -322,8 +322,8 @@ mod tests {
     #[test]
     fn extreme_bounds_still_decide() {
         let sprt = Sprt::new([-1500.0, -500.0], Model::Normalized);
-        let verdicts = [[0, 0, 0, 0, 900], [0, 0, 900, 0, 0], [900, 9, 0, 0, 0]]
-            .map(|it| sprt.verdict(sprt.llr(it)));
+        let verdicts =
+            [[0, 0, 0, 0, 900], [0, 0, 900, 0, 0], [900, 9, 0, 0, 0]].map(|it| sprt.verdict_on(it));
         assert_eq!(verdicts, [Verdict::H1, Verdict::H1, Verdict::H0]);
     }
 
