@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::clock::{Stability, TimeLimits};
-use super::{Finding, Limits};
+use super::node_clock::NodeShare;
+use super::{Finding, Limits, Searcher};
 use crate::chess::Position;
-use crate::settings::Settings;
 
 /// Nodes between two looks at the clock and the stop flag: a fraction of a millisecond.
 const NODES_PER_CHECK: u64 = 1024;
@@ -18,6 +18,7 @@ pub(super) struct Budget<'a> {
     pub(super) nodes: u64,
     pub(super) limits: &'a Limits,
     next_check: u64,
+    node_share: Option<NodeShare>,
     time_limits: Option<TimeLimits>,
     started: Instant,
     stop: &'a AtomicBool,
@@ -28,11 +29,18 @@ impl<'a> Budget<'a> {
     pub(super) fn new(
         limits: &'a Limits,
         position: &Position,
-        settings: &Settings,
+        searcher: &Searcher,
         stop: &'a AtomicBool,
     ) -> Self {
-        let time_limits = TimeLimits::of(limits, position, settings);
-        Self { nodes: 0, limits, next_check: u64::MAX, time_limits, started: Instant::now(), stop }
+        Self {
+            nodes: 0,
+            limits,
+            next_check: u64::MAX,
+            node_share: limits.soft_nodes.map(|average| searcher.node_clock.share(average)),
+            time_limits: TimeLimits::of(limits, position, &searcher.settings),
+            started: Instant::now(),
+            stop,
+        }
     }
 
     pub(super) fn elapsed(&self) -> Duration {
@@ -51,7 +59,8 @@ impl<'a> Budget<'a> {
 
     #[cold]
     fn check(&mut self) -> Result<(), Spent> {
-        let most_nodes = self.limits.nodes.unwrap_or(u64::MAX);
+        let by_share = self.node_share.map_or(u64::MAX, NodeShare::hard);
+        let most_nodes = self.limits.nodes.unwrap_or(u64::MAX).min(by_share);
         self.next_check = most_nodes.min(self.nodes + NODES_PER_CHECK);
         let is_spent = self.nodes >= most_nodes
             || self.stop.load(Ordering::Relaxed)
@@ -66,6 +75,7 @@ impl<'a> Budget<'a> {
         self.check().is_ok()
             && !is_mate_enough
             && self.limits.depth.is_none_or(|depth| found.depth < depth)
+            && self.node_share.is_none_or(|share| self.nodes < share.soft_given(stability))
             && self
                 .time_limits
                 .is_none_or(|time_limits| self.elapsed() < time_limits.soft_given(stability))

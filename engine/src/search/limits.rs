@@ -11,6 +11,9 @@ use crate::chess::Move;
 pub struct Limits {
     /// Moves made.
     pub nodes: Option<u64>,
+    /// Moves made on average over a game, spent like a clock: a search usually ends with an
+    /// iteration, and takes more when its best move is in doubt.
+    pub soft_nodes: Option<u64>,
     /// Plies.
     pub depth: Option<u32>,
     /// The time for this move.

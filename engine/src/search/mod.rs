@@ -15,6 +15,7 @@ mod limits;
 mod move_loop;
 mod move_pruning;
 mod node;
+mod node_clock;
 mod pages;
 mod picker;
 mod pv;
@@ -80,6 +81,7 @@ pub struct Searcher {
     pv: pv::PvTable,
     /// The keys of the positions that led to the one being searched, and its own.
     path: Vec<u64>,
+    node_clock: node_clock::NodeClock,
     /// Of the present or last search.
     pub(crate) stability: Stability,
 }
@@ -102,6 +104,7 @@ impl Searcher {
             reductions: reductions::Reductions::new(&settings),
             pv: pv::PvTable::default(),
             path: Vec::with_capacity(256),
+            node_clock: node_clock::NodeClock::default(),
             stability: Stability::default(),
             settings,
         }
@@ -110,7 +113,8 @@ impl Searcher {
     /// The size of the hash table that [`for_limits`](Self::for_limits) would make.
     pub fn table_bytes(set: &Set, limits: &Limits) -> u64 {
         const BYTES_PER_NODE: u64 = 256;
-        let nodes = limits.nodes.or(limits.depth.map(|depth| 256 << depth.min(20)));
+        let nodes =
+            limits.nodes.or(limits.soft_nodes).or(limits.depth.map(|depth| 256 << depth.min(20)));
         let useful = nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(BYTES_PER_NODE));
         useful.min((set.search.hash_mb as u64) << 20)
     }
@@ -120,6 +124,7 @@ impl Searcher {
         self.table.clear();
         self.history.clear();
         self.corrections.clear();
+        self.node_clock = node_clock::NodeClock::default();
     }
 
     /// Searches the present position of `game` until a limit is reached.
@@ -136,8 +141,12 @@ impl Searcher {
         stop: &AtomicBool,
         on_depth: &mut dyn FnMut(&Finding),
     ) -> Finding {
-        on_best_cpu!(|cpu| tree::Tree::new(cpu, self, game, limits, stop)
-            .iterative_deepening(game, on_depth))
+        let found = on_best_cpu!(|cpu| tree::Tree::new(cpu, self, game, limits, stop)
+            .iterative_deepening(game, on_depth));
+        if let Some(average) = limits.soft_nodes {
+            self.node_clock.charge(average, found.nodes);
+        }
+        found
     }
 }
 

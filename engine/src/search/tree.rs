@@ -84,7 +84,7 @@ impl<'a, C: Cpu> Tree<'a, C> {
         memory
             .path
             .extend(game.repeatable().iter().map(|position| Board::from(position).keyed().key()));
-        let budget = Budget::new(limits, game.position(), &memory.settings, stop);
+        let budget = Budget::new(limits, game.position(), memory, stop);
         Self {
             cpu,
             memory,

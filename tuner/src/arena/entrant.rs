@@ -195,6 +195,7 @@ impl Entrant {
     fn fixed_limits(&self) -> Limits {
         let mut limits = Limits::default();
         (limits.nodes, limits.depth) = (self.limit.nodes, self.limit.depth);
+        limits.soft_nodes = self.limit.soft_nodes;
         limits
     }
 

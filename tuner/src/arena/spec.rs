@@ -99,9 +99,10 @@ impl PlayerSpec {
 
     /// Its limits and options, each as it is written after the name.
     pub(super) fn settings(&self) -> Vec<String> {
-        let Limit { nodes, depth, tc } = self.limit;
+        let Limit { nodes, soft_nodes, depth, tc } = self.limit;
         let limits = [
             nodes.map(|nodes| format!(",nodes={nodes}")),
+            soft_nodes.map(|nodes| format!(",soft_nodes={nodes}")),
             depth.map(|depth| format!(",depth={depth}")),
             tc.map(|tc| format!(",tc={tc}")),
             suffix("scores", self.scores),
@@ -134,6 +135,7 @@ impl FromStr for PlayerSpec {
                 }
                 ("name", name) => player.name = Some(name.to_owned()),
                 ("nodes", nodes) => player.limit.nodes = Some(count::parse(nodes)?),
+                ("soft_nodes", nodes) => player.limit.soft_nodes = Some(count::parse(nodes)?),
                 ("depth", depth) => player.limit.depth = Some(count::parse(depth)?),
                 ("book", path) => player.book = Some(path.to_owned()),
                 ("tc", tc) => player.limit.tc = Some(tc.parse()?),
@@ -153,8 +155,7 @@ impl FromStr for PlayerSpec {
                     player.options.push((option.to_owned(), value.to_owned()));
                 }
                 (key, _) => {
-                    let known =
-                        "name nodes depth tc book scores timemargin dir restart option.NAME";
+                    let known = "name nodes soft_nodes depth tc book scores timemargin dir restart option.NAME";
                     return Err(Diagnostic::unknown("player setting", key, known.split(' ')));
                 }
             }

@@ -11,8 +11,8 @@ use crate::work::{GameOptions, entrants};
 
 /// With its own limits, or else `limit`. Its files are found as those of a step's player are.
 pub(super) fn entrant(player: &PlayerSpec, limit: Limit, edition: Edition) -> Result<Entrant> {
-    let Limit { nodes, depth, tc } = limit;
-    let options = GameOptions { nodes, depth, tc, ..GameOptions::default() };
+    let Limit { nodes, soft_nodes, depth, tc } = limit;
+    let options = GameOptions { nodes, soft_nodes, depth, tc, ..GameOptions::default() };
     let draft = Draft::of_command(steps::selfplay_of(player.clone(), options.clone()));
     let experiment = draft.in_edition(edition)?.resolve()?;
     let players: Vec<PlayerSpec> =

@@ -19,7 +19,8 @@ const ABOUT_THE_SUMMARY: [&str; 6] =
 const MOST_QUANTITIES: usize = 8;
 const LONGEST_NUMBER_LIST: usize = 8;
 /// A page has no room for every column. It gets these settings and any that vary,
-const MAIN_SETTINGS: [&str; 7] = ["step", "players", "set", "nodes", "depth", "tc", "odds"];
+const MAIN_SETTINGS: [&str; 8] =
+    ["step", "players", "set", "nodes", "soft_nodes", "depth", "tc", "odds"];
 /// and then these figures and the headline ones.
 const MAIN_FIGURES: [&str; 15] = [
     "games",

@@ -33,7 +33,7 @@ pub(crate) fn entrants(
             entrant.book = Some(Arc::new(book));
             warnings.extend(doubts);
         }
-        check_limit(limit, &entrant.name).map(|()| entrant)
+        check_limit(&entrant).map(|()| entrant)
     };
     players.iter().zip(PlayerSpec::names_of(players, setup.edition)).map(entrant).collect()
 }
@@ -45,15 +45,24 @@ fn checked_timeout(seconds: f64) -> Result<Duration, Fault> {
     Err(Fault::new("timeout", format!("cannot wait {seconds} seconds"), "use 0.01 to 1000000"))
 }
 
-fn check_limit(limit: Limit, name: &str) -> Result<(), Fault> {
-    match limit {
-        Limit { nodes: None, depth: None, tc: None } => {
+fn check_limit(entrant: &Entrant) -> Result<(), Fault> {
+    let name = &entrant.name;
+    match entrant.limit {
+        Limit { nodes: None, soft_nodes: None, depth: None, tc: None } => {
             let cure = "give --nodes 1000, --depth 4 or --tc 10+0.1; in a file, `nodes = 1000`";
             Err(Fault::new("nodes", format!("nothing limits the search of {name}"), cure))
         }
         Limit { nodes: Some(0), .. } => {
             Err(Fault::new("nodes", "cannot search 0 nodes", "use 1 or more"))
         }
+        Limit { soft_nodes: Some(0), .. } => {
+            Err(Fault::new("soft_nodes", "cannot search 0 nodes", "use 1 or more"))
+        }
+        Limit { soft_nodes: Some(_), .. } if entrant.set().is_none() => Err(Fault::new(
+            "soft_nodes",
+            format!("{name} is an outside engine, and no protocol has a soft node limit"),
+            "use `nodes`, with the engine's own option if it has one",
+        )),
         Limit { depth: Some(depth), .. } if !(1..=DEEPEST).contains(&depth) => Err(Fault::new(
             "depth",
             format!("cannot search to depth {depth}"),

@@ -33,6 +33,12 @@ pub(crate) struct GameOptions {
     #[schemars(with = "Option<count::Typed>")]
     pub(crate) nodes: Option<u64>,
 
+    /// Nodes for each move on average, spent like a clock. Only a set can have this limit
+    #[arg(long, value_name = "N", value_parser = count::parse::<u64>)]
+    #[serde(deserialize_with = "count::in_toml", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<count::Typed>")]
+    pub(crate) soft_nodes: Option<u64>,
+
     /// Plies for each move
     #[arg(long, value_name = "N")]
     pub(crate) depth: Option<u32>,
@@ -147,7 +153,7 @@ impl GameOptions {
     }
 
     pub(crate) fn limit(&self) -> Limit {
-        Limit { nodes: self.nodes, depth: self.depth, tc: self.tc }
+        Limit { nodes: self.nodes, soft_nodes: self.soft_nodes, depth: self.depth, tc: self.tc }
     }
 
     /// A player's own limits, if it has any, stand in place of the step's.
@@ -162,7 +168,7 @@ impl GameOptions {
     /// Puts `nodes`, if there are any, in place of the step's limits.
     pub(crate) fn limit_by_nodes(&mut self, nodes: Option<u64>) {
         if nodes.is_some() {
-            (self.nodes, self.depth, self.tc) = (nodes, None, None);
+            (self.nodes, self.soft_nodes, self.depth, self.tc) = (nodes, None, None, None);
         }
     }
 }

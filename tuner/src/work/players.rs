@@ -9,7 +9,8 @@ use crate::arena::PlayerSpec;
 
 pub(crate) const PLAYERS_HELP: &str = "\
 A player is a built-in set, a .toml file, uci:COMMAND or xboard:COMMAND, then any of
-  ,name=X  ,nodes=N  ,depth=N  ,tc=CLOCK  ,timemargin=MS  ,book=FILE  ,option.NAME=VALUE
+  ,name=X  ,nodes=N  ,soft_nodes=N  ,depth=N  ,tc=CLOCK  ,timemargin=MS  ,book=FILE
+  ,option.NAME=VALUE
 and for an outside engine
   ,dir=FOLDER  ,restart=on  ,scores=white";
 

@@ -31,11 +31,11 @@ pub(super) fn seconds_per_game(plan: &Plan) -> f64 {
     }
     let mut scales = Vec::new();
     for limit in entrants.iter_mut().map(|entrant| &mut entrant.limit) {
-        let by_nodes = limit.nodes.map(|nodes| nodes as f64 / TRIAL_NODES as f64);
+        let by_nodes = limit.usual_nodes().map(|nodes| nodes as f64 / TRIAL_NODES as f64);
         let by_depth =
             limit.depth.map(|depth| GROWTH_BY_PLY.powi(depth.saturating_sub(TRIAL_DEPTH) as i32));
         scales.push(by_nodes.into_iter().chain(by_depth).fold(f64::MAX, f64::min).max(1.0));
-        limit.nodes = limit.nodes.map(|nodes| nodes.min(TRIAL_NODES));
+        *limit = limit.map_nodes(|nodes| nodes.min(TRIAL_NODES));
         limit.depth = limit.depth.map(|depth| depth.min(TRIAL_DEPTH));
     }
     let (started, mut games) = (Instant::now(), 0);

@@ -110,6 +110,7 @@ fn limit(flag: &mut Flag) -> Result<Limit> {
     let (nodes, depth) = (flag.take("nodes")?, flag.take("plies")?.or(flag.take("depth")?));
     Ok(Limit {
         nodes: nodes.filter(|&it| it > 0),
+        soft_nodes: None,
         depth: depth.filter(|&it| it > 0),
         tc: periods.or(per_move),
     })

@@ -80,7 +80,7 @@ impl Equivalent {
         }
         let shared = Some(PlayerSpec { options, ..PlayerSpec::default() });
         self.add("--for-all", shared.filter(|it| !it.options.is_empty()).map(SharedSettings));
-        let Limit { nodes, depth, tc } = limit.unwrap_or_default();
+        let Limit { nodes, depth, tc, .. } = limit.unwrap_or_default();
         self.add("--tc", tc);
         self.add("--nodes", nodes);
         self.add("--depth", depth);

@@ -243,7 +243,7 @@ fn ratio(part: u64, other: u64) -> f64 {
     if part == 0 { 0.0 } else { part as f64 / other as f64 }
 }
 
-fn describe_limit(Limit { nodes, depth, tc }: Limit) -> Option<String> {
+fn describe_limit(Limit { nodes, depth, tc, .. }: Limit) -> Option<String> {
     let clock =
         tc.map(|tc| tc.to_string()).map(|it| it.strip_suffix("+0").unwrap_or(&it).to_owned());
     clock.or(depth.map(|it| format!("{it} plies"))).or(nodes.map(|it| format!("{it} nodes")))

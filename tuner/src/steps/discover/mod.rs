@@ -297,10 +297,7 @@ impl Settings {
     /// The challenger has this share of the champion's `speed`, and so of its nodes.
     fn test(&self, speed: f64) -> r#match::Settings {
         let (mut challenger, limit) = (PlayerSpec::of(CHALLENGER), self.games.limit());
-        challenger.limit = Limit {
-            nodes: limit.nodes.map(|nodes| ((nodes as f64 * speed).round() as u64).max(1)),
-            ..limit
-        };
+        challenger.limit = limit.map_nodes(|nodes| ((nodes as f64 * speed).round() as u64).max(1));
         let games = GameOptions { games: self.test_games, ..self.games.clone() };
         r#match::Settings::new([challenger, PlayerSpec::of(CHAMPION)], games).with_test(self.test)
     }

@@ -172,9 +172,10 @@ impl Settings {
 
     /// From generated openings, so that even those of a book are fresh in the test.
     fn selfplay(&self) -> selfplay::Settings {
+        let nodes = self.games.limit().usual_nodes().unwrap_or(SELFPLAY_NODES);
         let games = GameOptions {
             games: self.selfplay_games,
-            nodes: Some(self.games.nodes.unwrap_or(SELFPLAY_NODES).min(SELFPLAY_NODES)),
+            soft_nodes: Some(nodes.min(SELFPLAY_NODES)),
             chess960: self.games.chess960,
             ..GameOptions::default()
         };

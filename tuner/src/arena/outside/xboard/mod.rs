@@ -236,7 +236,7 @@ impl Player for Xboard {
 
     fn new_game(&mut self, start: &Start<'_>) -> Result<(), Forfeit> {
         let variant = if self.variant == Variant::Chess960 { "variant fischerandom\n" } else { "" };
-        let &Limit { tc, depth, nodes } = start.limit;
+        let &Limit { tc, depth, nodes, .. } = start.limit;
         let depth = depth.map(|it| self.first_taken(&DEPTH_COMMANDS, it.into())).transpose()?;
         let nodes =
             nodes.filter(|_| tc.is_none()).map(|it| self.first_taken(&["nps"], it)).transpose()?;
