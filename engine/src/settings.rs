@@ -4,7 +4,7 @@
 //! goes at the end of the row. A new search idea is thus:
 //!
 //! ```text
-//! idea: bool = false, Switch, edition 2: true;
+//! idea: bool = false, Switch, new in 2, edition 2: true;
 //! ```
 
 use std::ops::RangeInclusive;
@@ -26,6 +26,8 @@ pub(crate) enum Policy {
 pub(crate) struct Setting<'a> {
     pub(crate) name: &'static str,
     pub(crate) description: &'static str,
+    /// The number of the edition that added it.
+    pub(crate) first_edition: u32,
     pub(crate) field: Field<'a>,
 }
 
@@ -52,7 +54,7 @@ macro_rules! settings {
     ($(
         #[doc = $doc:literal]
         $name:ident: $type:ty = $first:expr, $kind:ident $(($range:expr))?
-        $(, edition $since:literal: $later:expr)*;
+        $(, new in $first_edition:literal)? $(, edition $since:literal: $later:expr)*;
     )*) => {
         /// Margins are in centipawns, whatever the set's unit.
         #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +72,7 @@ macro_rules! settings {
                 vec![$(Setting {
                     name: stringify!($name),
                     description: $doc,
+                    first_edition: 1_u32 $(.max($first_edition))?,
                     field: Field::$kind(&mut self.$name $(, $range)?),
                 },)*]
             }
@@ -96,11 +99,21 @@ settings! {
     horizon_pruning: bool = true, Switch;
     /// How far below alpha that is, in centipawns: a delta pruning margin
     horizon_margin: i32 = 90, Number(0..=2000);
+    /// Stand pat on a table entry's score, where its bound contradicts the static evaluation
+    stand_pat_by_table: bool = false, Switch, new in 2, edition 2: true;
     /// Half the width of the first aspiration window, in centipawns; 0 for none
     aspiration_window: i32 = 14, Number(0..=1000);
+    /// Score at least a draw where one move would repeat a position
+    upcoming_repetition: bool = false, Switch, new in 2, edition 2: true;
+    /// Shrink the static evaluation by up to half as the fifty-move counter runs out
+    fifty_move_damping: bool = false, Switch, new in 2, edition 2: true;
 
     /// Continuation history: order quiet moves by how they did after the last two moves
     continuation_history: bool = true, Switch;
+    /// Update it by how a reduced move does when it is searched again
+    research_history: bool = false, Switch, new in 2, edition 2: true;
+    /// Try first the quiet move that last caused a cutoff at this ply
+    killer_moves: bool = true, Switch, new in 2, edition 2: false;
     /// Capture history: order captures by how they did before
     capture_history: bool = true, Switch;
     /// Update a quiet move's history by what it adds to the static evaluation
@@ -111,6 +124,12 @@ settings! {
     refutation_history: bool = true, Switch;
     /// The history bonus for a beta cutoff, per ply of depth
     history_bonus: i32 = 220, Number(0..=1000);
+    /// The history malus of the moves that were tried before a cutoff, in percent of the bonus
+    history_malus_percent: i32 = 100, Number(0..=300), new in 2, edition 2: 135;
+    /// Give the bonus of one more ply for a cutoff that the static evaluation did not foresee
+    surprise_history: bool = false, Switch, new in 2, edition 2: true;
+    /// The percentage of the butterfly history that is forgotten before each search
+    history_decay: i32 = 0, Number(0..=100), new in 2, edition 2: 25;
     /// Order escapes and safe checks early, and moves into an attack late
     threat_ordering: bool = true, Switch;
     /// Pawn history: order quiet moves by how they did in the same pawn structure
@@ -118,7 +137,9 @@ settings! {
     /// Correction history: adjust the static evaluation by its errors in similar positions
     correction_history: bool = true, Switch;
     /// The most that each of the five correction tables adds, in centipawns
-    correction_limit: i32 = 40, Number(0..=500);
+    correction_limit: i32 = 40, Number(0..=500), edition 2: 45;
+    /// How fast they learn, in eighths per centipawn of error and ply of depth
+    correction_rate: i32 = 16, Number(0..=200), new in 2, edition 2: 20;
 
     /// Check extension: search one more ply after a check
     check_extension: bool = true, Switch;
@@ -132,17 +153,29 @@ settings! {
     singular_margin: i32 = 8, Number(0..=200);
     /// Extend by two plies if the other moves fall this many centipawns further short
     double_extension_margin: i32 = 16, Number(0..=2000);
+    /// And by three, for a quiet move, if they fall this many short; 0 for never
+    triple_extension_margin: i32 = 0, Number(0..=2000), new in 2, edition 2: 80;
+    /// Give back a ply to a much reduced move that turns out to gain
+    hindsight_extension: bool = false, Switch, new in 2, edition 2: true;
 
     /// Null move pruning
     null_move: bool = true, Switch;
     /// The null move's least reduction, in plies
     null_move_reduction: i32 = 3, Number(1..=8);
+    /// Try a null move at expected all nodes too, and not just at cut nodes
+    null_move_at_all_nodes: bool = true, Switch, new in 2, edition 2: false;
+    /// How far above beta the static evaluation must be for a null move, in centipawns
+    null_move_margin: i32 = -30, Number(-1000..=1000), new in 2, edition 2: 0;
+    /// It is reduced by one more ply, up to three, for each lead of this many centipawns over beta
+    null_move_lead: i32 = 140, Number(20..=2000), new in 2;
     /// Futility pruning and reverse futility pruning
     futility_pruning: bool = true, Switch;
     /// The constant part of the futility margin, in centipawns
     futility_base: i32 = 90, Number(0..=2000);
     /// The rest of the futility margin, in centipawns per ply of depth
     futility_margin: i32 = 70, Number(0..=2000);
+    /// What 16,384 of history score adds to the margin of a single quiet move; 0 for no such test
+    futility_by_history: i32 = 0, Number(0..=2000), new in 2, edition 2: 150;
     /// The reverse futility margin, in centipawns per ply of depth
     reverse_futility_margin: i32 = 65, Number(0..=2000);
     /// Razoring: at low depth and far below alpha, try quiescence search alone
@@ -152,11 +185,13 @@ settings! {
     /// Late move pruning: skip quiet moves that come late in the order
     move_count_pruning: bool = true, Switch;
     /// It starts after this many moves plus depth squared, or half as many if not improving
-    move_count_base: i32 = 4, Number(0..=200);
+    move_count_base: i32 = 4, Number(0..=200), edition 2: 5;
+    /// What depth squared counts for in that, in percent
+    move_count_percent: i32 = 100, Number(10..=1000), new in 2, edition 2: 115;
     /// History pruning: skip quiet moves that have a bad history score
     history_pruning: bool = true, Switch;
     /// How far below 0 that score must be, per ply of depth
-    history_pruning_margin: i32 = 3500, Number(0..=60_000);
+    history_pruning_margin: i32 = 3500, Number(0..=60_000), edition 2: 4500;
     /// SEE pruning in the main search: skip moves that lose material
     exchange_move_pruning: bool = true, Switch;
     /// The SEE margin for a quiet move, in centipawns times depth squared
@@ -168,10 +203,18 @@ settings! {
     internal_reductions: bool = true, Switch;
     /// The least depth for an internal iterative reduction
     internal_reduction_depth: i32 = 4, Number(2..=32);
+    /// Reduce so at expected all nodes too
+    internal_reductions_at_all_nodes: bool = true, Switch, new in 2, edition 2: false;
     /// Late move reductions (LMR)
     late_move_reductions: bool = true, Switch;
     /// The size of the base reduction, in percent
     late_move_percent: i32 = 100, Number(10..=400);
+    /// The part of it that grows with neither depth nor move number, in hundredths of a ply
+    late_move_base: i32 = 75, Number(0..=400), new in 2, edition 2: 85;
+    /// Search again a ply deeper if a reduced move beats the best by this much; 0 for never
+    deeper_search_margin: i32 = 0, Number(0..=2000), new in 2, edition 2: 40;
+    /// Search the other moves a ply less once one has raised alpha
+    alpha_reduction: bool = false, Switch, new in 2, edition 2: true;
     /// More reduction at an expected cut node, in hundredths of a ply
     reduction_at_cut_nodes: i32 = 130, Number(0..=400);
     /// More reduction when not improving, in hundredths of a ply
@@ -179,7 +222,9 @@ settings! {
     /// More reduction of a quiet move when the hash move is a capture, in hundredths of a ply
     reduction_after_capture: i32 = 80, Number(0..=400);
     /// More reduction after three cutoffs at the next ply, in hundredths of a ply
-    reduction_after_cutoffs: i32 = 70, Number(0..=400);
+    reduction_after_cutoffs: i32 = 70, Number(0..=400), edition 2: 90;
+    /// More reduction at a former PV node that failed low, in hundredths of a ply
+    reduction_after_fail_low: i32 = 0, Number(0..=400), new in 2, edition 2: 80;
     /// Less reduction per 16,384 of history score, in hundredths of a ply
     reduction_by_history: i32 = 150, Number(0..=1000);
     /// Less reduction at a node that is or was a PV node, in hundredths of a ply
@@ -231,11 +276,15 @@ const KEPT_WHEN_PLAIN: &[&str] = &[
     "quiescence",
     "aspiration_window",
     "continuation_history",
+    "killer_moves",
     "capture_history",
     "gain_history",
     "gain_bonus",
     "refutation_history",
     "history_bonus",
+    "history_malus_percent",
+    "surprise_history",
+    "history_decay",
     "threat_ordering",
     "pawn_history",
     "clock",
@@ -252,7 +301,7 @@ mod tests {
         /// The same in every edition
         steady: i32 = 7, Number(0..=9);
         /// New in edition 2
-        idea: bool = false, Switch, edition 2: true;
+        idea: bool = false, Switch, new in 2, edition 2: true;
         /// Changed twice, the second time in an edition to come
         margin: i32 = 10, Number(0..=99), edition 2: 20, edition 99: 30;
     }
@@ -262,6 +311,7 @@ mod tests {
         assert_eq!(Settings::of(Edition::FIRST), Settings { steady: 7, idea: false, margin: 10 });
         let mut second = Settings::of("2".parse().unwrap());
         assert_eq!(second, Settings { steady: 7, idea: true, margin: 20 });
+        assert_eq!([0, 1].map(|at| second.fields()[at].first_edition), [1, 2]);
         assert!(second.fields()[2].field == Field::Number(&mut 20, 0..=99));
     }
 }

@@ -33,6 +33,9 @@ pub(super) struct ProbeGame {
     pub(super) set: String,
     pub(super) fen: String,
     pub(super) nodes: u64,
+    /// Whether those are soft nodes.
+    #[serde(default)]
+    pub(super) soft: bool,
     pub(super) plies: u32,
     /// Settings that differ from the set's.
     #[serde(default)]

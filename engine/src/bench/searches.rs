@@ -43,7 +43,10 @@ pub(super) fn games(hash: &mut Hash, probe: &Probe, sets: &BTreeMap<&str, Set>) 
         let set = planned.search.iter().fold(sets[planned.set.as_str()].clone(), changed);
         let room = if planned.small_table { planned.nodes / 256 } else { planned.nodes };
         let mut searcher = Searcher::for_limits(&set, &Limits::default().with_nodes(room));
-        let limits = Limits::default().with_nodes(planned.nodes);
+        let limits = match planned.soft {
+            true => Limits { soft_nodes: Some(planned.nodes), ..Limits::default() },
+            false => Limits::default().with_nodes(planned.nodes),
+        };
         let mut game = Game::new(position(&planned.fen));
         for _ in 0..planned.plies {
             let Some(mv) = search(hash, &mut searcher, &game, &limits).best_move() else { break };

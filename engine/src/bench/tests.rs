@@ -68,13 +68,32 @@ fn the_newest_probe_names_every_term_setting_and_word() {
 }
 
 #[test]
+fn a_setting_is_new_in_the_edition_whose_probe_first_names_it() {
+    for edition in (1..=NEWEST.number()).map(|number| number.to_string().parse().unwrap()) {
+        let probe = Probe::of(edition);
+        for setting in Set::default().search.fields() {
+            let is_there = setting.first_edition <= edition.number();
+            assert_eq!(is_there, probe.settings.contains_key(setting.name), "{}", setting.name);
+        }
+    }
+}
+
+#[test]
 fn every_slot_of_every_term_is_counted() {
     let is_impossible = |term: &str, cell: &str| match term {
         // No pawn stands on rank 1 or 8. In `king.shelter` and `king.storm`, rank 1 means no pawn.
         "pawn.square" | "pawn.square_by_king" => cell.ends_with(['1', '8']),
+        "pawn.square_by_enemy_king" | "passer.square" => cell.ends_with(['1', '8']),
         "king.shelter" | "king.storm" => cell.ends_with('8'),
+        "danger.shelter" | "danger.storm" => cell.ends_with('1'),
+        // The king itself stands there.
+        "pawn.from_king" | "passer.from_king" => cell == "a4",
+        "pawn.from_enemy_king" => cell == "a6",
+        // And an advanced passer is at most four ranks below it.
+        "passer.from_enemy_king" => cell == "a6" || cell.ends_with('1'),
         // A defender or blocker would stand on rank 1 or 8, and a pawn on rank 7 is always passed.
         "pawn.defended" | "king.storm_rammed" => cell == "rank2",
+        "pawn.lever" => cell == "rank2" || cell == "rank7",
         "pawn.rammed" | "pawn.candidate" => cell == "rank7",
         _ => false,
     };

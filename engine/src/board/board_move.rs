@@ -28,6 +28,12 @@ impl BoardMove {
         Self(mover | from as u32 | (to as u32) << TO)
     }
 
+    /// For a move to a1: the same one to another square.
+    #[inline(always)]
+    pub(crate) fn towards(self, to: Square) -> Self {
+        Self(self.0 | (to as u32) << TO)
+    }
+
     #[inline(always)]
     pub(crate) fn taking(self, victim: Piece) -> Self {
         Self(self.0 & !(7 << VICTIM) | (victim as u32) << VICTIM | 1 << NOISY)
@@ -98,10 +104,10 @@ impl BoardMove {
         (self.0 >> TO) as usize % Self::PIECE_TO_INDICES
     }
 
-    /// A history index for the side and the two squares.
+    /// A history index for the side and the two squares. As in the other, a piece's moves are together.
     #[inline(always)]
     pub(crate) fn butterfly(self) -> usize {
-        self.0 as usize % Self::BUTTERFLY_INDICES
+        ((self.from() as usize) << (KIND - TO)) | (self.piece_to() % (1 << (KIND - TO)))
     }
 
     /// The move alone. No move goes from a1 to a1, so [`NONE`](Self::NONE) becomes 0.

@@ -21,7 +21,7 @@ static KEYS: [[[u64; 64]; 8]; 2] = {
 pub(super) const BLACK_TO_MOVE: u64 = 0xd1b5_4a32_d192_ed03;
 
 #[inline(always)]
-pub(super) fn of_piece(side: Color, kind: usize, square: Square) -> u64 {
+pub(super) const fn of_piece(side: Color, kind: usize, square: Square) -> u64 {
     KEYS[side as usize][kind % 8][square as usize]
 }
 

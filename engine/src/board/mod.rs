@@ -5,8 +5,10 @@
 //! play the two against each other.
 
 mod board_move;
+mod cuckoo;
 mod key;
 mod legality;
+mod material;
 mod noisy;
 mod play;
 mod quiet;
@@ -18,7 +20,7 @@ use cozy_chess::{
 
 use crate::chess::{BitBoard, Color, Piece, Placement, Position, Rank, Square};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
     pieces: [BitBoard; Piece::NUM],
     colors: [BitBoard; Color::NUM],
@@ -31,6 +33,7 @@ pub(crate) struct Board {
     en_passant: BitBoard,
     /// 0 unless it was [`keyed`](Self::keyed).
     key: u64,
+    material_key: u64,
     halfmove_clock: u16,
     side: Color,
 }
@@ -51,9 +54,12 @@ impl From<&Position> for Board {
         let has_taker = |&square: &Square| {
             !get_pawn_attacks(square, !side).is_disjoint(board.colored_pieces(side, Piece::Pawn))
         };
+        let pieces = Piece::ALL.map(|kind| board.pieces(kind));
+        let colors = Color::ALL.map(|side| board.colors(side));
         Self {
-            pieces: Piece::ALL.map(|kind| board.pieces(kind)),
-            colors: Color::ALL.map(|side| board.colors(side)),
+            pieces,
+            colors,
+            material_key: material::of_all(pieces, colors),
             checkers: board.checkers(),
             pinned: board.pinned(),
             castling_rooks,

@@ -4,7 +4,7 @@ use cozy_chess::{
     get_between_rays, get_bishop_rays, get_knight_moves, get_pawn_attacks, get_rook_rays,
 };
 
-use super::{Board, BoardMove, key};
+use super::{Board, BoardMove, key, material};
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, File, Piece, Rank, Square};
 
@@ -30,12 +30,14 @@ impl Board {
             self.toggle(side, Piece::Rook as usize, rook);
         } else {
             if mv.is_capture() {
-                let is_en_passant = self.en_passant.has(to);
-                self.toggle(
-                    !side,
-                    mv.victim(),
-                    if is_en_passant { Square::new(to.file(), from.rank()) } else { to },
-                );
+                let taken =
+                    if self.en_passant.has(to) { Square::new(to.file(), from.rank()) } else { to };
+                self.toggle(!side, mv.victim(), taken);
+                self.material_key -= material::of_piece(!side, mv.victim(), taken);
+            }
+            if mv.promotion() != 0 {
+                self.material_key += material::of_piece(side, mv.promotion(), to);
+                self.material_key -= material::of_piece(side, kind, from);
             }
             self.toggle(side, kind | mv.promotion(), to);
         }
@@ -54,7 +56,7 @@ impl Board {
     #[inline(always)]
     pub(crate) fn after_null_move(&self) -> Self {
         let key = self.key ^ key::of_rights(self.en_passant);
-        let mut next = Self { key, en_passant: BitBoard::EMPTY, halfmove_clock: 0, ..self.clone() };
+        let mut next = Self { key, en_passant: BitBoard::EMPTY, halfmove_clock: 0, ..*self };
         next.hand_over();
         next
     }

@@ -11,7 +11,7 @@ fn assert_agrees(position: &Position) {
     assert_eq!(board.has_legal_move(), !legal.is_empty(), "{position}");
     for &mv in &legal {
         let full = BoardMove::of(&board, mv);
-        let mut after = board.clone();
+        let mut after = board;
         after.play(full);
         assert_eq!(after, Board::from(&position.after(mv)).keyed(), "{position} {mv}");
         assert_eq!(BoardMove::unpack(&board, full.packed()).into_move(), mv, "{position}");

@@ -26,7 +26,7 @@ macro_rules! catalogue {
                     TermSet::NONE$(.with(Entry::at(concat!(stringify!($group), ".", stringify!($term)))))*;
                 if const { P::TERMS.meets(BLOCK) } {
                     let wanted = const { P::TERMS.among(BLOCK) };
-                    if P::IS_HOT && chosen.among(wanted) == wanted {
+                    if P::IS_HOT && chosen.includes(wanted) {
                         catalogue!(@block BLOCK, wanted, white, black, sink, $($group.$term)*);
                     } else if chosen.meets(wanted) {
                         catalogue!(@block BLOCK, chosen, white, black, sink, $($group.$term)*);
@@ -36,7 +36,7 @@ macro_rules! catalogue {
         }
     };
     (@block $block:ident, $chosen:ident, $white:ident, $black:ident, $sink:ident, $($group:ident.$term:ident)*) => {
-        if const { Danger::TERMS.meets($block) } {
+        if const { !P::IS_CACHED && AnyDanger::TERMS.meets($block) } {
             if $white.can_attack() {
                 $(catalogue!(@term $group.$term, $chosen, $sink, [$white $black]);)*
             }
@@ -120,11 +120,8 @@ impl Entry {
         ROWS[self.0].name
     }
 
-    /// Whether a table of pawns, or of kings and pawns, keeps its score.
     pub(crate) fn is_cached(self) -> bool {
-        [Needs::ONLY_PAWNS, Needs::KINGS_AND_PAWNS]
-            .iter()
-            .any(|&it| ROWS[self.0].needs.contains(it))
+        ROWS[self.0].needs.is_cached()
     }
 
     pub(crate) fn index(self) -> usize {
@@ -156,13 +153,32 @@ impl TermSet {
 
     #[inline(always)]
     pub(crate) const fn among(self, others: Self) -> Self {
-        Self([self.0[0] & others.0[0], self.0[1] & others.0[1]])
+        let (mut both, mut word) = (self.0, 0);
+        while word < both.len() {
+            both[word] &= others.0[word];
+            word += 1;
+        }
+        Self(both)
     }
 
     #[inline(always)]
     pub(crate) const fn meets(self, others: Self) -> bool {
-        let Self([first, second]) = self.among(others);
-        first | second != 0
+        let (Self(both), mut any, mut word) = (self.among(others), 0, 0);
+        while word < both.len() {
+            any |= both[word];
+            word += 1;
+        }
+        any != 0
+    }
+
+    /// Word by word, since `==` would store the words and stall on loading them as a vector.
+    #[inline(always)]
+    pub(super) fn includes(self, others: Self) -> bool {
+        let mut missing = 0;
+        for word in 0..self.0.len() {
+            missing |= others.0[word] & !self.0[word];
+        }
+        missing == 0
     }
 
     pub(crate) fn needs(self) -> Needs {

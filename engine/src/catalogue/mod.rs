@@ -15,7 +15,7 @@ mod terms;
 
 pub(crate) use effect::Effect;
 pub(crate) use entry::{CATALOGUE_SLOTS, Entry, SLOT_COUNT, TERM_COUNT, TermSet};
-pub(crate) use facts::{Facts, Needs};
+pub(crate) use facts::{Facts, Needs, Structures};
 pub(crate) use phase::{PhaseFormula, Shares};
 pub(crate) use rows::report;
 pub(crate) use shape::{Layout, Shape};

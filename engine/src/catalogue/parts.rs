@@ -2,7 +2,7 @@
 //! compiled without the other terms.
 
 use super::effect::Effect;
-use super::entry::{Entry, TERM_COUNT, TermSet};
+use super::entry::{Entry, Row, TERM_COUNT, TermSet};
 use super::facts::Needs;
 use super::rows::ROWS;
 
@@ -11,6 +11,9 @@ pub(crate) trait Part {
     /// Whether it is summed at most nodes. A block of rows that are all on then has code of its
     /// own, without tests, in which the compiler can share work between terms.
     const IS_HOT: bool;
+    /// Whether a table keeps it. Its danger then counts whatever the pieces are, and it is for the
+    /// reader to ask whether they can attack.
+    const IS_CACHED: bool = !Self::TERMS.meets(UNCACHED);
 }
 
 macro_rules! parts {
@@ -35,7 +38,10 @@ macro_rules! parts {
     )*};
 }
 
+const UNCACHED: TermSet = Live::TERMS;
+
 parts! {
+    Live, hot = false: |row| !row.needs.is_cached();
     Whole, hot = false: |_row| true;
     Material, hot = false: |row| match row.name.split_at_checked("material.".len()) {
         Some((group, _)) => group.eq_ignore_ascii_case("material."),
@@ -43,12 +49,21 @@ parts! {
     };
     /// What the pawn table keeps.
     Pawns, hot = false: |row| row.needs.contains(Needs::ONLY_PAWNS);
-    /// What the table of kings and pawns keeps.
-    Kings, hot = true: |row| row.needs.contains(Needs::KINGS_AND_PAWNS);
-    /// The other terms that add to the score.
-    Uncached, hot = true: |row| matches!(row.effect, Effect::Worth)
-        && !row.needs.contains(Needs::ONLY_PAWNS)
-        && !row.needs.contains(Needs::KINGS_AND_PAWNS);
-    Danger, hot = true: |row| matches!(row.effect, Effect::Danger);
-    Scale, hot = true: |row| matches!(row.effect, Effect::Scale);
+    /// What the table of kings and pawns keeps, of each effect.
+    Kings, hot = true: |row| is(row, Effect::Worth, Needs::KINGS_AND_PAWNS);
+    KingsDanger, hot = false: |row| is(row, Effect::Danger, Needs::KINGS_AND_PAWNS);
+    KingsScale, hot = false: |row| is(row, Effect::Scale, Needs::KINGS_AND_PAWNS);
+    /// What the material table keeps.
+    Counted, hot = false: |row| is(row, Effect::Worth, Needs::ONLY_MATERIAL);
+    CountedScale, hot = false: |row| is(row, Effect::Scale, Needs::ONLY_MATERIAL);
+    /// What no table keeps.
+    Uncached, hot = true: |row| is(row, Effect::Worth, Needs::PLACEMENT) && !row.needs.is_cached();
+    Danger, hot = true: |row| is(row, Effect::Danger, Needs::PLACEMENT) && !row.needs.is_cached();
+    Scale, hot = true: |row| is(row, Effect::Scale, Needs::PLACEMENT) && !row.needs.is_cached();
+    AnyDanger, hot = false: |row| matches!(row.effect, Effect::Danger);
+    AnyScale, hot = false: |row| matches!(row.effect, Effect::Scale);
+}
+
+const fn is(row: &Row, effect: Effect, needs: Needs) -> bool {
+    row.effect as u8 == effect as u8 && row.needs.contains(needs)
 }

@@ -4,21 +4,21 @@
 //! Rows in one pair of braces take one test when all are off or all are on, so terms that sets
 //! choose together stand together.
 
-use super::Shape::{Counts, Files, LateRanks, PawnRanks, Pieces, Single, Squares, Victims};
+use super::Shape::{Counts, Files, Kinds, LateRanks, PawnRanks, Pieces, Ranks, Single, Squares};
 use super::entry::{Entry, Row, TermSet, catalogue};
 use super::facts::{Facts, Needs};
-use super::parts::{Danger, Part};
+use super::parts::{AnyDanger, Part};
 use super::sink::{Relay, Sink};
 use super::terms;
 use crate::board::Board;
 
 catalogue! {
     {
-        material.pawn:   Single, PLACEMENT, "Each pawn";
-        material.knight: Single, PLACEMENT, "Each knight";
-        material.bishop: Single, PLACEMENT, "Each bishop";
-        material.rook:   Single, PLACEMENT, "Each rook";
-        material.queen:  Single, PLACEMENT, "Each queen";
+        material.pawn:   Single, ONLY_MATERIAL, "Each pawn";
+        material.knight: Single, ONLY_MATERIAL, "Each knight";
+        material.bishop: Single, ONLY_MATERIAL, "Each bishop";
+        material.rook:   Single, ONLY_MATERIAL, "Each rook";
+        material.queen:  Single, ONLY_MATERIAL, "Each queen";
     }
     {
         pawn.square:            Squares,   ONLY_PAWNS,          "Each pawn, by square";
@@ -52,6 +52,16 @@ catalogue! {
         pawn.candidate:        PawnRanks, ONLY_PAWNS,      "Each pawn on a file without enemy pawns that has as many helpers as sentries, by rank";
     }
     {
+        pawn.linked_unopposed:     PawnRanks,    ONLY_PAWNS,      "Each pawn with no enemy pawn ahead on its file that an own pawn defends or stands beside, by rank";
+        pawn.lever:                PawnRanks,    ONLY_PAWNS,      "Each pawn that an own pawn defends and that attacks an enemy pawn, by rank";
+        pawn.holes:                Single,       ONLY_PAWNS,      "Each square from c3 to f4 that no own pawn can attack by advancing";
+        pawn.square_by_enemy_king: Squares,      KINGS_AND_PAWNS, "Each pawn, by square on a board flipped so that the enemy king is on files e to h";
+        pawn.from_king:            Squares,      KINGS_AND_PAWNS, "Each pawn, by its offset from its king, which stands on a4";
+        pawn.from_enemy_king:      Squares,      KINGS_AND_PAWNS, "Each pawn, by its offset from the enemy king, which stands on a6";
+        pawn.safe_pushes:          Single,       ATTACKS,         "Each pawn whose next square is empty, and is defended or not attacked";
+        pawn.loose:                Single,       ATTACKS,         "Each pawn that nothing defends";
+    }
+    {
         passer.rank:        PawnRanks,    ONLY_PAWNS,          "Each passed pawn, by rank";
         passer.file:        Files,        ONLY_PAWNS,          "Each passed pawn, by file";
         passer.linked:      PawnRanks,    ONLY_PAWNS,          "Each passed pawn that an own pawn defends or stands beside, by rank";
@@ -61,6 +71,14 @@ catalogue! {
         passer.clear_path:  LateRanks,    STRUCTURE | ATTACKS, "Each passed pawn past rank 3 whose whole path is empty and not attacked, by rank";
         passer.escorted:    LateRanks,    STRUCTURE | ATTACKS, "Each passed pawn past rank 3 whose next square is empty and defended, by rank";
         passer.unstoppable: Single,       STRUCTURE,           "A passed pawn that the enemy, who has no pieces, cannot catch";
+    }
+    {
+        passer.square:          Squares,      ONLY_PAWNS,          "Each passed pawn, by square";
+        passer.side_by_side:    PawnRanks,    ONLY_PAWNS,          "Each passed pawn with another on a neighbouring file, by rank";
+        passer.spread:          Counts(0, 7), ONLY_PAWNS,          "The passed pawns, if any, by how many files apart the outer two are";
+        passer.from_king:       Squares,      KINGS_AND_PAWNS,     "Each passed pawn past rank 3, by its offset from its king, which stands on a4";
+        passer.from_enemy_king: Squares,      KINGS_AND_PAWNS,     "Each passed pawn past rank 3, by its offset from the enemy king, which stands on a6";
+        passer.chased_by_rook:  LateRanks,    STRUCTURE | ATTACKS, "Each passed pawn past rank 3 that has an enemy rook behind it, and that a rook attacks, by rank";
     }
     {
         knight.square: Squares, PLACEMENT, "Each knight, by square";
@@ -78,24 +96,42 @@ catalogue! {
         knight.post_in_reach: Single,       STRUCTURE | ATTACKS, "Each empty outpost that a knight attacks";
     }
     {
+        knight.with:                 Kinds(2),     ONLY_MATERIAL, "Each own pawn or knight, by kind, per knight";
+        knight.against:              Single,       ONLY_MATERIAL, "Each enemy pawn, per knight";
+        knight.square_by_enemy_king: Squares,      PLACEMENT,     "Each knight, by square on a board flipped so that the enemy king is on files e to h";
+        knight.enemy_king_steps:     Counts(1, 7), PLACEMENT,     "Each knight, by its distance from the enemy king";
+        knight.behind_pawn:          Single,       PLACEMENT,     "Each knight with a pawn of either colour directly in front of it";
+        knight.pawn_span:            Counts(0, 7), STRUCTURE,     "Each knight, by how many files apart the outer two pawns are";
+        knight.free_moves:           Counts(0, 8), ATTACKS,       "Each knight, by the squares that it can go to where no pawn attacks it, and it is defended or not attacked";
+    }
+    {
         bishop.square: Squares, PLACEMENT, "Each bishop, by square";
     }
     {
-        bishop.bonus:         Single,        PLACEMENT, "Each bishop, on top of its material value";
-        bishop.mobility:      Counts(0, 24), XRAYS,     "Each bishop, by its mobility: 2 for each empty square that it attacks, and 1 for each that it would attack but for one piece or king";
-        bishop.xray:          Single,        XRAYS,     "Each x-ray by a bishop on an enemy rook, queen, king or undefended minor piece";
-        bishop.king_pressure: Single,        ATTACKS,   "Each square next to the enemy king that a bishop attacks, per bishop";
-        bishop.blocking:      Single,        PLACEMENT, "Each bishop directly in front of an own d- or e-pawn on rank 2";
-        bishop.moves:         Single,        ATTACKS,   "Each square that a bishop attacks and its own side does not occupy, per bishop";
+        bishop.bonus:         Single,        ONLY_MATERIAL, "Each bishop, on top of its material value";
+        bishop.mobility:      Counts(0, 24), XRAYS,         "Each bishop, by its mobility: 2 for each empty square that it attacks, and 1 for each that it would attack but for one piece or king";
+        bishop.xray:          Single,        XRAYS,         "Each x-ray by a bishop on an enemy rook, queen, king or undefended minor piece";
+        bishop.king_pressure: Single,        ATTACKS,       "Each square next to the enemy king that a bishop attacks, per bishop";
+        bishop.blocking:      Single,        PLACEMENT,     "Each bishop directly in front of an own d- or e-pawn on rank 2";
+        bishop.moves:         Single,        ATTACKS,       "Each square that a bishop attacks and its own side does not occupy, per bishop";
     }
     {
         bishop.safe_moves:   Counts(0, 13), ATTACKS,             "Safe mobility: each bishop, by the squares that it attacks in the mobility area";
         bishop.post:         Single,        STRUCTURE | ATTACKS, "Each bishop on an outpost";
-        bishop.pair:         Single,        PLACEMENT,           "Bishops on both colours";
+        bishop.pair:         Single,        ONLY_MATERIAL,       "Bishops on both colours";
         bishop.own_pawns:    Single,        PLACEMENT,           "Each own pawn on the colour of a bishop";
         bishop.rammed_pawns: Single,        PLACEMENT,           "Each own pawn on the colour of a bishop, with an enemy pawn in front of it";
         bishop.enemy_pawns:  Single,        PLACEMENT,           "Each enemy pawn on the colour of a bishop";
         bishop.centre:       Single,        ATTACKS,             "Each of d4, e4, d5 and e5 that a bishop attacks";
+    }
+    {
+        bishop.with:                 Kinds(3),      ONLY_MATERIAL,       "Each own pawn, knight or bishop, by kind, per bishop";
+        bishop.against:              Kinds(2),      ONLY_MATERIAL,       "Each enemy pawn or knight, by kind, per bishop";
+        bishop.square_by_enemy_king: Squares,       PLACEMENT,           "Each bishop, by square on a board flipped so that the enemy king is on files e to h";
+        bishop.behind_pawn:          Single,        PLACEMENT,           "Each bishop with a pawn of either colour directly in front of it";
+        bishop.moves_past_pieces:    Counts(0, 13), PLACEMENT,           "Each bishop, by the moves that it would have if only pawns were on the board";
+        bishop.pawns_in_line:        Single,        PLACEMENT,           "Each enemy pawn on a diagonal of a bishop, per bishop";
+        bishop.post_in_reach:        Single,        STRUCTURE | ATTACKS, "Each empty outpost that a bishop attacks";
     }
     {
         rook.square:      Squares, PLACEMENT, "Each rook, by square";
@@ -110,9 +146,16 @@ catalogue! {
         rook.moves:         Single,        ATTACKS,   "Each square that a rook attacks and its own side does not occupy, per rook";
     }
     {
-        rook.safe_moves: Counts(0, 14), ATTACKS,   "Safe mobility: each rook, by the squares that it attacks in the mobility area";
-        rook.open_file:  Single,        STRUCTURE, "Each rook on a file without pawns";
-        rook.pawns_gone: Single,        PLACEMENT, "Eight less the number of own pawns, per rook";
+        rook.safe_moves: Counts(0, 14), ATTACKS,       "Safe mobility: each rook, by the squares that it attacks in the mobility area";
+        rook.open_file:  Single,        STRUCTURE,     "Each rook on a file without pawns";
+        rook.pawns_gone: Single,        ONLY_MATERIAL, "Eight less the number of own pawns, per rook";
+    }
+    {
+        rook.against:              Kinds(3),      ONLY_MATERIAL, "Each enemy pawn, knight or bishop, by kind, per rook";
+        rook.square_by_enemy_king: Squares,       PLACEMENT,     "Each rook, by square on a board flipped so that the enemy king is on files e to h";
+        rook.moves_past_pieces:    Counts(0, 14), PLACEMENT,     "Each rook, by the moves that it would have if only pawns were on the board";
+        rook.closed_file:          Single,        PLACEMENT,     "Each rook behind an own pawn whose next square is occupied";
+        rook.shut_in:              Single,        PLACEMENT,     "Each rook on rank 1 or 2 between its king and the nearer edge, if that king is on rank 1 and cannot castle";
     }
     {
         queen.square: Squares, PLACEMENT, "Each queen, by square";
@@ -124,6 +167,10 @@ catalogue! {
     {
         queen.safe_moves: Counts(0, 27), ATTACKS,   "Safe mobility: each queen, by the squares that it attacks in the mobility area";
         queen.screened:   Single,        PLACEMENT, "Each enemy bishop or rook that would attack a queen but for one piece or pawn";
+    }
+    {
+        queen.against:              Kinds(4), ONLY_MATERIAL, "Each enemy pawn, knight, bishop or rook, by kind, per queen";
+        queen.square_by_enemy_king: Squares,  PLACEMENT,     "Each queen, by square on a board flipped so that the enemy king is on files e to h";
     }
     {
         king.square: Squares, PLACEMENT, "The king, by square";
@@ -145,9 +192,16 @@ catalogue! {
         king.may_castle:    Single,       PLACEMENT,       "A castling right";
     }
     {
-        men.square:   Squares, PLACEMENT,  "Each piece, pawn and king, by square";
-        men.exchange: Single,  PLACEMENT,  "For the side ahead in material (at 1, 3, 3, 5 and 9): seven less the number of enemy pieces";
-        men.trouble:  Single,  THREATENED, "More than one case of a hanging, pinned or trapped piece or pawn";
+        king.square_by_enemy_king: Squares,      KINGS_AND_PAWNS, "The king, by square on a board flipped so that the enemy king is on files e to h";
+        king.target_distance:      Counts(1, 7), KINGS_AND_PAWNS, "The king, by its distance from the nearest enemy pawn that no pawn defends; 7 for none";
+        king.pawnless_flank:       Single,       KINGS_AND_PAWNS, "No pawn of either colour on the three files at the king";
+        king.safe_moves:           Counts(0, 8), ATTACKS,         "The king, by the squares next to it that its side does not occupy and the enemy does not attack";
+        king.flank_attacks:        Single,       ATTACKS,         "Each square that the enemy attacks on the three files at the king, within its first five ranks";
+    }
+    {
+        men.square:   Squares, PLACEMENT,     "Each piece, pawn and king, by square";
+        men.exchange: Single,  ONLY_MATERIAL, "For the side ahead in material (at 1, 3, 3, 5 and 9): seven less the number of enemy pieces";
+        men.trouble:  Single,  THREATENED,    "More than one case of a hanging, pinned or trapped piece or pawn";
     }
     {
         men.tempo:     Single, PLACEMENT,           "The side to move";
@@ -156,13 +210,24 @@ catalogue! {
         men.contested: Single, ATTACKS,             "Each square that both sides attack and the enemy does not strongly protect";
     }
     {
-        threat.by_pawn:      Victims, ATTACKS, "Each enemy piece or pawn that a pawn attacks, by kind";
-        threat.by_knight:    Victims, ATTACKS, "Each enemy piece or pawn that a knight attacks, unless it is a strongly protected pawn, by kind";
-        threat.by_bishop:    Victims, ATTACKS, "Each enemy piece or pawn that a bishop attacks, unless it is a strongly protected pawn, by kind";
-        threat.by_rook:      Victims, ATTACKS, "Each enemy piece or pawn that a rook attacks, unless it is a strongly protected pawn or minor piece, by kind";
-        threat.by_king:      Single,  ATTACKS, "Each undefended enemy piece or pawn that the king attacks";
-        threat.hanging_pawn: Single,  ATTACKS, "Each undefended enemy pawn that is attacked";
-        threat.pawn_push:    Single,  ATTACKS, "Each enemy piece that a pawn could attack with one safe move";
+        men.discoverers:   Single, PLACEMENT, "Each piece that alone stands between the enemy king and an own bishop, rook or queen";
+        men.loose:         Pieces, ATTACKS,   "Each piece that nothing defends, by kind";
+        men.entry_squares: Single, ATTACKS,   "Each square in the enemy's half that is attacked and not defended";
+        men.far_control:   Single, ATTACKS,   "Each square in the enemy's half that is attacked twice, and defended at most once and by no pawn";
+    }
+    {
+        threat.by_pawn:      Kinds(5), ATTACKS, "Each enemy piece or pawn that a pawn attacks, by kind";
+        threat.by_knight:    Kinds(5), ATTACKS, "Each enemy piece or pawn that a knight attacks, unless it is a strongly protected pawn, by kind";
+        threat.by_bishop:    Kinds(5), ATTACKS, "Each enemy piece or pawn that a bishop attacks, unless it is a strongly protected pawn, by kind";
+        threat.by_rook:      Kinds(5), ATTACKS, "Each enemy piece or pawn that a rook attacks, unless it is a strongly protected pawn or minor piece, by kind";
+        threat.by_king:      Single,   ATTACKS, "Each undefended enemy piece or pawn that the king attacks";
+        threat.hanging_pawn: Single,   ATTACKS, "Each undefended enemy pawn that is attacked";
+        threat.pawn_push:    Single,   ATTACKS, "Each enemy piece that a pawn could attack with one safe move";
+    }
+    {
+        threat.by_queen:        Kinds(5), ATTACKS, "Each enemy piece or pawn that a queen attacks, unless it is strongly protected, by kind";
+        threat.knight_on_queen: Single,   ATTACKS, "Each square from which a knight could attack a queen, unless it is strongly protected";
+        threat.slider_on_queen: Single,   ATTACKS, "Each defended square from which a bishop or rook could attack a queen, unless it is strongly protected";
     }
     {
         danger.base:          Single, KING_ATTACK, "Each side that has the material to attack a king: a queen, or three pieces";
@@ -175,12 +240,38 @@ catalogue! {
         danger.shield:        Single, KING_ATTACK, "Each enemy pawn in the enemy king's zone";
     }
     {
-        scale.few_pawns:        Counts(0, 3), PLACEMENT, "At most three own pawns, by their number";
-        scale.small_lead:       Single,       PLACEMENT, "No own pawn, and pieces worth at most a minor piece more than the enemy's";
-        scale.no_mate:          Single,       PLACEMENT, "No own pawn, and only one minor piece or two knights";
-        scale.opposite_bishops: Single,       PLACEMENT, "One bishop each, on opposite colours, and no other pieces";
-        scale.one_flank:        Single,       PLACEMENT, "All pawns on one half of the board";
-        scale.pawn_ending:      Single,       PLACEMENT, "No pieces on either side";
-        scale.rook_ending:      Single,       PLACEMENT, "One rook each and no other pieces, and at most one pawn more";
+        danger.flank_attacks:  Single, KING_ATTACK, "Each attacked square on the files of the enemy king's zone, within its first five ranks";
+        danger.screens:        Single, KING_ATTACK, "Each piece or pawn that alone stands between the enemy king and an own bishop, rook or queen";
+        danger.open_lines:     Single, KING_ATTACK, "Each square off its first rank that the enemy king would attack as a queen, if only pawns were in its way";
+        danger.near_defenders: Single, KING_ATTACK, "Each enemy piece within distance 2 of its king";
+    }
+    {
+        danger.king_square: Squares, KINGS_AND_PAWNS, "The enemy king, by square";
+        danger.shelter:     Squares, KINGS_AND_PAWNS, "Each pawn of the enemy's `king.shelter`, by square; rank 8 for none";
+        danger.storm:       Squares, KINGS_AND_PAWNS, "Each pawn of the enemy's `king.storm`, by square; rank 8 for none";
+    }
+    {
+        scale.few_pawns:        Counts(0, 3), ONLY_MATERIAL, "At most three own pawns, by their number";
+        scale.small_lead:       Single,       ONLY_MATERIAL, "No own pawn, and pieces worth at most a minor piece more than the enemy's";
+        scale.no_mate:          Single,       ONLY_MATERIAL, "No own pawn, and only one minor piece or two knights";
+        scale.opposite_bishops: Single,       ONLY_MATERIAL, "One bishop each, on opposite colours, and no other pieces";
+        scale.one_flank:        Single,       PLACEMENT,     "All pawns on one half of the board";
+        scale.pawn_ending:      Single,       ONLY_MATERIAL, "No pieces on either side";
+        scale.rook_ending:      Single,       ONLY_MATERIAL, "One rook each and no other pieces, and at most one pawn more";
+    }
+    {
+        scale.pawns:                Counts(0, 8), ONLY_MATERIAL,   "The own pawns, by their number";
+        scale.pawnless_lead:        Counts(0, 7), ONLY_MATERIAL,   "No own pawn, by the lead in pieces at 3, 3, 5 and 9";
+        scale.last_pawn_lead:       Counts(0, 4), ONLY_MATERIAL,   "One own pawn against a piece or more, by the lead in pieces";
+        scale.pieces_behind:        Single,       ONLY_MATERIAL,   "Pieces worth less than the enemy's";
+        scale.pawn_lead:            Counts(0, 3), ONLY_MATERIAL,   "Pieces worth the same as the enemy's, by the lead in pawns";
+        scale.opposite_with_pieces: Counts(1, 4), ONLY_MATERIAL,   "One bishop each, on opposite colours, by the number of own pieces";
+        scale.passers:              Counts(0, 3), KINGS_AND_PAWNS, "The own passed pawns, by their number";
+        scale.rammed:               Counts(0, 5), KINGS_AND_PAWNS, "The own pawns with an enemy pawn in front of them, by their number";
+        scale.pawn_span:            Counts(0, 7), KINGS_AND_PAWNS, "The own pawns, by how many files apart the outer two are";
+        scale.king_rank:            Ranks,        KINGS_AND_PAWNS, "The own king, by rank";
+        scale.king_in_front:        Counts(1, 3), KINGS_AND_PAWNS, "The enemy king ahead of every own pawn, on its file or the next, by their number";
+        scale.rook_pawns:           Single,       KINGS_AND_PAWNS, "Own pawns only on files a and h";
+        scale.wrong_corner:         Single,       PLACEMENT,       "Pawns only on file a or h, no piece but bishops that miss their corner, and the enemy king on or next to it";
     }
 }

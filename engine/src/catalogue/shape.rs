@@ -13,8 +13,8 @@ pub(crate) enum Shape {
     Squares,
     /// The counts from the first number to the second, which also stands for all higher ones.
     Counts(usize, usize),
-    /// Pawn to queen.
-    Victims,
+    /// This many kinds, from the pawn up.
+    Kinds(usize),
     /// Knight to queen.
     Pieces,
 }
@@ -38,7 +38,7 @@ impl Shape {
             Self::PawnRanks => 6,
             Self::Squares => 64,
             Self::Counts(least, most) => most - least + 1,
-            Self::Victims => 5,
+            Self::Kinds(kinds) => kinds,
             Self::Pieces | Self::LateRanks => 4,
         }
     }
@@ -63,7 +63,7 @@ impl Shape {
             Self::LateRanks => format!("rank{}", slot + 4),
             Self::Squares => Square::index(slot).to_string(),
             Self::Counts(least, _) => (least + slot).to_string(),
-            Self::Victims => piece_name(Piece::index(slot)).to_owned(),
+            Self::Kinds(_) => piece_name(Piece::index(slot)).to_owned(),
             Self::Pieces => piece_name(Piece::index(slot + 1)).to_owned(),
         }
     }
@@ -77,7 +77,10 @@ impl Shape {
             Self::PawnRanks => "6 numbers for ranks 2 to 7".to_owned(),
             Self::LateRanks => "4 numbers for ranks 4 to 7".to_owned(),
             Self::Squares => "8 rows of 8 numbers, or of 4 to mirror".to_owned(),
-            Self::Victims => "5 numbers for pawn, knight, bishop, rook and queen".to_owned(),
+            Self::Kinds(kinds) => {
+                let others: Vec<String> = (0..kinds - 1).map(|slot| self.label(slot)).collect();
+                format!("{kinds} numbers for {} and {}", others.join(", "), self.label(kinds - 1))
+            }
             Self::Pieces => "4 numbers for knight, bishop, rook and queen".to_owned(),
             Self::Counts(least, most) => {
                 format!("{} numbers for counts {least} to {most}", self.slots())

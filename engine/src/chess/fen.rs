@@ -129,9 +129,20 @@ fn build(
         "b" | "B" => Color::Black,
         _ => return Err(Diagnostic::new(format!("`{side}` is no side to move"), "write w or b")),
     };
-    let kings = check_pieces(&setup)?;
+    // The builder refuses impossible pieces too, but does not say why.
+    finish(&mut setup, [castling, en_passant], clock, number, on_stale)
+        .map_err(|fault| check_pieces(&setup).err().unwrap_or(fault))
+}
+
+fn finish(
+    setup: &mut BoardBuilder,
+    [castling, en_passant]: [&str; 2],
+    clock: u16,
+    number: u16,
+    on_stale: OnStale<'_>,
+) -> Result<Position> {
     for right in castling.chars().filter(|_| castling != "-") {
-        grant_castling(&mut setup, kings, right, on_stale)?;
+        grant_castling(setup, right, on_stale)?;
     }
     let bad_en_passant = || {
         let cure = "give the square that a pawn has just passed over, or `-`";
@@ -150,13 +161,13 @@ fn build(
         setup.en_passant = None;
         built = setup.build();
     }
-    // Every other fault that the builder knows has been ruled out above.
     let board = built.map_err(|_| {
         Diagnostic::new(
             format!("{} is in check but is not to move", side_name(!setup.side_to_move)),
             "change the side to move, or take the check away",
         )
     })?;
+    check_apart(Color::ALL.map(|side| board.king(side)))?;
     if board.checkers().len() > 2 {
         return Err(Diagnostic::new(
             "more than two pieces give check",
@@ -166,12 +177,12 @@ fn build(
     Ok(Position::new(board, clock))
 }
 
-/// What each byte of a rank stands for: a piece or none, and its width, which is 0 for a stray
-/// byte. A table, like the branchless counting below, because a fit reads millions of positions.
-const MEANINGS: [(Option<(Piece, Color)>, u8); 256] = {
+/// What each byte of a rank stands for: a piece or none, and its width, which is 0 for any other
+/// byte. A table, like the branchless loop below, because a fit reads millions of positions.
+const MEANINGS: [(Option<(Piece, Color)>, u16); 256] = {
     let (mut meanings, mut index) = ([(None, 0); 256], 0);
     while index < 8 {
-        meanings[b'1' as usize + index] = (None, index as u8 + 1);
+        meanings[b'1' as usize + index] = (None, index as u16 + 1);
         if index < Piece::NUM {
             meanings[b"PNBRQK"[index] as usize] = (Some((Piece::ALL[index], Color::White)), 1);
             meanings[b"pnbrqk"[index] as usize] = (Some((Piece::ALL[index], Color::Black)), 1);
@@ -182,32 +193,38 @@ const MEANINGS: [(Option<(Piece, Color)>, u8); 256] = {
 };
 
 fn place_pieces(setup: &mut BoardBuilder, pieces: &str) -> Result<()> {
-    let ranks = pieces.bytes().filter(|&byte| byte == b'/').count() + 1;
-    if ranks != 8 {
-        let cure = "a FEN starts with eight ranks, from the eighth down, with `/` between them";
-        return Err(Diagnostic::new(format!("the board `{pieces}` has {ranks} of 8 ranks"), cure));
+    let (mut filled, mut slashes, mut is_sound) = (0, 0, true);
+    for byte in pieces.bytes() {
+        let (piece, width) = MEANINGS[usize::from(byte)];
+        setup.board[(filled % 64) ^ 56] = piece;
+        filled += usize::from(width);
+        slashes += usize::from(byte == b'/');
+        is_sound &= (width > 0) | (byte == b'/') & (filled == 8 * slashes);
     }
-    let mut rest = pieces;
-    for rank in Rank::ALL.into_iter().rev() {
-        let (mut length, mut width) = (0, 0);
-        for (piece, squares) in
-            rest.bytes().map(|byte| MEANINGS[usize::from(byte)]).take_while(|it| it.1 > 0)
-        {
-            setup.board[rank as usize * 8 + width % 8] = piece;
-            (length, width) = (length + 1, width + usize::from(squares));
-        }
-        let (row, mut after) = (&rest[..length], rest[length..].chars());
-        if let Some(letter) = after.next().filter(|&letter| letter != '/') {
+    if is_sound && filled == 64 && slashes == 7 { Ok(()) } else { Err(fault_in_board(pieces)) }
+}
+
+#[cold]
+fn fault_in_board(pieces: &str) -> Diagnostic {
+    let ranks = pieces.split('/').count();
+    let width = |letter: char| u8::try_from(letter).map_or(0, |it| MEANINGS[usize::from(it)].1);
+    let in_row = |(row, rank): (&str, Rank)| {
+        if let Some(letter) = row.chars().find(|&letter| width(letter) == 0) {
             let cure = "use PNBRQK for White, pnbrqk for Black and 1 to 8 for empty squares";
-            return Err(Diagnostic::new(format!("`{letter}` on rank {rank} is not a piece"), cure));
+            return Some(Diagnostic::new(
+                format!("`{letter}` on rank {rank} is not a piece"),
+                cure,
+            ));
         }
-        if width != 8 {
-            let cause = format!("rank {rank}, `{row}`, has {width} squares");
-            return Err(Diagnostic::new(cause, "make its letters and numbers add up to 8"));
-        }
-        rest = after.as_str();
-    }
-    Ok(())
+        let squares: usize = row.chars().map(width).map(usize::from).sum();
+        let cause = format!("rank {rank}, `{row}`, has {squares} squares");
+        (squares != 8).then(|| Diagnostic::new(cause, "make its letters and numbers add up to 8"))
+    };
+    let rows = pieces.split('/').zip(Rank::ALL.into_iter().rev());
+    rows.filter(|_| ranks == 8).find_map(in_row).unwrap_or_else(|| {
+        let cure = "a FEN starts with eight ranks, from the eighth down, with `/` between them";
+        Diagnostic::new(format!("the board `{pieces}` has {ranks} of 8 ranks"), cure)
+    })
 }
 
 fn owner(letter: char) -> Color {
@@ -216,14 +233,9 @@ fn owner(letter: char) -> Color {
 
 /// Checks that a game could have these pieces, and returns the kings' squares.
 pub(super) fn check_pieces(setup: &BoardBuilder) -> Result<[Square; 2]> {
-    let occupied = setup
-        .board
-        .iter()
-        .zip(0..)
-        .fold(0, |all, (piece, at)| all | u64::from(piece.is_some()) << at);
     let mut pieces = [[BitBoard::EMPTY; Piece::NUM]; Color::NUM];
     for (square, (kind, side)) in
-        BitBoard(occupied).iter().filter_map(|it| Some((it, setup.square(it)?)))
+        Square::ALL.into_iter().filter_map(|it| Some((it, setup.square(it)?)))
     {
         pieces[side as usize][kind as usize] |= square.bitboard();
     }
@@ -247,39 +259,38 @@ pub(super) fn check_pieces(setup: &BoardBuilder) -> Result<[Square; 2]> {
         return Err(Diagnostic::new(format!("{} has {count} {what}", side_name(side)), cure));
     }
     let kings = pieces.map(|[.., kings]| kings.next_square().expect("each side has one king"));
+    check_apart(kings).map(|()| kings)
+}
+
+fn check_apart(kings: [Square; 2]) -> Result<()> {
     if get_king_moves(kings[0]).has(kings[1]) {
         return Err(Diagnostic::new("the kings stand next to each other", "move them apart"));
     }
-    Ok(kings)
+    Ok(())
 }
 
 /// `K` and `Q` mean the outermost rook on that wing, and a file letter the rook on that file.
-fn grant_castling(
-    setup: &mut BoardBuilder,
-    kings: [Square; 2],
-    right: char,
-    on_stale: OnStale<'_>,
-) -> Result<()> {
+fn grant_castling(setup: &mut BoardBuilder, right: char, on_stale: OnStale<'_>) -> Result<()> {
     let side = owner(right);
-    let (king, home) = (kings[side as usize], Rank::First.relative_to(side));
-    let has_rook =
-        |&file: &File| setup.square(Square::new(file, home)) == Some((Piece::Rook, side));
-    let mut rooks = File::ALL.into_iter().filter(has_rook);
+    let home = Rank::First.relative_to(side);
+    let holds = |file, kind| setup.square(Square::new(file, home)) == Some((kind, side));
+    let king = File::ALL.into_iter().find(|&file| holds(file, Piece::King));
+    let mut rooks = File::ALL.into_iter().filter(|&file| holds(file, Piece::Rook));
     let rook = match right.to_ascii_lowercase() {
-        'k' => rooks.rfind(|&file| file > king.file()),
-        'q' => rooks.find(|&file| file < king.file()),
+        'k' => rooks.rfind(|&file| Some(file) > king),
+        'q' => rooks.find(|&file| Some(file) < king),
         letter @ 'a'..='h' => rooks.find(|&file| char::from(file) == letter),
         _ => {
             let cure = "use letters from KQkq, the rooks' files, or `-` for none";
             return Err(Diagnostic::new(format!("`{right}` is no castling right"), cure));
         }
     };
-    let Some(rook) = rook.filter(|_| king.rank() == home) else {
+    let Some((rook, king)) = rook.zip(king) else {
         let cause = format!("the castling right `{right}` needs its king and rook on rank {home}");
         return on_stale(Diagnostic::new(cause, "remove that letter, or write `-` for no rights"));
     };
     let rights = setup.castle_rights_mut(side);
-    let wing = if rook > king.file() { &mut rights.short } else { &mut rights.long };
+    let wing = if rook > king { &mut rights.short } else { &mut rights.long };
     if wing.replace(rook).is_some_and(|earlier| earlier != rook) {
         let cause = format!("{} has two castling rights on one wing", side_name(side));
         return Err(Diagnostic::new(cause, "keep one of them"));

@@ -1,14 +1,17 @@
-//! The sink that the search uses: integer weights, and tables of pawn structures.
+//! The sink that the search uses: integer weights, and caches of what changes seldom.
 
+use super::cache::{Cache, Key};
 use super::curve;
 use super::customs::{Customs, Weights};
 use super::mating::MopUp;
-use super::pawn_table::{Key, PawnTable};
 use super::tapered::{BLENDED_CENTIPAWN, Tapered};
 use crate::board::Board;
 use crate::catalogue::custom::Totals;
-use crate::catalogue::parts::{Danger, Kings, Material, Part, Pawns, Scale, Uncached};
-use crate::catalogue::{self, Effect, Facts, Needs, Shares, Sink, TermSet};
+use crate::catalogue::parts::{
+    AnyDanger, AnyScale, Counted, CountedScale, Danger, Kings, KingsDanger, KingsScale, Material,
+    Part, Pawns, Scale, Uncached,
+};
+use crate::catalogue::{self, Effect, Facts, Needs, Shares, Sink, Structures, TermSet};
 use crate::chess::{Color, Position};
 use crate::cpu::{Cpu, compiled_for, on_best_cpu};
 use crate::score::Score;
@@ -50,6 +53,22 @@ impl Weigher {
     }
 }
 
+/// What follows from the material alone.
+#[derive(Clone, Copy, Default)]
+struct ByMaterial {
+    for_white: Tapered,
+    /// Each side's, should it lead.
+    scale: [Tapered; 2],
+    /// The ending's.
+    share: i64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct ByPawns {
+    for_white: Tapered,
+    structures: Structures,
+}
+
 /// Scores positions by a [`Set`].
 pub struct Evaluator {
     weigher: Weigher,
@@ -59,8 +78,9 @@ pub struct Evaluator {
     needs: Needs,
     shares: Shares,
     has_mating_routine: bool,
-    by_pawns: PawnTable,
-    by_kings_and_pawns: PawnTable,
+    by_material: Cache<1, ByMaterial, 512>,
+    by_pawns: Cache<2, ByPawns, 1024>,
+    by_kings_and_pawns: Cache<2, Totals<Tapered>, 4096>,
 }
 
 impl Evaluator {
@@ -78,12 +98,13 @@ impl Evaluator {
                 | set.program.needs()
                 | if counts_threats { Needs::THREATENED } else { Needs::PLACEMENT },
             customs: Customs::new(set),
-            has_danger: terms.meets(Danger::TERMS) || set.program.has(Effect::Danger),
-            has_scale: terms.meets(Scale::TERMS) || set.program.has(Effect::Scale),
+            has_danger: terms.meets(AnyDanger::TERMS) || set.program.has(Effect::Danger),
+            has_scale: terms.meets(AnyScale::TERMS) || set.program.has(Effect::Scale),
             shares: Shares::new(set.phase),
             has_mating_routine: set.has_mating_routine,
-            by_pawns: PawnTable::default(),
-            by_kings_and_pawns: PawnTable::default(),
+            by_material: Cache::default(),
+            by_pawns: Cache::default(),
+            by_kings_and_pawns: Cache::default(),
         }
     }
 
@@ -102,18 +123,27 @@ impl Evaluator {
     #[inline(always)]
     pub(crate) fn evaluate_on(&mut self, cpu: impl Cpu, board: &Board) -> Score {
         compiled_for!(cpu, {
-            let key = Key::of(board);
-            self.by_kings_and_pawns.prefetch(key);
-            self.weigher.facts.gather(board, self.needs);
-            let share = self.shares.of(board);
+            let pawns = Key::of_pawns(board);
+            let keys = [pawns, pawns.with_kings(board)];
+            self.by_pawns.prefetch(keys[0]);
+            self.by_kings_and_pawns.prefetch(keys[1]);
+            self.weigher.facts.gather(board, self.needs.difference(Needs::STRUCTURE));
+            let material = self.look_up_material(cpu, board);
             if self.has_mating_routine && MopUp::applies(board) {
-                return self.evaluate_mop_up(board, share);
+                return self.evaluate_mop_up(board, material.share);
             }
-            let mut worth = self.weigher.for_white::<Uncached>(board);
-            worth += self.look_up_pawns(board, key);
-            let customs =
-                self.customs.sum(&self.weigher.facts, board, &self.weigher.weights, share);
-            self.finish(worth, customs, board, share)
+            let mut totals = self.look_up_pawns(cpu, board, keys);
+            totals.worth += material.for_white + self.weigher.for_white::<Uncached>(board);
+            let Weigher { facts, weights, .. } = &self.weigher;
+            let customs = self.customs.sum(facts, board, weights, material.share);
+            totals.worth += customs.worth;
+            for side in Color::ALL {
+                let at = side as usize;
+                totals.danger[at] =
+                    totals.danger[at] * i32::from(facts.can_attack(side)) + customs.danger[at];
+                totals.scale[at] += material.scale[at] + customs.scale[at];
+            }
+            self.finish(totals, board, material.share)
         })
     }
 
@@ -124,21 +154,20 @@ impl Evaluator {
         self.weigher.facts.threatened(side) > 1
     }
 
-    /// Adds the `customs` to the catalogue's terms, tapers the linear ones, and applies the others.
+    /// Adds the danger and scale that no table keeps to the `totals`, tapers those, and applies the curves.
     #[inline(always)]
-    fn finish(&self, worth: Tapered, customs: Totals<Tapered>, board: &Board, share: i64) -> Score {
-        let weigher = &self.weigher;
-        let mut score = (worth + customs.worth).blend(share);
+    fn finish(&self, totals: Totals<Tapered>, board: &Board, share: i64) -> Score {
+        let (weigher, mut score) = (&self.weigher, totals.worth.blend(share));
         if self.has_danger {
             let [white, black] = weigher.by_side::<Danger>(board);
-            let [white, black] = [white + customs.danger[0], black + customs.danger[1]];
+            let [white, black] = [white + totals.danger[0], black + totals.danger[1]];
             score += curve::net_danger([white.blend(share), black.blend(share)]);
         }
         if self.has_scale {
             // Apart, so that each branch works out only the side that it needs.
             let scale = match score >= 0 {
-                true => weigher.by_side::<Scale>(board)[0] + customs.scale[0],
-                false => weigher.by_side::<Scale>(board)[1] + customs.scale[1],
+                true => weigher.by_side::<Scale>(board)[0] + totals.scale[0],
+                false => weigher.by_side::<Scale>(board)[1] + totals.scale[1],
             };
             if scale != Tapered::default() {
                 score = curve::scaled(score, scale.blend(share));
@@ -161,26 +190,57 @@ impl Evaluator {
         .relative_to(mop_up.strong_side)
     }
 
-    /// The score of the terms that read only pawns and kings.
     #[inline(always)]
-    fn look_up_pawns(&mut self, board: &Board, key: Key) -> Tapered {
-        let Self { weigher, by_pawns, by_kings_and_pawns, .. } = self;
-        if !weigher.terms.meets(Pawns::TERMS) && !weigher.terms.meets(Kings::TERMS) {
-            return Tapered::default();
+    fn look_up_material(&mut self, cpu: impl Cpu, board: &Board) -> ByMaterial {
+        let Self { weigher, shares, by_material, .. } = self;
+        *by_material.get(Key::of_material(board), || {
+            compiled_for!(
+                cpu,
+                ByMaterial {
+                    for_white: weigher.for_white::<Counted>(board),
+                    scale: weigher.by_side::<CountedScale>(board),
+                    share: shares.of(board),
+                }
+            )
+        })
+    }
+
+    /// The score of the terms that read only pawns and kings. It also completes the facts.
+    #[inline(always)]
+    fn look_up_pawns(
+        &mut self,
+        cpu: impl Cpu,
+        board: &Board,
+        keys: [Key<2>; 2],
+    ) -> Totals<Tapered> {
+        let Self { weigher, by_pawns, by_kings_and_pawns, needs, .. } = self;
+        if !needs.contains(Needs::STRUCTURE) {
+            return Totals::default();
         }
-        by_kings_and_pawns.score(
-            key,
-            #[inline(always)]
-            || {
-                let mut worth = by_pawns.score(
-                    key.without_kings(),
-                    #[inline(always)]
-                    || weigher.for_white::<Pawns>(board),
-                );
-                worth += weigher.for_white::<Kings>(board);
-                worth
-            },
-        )
+        let pawns = by_pawns.get(keys[0], || {
+            compiled_for!(cpu, {
+                let structures = Structures::of(board);
+                weigher.facts.set_structures(&structures);
+                ByPawns { for_white: weigher.for_white::<Pawns>(board), structures }
+            })
+        });
+        weigher.facts.set_structures(&pawns.structures);
+        if ![Kings::TERMS, KingsDanger::TERMS, KingsScale::TERMS]
+            .into_iter()
+            .any(|it| weigher.terms.meets(it))
+        {
+            return Totals { worth: pawns.for_white, ..Totals::default() };
+        }
+        *by_kings_and_pawns.get(keys[1], || {
+            compiled_for!(
+                cpu,
+                Totals {
+                    worth: pawns.for_white + weigher.for_white::<Kings>(board),
+                    danger: weigher.by_side::<KingsDanger>(board),
+                    scale: weigher.by_side::<KingsScale>(board),
+                }
+            )
+        })
     }
 }
 

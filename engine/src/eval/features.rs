@@ -6,6 +6,7 @@ use crate::board::Board;
 use crate::catalogue::custom::{Program, Registers};
 use crate::catalogue::parts::Whole;
 use crate::catalogue::{self, Effect, Facts, Needs, PhaseFormula, SLOT_COUNT, Sink, TermSet};
+use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Color, Position};
 use crate::cpu::{compiled_for, on_best_cpu};
 use crate::set::Set;
@@ -69,6 +70,25 @@ impl Sink for Counter {
     }
 }
 
+impl Counter {
+    /// Replaces `features` by the counts that are not 0, and starts afresh.
+    #[inline(always)]
+    fn take(&mut self, features: &mut Vec<Feature>) {
+        let touched = self.touched.iter().map(|bits| bits.count_ones() as usize).sum();
+        features.resize(touched, Feature { column: 0, count: 0 });
+        let mut kept = 0;
+        for (word, bits) in self.touched.iter_mut().enumerate() {
+            for bit in BitBoard(std::mem::take(bits)).squares() {
+                let column = word * 64 + bit as usize;
+                let count = std::mem::take(&mut self.counts[column]);
+                features[kept] = Feature { column: column as u16, count };
+                kept += usize::from(count != 0);
+            }
+        }
+        features.truncate(kept);
+    }
+}
+
 impl Extractor {
     /// Gives a column to each group of `set`'s slots that share their weights.
     pub fn new(set: &Set) -> Self {
@@ -115,30 +135,19 @@ impl Extractor {
 
     /// Whether the features give the score of `position`. They do not under the mating routine.
     pub fn explains(&self, position: &Position) -> bool {
-        let board = &Board::from(position);
-        !(self.has_mating_routine && MopUp::applies(board))
+        !(self.has_mating_routine && MopUp::applies(&Board::from(position)))
     }
 
     /// The features of `position`.
     pub fn extract(&mut self, position: &Position) -> &Features {
-        let board = &Board::from(position);
         on_best_cpu!(|cpu| compiled_for!(cpu, {
+            let board = &Board::from(position);
             self.facts.gather(board, self.needs);
             catalogue::report::<Whole>(self.terms, board, &self.facts, &mut self.counter);
             self.program.report(&self.facts.armies(board), &mut self.registers, &mut self.counter);
             self.features.ending_share = self.phase.ending_share(board);
+            self.counter.take(&mut self.features.counts);
         }));
-        self.features.counts.clear();
-        for (word, bits) in self.counter.touched.iter_mut().enumerate() {
-            while *bits != 0 {
-                let column = word * 64 + bits.trailing_zeros() as usize;
-                *bits &= *bits - 1;
-                let count = std::mem::take(&mut self.counter.counts[column]);
-                if count != 0 {
-                    self.features.counts.push(Feature { column: column as u16, count });
-                }
-            }
-        }
         &self.features
     }
 

@@ -5,12 +5,12 @@
 //! ([`Extractor`]) and a readable [`Breakdown`], so these cannot drift apart.
 
 mod breakdown;
+mod cache;
 mod curve;
 mod customs;
 mod evaluator;
 mod features;
 mod mating;
-mod pawn_table;
 mod tapered;
 
 pub(crate) use breakdown::Counts;

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// `bytes` without a byte order mark, and with UTF-16 turned into UTF-8.
@@ -29,6 +29,7 @@ pub(super) fn stream(mut bytes: impl Read) -> io::Result<impl Read> {
 /// One line of a [`stream`], as UTF-8 or else as Windows-1252. Each line is judged alone, since
 /// files are often joined from parts that were saved in different ways.
 pub(super) fn line(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes)
-        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+    UTF_8
+        .decode_without_bom_handling_and_without_replacement(bytes)
+        .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
 }

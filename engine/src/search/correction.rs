@@ -78,7 +78,7 @@ impl Corrections {
         for (table, index) in self.0.iter_mut().zip(keys.0) {
             apply_bonus(
                 &mut table[usize::from(index) % (1 << BITS)],
-                (error * depth * 2).clamp(-LIMIT / 4, LIMIT / 4),
+                (error * depth).clamp(-LIMIT / 4, LIMIT / 4),
                 LIMIT,
             );
         }

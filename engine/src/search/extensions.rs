@@ -1,4 +1,4 @@
-//! Check and singular extensions.
+//! Check, singular and hindsight extensions.
 
 use super::entry::Bound;
 use super::node::Node;
@@ -34,6 +34,7 @@ impl<C: Cpu> Tree<'_, C> {
         }) else {
             return Ok(Ok(0));
         };
+        let triple_margin = settings.triple_extension_margin;
         let (floor, double_margin) = (
             tt_entry.score - depth * settings.singular_margin / 8,
             settings.double_extension_margin,
@@ -42,12 +43,27 @@ impl<C: Cpu> Tree<'_, C> {
         let others = self.search_moves(&mut Node { query, excluded: mv, ..*node })?.score;
         Ok(match () {
             () if others < floor => {
-                Ok(1 + i32::from(!node.query.is_pv() && others < floor - double_margin))
+                let is_double = !node.query.is_pv() && others < floor - double_margin;
+                let is_triple =
+                    triple_margin > 0 && !mv.is_noisy() && others < floor - triple_margin;
+                Ok(1 + i32::from(is_double) + i32::from(is_double && is_triple))
             }
             () if others >= beta && !others.is_mate() && !node.query.is_pv() => Err(others),
             () if tt_entry.score >= beta || node.query.is_cut_node => Ok(-2),
             () => Ok(0),
         })
+    }
+
+    /// One ply for a node that a much reduced move led to, if that move has raised the evaluation.
+    #[inline(always)]
+    pub(super) fn hindsight_extension(&self, node: &Node<'_>) -> i32 {
+        let parent = self.stack.before(node.query.ply, 1);
+        i32::from(
+            parent.reduction >= 3
+                && self.memory.settings.hindsight_extension
+                && !node.board.in_check()
+                && parent.static_eval.is_some_and(|before| -node.static_eval > before),
+        )
     }
 
     /// A one-ply search stays one ply, and no line more than doubles its length.

@@ -11,8 +11,6 @@ use crate::score::Score;
 /// At greater depths than these, a static evaluation says too little to prune by.
 const DEEPEST_REVERSE_FUTILITY: i32 = 8;
 const DEEPEST_RAZORING: i32 = 3;
-/// The null move is reduced by one more ply for each lead of this size over beta, up to three.
-const LEAD_PER_PLY: i32 = 140;
 
 impl<C: Cpu> Tree<'_, C> {
     #[inline(always)]
@@ -58,12 +56,14 @@ impl<C: Cpu> Tree<'_, C> {
         let Query { beta, depth, ply, .. } = query;
         if settings.null_move
             && depth >= 3
-            && estimate.min(node.static_eval + 30) >= beta
+            && (query.is_cut_node || settings.null_move_at_all_nodes)
+            && estimate >= beta
+            && node.static_eval - settings.null_move_margin >= beta
             && self.stack.before(ply, 1).played.mv != BoardMove::NONE
             && has_non_pawn_material(board)
         {
             self.memory.table.prefetch_after(board, BoardMove::NONE, depth - 4);
-            let lead = ((estimate - beta) / LEAD_PER_PLY).min(3);
+            let lead = ((estimate - beta) / settings.null_move_lead).min(3);
             let depth = depth - 1 - settings.null_move_reduction - depth / 3 - lead;
             let passed = board.after_null_move();
             self.enter(&passed, ply, HistoryMove::NULL)?;

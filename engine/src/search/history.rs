@@ -2,12 +2,12 @@
 
 use super::pages::Pages;
 use crate::board::BoardMove;
-use crate::chess::BitBoard;
+use crate::chess::{BitBoard, Color, Piece, Square};
 use crate::settings::Settings;
 use crate::tables::filled;
 
 /// Each table's entries stay within this, either way.
-const MAX_HISTORY: i32 = 1 << 14;
+pub(super) const MAX_HISTORY: i32 = 1 << 14;
 
 /// The last rows of the continuations would follow moves by kinds of piece that do not exist, so
 /// they are given to this many pawn structures.
@@ -83,7 +83,48 @@ pub(super) struct QuietHistory<'a> {
     continuations: [&'a ByPieceTo<i16>; 3],
 }
 
-impl QuietHistory<'_> {
+/// The same for one piece, by its destination.
+pub(super) struct PieceHistory<'a> {
+    /// By whether that is attacked.
+    pub(super) quiets: [&'a [i16; Square::NUM]; 2],
+    pub(super) attacked: BitBoard,
+    pub(super) continuations: [&'a [i16; Square::NUM]; 3],
+}
+
+impl PieceHistory<'_> {
+    #[inline(always)]
+    pub(super) fn to(&self, to: Square) -> i32 {
+        let [safe, attacked] = self.quiets;
+        let alone =
+            std::hint::select_unpredictable(self.attacked.has(to), attacked, safe)[to as usize];
+        let after = |ago: usize| i32::from(self.continuations[ago][to as usize]);
+        i32::from(alone) + after(0) + after(1) + after(2)
+    }
+}
+
+impl<'a> QuietHistory<'a> {
+    #[inline(always)]
+    pub(super) fn of_piece(
+        self,
+        side: Color,
+        kind: Piece,
+        from: Square,
+        attacked: BitBoard,
+    ) -> PieceHistory<'a> {
+        let (mv, leaves) =
+            (BoardMove::quiet(side, kind, from, Square::A1), 2 * usize::from(attacked.has(from)));
+        let quiets = |enters: usize| {
+            &self.quiets[leaves + enters].as_chunks().0[mv.butterfly() / Square::NUM]
+        };
+        let after =
+            |ago: usize| &self.continuations[ago].as_chunks().0[mv.piece_to() / Square::NUM];
+        PieceHistory {
+            quiets: [quiets(0), quiets(1)],
+            attacked,
+            continuations: [after(0), after(1), after(2)],
+        }
+    }
+
     #[inline(always)]
     pub(super) fn of_quiet(self, tracked: HistoryMove) -> i32 {
         let alone = self.quiets[usize::from(tracked.threatened) % 4][tracked.mv.butterfly()];
@@ -115,9 +156,8 @@ impl History {
 
     #[inline(always)]
     pub(super) fn after(&self, context: Context) -> QuietHistory<'_> {
-        let [last, before, pawns] = context.rows();
-        let continuations =
-            [&self.continuations[last], &self.continuations[before], &self.continuations[pawns]];
+        let ([last, before, pawns], rows) = (context.rows(), &*self.continuations);
+        let continuations = [&rows[last], &rows[before], &rows[pawns]];
         QuietHistory { quiets: &self.quiets, continuations }
     }
 
@@ -133,15 +173,27 @@ impl History {
         let mv = tracked.mv;
         if !mv.is_noisy() {
             self.update_butterfly(tracked, bonus);
-            for (row, learns) in context.rows().into_iter().zip(self.updates_rows) {
-                apply_bonus(
-                    &mut self.continuations[row][mv.piece_to()],
-                    bonus * i32::from(learns),
-                    MAX_HISTORY,
-                );
-            }
+            self.update_continuations(mv, context, bonus);
         } else if self.updates_captures {
             apply_bonus(&mut self.captures[mv.piece_to()][mv.victim()], bonus, MAX_HISTORY);
+        }
+    }
+
+    /// Updates all but the butterfly history of a quiet move.
+    #[inline(always)]
+    pub(super) fn update_continuations(&mut self, mv: BoardMove, context: Context, bonus: i32) {
+        for (row, learns) in context.rows().into_iter().zip(self.updates_rows) {
+            let entry = &mut self.continuations[row][mv.piece_to()];
+            apply_bonus(entry, bonus * i32::from(learns), MAX_HISTORY);
+        }
+    }
+
+    /// Forgets this `percent` of the butterfly history.
+    pub(super) fn decay(&mut self, percent: i32) {
+        // The high half of a 16-bit product is one instruction for a whole vector.
+        let half_lost = (percent * (i32::from(i16::MAX) / 100)) as i16;
+        for entry in self.quiets.as_flattened_mut() {
+            *entry -= 2 * ((i32::from(*entry) * i32::from(half_lost)) >> 16) as i16;
         }
     }
 

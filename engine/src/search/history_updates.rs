@@ -2,14 +2,16 @@
 
 use super::correction::CorrectionKeys;
 use super::entry::Bound;
-use super::history::HistoryMove;
+use super::history::{HistoryMove, MAX_HISTORY};
 use super::move_loop::Best;
 use super::node::Node;
-use super::tree::Tree;
+use super::tree::{Query, Tree};
+use crate::board::BoardMove;
 use crate::cpu::Cpu;
+use crate::score::Score;
 
 impl<C: Cpu> Tree<'_, C> {
-    /// The history bonus for a cutoff at this `depth`, and the malus for failing to cause one.
+    /// The history bonus for a cutoff at this `depth`.
     #[inline(always)]
     pub(super) fn bonus(&self, depth: i32) -> i32 {
         let per_ply = self.memory.settings.history_bonus;
@@ -25,16 +27,35 @@ impl<C: Cpu> Tree<'_, C> {
         best: HistoryMove,
         failed: &[HistoryMove],
     ) {
-        let (context, bonus) =
-            (self.stack.context(node.board, node.query.ply, 0), self.bonus(node.query.depth));
+        let (settings, query) = (&self.memory.settings, node.query);
+        let is_surprise =
+            settings.surprise_history && !node.board.in_check() && node.static_eval <= query.alpha;
+        let bonus = self.bonus(query.depth + i32::from(is_surprise));
+        let malus = (bonus * settings.history_malus_percent / 100).min(MAX_HISTORY);
+        let context = self.stack.context(node.board, query.ply, 0);
         let frame = &mut self.stack[node.query.ply];
         frame.cutoffs += 1;
-        frame.killer = if best.mv.is_noisy() { frame.killer } else { best.mv };
+        frame.killer =
+            if best.mv.is_noisy() || !settings.killer_moves { frame.killer } else { best.mv };
         self.memory.history.update(best, context, bonus);
         for &tracked in failed {
             if !best.mv.is_noisy() || tracked.mv.is_noisy() {
-                self.memory.history.update(tracked, context, -bonus);
+                self.memory.history.update(tracked, context, -malus);
             }
+        }
+    }
+
+    /// A reduced quiet move beat alpha, and has now been searched at full depth.
+    #[inline(always)]
+    pub(super) fn update_after_research(&mut self, node: &Node<'_>, mv: BoardMove, score: Score) {
+        let Query { alpha, beta, depth, ply, .. } = node.query;
+        if self.memory.settings.research_history && !mv.is_noisy() {
+            let bonus = self.bonus(depth) * (i32::from(score >= beta) - i32::from(score <= alpha));
+            self.memory.history.update_continuations(
+                mv,
+                self.stack.context(node.board, ply, 0),
+                bonus,
+            );
         }
     }
 
@@ -78,7 +99,11 @@ impl<C: Cpu> Tree<'_, C> {
             && !best.score.is_mate()
             && !best.mv.is_noisy()
         {
-            self.memory.corrections.update(keys, error, depth);
+            self.memory.corrections.update(
+                keys,
+                error * self.memory.settings.correction_rate / 8,
+                depth,
+            );
         }
     }
 }

@@ -7,6 +7,7 @@ mod budget;
 mod clock;
 mod correction;
 mod entry;
+mod eval_cache;
 mod extensions;
 mod forward_pruning;
 mod history;
@@ -20,6 +21,7 @@ mod pages;
 mod picker;
 mod pv;
 mod quiescence;
+mod quiet_order;
 mod ranking;
 mod reductions;
 mod root;
@@ -74,6 +76,7 @@ impl Finding {
 pub struct Searcher {
     settings: Settings,
     evaluator: Evaluator,
+    evaluations: eval_cache::EvalCache,
     table: table::Table,
     history: history::History,
     corrections: correction::Corrections,
@@ -98,6 +101,7 @@ impl Searcher {
         let settings = set.search.in_effect();
         Self {
             evaluator: Evaluator::new(set),
+            evaluations: eval_cache::EvalCache::default(),
             table: table::Table::new(Self::table_bytes(set, limits)),
             history: history::History::new(&settings),
             corrections: correction::Corrections::default(),

@@ -24,10 +24,12 @@ pub(super) struct Candidate {
     /// Its place in the order, from 1.
     pub(super) number: i32,
     pub(super) history_score: i32,
+    /// The best score of the moves before it.
+    pub(super) best: Score,
 }
 
 impl<C: Cpu> Tree<'_, C> {
-    /// Raises the node's alpha as it goes.
+    /// Raises the node's alpha as it goes, and may lower its depth.
     pub(super) fn search_moves(&mut self, node: &mut Node<'_>) -> Outcome<Best> {
         compiled_for!(self.cpu, self.try_moves(node))
     }
@@ -51,11 +53,10 @@ impl<C: Cpu> Tree<'_, C> {
                 best.score = best.score.max(ceiling);
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(board, &self.memory.history) else { break };
+            let Some(mv) = picker.next(self.cpu, board, &self.memory.history) else { break };
             if mv == node.excluded || ply == 0 && !self.may_play_at_root(mv) {
                 continue;
             }
-            self.memory.table.prefetch_after(board, mv, node.query.depth - 1);
             number += 1;
             let (tracked, history) = (HistoryMove::of(mv, hints.threats.all), &self.memory.history);
             let history_score = if mv.is_noisy() {
@@ -63,15 +64,14 @@ impl<C: Cpu> Tree<'_, C> {
             } else {
                 history.after(hints.context).of_quiet(tracked)
             };
-            let candidate = Candidate { tracked, number, history_score };
+            let candidate = Candidate { tracked, number, history_score, best: best.score };
 
-            // Step 10. History pruning and SEE pruning.
-            if allows_pruning
-                && !picker.is_good_capture()
-                && self.is_pruned(node, &candidate, best.score)
-            {
+            // Step 10. History pruning, futility pruning by history, and SEE pruning.
+            if allows_pruning && !picker.is_good_capture() && self.is_pruned(node, &candidate) {
                 continue;
             }
+
+            self.memory.table.prefetch_after(board, mv, node.query.depth - 1);
 
             // Step 11. Singular extension and multi-cut.
             let extension = match self.singular_extension(node, mv)? {
@@ -101,6 +101,14 @@ impl<C: Cpu> Tree<'_, C> {
                 break;
             }
             node.query.alpha = score;
+            // With a good move in hand, a better one is less likely.
+            if self.memory.settings.alpha_reduction
+                && ply > 0
+                && node.query.depth > 2
+                && !score.is_mate()
+            {
+                node.query.depth -= 1;
+            }
         }
 
         // Step 15. Mate and stalemate.
@@ -127,7 +135,8 @@ impl<C: Cpu> Tree<'_, C> {
 
     #[inline(always)]
     fn search_move(&mut self, node: &Node<'_>, candidate: &Candidate, extension: i32) -> Searched {
-        let (query, mut child) = (node.query, node.board.clone());
+        let query = node.query;
+        let mut child = *node.board;
         child.play(candidate.tracked.mv);
         self.enter(&child, query.ply, candidate.tracked)?;
         // Step 12. Check extension.
@@ -151,17 +160,28 @@ impl<C: Cpu> Tree<'_, C> {
         node: &Node<'_>,
         candidate: &Candidate,
         child: &Board,
-        depth: i32,
+        mut depth: i32,
     ) -> Searched {
         let Query { alpha, beta, ply, .. } = node.query;
         let null_window = node.query.null_window_at(alpha);
         let reduced =
             if depth > 1 { (depth - self.reduction(node, candidate, child)).max(1) } else { depth };
         let is_cut_node = reduced < depth || !node.query.is_cut_node;
+        self.stack[ply].reduction = depth - reduced;
         let mut score =
             -self.search(child, null_window.reply(reduced).with_cut_node(is_cut_node))?;
+        self.stack[ply].reduction = 0;
         if score > alpha && reduced < depth {
-            score = -self.search(child, null_window.reply(depth))?;
+            // A move that is far ahead of the best deserves a ply more, and one that is barely so a ply less.
+            let margin = self.memory.settings.deeper_search_margin;
+            if margin > 0 && ply > 0 {
+                depth += i32::from(score > candidate.best + margin + 2 * depth)
+                    - i32::from(score < candidate.best + margin / 5);
+            }
+            if reduced < depth {
+                score = -self.search(child, null_window.reply(depth))?;
+            }
+            self.update_after_research(node, candidate.tracked.mv, score);
         }
         if score > alpha && (score < beta || ply == 0) {
             score = -self.search(child, node.query.reply(depth))?;

@@ -26,25 +26,35 @@ impl<C: Cpu> Tree<'_, C> {
     #[inline(always)]
     pub(super) fn prune_quiets(&self, node: &Node<'_>, number: i32, best: Score) -> Option<Score> {
         let (settings, Query { alpha, depth, .. }) = (&self.memory.settings, node.query);
-        let enough_moves =
-            (settings.move_count_base + depth * depth) >> u32::from(!node.is_improving);
+        let enough_moves = (settings.move_count_base
+            + depth * depth * settings.move_count_percent / 100)
+            >> u32::from(!node.is_improving);
         if number > enough_moves && settings.move_count_pruning && !best.is_mate() {
             return Some(best);
         }
         let left = (depth - self.base_reduction(depth, number) / PLY).max(0);
-        let ceiling = node.static_eval + settings.futility_base + settings.futility_margin * left;
-        let is_futile = ceiling <= alpha
-            && settings.futility_pruning
-            && left <= DEEPEST_FUTILITY
-            && !node.board.in_check();
+        let ceiling = self.futility_ceiling(node, left);
+        let is_futile = ceiling <= alpha && self.allows_futility(node, left);
         is_futile.then_some(if best.is_mate() { ceiling } else { best })
     }
 
-    /// Whether history pruning or SEE pruning skips a quiet move or a bad capture.
+    /// The most that a quiet move should score, in a search of this many plies.
     #[inline(always)]
-    pub(super) fn is_pruned(&self, node: &Node<'_>, candidate: &Candidate, best: Score) -> bool {
+    fn futility_ceiling(&self, node: &Node<'_>, plies: i32) -> Score {
+        let settings = &self.memory.settings;
+        node.static_eval + settings.futility_base + settings.futility_margin * plies
+    }
+
+    #[inline(always)]
+    fn allows_futility(&self, node: &Node<'_>, plies: i32) -> bool {
+        self.memory.settings.futility_pruning && plies <= DEEPEST_FUTILITY && !node.board.in_check()
+    }
+
+    /// Whether history pruning, futility pruning by history, or SEE pruning skips a quiet move or a bad capture.
+    #[inline(always)]
+    pub(super) fn is_pruned(&self, node: &Node<'_>, candidate: &Candidate) -> bool {
         let (settings, depth) = (&self.memory.settings, node.query.depth);
-        let (board, Candidate { tracked, history_score, .. }) = (node.board, *candidate);
+        let (board, Candidate { tracked, history_score, best, .. }) = (node.board, *candidate);
         if best.is_mate() {
             return false;
         }
@@ -56,6 +66,13 @@ impl<C: Cpu> Tree<'_, C> {
             if settings.history_pruning
                 && left <= DEEPEST_HISTORY_PRUNING
                 && history_score < -settings.history_pruning_margin * depth
+            {
+                return true;
+            }
+            let by_history = history_score * settings.futility_by_history / (1 << 14);
+            if self.futility_ceiling(node, left) + by_history <= node.query.alpha
+                && settings.futility_by_history > 0
+                && self.allows_futility(node, left)
             {
                 return true;
             }

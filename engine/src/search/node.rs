@@ -18,7 +18,7 @@ pub(super) struct Node<'a> {
     pub(super) tt_entry: Option<Entry>,
     /// After correction history. In check it means nothing.
     pub(super) static_eval: Score,
-    /// Whether that is higher than at the mover's last turn.
+    /// Whether the evaluation is higher than at the mover's last turn.
     pub(super) is_improving: bool,
     /// Whether this is a PV node, or was one in an earlier search.
     pub(super) was_pv: bool,
@@ -50,17 +50,23 @@ impl<C: Cpu> Tree<'_, C> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, board: &Board, query: Query, extended: Option<StaticEval>) -> Searched {
-        let Query { alpha, beta, depth, ply, .. } = query;
+    fn visit(&mut self, board: &Board, mut query: Query, extended: Option<StaticEval>) -> Searched {
+        let Query { beta, depth, ply, .. } = query;
         if ply > 0 {
             self.memory.pv.clear(ply);
-            // Step 1. Draws by rule.
+            // Step 1. Draws by rule, and a draw that the mover has in hand.
             if self.is_drawn(board, ply) {
                 return Ok(Score::ZERO);
             }
+            if query.alpha < Score::ZERO && self.can_repeat(board, ply) {
+                if beta <= Score::ZERO {
+                    return Ok(Score::ZERO);
+                }
+                query.alpha = Score::from_centipawns(-1);
+            }
             // Step 2. Mate distance pruning: no mate from here can beat one that is already known.
-            if alpha >= -Score::mated_at(ply + 1) {
-                return Ok(alpha);
+            if query.alpha >= -Score::mated_at(ply + 1) {
+                return Ok(query.alpha);
             }
             if beta <= Score::mated_at(ply) {
                 return Ok(beta);
@@ -68,7 +74,7 @@ impl<C: Cpu> Tree<'_, C> {
         }
 
         // Step 3. Transposition table probe and cutoff.
-        let address = Address::of(board);
+        let (address, alpha) = (Address::of(board), query.alpha);
         let tt_entry = self.memory.table.probe(address, ply, depth);
         // Near the fifty-move limit, a score from another path may promise a win that is not there.
         if let Some(tt_entry) = tt_entry
@@ -80,17 +86,18 @@ impl<C: Cpu> Tree<'_, C> {
             return Ok(tt_entry.score);
         }
 
-        // Step 4. Static evaluation, and the history update that follows from it.
+        // Step 4. Static evaluation, and the history update and the hindsight that follow from it.
         let keys = CorrectionKeys::of(board, self.stack.last_moves(ply, 0));
-        let StaticEval { raw: evaluation, corrected } = match extended {
+        let eval = match extended {
             None if !board.in_check() => {
                 self.static_eval(board, tt_entry.map(|it| it.evaluation), keys)
             }
             _ => extended.unwrap_or_default(),
         };
-        let mut node = self.open(board, query, tt_entry, corrected);
+        let mut node = self.open(board, query, tt_entry, eval.corrected);
         if extended.is_none() {
             self.update_gain_history(&node);
+            node.query.depth += self.hindsight_extension(&node);
             // Steps 5 to 7. Forward pruning.
             if let Some(score) = self.prune_forward(&node)? {
                 return Ok(score);
@@ -101,10 +108,12 @@ impl<C: Cpu> Tree<'_, C> {
         node.query.depth -= self.internal_reduction(&node);
 
         // Steps 9 to 15. The move loop.
+        let depth = node.query.depth;
         let best = self.search_moves(&mut node)?;
+        node.query.depth = depth;
 
         // Step 16. Update the histories, and store the table entry.
-        let (bound, depth) = (Bound::of(best.score, alpha, beta), node.query.depth);
+        let (bound, evaluation) = (Bound::of(best.score, alpha, beta), eval.raw);
         self.update_after_search(&node, best, bound, keys);
         let (score, packed_move) = (best.score, best.mv.packed());
         let entry = Entry { packed_move, score, evaluation, bound, depth, was_pv: node.was_pv };

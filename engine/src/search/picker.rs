@@ -4,19 +4,15 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History, HistoryMove};
+use super::quiet_order::rank_quiets;
 use super::ranking::Ranking;
 use super::see::{gain, see_at_least};
-use super::threats::{Threats, checking_squares};
+use super::threats::Threats;
 use crate::board::{Board, BoardMove};
-use crate::chess::Piece;
-use crate::chess::geometry::Geometry;
+use crate::cpu::{Cpu, compiled_for};
 
 /// What a centipawn of captured material counts for, beside a capture's history score.
 const PER_CENTIPAWN: i32 = 10;
-/// What a quiet move gets for leaving the reach of a cheaper piece, by the kind that moves.
-const ESCAPE: [i32; Piece::NUM] = [0, 8000, 8000, 12_000, 16_000, 0];
-/// And for giving check from a square that is not attacked.
-const SAFE_CHECK: i32 = 8000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -101,7 +97,12 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn next(&mut self, board: &Board, history: &History) -> Option<BoardMove> {
+    pub(super) fn next(
+        &mut self,
+        cpu: impl Cpu,
+        board: &Board,
+        history: &History,
+    ) -> Option<BoardMove> {
         if self.stage == Stage::HashMove {
             self.stage = Stage::FindNoisy;
             if self.hash_move.is_noisy()
@@ -112,7 +113,7 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::FindNoisy {
             self.stage = Stage::Noisy;
-            self.rank_noisy(board, history);
+            rank_noisy(cpu, &mut self.ranking, board, history, self.wanted == Wanted::All);
         }
         if self.stage == Stage::Noisy {
             if let Some(mv) = self.next_good_capture(board) {
@@ -122,7 +123,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Killer;
         }
         if let Some(hints) = self.hints.filter(|_| self.wanted == Wanted::All)
-            && let Some(mv) = self.next_quiet(board, history, hints)
+            && let Some(mv) = self.next_quiet(cpu, board, history, hints)
         {
             return Some(mv);
         }
@@ -155,6 +156,7 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn next_quiet(
         &mut self,
+        cpu: impl Cpu,
         board: &Board,
         history: &History,
         hints: &OrderingHints,
@@ -171,7 +173,7 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::FindQuiet {
             self.stage = Stage::Quiet;
-            self.rank_quiets(board, history, hints);
+            rank_quiets(cpu, &mut self.ranking, board, history, hints);
         }
         loop {
             let mv = self.ranking.take_best()?;
@@ -180,57 +182,23 @@ impl<'a> Picker<'a> {
             }
         }
     }
+}
 
-    /// MVV-LVA, plus capture history.
-    #[inline(always)]
-    fn rank_noisy(&mut self, board: &Board, history: &History) {
-        let underpromotes = self.wanted == Wanted::All;
-        self.ranking.fill(
+/// MVV-LVA, plus capture history.
+fn rank_noisy(
+    cpu: impl Cpu,
+    ranking: &mut Ranking,
+    board: &Board,
+    history: &History,
+    underpromotes: bool,
+) {
+    compiled_for!(cpu, {
+        let mut adder = ranking.refill();
+        board.for_each_noisy(
+            underpromotes,
             #[inline(always)]
-            |ranking| {
-                board.for_each_noisy(
-                    underpromotes,
-                    #[inline(always)]
-                    |mv| {
-                        ranking.add(
-                            mv,
-                            gain(mv) * PER_CENTIPAWN + history.of_noisy(mv) - mv.kind() as i32,
-                        )
-                    },
-                )
-            },
+            |mv| adder.add(mv, gain(mv) * PER_CENTIPAWN + history.of_noisy(mv) - mv.kind() as i32),
         );
-    }
-
-    #[inline(always)]
-    fn rank_quiets(&mut self, board: &Board, history: &History, hints: &OrderingHints) {
-        let (side, threats, quiet_history) =
-            (board.side_to_move(), &hints.threats, history.after(hints.context));
-        let (checks, weight) = (checking_squares(board), i32::from(hints.ranks_by_threats));
-        self.ranking.fill(
-            #[inline(always)]
-            |ranking| {
-                board.for_each_quiet(
-                    threats.all,
-                    #[inline(always)]
-                    |kind, from, targets| {
-                        let (unsafe_squares, checking) = (
-                            threats.by_cheaper[kind as usize],
-                            checks[kind as usize] - threats.all,
-                        );
-                        let escape = weight * ESCAPE[kind as usize];
-                        let for_leaving = i32::from(unsafe_squares.has(from)) * escape;
-                        for to in targets.squares() {
-                            let mv = BoardMove::quiet(side, kind, from, to);
-                            let mut rank = for_leaving
-                                + quiet_history.of_quiet(HistoryMove::of(mv, threats.all));
-                            rank -= if unsafe_squares.has(to) { escape } else { 0 };
-                            rank += if checking.has(to) { weight * SAFE_CHECK } else { 0 };
-                            ranking.add(mv, rank);
-                        }
-                    },
-                )
-            },
-        );
-    }
+        adder.finish();
+    })
 }

@@ -60,7 +60,7 @@ impl<C: Cpu> Tree<'_, C> {
                 )
             }
         };
-        let StaticEval { raw: evaluation, corrected: stand_pat } = eval;
+        let StaticEval { raw: evaluation, corrected: stand_pat, .. } = eval;
 
         // Step 4. `trouble_extension`: one more full ply for a side under several threats.
         if query.may_extend && stand_pat >= alpha && evaluation.is_threatened && ply < MAX_PLY - 1 {
@@ -72,6 +72,9 @@ impl<C: Cpu> Tree<'_, C> {
         }
 
         // Step 5. Stand pat, or search the captures and evasions.
+        let stand_pat = tt_entry
+            .filter(|_| self.memory.settings.stand_pat_by_table && !in_check)
+            .map_or(stand_pat, |tt_entry| tt_entry.refine_eval(stand_pat));
         let (score, best) = match stand_pat >= beta {
             true => (stand_pat, BoardMove::NONE),
             false => {
@@ -108,16 +111,17 @@ impl<C: Cpu> Tree<'_, C> {
             () if board.in_check() => Wanted::All,
             () if !settings.exchange_pruning => Wanted::Noisy,
             // Far below alpha, an even trade will not do.
-            () => Wanted::Winning(
-                (is_selective && stand_pat + settings.horizon_margin <= alpha).into(),
-            ),
+            () if is_selective && stand_pat + settings.horizon_margin <= alpha => {
+                Wanted::Winning(1)
+            }
+            () => Wanted::Winning(0),
         };
         let attacked = hints.as_ref().map_or(BitBoard::EMPTY, |hints| hints.threats.all);
         let mut picker = Picker::new(wanted, BoardMove::unpack(board, packed_move), hints.as_ref());
         let (mut best, mut best_move, mut tried) = (stand_pat, BoardMove::NONE, 0);
-        while let Some(mv) = picker.next(board, &self.memory.history) {
+        while let Some(mv) = picker.next(self.cpu, board, &self.memory.history) {
             self.memory.table.prefetch_after(board, mv, 0);
-            let mut child = board.clone();
+            let mut child = *board;
             child.play(mv);
             self.enter(&child, ply, HistoryMove::of(mv, attacked))?;
             let rest = Query { alpha: alpha.max(best), may_extend: false, ..query };

@@ -6,9 +6,12 @@ use crate::board::BoardMove;
 
 /// No position of a game has more than 218. As a power of two, this makes any key's low bits a
 /// valid index.
-const MOST_MOVES: usize = 256;
+pub(super) const MOST_MOVES: usize = 256;
 /// The keys that one vector instruction compares.
 const LANES: usize = 8;
+/// The most moves that can be added at once.
+#[cfg(target_arch = "x86_64")]
+pub(super) const BATCH: usize = 16;
 const TAKEN: i32 = i32::MIN;
 
 /// Nothing is initialised until it is added, since every node makes one of these.
@@ -23,8 +26,7 @@ pub(super) struct Ranking {
 
 /// Adds to a [`Ranking`].
 pub(super) struct Adder<'a> {
-    keys: &'a mut [MaybeUninit<i32>; MOST_MOVES + LANES],
-    moves: &'a mut [MaybeUninit<BoardMove>; MOST_MOVES],
+    ranking: &'a mut Ranking,
     added: usize,
 }
 
@@ -33,9 +35,40 @@ impl Adder<'_> {
     #[inline(always)]
     pub(super) fn add(&mut self, mv: BoardMove, rank: i32) {
         let index = self.added % MOST_MOVES;
-        self.keys[index].write(rank * MOST_MOVES as i32 + index as i32);
-        self.moves[index].write(mv);
+        self.ranking.keys[index].write(rank * MOST_MOVES as i32 + index as i32);
+        self.ranking.moves[index].write(mv);
         self.added = index + 1;
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn has_room_for_batch(&self) -> bool {
+        self.added <= MOST_MOVES - BATCH
+    }
+
+    /// Adds the first `count` of these `moves`. It writes them all, which takes no branch.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn add_batch(
+        &mut self,
+        moves: &[BoardMove; BATCH],
+        ranks: &[i32; BATCH],
+        count: usize,
+    ) {
+        let (first, mut keys) = (self.added, [0; BATCH]);
+        for lane in 0..BATCH {
+            keys[lane] = ranks[lane] * MOST_MOVES as i32 + first as i32 + lane as i32;
+        }
+        self.ranking.keys[first..][..BATCH].write_copy_of_slice(&keys);
+        self.ranking.moves[first..][..BATCH].write_copy_of_slice(moves);
+        self.added += count.min(BATCH);
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(self) {
+        let Self { ranking, added } = self;
+        (ranking.added, ranking.left) = (added, added);
+        ranking.keys[added..][..LANES].fill(MaybeUninit::new(TAKEN));
     }
 }
 
@@ -50,13 +83,11 @@ impl Ranking {
         }
     }
 
-    /// Replaces the moves by those that `find` adds.
+    /// Drops the moves, and has those of the adder once that is finished.
     #[inline(always)]
-    pub(super) fn fill(&mut self, find: impl FnOnce(&mut Adder<'_>)) {
-        let mut adder = Adder { keys: &mut self.keys, moves: &mut self.moves, added: 0 };
-        find(&mut adder);
-        (self.added, self.left) = (adder.added, adder.added);
-        self.keys[self.added..][..LANES].fill(MaybeUninit::new(TAKEN));
+    pub(super) fn refill(&mut self) -> Adder<'_> {
+        self.left = 0;
+        Adder { ranking: self, added: 0 }
     }
 
     #[inline(always)]
@@ -64,7 +95,7 @@ impl Ranking {
         self.left = self.left.checked_sub(1)?;
         let mut index = 0;
         if self.added > 1 {
-            // SAFETY: `fill` wrote the keys that were added, and a vector's worth after them.
+            // SAFETY: the adder wrote the keys that were added, and a vector's worth after them.
             let keys = unsafe { self.keys[..self.added + LANES - 1].assume_init_ref() };
             index = greatest(keys.as_chunks().0) as usize % MOST_MOVES;
             self.keys[index].write(TAKEN);

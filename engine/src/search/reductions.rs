@@ -21,7 +21,8 @@ impl Reductions {
         Self(Box::new(std::array::from_fn(|depth| {
             std::array::from_fn(|number| {
                 let product = log2_in_sixteenths[depth] * log2_in_sixteenths[number];
-                ((900 + product) * settings.late_move_percent / 1200) as i16
+                ((12 * settings.late_move_base + product) * settings.late_move_percent / 1200)
+                    as i16
             })
         })))
     }
@@ -58,6 +59,10 @@ impl<C: Cpu> Tree<'_, C> {
                 settings.reduction_after_capture,
             )
             + when(self.stack[query.ply + 1].cutoffs > 2, settings.reduction_after_cutoffs)
+            + when(
+                node.was_pv && node.tt_entry.is_some_and(|it| it.score <= query.alpha),
+                settings.reduction_after_fail_low,
+            )
             - when(node.was_pv, settings.relief_on_best_line)
             - when(child.in_check(), settings.relief_for_checks);
         (parts / PLY).max(0)
@@ -71,6 +76,9 @@ impl<C: Cpu> Tree<'_, C> {
             self.memory.settings.internal_reductions
                 && query.depth >= self.memory.settings.internal_reduction_depth
                 && query.ply > 0
+                && (query.is_cut_node
+                    || query.is_pv()
+                    || self.memory.settings.internal_reductions_at_all_nodes)
                 && node.tt_entry.is_none_or(|tt_entry| tt_entry.packed_move == 0),
         )
     }

@@ -2,9 +2,11 @@
 
 use cozy_chess::{get_bishop_moves, get_rook_moves};
 
+use super::ranking::MOST_MOVES;
 use crate::board::{Board, BoardMove};
-use crate::chess::Position;
-use crate::chess::{BitBoard, Piece, Square};
+use crate::chess::geometry::Geometry;
+use crate::chess::{BitBoard, Piece, Position, Square};
+use crate::cpu::{compiled_for, on_best_cpu};
 
 /// Fixed values, so that a set's weights do not change which captures it searches.
 const SEE_VALUES: [i32; 8] = [100, 325, 325, 500, 975, 0, 0, 0];
@@ -67,14 +69,30 @@ fn cheapest(board: &Board, pieces: BitBoard) -> Option<(Piece, Square)> {
 /// Whether a static evaluation can be trusted here: the side to move is not in check, and has no
 /// capture or promotion that wins material by SEE.
 pub fn is_quiet(position: &Position) -> bool {
-    let board = &Board::from(position);
-    let mut is_quiet = !board.in_check();
+    !position.in_check()
+        && on_best_cpu!(|cpu| compiled_for!(cpu, !has_winning_capture(&Board::from(position))))
+}
+
+#[inline(always)]
+fn has_winning_capture(board: &Board) -> bool {
+    let (enemy, mut moves, mut count) = (!board.side_to_move(), [BoardMove::NONE; MOST_MOVES], 0);
+    let guarded = board.colored_pieces(enemy, Piece::Pawn).forward(enemy).beside();
     board.for_each_noisy(
         true,
         #[inline(always)]
-        |mv| is_quiet = is_quiet && !(see_at_least(board, mv, 1) && board.is_safe(mv)),
+        |mv| {
+            // Most captures lose so much to a pawn that taking the pawn cannot make up for it.
+            let at_best = gain(mv) - SEE_VALUES[mv.kind() | mv.promotion()] + SEE_VALUES[0];
+            moves[count % MOST_MOVES] = mv;
+            count += usize::from(!guarded.has(mv.to()) | (at_best > 0));
+        },
     );
-    is_quiet
+    for &mv in moves.iter().take(count) {
+        if see_at_least(board, mv, 1) && board.is_safe(mv) {
+            return true;
+        }
+    }
+    false
 }
 
 #[cfg(test)]

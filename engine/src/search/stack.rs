@@ -20,11 +20,18 @@ pub(super) struct Frame {
     pub(super) killer: BoardMove,
     /// How many of those children had a cutoff.
     pub(super) cutoffs: u32,
+    /// The plies by which the move being searched is reduced.
+    pub(super) reduction: i32,
 }
 
 impl Frame {
-    const BLANK: Self =
-        Self { static_eval: None, played: HistoryMove::NULL, killer: BoardMove::NONE, cutoffs: 0 };
+    const BLANK: Self = Self {
+        static_eval: None,
+        played: HistoryMove::NULL,
+        killer: BoardMove::NONE,
+        cutoffs: 0,
+        reduction: 0,
+    };
 }
 
 /// A frame for each ply.

@@ -1,8 +1,8 @@
 //! The transposition table.
 //!
 //! Most nodes are near the leaves, and what they find is soon of no use. They have a small tier of
-//! their own, which stays in the CPU's cache and forgets freely. Only deeper nodes wait for main
-//! memory, and choose what to replace.
+//! their own, which forgets freely. A byte of each of its tags is kept apart, where it stays in the
+//! CPU's cache, so most misses wait for no memory. Only deeper nodes do, and choose what to replace.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -65,6 +65,8 @@ struct Bucket {
 
 pub(super) struct Table {
     near: Pages<Slot>,
+    /// For each of those, the [`mark`] of its tag.
+    marks: Pages<u8>,
     far: Pages<Bucket>,
     game: u32,
     age: u8,
@@ -73,7 +75,8 @@ pub(super) struct Table {
 impl Table {
     pub(super) fn new(bytes: u64) -> Self {
         let near = NEAR_BYTES.clamp(bytes / 64, bytes / 2);
-        Self { near: Pages::of_bytes(near), far: Pages::of_bytes(bytes - near), game: 0, age: 0 }
+        let (near, far) = (Pages::<Slot>::of_bytes(near), Pages::of_bytes(bytes - near));
+        Self { marks: Pages::of_bytes(near.len() as u64), near, far, game: 0, age: 0 }
     }
 
     pub(super) fn clear(&mut self) {
@@ -95,6 +98,7 @@ impl Table {
         let side = board.side_to_move();
         let moved = board.colors(side) ^ mv.from().bitboard() ^ mv.to().bitboard();
         let hash = hash(board.colors(!side) - moved, moved);
+        prefetch(self.marks.at(hash));
         prefetch(self.near.at(hash));
         if depth >= FAR_DEPTH {
             prefetch(self.far.at(hash));
@@ -109,8 +113,7 @@ impl Table {
         ply: usize,
         depth: i32,
     ) -> Option<Entry> {
-        let slot = self.near.at(hash);
-        let mut found = ((slot.tag == tag) & (slot.game == self.game)).then_some(slot.entry);
+        let mut found = self.is_near(hash, tag).then(|| self.near.at(hash).entry);
         if depth >= FAR_DEPTH && found.is_none_or(|near| near.depth() < depth) {
             let bucket = self.far.at(hash);
             let place = bucket.find(tag).filter(|_| bucket.game == self.game);
@@ -122,16 +125,29 @@ impl Table {
     #[inline(always)]
     pub(super) fn store(&mut self, Address { hash, tag }: Address, ply: usize, entry: Entry) {
         let (game, entry) = (self.game, Packed::new(entry, ply, self.age));
-        let slot = self.near.at_mut(hash);
-        if (slot.tag == tag) & (slot.game == game) {
+        let (is_near, slot) = (self.is_near(hash, tag), self.near.at_mut(hash));
+        if is_near {
             slot.entry.update(entry);
         } else {
             *slot = Slot { game, tag, entry };
+            *self.marks.at_mut(hash) = mark(tag);
         }
         if entry.depth() >= FAR_DEPTH {
             self.far.at_mut(hash).store(game, tag, slot.entry);
         }
     }
+
+    /// Whether the near tier has this position.
+    #[inline(always)]
+    fn is_near(&self, hash: u32, tag: u32) -> bool {
+        let slot = self.near.at(hash);
+        *self.marks.at(hash) == mark(tag) && (slot.tag == tag) & (slot.game == self.game)
+    }
+}
+
+#[inline(always)]
+fn mark(tag: u32) -> u8 {
+    (tag >> 24) as u8
 }
 
 impl Bucket {

@@ -72,6 +72,26 @@ fn a_board_full_of_queens_still_gets_a_move() {
     assert!(found.best_move().is_some() && found.nodes < 20_000_000, "{found:?}");
 }
 
+#[test]
+fn soft_nodes_are_spent_unevenly_and_come_to_their_average() {
+    let limits = Limits { soft_nodes: Some(2000), ..Limits::default() };
+    let mut searcher = Searcher::for_limits(&gnu1987(), &limits);
+    let mut spending = || {
+        let mut game = Game::new(Position::start());
+        searcher.new_game();
+        let spend = |_| {
+            let found = searcher.search(&game, &limits);
+            game.play(found.best_move().unwrap());
+            found.nodes
+        };
+        (0..60).map(spend).collect::<Vec<u64>>()
+    };
+    let spent = spending();
+    assert!((1800..2200).contains(&(spent.iter().sum::<u64>() / 60)), "{spent:?}");
+    assert!(spent.iter().any(|&it| it < 1500) && spent.iter().any(|&it| it > 3000), "{spent:?}");
+    assert_eq!(spending(), spent);
+}
+
 proptest! {
     #![proptest_config(seeded(100))]
 
@@ -80,14 +100,14 @@ proptest! {
         let (mut legal, history) = (position.legal_moves(), history::History::new(&gnu1987().search));
         legal.sort_by_key(ToString::to_string);
         let board = Board::from(&position);
-let board_move = |position: &Position, mv: Option<&Move>| mv.map_or(BoardMove::NONE, |&mv| BoardMove::of(&Board::from(position), mv));
+        let board_move = |position: &Position, mv: Option<&Move>| mv.map_or(BoardMove::NONE, |&mv| BoardMove::of(&Board::from(position), mv));
         let hints = [BoardMove::NONE, board_move(&position, legal.last()), board_move(&position, legal.first()), board_move(&other, other.legal_moves().last())];
         for (hash_move, killer) in hints.into_iter().flat_map(|first| hints.map(|second| (first, second))) {
             let threats = threats::Threats::against_mover(&board);
             let killer = if killer.is_noisy() { BoardMove::NONE } else { killer };
             let hints = OrderingHints { context: history::Context { last: [BoardMove::NONE; 2], pawns: crate::chess::BitBoard::EMPTY }, threats, ranks_by_threats: true, killer };
             let mut picker = Picker::of_all(BoardMove::unpack(&board, hash_move.packed()), &hints);
-            let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(&board, &history)).map(BoardMove::into_move).collect();
+            let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(Baseline, &board, &history)).map(BoardMove::into_move).collect();
             picked.sort_by_key(ToString::to_string);
             prop_assert_eq!(&picked, &legal);
         }

@@ -80,6 +80,9 @@ impl<'a, C: Cpu> Tree<'a, C> {
         stop: &'a AtomicBool,
     ) -> Self {
         memory.table.start_search();
+        if memory.settings.history_decay > 0 {
+            memory.history.decay(memory.settings.history_decay);
+        }
         memory.path.clear();
         memory
             .path
@@ -101,6 +104,7 @@ impl<'a, C: Cpu> Tree<'a, C> {
     /// [`leave`](Self::leave).
     #[inline(always)]
     pub(super) fn enter(&mut self, child: &Board, ply: usize, played: HistoryMove) -> Outcome<()> {
+        self.memory.evaluations.prefetch(child.key());
         self.budget.spend_node()?;
         self.memory.path.push(child.key());
         self.stack[ply].played = played;
@@ -130,6 +134,17 @@ impl<'a, C: Cpu> Tree<'a, C> {
             return !board.in_check() || board.has_legal_move();
         }
         board.has_insufficient_material() || clock >= 4 && self.repeats(board.key(), clock, ply)
+    }
+
+    /// Whether the mover can go back to a position of this search, and so has a draw at least.
+    #[inline(always)]
+    pub(super) fn can_repeat(&self, board: &Board, ply: usize) -> bool {
+        let (path, furthest) =
+            (&self.memory.path, usize::from(board.halfmove_clock()).min(ply - 1));
+        self.memory.settings.upcoming_repetition
+            && (3..furthest + 1)
+                .step_by(2)
+                .any(|ago| board.is_one_move_from(path[path.len() - 1 - ago]))
     }
 
     /// One repetition within the search is enough, since what was best once will be again. A

@@ -230,8 +230,15 @@ impl Set {
 
     /// Every setting of the search that is a number or a switch.
     pub fn settings(&self) -> Vec<Setting> {
+        self.settings_in(Edition::NEWEST)
+    }
+
+    /// Those of its [`settings`](Self::settings) that `edition` had. A pattern in an experiment must go on
+    /// matching the same ones.
+    pub fn settings_in(&self, edition: Edition) -> Vec<Setting> {
         let mut search = self.search.clone();
-        let settings = search.fields().into_iter().filter_map(|setting| {
+        let fields = search.fields().into_iter().filter(|it| it.first_edition <= edition.number());
+        let settings = fields.filter_map(|setting| {
             let (value, range) = match setting.field {
                 Field::Switch(switch) => (i32::from(*switch), None),
                 Field::Number(number, range) => (*number, Some(range)),

@@ -17,8 +17,12 @@ fn counting(squares: &str) -> Result<Set> {
     parse(&format!("[custom.mine]\nsquares = {}\nweight = 1", toml::Value::from(squares)))
 }
 
-fn restated_catalogue() -> Set {
-    parse(include_str!("../../../../examples/catalogue.toml")).unwrap()
+fn restated_catalogue() -> [Set; 2] {
+    let texts = [
+        include_str!("../../../../examples/catalogue.toml"),
+        include_str!("../../../../examples/catalogue-2.toml"),
+    ];
+    texts.map(|text| parse(text).unwrap())
 }
 
 /// For each slot of `term`, the slot of `restated` that should count the same.
@@ -36,15 +40,22 @@ fn restated_slots(term: &Term, restated: &[Term]) -> Option<Vec<usize>> {
 
 #[test]
 fn all_but_two_of_the_catalogue_can_be_restated_exactly() {
-    let (set, mut missing, mut pairs) = (restated_catalogue(), Vec::new(), Vec::new());
-    let restated = set.terms();
-    for term in Term::all() {
-        match restated_slots(&term, &restated) {
-            Some(slots) => pairs.extend(term.slots().zip(slots).map(|slots| (term.clone(), slots))),
-            None => missing.push(term.name().to_owned()),
-        }
+    let mut missing: Vec<Term> = Term::all().collect();
+    for set in restated_catalogue() {
+        let restated = assert_counts_alike(&set);
+        missing.retain(|term| !restated.contains(term));
     }
+    let missing: Vec<&str> = missing.iter().map(Term::name).collect();
     assert_eq!(missing, ["passer.unstoppable", "men.trouble"]);
+}
+
+/// Returns the catalogue's terms that `set` restates.
+fn assert_counts_alike(set: &Set) -> Vec<Term> {
+    let (restated, mut pairs) = (set.terms(), Vec::new());
+    for term in Term::all() {
+        let slots = restated_slots(&term, &restated).unwrap_or_default();
+        pairs.extend(term.slots().zip(slots).map(|slots| (term.clone(), slots)));
+    }
     for (term, (_, custom)) in &pairs {
         assert!(restated.iter().any(|it| it.slots().contains(custom) && it.effect == term.effect));
     }
@@ -62,6 +73,7 @@ fn all_but_two_of_the_catalogue_can_be_restated_exactly() {
         }
         assert!(counts[CATALOGUE_SLOTS..].iter().all(|it| *it == [0, 0]), "{position}");
     }
+    pairs.into_iter().map(|pair| pair.0).collect()
 }
 
 /// With weights that the search holds exactly, and that differ from cell to cell.
@@ -75,17 +87,18 @@ fn weighted(mut set: Set) -> Set {
 
 #[test]
 fn native_code_and_the_interpreter_and_the_breakdown_agree_on_the_catalogue() {
-    let set = weighted(restated_catalogue());
-    assert!(set.native().is_some());
-    let (mut native, mut interpreted) = (Evaluator::new(&set), Evaluator::interpreting(&set));
-    for (at, position) in bench::probe_positions().iter().enumerate() {
-        let score = native.evaluate(position);
-        assert_eq!(score, interpreted.evaluate(position), "{position}");
-        if at % 50 == 0 {
-            assert!(
-                (Breakdown::new(&set, position).total() - f64::from(score.raw())).abs() <= 0.51,
-                "{position}"
-            );
+    for set in restated_catalogue().map(weighted) {
+        assert!(set.native().is_some());
+        let (mut native, mut interpreted) = (Evaluator::new(&set), Evaluator::interpreting(&set));
+        for (at, position) in bench::probe_positions().iter().enumerate() {
+            let score = native.evaluate(position);
+            assert_eq!(score, interpreted.evaluate(position), "{position}");
+            if at % 50 == 0 {
+                assert!(
+                    (Breakdown::new(&set, position).total() - f64::from(score.raw())).abs() <= 0.51,
+                    "{position}"
+                );
+            }
         }
     }
 }

@@ -32,14 +32,24 @@ impl Attacks {
         let advanced = pieces(Piece::Pawn).forward(side);
         let king = get_king_moves(board.king(side));
         self.pawns = advanced.beside();
-        self.all = self.pawns | king;
-        self.twice = advanced.west() & advanced.east() | self.pawns & king;
-        self.knights = self.add(pieces(Piece::Knight), get_knight_moves);
-        self.bishops = self.add(pieces(Piece::Bishop), diagonals);
-        self.rooks = self.add(pieces(Piece::Rook), lines);
-        self.queens = self.add(pieces(Piece::Queen), |from| diagonals(from) | lines(from));
+        let twice = advanced.west() & advanced.east() | self.pawns & king;
+        let mut sum = Sum { all: self.pawns | king, twice, from: &mut self.from };
+        self.knights = sum.add(pieces(Piece::Knight), get_knight_moves);
+        self.bishops = sum.add(pieces(Piece::Bishop), diagonals);
+        self.rooks = sum.add(pieces(Piece::Rook), lines);
+        self.queens = sum.add(pieces(Piece::Queen), |from| diagonals(from) | lines(from));
+        (self.all, self.twice) = (sum.all, sum.twice);
     }
+}
 
+/// The part of [`Attacks`] that every piece adds to, apart so that it can stay in registers.
+struct Sum<'a> {
+    all: BitBoard,
+    twice: BitBoard,
+    from: &'a mut BySquare,
+}
+
+impl Sum<'_> {
     #[inline(always)]
     fn add(&mut self, pieces: BitBoard, attacks_from: impl Fn(Square) -> BitBoard) -> BitBoard {
         let mut together = BitBoard::EMPTY;

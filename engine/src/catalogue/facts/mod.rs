@@ -11,6 +11,7 @@ use std::ops::{Deref, Index, IndexMut};
 pub(super) use attacks::Attacks;
 pub(super) use king_attack::KingAttack;
 pub(super) use structure::Structure;
+pub(crate) use structure::Structures;
 pub(super) use xrays::Xrays;
 
 use crate::board::Board;
@@ -23,6 +24,8 @@ bitflags::bitflags! {
     pub(crate) struct Needs: u8 {
         /// Where the pieces and pawns stand.
         const PLACEMENT = 0;
+        /// Nothing but how many there are, and the bishops' colours, so the material table can keep the score.
+        const ONLY_MATERIAL = 128;
         /// [`Structure`].
         const STRUCTURE = 1;
         /// Nothing but the pawns and their structure, so the pawn table can keep the score.
@@ -37,6 +40,15 @@ bitflags::bitflags! {
         const XRAYS = 8 | Self::ATTACKS.bits();
         /// The count of hanging, pinned and trapped pieces.
         const THREATENED = 16 | Self::XRAYS.bits();
+    }
+}
+
+impl Needs {
+    /// Whether a table keeps the score of a term that needs no more.
+    pub(super) const fn is_cached(self) -> bool {
+        self.contains(Self::ONLY_MATERIAL)
+            || self.contains(Self::ONLY_PAWNS)
+            || self.contains(Self::KINGS_AND_PAWNS)
     }
 }
 
@@ -134,8 +146,7 @@ impl Facts {
         white.place_pieces(board, Color::White);
         black.place_pieces(board, Color::Black);
         if needs.contains(Needs::STRUCTURE) {
-            white.structure = Structure::of(board, Color::White);
-            black.structure = Structure::of(board, Color::Black);
+            [white.structure, black.structure] = Structures::of(board).0;
         }
         if needs.contains(Needs::ATTACKS) {
             white.attacks.gather(board, Color::White);
@@ -156,6 +167,18 @@ impl Facts {
             [self.0[0].threatened, self.0[1].threatened] =
                 [threatened::count(white, black), threatened::count(black, white)];
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn can_attack(&self, side: Color) -> bool {
+        self.0[side as usize].can_attack()
+    }
+
+    /// In place of gathering them.
+    #[inline(always)]
+    pub(crate) fn set_structures(&mut self, structures: &Structures) {
+        self.0[0].structure = structures.0[0];
+        self.0[1].structure = structures.0[1];
     }
 
     #[inline(always)]

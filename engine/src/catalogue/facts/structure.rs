@@ -19,9 +19,20 @@ pub(in crate::catalogue) struct Structure {
     pub(in crate::catalogue) attack_span: BitBoard,
 }
 
+/// White's and Black's.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Structures(pub(super) [Structure; 2]);
+
+impl Structures {
+    #[inline(always)]
+    pub(crate) fn of(board: &Board) -> Self {
+        Self([Structure::of(board, Color::White), Structure::of(board, Color::Black)])
+    }
+}
+
 impl Structure {
     #[inline(always)]
-    pub(super) fn of(board: &Board, side: Color) -> Self {
+    fn of(board: &Board, side: Color) -> Self {
         let pawns = board.colored_pieces(side, Piece::Pawn);
         let enemy_paths = board.colored_pieces(!side, Piece::Pawn).ahead(!side);
         let supported = pawns.beside().forward(side);

@@ -1,4 +1,4 @@
-use cozy_chess::get_king_moves;
+use cozy_chess::{get_bishop_moves, get_bishop_rays, get_king_moves};
 
 use super::{Army, CENTRE, Geometry, Tally, centre_pawn_homes, pieces, sliders};
 use crate::chess::BitBoard;
@@ -87,4 +87,52 @@ pub(in crate::catalogue) fn enemy_pawns(own: &Army, enemy: &Army, tally: &mut im
 #[inline(always)]
 pub(in crate::catalogue) fn centre(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.each(own.attacks.bishops & CENTRE);
+}
+
+/// A bishop's worth depends on the own pawns and minor pieces beside it.
+#[inline(always)]
+pub(in crate::catalogue) fn with(own: &Army, _: &Army, tally: &mut impl Tally) {
+    pieces::times_kinds(own.bishops, own, 3, tally);
+}
+
+/// And on the enemy's pawns and knights.
+#[inline(always)]
+pub(in crate::catalogue) fn against(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::times_kinds(own.bishops, enemy, 2, tally);
+}
+
+/// Each bishop, by square on a board flipped so that the enemy king is on files e to h.
+#[inline(always)]
+pub(in crate::catalogue) fn square_by_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_square_for(enemy.king, own.bishops, tally);
+}
+
+/// A pawn directly in front of a bishop shields it.
+#[inline(always)]
+pub(in crate::catalogue) fn behind_pawn(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.bishops.forward(own.side) & (own.pawns | enemy.pawns));
+}
+
+/// Pieces move away and pawns stay: each bishop, by the moves that the pawns alone leave it.
+#[inline(always)]
+pub(in crate::catalogue) fn moves_past_pieces(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for bishop in own.bishops.squares() {
+        let moves = get_bishop_moves(bishop, own.pawns | enemy.pawns) - own.pawns;
+        tally.add(moves.len() as usize, 1);
+    }
+}
+
+/// Each enemy pawn on a diagonal of a bishop, per bishop.
+#[inline(always)]
+pub(in crate::catalogue) fn pawns_in_line(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for bishop in own.bishops.squares() {
+        tally.each(get_bishop_rays(bishop) & enemy.pawns);
+    }
+}
+
+/// Each empty outpost that a bishop attacks.
+#[inline(always)]
+pub(in crate::catalogue) fn post_in_reach(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally
+        .each((own.attacks.bishops - own.occupied - enemy.occupied) & pieces::outposts(own, enemy));
 }

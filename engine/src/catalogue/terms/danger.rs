@@ -3,7 +3,8 @@
 //!
 //! They count only for a side that has a queen, or three pieces.
 
-use super::{Army, Tally, files_at, ranks};
+use super::{Army, Tally, king, pieces, ranks, within_two};
+use crate::chess::geometry::queen_attacks;
 
 /// The danger that the mere force for an attack brings.
 #[inline(always)]
@@ -52,11 +53,53 @@ pub(in crate::catalogue) fn no_queen(own: &Army, _: &Army, tally: &mut impl Tall
 /// Each square on the zone's files and the king's first five ranks that its own side attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn flank_defence(_: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(files_at(enemy.king) & ranks(enemy.side, 1, 5) & enemy.attacks.all);
+    tally.each(pieces::flank(enemy) & enemy.attacks.all);
 }
 
 /// Each pawn that the king has in its zone.
 #[inline(always)]
 pub(in crate::catalogue) fn shield(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     tally.each(enemy.pawns & own.king_attack.zone);
+}
+
+/// Each attacked square on the files of the enemy king's zone, within its first five ranks.
+#[inline(always)]
+pub(in crate::catalogue) fn flank_attacks(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(pieces::flank(enemy) & own.attacks.all);
+}
+
+/// Each piece or pawn that alone stands between the enemy king and an own bishop, rook or queen.
+#[inline(always)]
+pub(in crate::catalogue) fn screens(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(pieces::screens_of_king(own, enemy));
+}
+
+/// The lines that the pawns leave open toward the king, apart from its first rank.
+#[inline(always)]
+pub(in crate::catalogue) fn open_lines(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(queen_attacks(enemy.king, own.pawns | enemy.pawns) - ranks(enemy.side, 1, 1));
+}
+
+/// Each enemy piece within distance 2 of its king.
+#[inline(always)]
+pub(in crate::catalogue) fn near_defenders(_: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(enemy.pieces() & within_two(enemy.king));
+}
+
+/// The enemy king, by square.
+#[inline(always)]
+pub(in crate::catalogue) fn king_square(_: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.on_square(enemy.king);
+}
+
+/// Each pawn of the enemy's `king.shelter`, by square; rank 8 for none.
+#[inline(always)]
+pub(in crate::catalogue) fn shelter(_: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.by_square(king::nearest_on_each_file(enemy.pawns, enemy));
+}
+
+/// Each pawn of the enemy's `king.storm`, by square; rank 8 for none.
+#[inline(always)]
+pub(in crate::catalogue) fn storm(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.by_square(king::nearest_on_each_file(own.pawns, enemy));
 }

@@ -1,6 +1,6 @@
 use cozy_chess::{get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves};
 
-use super::{Army, Geometry, Tally, distance, files_at, ranks};
+use super::{Army, Geometry, Tally, distance, files_at, pieces, ranks};
 use crate::chess::{BitBoard, File, Rank};
 
 /// The king, by the square that it stands on.
@@ -55,7 +55,7 @@ pub(in crate::catalogue) fn uncastled(own: &Army, _: &Army, tally: &mut impl Tal
 /// On each of the three files at the king, the nearest own pawn that is not behind it.
 #[inline(always)]
 pub(in crate::catalogue) fn shelter(own: &Army, _: &Army, tally: &mut impl Tally) {
-    by_nearest_on_each_file(own.pawns, own, tally);
+    tally.by_square(nearest_on_each_file(own.pawns, own));
 }
 
 /// The king, by the distance to the nearest own pawn ahead on its file, or 0 without one.
@@ -68,7 +68,7 @@ pub(in crate::catalogue) fn shelter_ahead(own: &Army, _: &Army, tally: &mut impl
 /// On each of the three files at the king, the nearest enemy pawn that is not behind it.
 #[inline(always)]
 pub(in crate::catalogue) fn storm(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    by_nearest_on_each_file(enemy.pawns, own, tally);
+    tally.by_square(nearest_on_each_file(enemy.pawns, own));
 }
 
 /// Each such enemy pawn that an own pawn has stopped opens no file.
@@ -95,6 +95,38 @@ pub(in crate::catalogue) fn may_castle(own: &Army, _: &Army, tally: &mut impl Ta
     tally.once_if(can_castle(own));
 }
 
+/// The king, by square on a board flipped so that the enemy king is on files e to h.
+#[inline(always)]
+pub(in crate::catalogue) fn square_by_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_square_for(enemy.king, own.king.bitboard(), tally);
+}
+
+/// In the ending the king goes for the nearest enemy pawn that no pawn defends.
+#[inline(always)]
+pub(in crate::catalogue) fn target_distance(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let targets = enemy.pawns - enemy.pawns.forward(enemy.side).beside();
+    let steps = targets.squares().map(|pawn| distance(own.king, pawn)).min();
+    tally.add(steps.unwrap_or(7) as usize - 1, 1);
+}
+
+/// No pawn of either colour on the three files at the king.
+#[inline(always)]
+pub(in crate::catalogue) fn pawnless_flank(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.once_if(files_at(own.king).is_disjoint(own.pawns | enemy.pawns));
+}
+
+/// The king, by the squares next to it that its side does not occupy and the enemy does not attack.
+#[inline(always)]
+pub(in crate::catalogue) fn safe_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.add((get_king_moves(own.king) - own.occupied - enemy.attacks.all).len() as usize, 1);
+}
+
+/// Each square that the enemy attacks on the three files at the king, within its first five ranks.
+#[inline(always)]
+pub(in crate::catalogue) fn flank_attacks(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(pieces::flank(own) & enemy.attacks.all);
+}
+
 /// The three files at the king, from its rank on.
 #[inline(always)]
 fn front(own: &Army) -> BitBoard {
@@ -110,10 +142,10 @@ fn nearest(pawns: BitBoard, own: &Army) -> BitBoard {
 
 /// A file of the king's front without any of `pawns` is reported on its first rank.
 #[inline(always)]
-fn by_nearest_on_each_file(pawns: BitBoard, own: &Army, tally: &mut impl Tally) {
+pub(super) fn nearest_on_each_file(pawns: BitBoard, own: &Army) -> BitBoard {
     let pawns = pawns & front(own);
     let bare_files = files_at(own.king) - pawns.files();
-    tally.by_square(nearest(pawns, own) | bare_files & ranks(own.side, 1, 1));
+    nearest(pawns, own) | bare_files & ranks(own.side, 1, 1)
 }
 
 /// A square of the king's file, and one of its neighbour toward the nearer edge (or away, at it).

@@ -59,3 +59,51 @@ pub(in crate::catalogue) fn post_in_reach(own: &Army, enemy: &Army, tally: &mut 
     tally
         .each((own.attacks.knights - own.occupied - enemy.occupied) & pieces::outposts(own, enemy));
 }
+
+/// A knight's worth depends on the own pawns and knights beside it.
+#[inline(always)]
+pub(in crate::catalogue) fn with(own: &Army, _: &Army, tally: &mut impl Tally) {
+    pieces::times_kinds(own.knights, own, 2, tally);
+}
+
+/// And on the enemy's pawns.
+#[inline(always)]
+pub(in crate::catalogue) fn against(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::times_kinds(own.knights, enemy, 1, tally);
+}
+
+/// Each knight, by square on a board flipped so that the enemy king is on files e to h.
+#[inline(always)]
+pub(in crate::catalogue) fn square_by_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_square_for(enemy.king, own.knights, tally);
+}
+
+/// Each knight, by its distance from the enemy king.
+#[inline(always)]
+pub(in crate::catalogue) fn enemy_king_steps(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for knight in own.knights.squares() {
+        tally.add((distance(knight, enemy.king) as usize).wrapping_sub(1) % 8, 1);
+    }
+}
+
+/// A pawn directly in front of a knight shields it.
+#[inline(always)]
+pub(in crate::catalogue) fn behind_pawn(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.knights.forward(own.side) & (own.pawns | enemy.pawns));
+}
+
+/// A knight is slow, and so is weak with pawns on both wings.
+#[inline(always)]
+pub(in crate::catalogue) fn pawn_span(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.add(pieces::file_span(own.structure.files | enemy.structure.files), own.knights.len());
+}
+
+/// Each knight, by the squares that it can go to where no pawn attacks it, and it is defended or
+/// not attacked.
+#[inline(always)]
+pub(in crate::catalogue) fn free_moves(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let unsafe_squares = enemy.attacks.pawns | (enemy.attacks.all - own.attacks.twice);
+    for knight in own.knights.squares() {
+        tally.add((own.attacks.from[knight] - own.occupied - unsafe_squares).len() as usize, 1);
+    }
+}

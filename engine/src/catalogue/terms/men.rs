@@ -1,5 +1,6 @@
 use super::{Army, Geometry, Tally, WIDE_CENTRE, pieces, ranks};
-use crate::chess::{Color, Placement};
+use crate::chess::Color;
+use crate::chess::Placement;
 
 /// More than one case of a hanging, pinned or trapped piece or pawn: a move can answer only one.
 #[inline(always)]
@@ -39,10 +40,7 @@ pub(in crate::catalogue) fn space(own: &Army, enemy: &Army, tally: &mut impl Tal
 /// Each piece that is pinned to its king.
 #[inline(always)]
 pub(in crate::catalogue) fn pinned(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    let [diagonal, straight] = [enemy.bishops | enemy.queens, enemy.rooks | enemy.queens];
-    tally.each(
-        own.pieces() & pieces::screens(own.king, diagonal, straight, own.occupied | enemy.occupied),
-    );
+    tally.each(own.pieces() & pieces::screens_of_king(enemy, own));
 }
 
 /// Each square that the enemy attacks but cannot use, because this side does too and the enemy does
@@ -50,4 +48,33 @@ pub(in crate::catalogue) fn pinned(own: &Army, enemy: &Army, tally: &mut impl Ta
 #[inline(always)]
 pub(in crate::catalogue) fn contested(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     tally.each((own.attacks.all & enemy.attacks.all) - enemy.strongly_protected(own));
+}
+
+/// Each piece that could give a discovered check.
+#[inline(always)]
+pub(in crate::catalogue) fn discoverers(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(own.pieces() & pieces::screens_of_king(own, enemy));
+}
+
+/// Each piece that nothing defends, by kind.
+#[inline(always)]
+pub(in crate::catalogue) fn loose(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each_of(
+        [own.knights, own.bishops, own.rooks, own.queens].map(|kind| kind - own.attacks.all),
+    );
+}
+
+/// Each square in the enemy's half that is attacked and not defended.
+#[inline(always)]
+pub(in crate::catalogue) fn entry_squares(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each((own.attacks.all - enemy.attacks.all) & ranks(own.side, 5, 8));
+}
+
+/// Each square in the enemy's half that is attacked twice, and defended at most once and by no
+/// pawn.
+#[inline(always)]
+pub(in crate::catalogue) fn far_control(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.each(
+        (own.attacks.twice - enemy.attacks.twice - enemy.attacks.pawns) & ranks(own.side, 5, 8),
+    );
 }

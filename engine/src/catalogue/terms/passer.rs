@@ -1,6 +1,6 @@
 //! Passed pawns. Of two on one file, only the one in front counts. One past rank 3 is *advanced*.
 
-use super::{Army, Geometry, Tally, distance};
+use super::{Army, Geometry, Tally, distance, pieces};
 use crate::chess::{BitBoard, Rank, Square};
 
 /// Each passed pawn, by rank.
@@ -71,6 +71,44 @@ pub(in crate::catalogue) fn unstoppable(own: &Army, enemy: &Army, tally: &mut im
         };
         tally.once_if(passers(own).into_iter().any(wins_race));
     }
+}
+
+/// Each passed pawn, by square.
+#[inline(always)]
+pub(in crate::catalogue) fn square(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_square(passers(own));
+}
+
+/// Each passed pawn with another on a neighbouring file, by rank.
+#[inline(always)]
+pub(in crate::catalogue) fn side_by_side(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.by_pawn_rank(passers(own) & passers(own).files().beside());
+}
+
+/// A king cannot stop two passed pawns that are far apart.
+#[inline(always)]
+pub(in crate::catalogue) fn spread(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.add(pieces::file_span(passers(own)), u32::from(!passers(own).is_empty()));
+}
+
+/// Each advanced passer, by where it stands from its king.
+#[inline(always)]
+pub(in crate::catalogue) fn from_king(own: &Army, _: &Army, tally: &mut impl Tally) {
+    pieces::by_offset(own.structure.advanced_passers, own.king, Rank::Fourth, tally);
+}
+
+/// Each advanced passer, by where it stands from the enemy king.
+#[inline(always)]
+pub(in crate::catalogue) fn from_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_offset(own.structure.advanced_passers, enemy.king, Rank::Sixth, tally);
+}
+
+/// A rook belongs behind a passed pawn: each advanced passer that an enemy rook attacks from there.
+#[inline(always)]
+pub(in crate::catalogue) fn chased_by_rook(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    advanced_where(own, tally, |pawn| {
+        pawn.is_subset(enemy.rooks.ahead(own.side) & enemy.attacks.rooks)
+    });
 }
 
 #[inline(always)]

@@ -1,4 +1,7 @@
-use super::{Army, CENTRE, Geometry, QUEENSIDE, Tally, centre_pawn_homes, distance, within_two};
+use super::{
+    Army, CENTRE, Geometry, Tally, WIDE_CENTRE, centre_pawn_homes, distance, pieces, ranks,
+    within_two,
+};
 use crate::chess::{BitBoard, Rank, Square};
 
 /// Each pawn, by the square that it stands on.
@@ -138,7 +141,7 @@ pub(in crate::catalogue) fn passed_free(own: &Army, enemy: &Army, tally: &mut im
 /// front of a king and those far from it want different things.
 #[inline(always)]
 pub(in crate::catalogue) fn square_by_king(own: &Army, _: &Army, tally: &mut impl Tally) {
-    tally.by_square(if QUEENSIDE.has(own.king) { own.pawns.flip_files() } else { own.pawns });
+    pieces::by_square_for(own.king, own.pawns, tally);
 }
 
 /// Each pawn with an own pawn beside it, by rank.
@@ -181,6 +184,56 @@ pub(in crate::catalogue) fn candidate(own: &Army, enemy: &Army, tally: &mut impl
             tally.by_pawn_rank(pawn);
         }
     }
+}
+
+/// Linked pawns with no enemy pawn ahead on their file can advance together: each, by rank.
+#[inline(always)]
+pub(in crate::catalogue) fn linked_unopposed(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let linked = own.pawns & (own.pawns | own.pawns.forward(own.side)).beside();
+    tally.by_pawn_rank(linked - enemy.pawns.ahead(enemy.side));
+}
+
+/// A lever is a pawn that attacks an enemy pawn: each that an own pawn defends, by rank.
+#[inline(always)]
+pub(in crate::catalogue) fn lever(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    tally.by_pawn_rank(defended_pawns(own) & enemy.pawns.forward(enemy.side).beside());
+}
+
+/// A hole is a square from c3 to f4 that no own pawn can ever attack.
+#[inline(always)]
+pub(in crate::catalogue) fn holes(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each((WIDE_CENTRE & ranks(own.side, 3, 4)) - own.structure.attack_span);
+}
+
+/// Each pawn by its square, as `square_by_king` but for the enemy king, whose wing it may storm.
+#[inline(always)]
+pub(in crate::catalogue) fn square_by_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_square_for(enemy.king, own.pawns, tally);
+}
+
+/// Each pawn, by where it stands from its king.
+#[inline(always)]
+pub(in crate::catalogue) fn from_king(own: &Army, _: &Army, tally: &mut impl Tally) {
+    pieces::by_offset(own.pawns, own.king, Rank::Fourth, tally);
+}
+
+/// Each pawn, by where it stands from the enemy king.
+#[inline(always)]
+pub(in crate::catalogue) fn from_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_offset(own.pawns, enemy.king, Rank::Sixth, tally);
+}
+
+/// Each pawn whose next square is empty, and is defended or not attacked.
+#[inline(always)]
+pub(in crate::catalogue) fn safe_pushes(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let pushes = own.pawns.forward(own.side) - own.occupied - enemy.occupied;
+    tally.each(pushes & (own.attacks.all | !enemy.attacks.all));
+}
+
+/// Each pawn that nothing defends.
+#[inline(always)]
+pub(in crate::catalogue) fn loose(own: &Army, _: &Army, tally: &mut impl Tally) {
+    tally.each(own.pawns - own.attacks.all);
 }
 
 #[inline(always)]

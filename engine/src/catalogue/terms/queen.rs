@@ -37,3 +37,15 @@ pub(in crate::catalogue) fn screened(own: &Army, enemy: &Army, tally: &mut impl 
         ));
     }
 }
+
+/// A queen's worth depends on the enemy's pawns and lesser pieces.
+#[inline(always)]
+pub(in crate::catalogue) fn against(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::times_kinds(own.queens, enemy, 4, tally);
+}
+
+/// Each queen, by square on a board flipped so that the enemy king is on files e to h.
+#[inline(always)]
+pub(in crate::catalogue) fn square_by_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_square_for(enemy.king, own.queens, tally);
+}

@@ -1,4 +1,7 @@
-use super::{Army, Geometry, Tally, pieces, sliders};
+use cozy_chess::get_rook_moves;
+
+use super::{Army, Geometry, Tally, pieces, ranks, sliders};
+use crate::chess::BitBoard;
 
 /// Each rook, by the square that it stands on.
 #[inline(always)]
@@ -65,4 +68,40 @@ pub(in crate::catalogue) fn open_file(own: &Army, enemy: &Army, tally: &mut impl
 #[inline(always)]
 pub(in crate::catalogue) fn pawns_gone(own: &Army, _: &Army, tally: &mut impl Tally) {
     tally.count(own.rooks.len() * 8_u32.saturating_sub(own.pawns.len()));
+}
+
+/// A rook's worth depends on the enemy's pawns and minor pieces.
+#[inline(always)]
+pub(in crate::catalogue) fn against(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::times_kinds(own.rooks, enemy, 3, tally);
+}
+
+/// Each rook, by square on a board flipped so that the enemy king is on files e to h.
+#[inline(always)]
+pub(in crate::catalogue) fn square_by_enemy_king(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    pieces::by_square_for(enemy.king, own.rooks, tally);
+}
+
+/// Pieces move away and pawns stay: each rook, by the moves that the pawns alone leave it.
+#[inline(always)]
+pub(in crate::catalogue) fn moves_past_pieces(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    for rook in own.rooks.squares() {
+        tally.add((get_rook_moves(rook, own.pawns | enemy.pawns) - own.pawns).len() as usize, 1);
+    }
+}
+
+/// A rook behind an own pawn that is blocked will not get its file.
+#[inline(always)]
+pub(in crate::catalogue) fn closed_file(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let blocked = own.pawns & (own.occupied | enemy.occupied).forward(enemy.side);
+    tally.each(own.rooks & blocked.ahead(enemy.side));
+}
+
+/// A king that has moved toward a corner without castling shuts in the rook there.
+#[inline(always)]
+pub(in crate::catalogue) fn shut_in(own: &Army, _: &Army, tally: &mut impl Tally) {
+    const TOWARD_THE_EDGE: [u64; 8] = [0, 0x01, 0x03, 0x07, 0xe0, 0xc0, 0x80, 0];
+    let corner = BitBoard(TOWARD_THE_EDGE[own.king.file() as usize] * 0x0101_0101_0101_0101);
+    let is_stuck = ranks(own.side, 1, 1).has(own.king) & !own.board.has_castling_right(own.side);
+    tally.count((own.rooks & corner & ranks(own.side, 1, 2)).len() * u32::from(is_stuck));
 }

@@ -1,9 +1,10 @@
 //! Attacks on enemy pieces and pawns, and attacks that one move would make.
 
-use cozy_chess::get_king_moves;
+use cozy_chess::{get_bishop_rays, get_king_moves, get_knight_moves, get_rook_rays};
 
 use super::{Army, Geometry, Tally, ranks};
-use crate::chess::{BitBoard, Placement};
+use crate::chess::BitBoard;
+use crate::chess::Placement;
 
 /// Each enemy piece or pawn that a pawn attacks.
 #[inline(always)]
@@ -53,6 +54,33 @@ pub(in crate::catalogue) fn pawn_push(own: &Army, enemy: &Army, tally: &mut impl
     let twice = (once & ranks(own.side, 3, 3)).forward(own.side) & empty;
     let safe = (own.attacks.all | !enemy.attacks.all) - enemy.attacks.pawns;
     tally.each(((once | twice) & safe).forward(own.side).beside() & enemy.pieces());
+}
+
+/// Each enemy piece or pawn that a queen attacks, unless it is strongly protected, by kind.
+#[inline(always)]
+pub(in crate::catalogue) fn by_queen(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    by_victim(own.attacks.queens - enemy.strongly_protected(own), enemy, tally);
+}
+
+/// Each square from which a knight could attack a queen, unless it is strongly protected.
+#[inline(always)]
+pub(in crate::catalogue) fn knight_on_queen(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let usable = own.attacks.knights - own.pawns - enemy.strongly_protected(own);
+    for queen in enemy.queens.squares() {
+        tally.each(get_knight_moves(queen) & usable);
+    }
+}
+
+/// Each defended square from which a bishop or rook could attack a queen, unless it is strongly
+/// protected.
+#[inline(always)]
+pub(in crate::catalogue) fn slider_on_queen(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let usable = own.attacks.twice - own.pawns - enemy.strongly_protected(own);
+    for queen in enemy.queens.squares() {
+        let in_line =
+            get_bishop_rays(queen) & own.attacks.bishops | get_rook_rays(queen) & own.attacks.rooks;
+        tally.each(in_line & enemy.attacks.from[queen] & usable);
+    }
 }
 
 #[inline(always)]
