@@ -169,13 +169,21 @@ pub(crate) fn set(reference: &str, edition: Edition) -> Result<Set> {
     Set::load_in(edition, reference, Path::new(""), &source)
 }
 
+/// The first bytes of a file's contents, and how many times as much the whole file has.
+pub(crate) fn sample(path: &Path) -> io::Result<(Vec<u8>, f64)> {
+    const SAMPLE: u64 = 4 << 20;
+    let (mut contents, mut sample) = (Unpacking::of(path, Joint::Bytes)?, Vec::new());
+    contents.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
+    let (packed, read) = (contents.packed.metadata()?.len(), contents.packed.stream_position()?);
+    Ok((sample, packed as f64 / read.max(1) as f64))
+}
+
 /// A guess at the size of a file if it were plain text.
 pub(crate) fn unpacked_bytes(path: &Path) -> f64 {
-    let ratio = match path.extension().and_then(|it| it.to_str()) {
-        Some(extension) if extension == "parquet" || is_packing(extension) => 10.0,
-        _ => 1.0,
-    };
-    ratio * path.metadata().map_or(0, |metadata| metadata.len()) as f64
+    /// Parquet's columns hold games in about a tenth of their PGN.
+    const PACKING: f64 = 10.0;
+    let factor = if last_extension(path) == "parquet" { PACKING } else { 1.0 };
+    sample(path).map_or(0.0, |(sample, times)| factor * times * sample.len() as f64)
 }
 
 /// What a folder holds, by name.

@@ -21,6 +21,17 @@ pub(crate) fn room() -> u64 {
     rooms.into_iter().flatten().min().unwrap_or(u64::MAX)
 }
 
+/// Has the allocator keep what is freed. A pass over data frees and takes megabytes for each chunk, and
+/// glibc would hand those back to the system each time.
+pub(crate) fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only sets two of the allocator's thresholds.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 32 << 20);
+    }
+}
+
 #[cfg(unix)]
 fn address_space_limit() -> Option<u64> {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use counterweight::input::{Diagnostic, Result};
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::math::fit::{Dataset, Row};
@@ -71,7 +71,7 @@ pub(crate) struct Audit {
     pub(crate) evals_checked: u64,
     #[serde(skip)]
     keys: Vec<u64>,
-    /// Those of the batches that were added, kept apart since one growing list would be copied.
+    /// Those of the batches that were added, each in order. One list of them all would be a second copy.
     #[serde(skip)]
     more_keys: Vec<Box<[u64]>>,
     #[serde(skip)]
@@ -82,6 +82,24 @@ pub(crate) struct Audit {
 
 fn is_zero(count: &u64) -> bool {
     *count == 0
+}
+
+/// Duplicates are looked for in one slice of the keys at a time.
+fn slice_of(key: u64) -> u8 {
+    (key >> 58) as u8
+}
+
+fn duplicates(lists: &[Box<[u64]>]) -> u64 {
+    let in_slice = |slice: u8| {
+        let own = |keys: &'_ [u64]| {
+            keys.partition_point(|&it| slice_of(it) < slice)
+                ..keys.partition_point(|&it| slice_of(it) <= slice)
+        };
+        let mut keys: Vec<u64> = lists.iter().map(|it| &it[own(it)]).collect::<Vec<_>>().concat();
+        keys.sort_unstable();
+        keys.array_windows().filter(|[a, b]| a == b).count() as u64
+    };
+    (0..=slice_of(u64::MAX)).into_par_iter().map(in_slice).sum()
 }
 
 impl Audit {
@@ -103,6 +121,12 @@ impl Audit {
         *self.dropped.entry(reason).or_default() += positions;
     }
 
+    /// Makes it ready to be added to another.
+    pub(super) fn seal(&mut self) {
+        self.keys.sort_unstable_by_key(|&key| slice_of(key));
+        self.keys.shrink_to_fit();
+    }
+
     pub(super) fn add(&mut self, other: Self) {
         self.positions += other.positions;
         self.games += other.games;
@@ -119,9 +143,7 @@ impl Audit {
 
     /// Finishes the counts, and refuses data from which nothing can be learnt.
     pub(super) fn finish(&mut self, data: &Dataset) -> Result<()> {
-        let mut keys = std::mem::take(&mut self.more_keys).concat();
-        keys.par_sort_unstable();
-        self.duplicates = keys.windows(2).filter(|pair| pair[0] == pair[1]).count() as u64;
+        self.duplicates = duplicates(&std::mem::take(&mut self.more_keys));
         let [fitted, held_out] = data.positions();
         self.held_out = held_out as u64;
 

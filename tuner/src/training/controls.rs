@@ -8,8 +8,7 @@ use super::{FitOptions, Request, WHITE_ADVANTAGE};
 use crate::base::fault::{AtKey, Fault};
 use crate::math::fit::{Constraints, Label, Model, Settings, Weight};
 
-/// The fit keeps several matrices of this many rows, and its time grows with the cube.
-const MOST_FREE_WEIGHTS: usize = 4000;
+const MOST_FREE_WEIGHTS: usize = 60_000;
 const DEFAULT_SMOOTHING: f64 = 300.0;
 
 /// Frees and fixes `weights` as the `request` asks, and returns the rest of what it asks.
@@ -33,7 +32,8 @@ pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Set
         mix: options.mix,
         loss: options.loss.unwrap_or_default(),
         prior: options.prior,
-        has_prior_per_term: edition != Edition::FIRST,
+        is_first_edition: edition == Edition::FIRST,
+        method: None,
         scale: options.scale,
         most_passes: options.max_passes.unwrap_or_default(),
         constraints: constraints(options, weights)?,

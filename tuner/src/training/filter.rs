@@ -1,14 +1,14 @@
 //! Turning positions into rows of features, and leaving out those that would mislead a fit.
 
-use counterweight::Score;
 use counterweight::chess::{Game, Position};
 use counterweight::eval::{Extractor, Feature};
 use counterweight::search::is_quiet;
+use counterweight::{Edition, Score};
 
 use super::audit::{Audit, Dropped};
 use super::label_check::LabelCheck;
 use super::selection::{self, Condition, Subject};
-use super::{Features, FitOptions, sample};
+use super::{Features, FitOptions, Request, sample};
 use crate::base::bad_lines::BadLines;
 use crate::base::random::Stream;
 use crate::games::formats::features;
@@ -26,6 +26,7 @@ pub(super) struct Filter<'a> {
     pub(super) model: &'a Model,
     pub(super) features: &'a Features,
     pub(super) options: &'a FitOptions,
+    pub(super) is_first_edition: bool,
     salt: u64,
 }
 
@@ -55,17 +56,13 @@ pub(super) struct Batch {
 }
 
 impl<'a> Filter<'a> {
-    pub(super) fn new(
-        model: &'a Model,
-        features: &'a Features,
-        options: &'a FitOptions,
-        seed: u64,
-    ) -> Self {
+    pub(super) fn new(model: &'a Model, features: &'a Features, request: &Request<'a>) -> Self {
         Self {
             model,
             features,
-            options,
-            salt: Stream::new(seed, "holdout", 0).below(usize::MAX) as u64,
+            options: request.options,
+            is_first_edition: request.edition == Edition::FIRST,
+            salt: Stream::new(request.seed, "holdout", 0).below(usize::MAX) as u64,
         }
     }
 
@@ -123,6 +120,20 @@ impl BatchBuilder<'_> {
             self.batch.games[split].extend(labelled.game);
             self.batch.missing_ids += u64::from(labelled.game == Some(position.key()));
         }
+    }
+
+    pub(super) fn finish(self) -> Batch {
+        let Self { filter, mut batch, .. } = self;
+        // Order decides which positions a sample has, and so must stay as edition 1 had it.
+        let may_sort = !filter.is_first_edition && !matches!(filter.features, Features::Fen(_));
+        for (chunk, _) in batch.chunks.iter_mut().zip(&batch.games).filter(|it| it.1.is_empty()) {
+            if may_sort {
+                chunk.sort_lone_rows();
+            }
+            chunk.seal();
+        }
+        batch.audit.seal();
+        batch
     }
 
     /// Adds the position before each move.

@@ -17,7 +17,8 @@ use crate::math::fit::{Chunk, Dataset};
 /// Rows whose games are scattered through a file are hashed by game into this many buckets.
 const BUCKETS: usize = 64;
 /// Beside what the fit's matrices need: the batches that are in hand, and room to spare.
-const SPARE_BYTES: u64 = 32 << 20;
+const SPARE_BYTES: u64 = 64 << 20;
+const BATCHES_PER_CHECK: u32 = 8;
 /// So many positions do not all have White to move by chance.
 const MANY_POSITIONS: u64 = 200;
 
@@ -82,17 +83,21 @@ impl<'a> Loader<'a> {
         let (path, name) = (&file.path, &file.path.display().to_string());
         let source =
             sources::Source { path, filter, weight, named, is_trusted: file.is_played_by_sets };
+        let mut batches = 0;
         let unscored = source.read(games, &mut |batch| {
             if let (true, Features::FromFile(schema)) = (batch.has_mismatch, filter.features) {
                 return Err(schema.explain_mismatch(path)?);
             }
             reading.take(batch, data, audit);
             reading.bad_lines.check_so_far(name)?;
-            // Sorting the keys for duplicates takes a second copy of them.
-            check_room(
-                filter.model.working_bytes() + SPARE_BYTES + 8 * audit.positions,
-                audit.positions,
-            )
+            batches += 1;
+            // Asking takes longer than a batch does.
+            if batches % BATCHES_PER_CHECK != 1 {
+                return Ok(());
+            }
+            let size =
+                filter.model.size(data.entries() + reading.entries(), filter.is_first_edition);
+            check_room(size.working_bytes() + SPARE_BYTES + 4 * audit.positions, audit.positions)
         })?;
         reading.bad_lines.finish(name)?.iter().for_each(observer::warn);
         // A few remarks are usual, and the data's summary counts those too.
@@ -161,6 +166,11 @@ fn check_room(needed: u64, positions: u64) -> Result<()> {
 }
 
 impl Reading {
+    /// Those of the rows that wait for the rest of their games.
+    fn entries(&self) -> usize {
+        self.buckets.iter().flatten().map(|bucket| bucket.0.entries()).sum()
+    }
+
     fn take(&mut self, mut batch: Batch, data: &mut Dataset, audit: &mut Audit) {
         self.labels.add(&batch.labels);
         self.bad_lines.add(batch.bad_lines);
@@ -172,7 +182,7 @@ impl Reading {
         audit.add(batch.audit);
         for (split, games) in batch.games.iter().enumerate().filter(|it| !it.1.is_empty()) {
             let rows = std::mem::replace(&mut batch.chunks[split], Chunk::new(0.0));
-            for ((row, features), &game) in rows.positions().zip(games) {
+            for ((row, features), &game) in rows.open().positions().zip(games) {
                 let (bucket, ids) = &mut self.buckets[game as usize % BUCKETS][split];
                 bucket.push(*row, features);
                 ids.push(game);

@@ -1,6 +1,7 @@
 //! From a fit's settings and files to what the fitter takes: a model, and a dataset of features.
 
 mod audit;
+mod batches;
 mod controls;
 mod data;
 mod filter;
@@ -11,6 +12,7 @@ mod patterns;
 mod sample;
 mod selection;
 mod sources;
+mod workload;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -23,12 +25,13 @@ use counterweight::{Edition, Set};
 pub(crate) use data::DataSpec;
 pub(crate) use options::{FitOptions, WEIGHTS_HEADING};
 pub(crate) use sample::{Sample, Sampled};
+pub(crate) use workload::Workload;
 
 use crate::base::fault::{AtKey, Fault};
 use crate::base::hashed_file::HashedFile;
 use crate::base::observer;
 use crate::games::formats::features::Schema;
-use crate::math::fit::{self, Dataset, Missing, Model, Settings};
+use crate::math::fit::{self, Chunk, Dataset, Missing, Model, Settings};
 use filter::Filter;
 use loader::Loader;
 
@@ -121,8 +124,17 @@ impl<'a> Training<'a> {
             .map_err(explain)
     }
 
+    /// What [`load`](Self::load) and [`fit`](Self::fit) will take on one thread, by a rule of thumb.
+    pub(crate) fn seconds(&self, workload: Workload) -> f64 {
+        let (filter, Workload { positions, features, reading_seconds }) = (self.filter(), workload);
+        let in_probes = |probes: Chunk| probes.entries() as f64 / probes.len() as f64;
+        let entries = filter.probes().map_or(features + positions, |it| positions * in_probes(it));
+        let size = self.model.size(entries as usize, filter.is_first_edition);
+        reading_seconds + size.seconds(positions, self.request.omit.len())
+    }
+
     fn filter(&self) -> Filter<'_> {
-        Filter::new(&self.model, &self.features, self.request.options, self.request.seed)
+        Filter::new(&self.model, &self.features, &self.request)
     }
 }
 

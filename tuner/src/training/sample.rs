@@ -45,16 +45,22 @@ impl Sample {
         let extractor = Extractor::new(&request.set.cloned().unwrap_or_default());
         let (model, features) =
             (Model::new(Vec::new(), &[], &[], 100.0), Features::Fen(Box::new(extractor)));
-        let (mut data, audit) =
-            load(request, &Filter::new(&model, &features, request.options, request.seed))?;
+        let (mut data, audit) = load(request, &Filter::new(&model, &features, request))?;
         let label = data.relabel(label, Label::Td, request.options.mix).map_err(explain)?;
         let split = |split: usize| {
             let (all, mut kept) = (data.positions()[split], Vec::new());
             let is_kept = |at: usize| at * positions / all != (at + 1) * positions / all;
-            let rows = data.rows_by_game(split).enumerate().filter(|it| is_kept(it.0));
-            kept.extend(rows.map(|it| it.1));
+            let mut places = 0..;
+            data.for_each_row(split, |game, weight, row, fen| {
+                kept.extend(
+                    places
+                        .next()
+                        .filter(|&at| is_kept(at))
+                        .map(|_| (game, weight, *row, fen.to_vec())),
+                );
+            });
             kept.into_par_iter()
-                .map(|(game, weight, row, fen)| sampled(game, weight, row, fen))
+                .map(|(game, weight, row, fen)| sampled(game, weight, &row, &fen))
                 .collect()
         };
         Ok(Self { splits: [split(0), split(1)], label, lacks_games: data.lacks_games(), audit })

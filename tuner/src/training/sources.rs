@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::path::Path;
 
 use counterweight::input::{Diagnostic, Line, Result};
-use rayon::prelude::*;
 
 use super::Features;
 use super::audit::Dropped;
+use super::batches::in_batches;
 use super::filter::{Batch, BatchBuilder, Filter};
 use crate::base::input::{self, Numbered, numbered};
 use crate::games::formats::labelled;
@@ -87,7 +87,7 @@ impl Source<'_> {
     }
 
     /// A row displays as its line in the text format.
-    fn add_feature_rows<T: Display + Sync>(
+    fn add_feature_rows<T: Display + Send>(
         &self,
         rows: impl Iterator<Item = Result<Numbered<T>>>,
         read: impl Fn(&T) -> Result<features::Row> + Sync,
@@ -113,7 +113,7 @@ impl Source<'_> {
     }
 
     /// `add` may refuse a row, or keep it with a warning. Each batch has its own parser.
-    fn add_rows<T: Display + Sync, Parser>(
+    fn add_rows<T: Display + Send, Parser>(
         &self,
         mut rows: impl Iterator<Item = Result<Numbered<T>>>,
         new_parser: impl Fn() -> Parser + Sync,
@@ -135,10 +135,8 @@ impl Source<'_> {
             builder.batch.labels.end_rows();
             Ok(())
         };
-        let mut batches =
-            Batches { source: self, size: LINES_PER_BATCH, waiting: Vec::new(), add, gather };
-        rows.try_for_each(|row| batches.push(row?))?;
-        batches.flush()
+        let read = |push: &mut dyn FnMut(_) -> Result<()>| rows.try_for_each(|row| push(row?));
+        in_batches(LINES_PER_BATCH, read, |rows| self.batch(rows, add), gather)
     }
 
     fn read_games(&self, seen: &mut HashSet<u64>, gather: Gather<'_>) -> Result<Unscored> {
@@ -162,45 +160,24 @@ impl Source<'_> {
         let add = |builder: &mut BatchBuilder<'_>, games: &[(Record, bool)]| {
             games.iter().try_for_each(|game| add_game(builder, game))
         };
-        let mut batches =
-            Batches { source: self, size: GAMES_PER_BATCH, waiting: Vec::new(), add, gather };
         let mut reader = games::Reader::with(self.named).timeless();
-        reader.read(self.path, |record| {
-            let is_new = seen.insert(record.fingerprint());
-            batches.push((record, is_new))
-        })?;
-        batches.flush().map_err(|fault: Diagnostic| fault.within(self.path.display()))?;
-        Ok(reader.unscored)
-    }
-}
-
-/// Builds a few batches at a time. Their bounds do not depend on the threads.
-struct Batches<'a, 'g, T, Add> {
-    source: &'a Source<'a>,
-    size: usize,
-    waiting: Vec<T>,
-    add: Add,
-    gather: Gather<'g>,
-}
-
-impl<T: Sync, Add: Fn(&mut BatchBuilder<'_>, &[T]) -> Result<()> + Sync> Batches<'_, '_, T, Add> {
-    fn push(&mut self, item: T) -> Result<()> {
-        self.waiting.push(item);
-        if self.waiting.len() == self.size * rayon::current_num_threads().min(32) {
-            self.flush()
-        } else {
-            Ok(())
-        }
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        let (source, add) = (self.source, &self.add);
-        let build = |items: &[T]| {
-            let mut builder = source.filter.builder(source.weight);
-            add(&mut builder, items).map(|()| builder.batch)
+        let read = |push: &mut dyn FnMut(_) -> Result<()>| {
+            reader.read(self.path, |record| {
+                let is_new = seen.insert(record.fingerprint());
+                push((record, is_new))
+            })
         };
-        let batches: Vec<Result<Batch>> = self.waiting.par_chunks(self.size).map(build).collect();
-        self.waiting.clear();
-        batches.into_iter().try_for_each(|batch| (self.gather)(batch?))
+        let build =
+            |games: &[_]| self.batch(games, add).map_err(|it| it.within(self.path.display()));
+        in_batches(GAMES_PER_BATCH, read, build, gather).map(|()| reader.unscored)
+    }
+
+    fn batch<T>(
+        &self,
+        items: &[T],
+        add: impl Fn(&mut BatchBuilder<'_>, &[T]) -> Result<()>,
+    ) -> Result<Batch> {
+        let mut builder = self.filter.builder(self.weight);
+        add(&mut builder, items).map(|()| builder.finish())
     }
 }

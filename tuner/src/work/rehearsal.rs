@@ -72,6 +72,11 @@ impl Bill {
 }
 
 impl Rehearsal<'_> {
+    /// Whether anyone will look at the seconds.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.bill.is_timed
+    }
+
     pub(crate) fn is_on_cluster(&self) -> bool {
         self.bill.cluster_cpus.is_some()
     }

@@ -5,9 +5,15 @@ use std::fmt;
 use std::path::Path;
 
 use counterweight::input::Result;
-use polars::prelude::*;
+use polars_arrow::array::{
+    Array, BinaryViewArray, BooleanArray, FixedSizeBinaryArray, ListArray, PrimitiveArray,
+};
+use polars_arrow::datatypes::ArrowDataType;
+use polars_error::PolarsResult;
+use polars_utils::float16::pf16;
 
 use super::Opened;
+use super::frame::{as_numbers, as_texts, typed};
 
 /// One cell.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,6 +79,10 @@ pub(crate) fn has_column(path: &Path, titles: &[&str]) -> Result<bool> {
     Ok(path.is_file() && Opened::at(path)?.find(titles)?.is_some())
 }
 
+pub(crate) fn row_count(path: &Path) -> Result<usize> {
+    Ok(Opened::at(path)?.metadata.num_rows)
+}
+
 pub(crate) fn titles(path: &Path) -> Result<Vec<String>> {
     Ok(Opened::at(path)?.schema.iter_names().map(ToString::to_string).collect())
 }
@@ -84,84 +94,89 @@ pub(crate) fn read_cells<const N: usize>(
     wanted: [&[&str]; N],
     required: usize,
 ) -> Result<impl Iterator<Item = Result<[Value; N]>> + use<N>> {
-    let (file, mut names) = (Opened::at(path)?, Vec::new());
+    let (file, mut fields) = (Opened::at(path)?, Vec::new());
     for (index, titles) in wanted.into_iter().enumerate() {
-        names.push(if index < required {
+        fields.push(if index < required {
             Some(file.require(titles, "add it, or rename another")?)
         } else {
             file.find(titles)?
         });
     }
-    Ok(file.rows(names.iter().flatten().cloned().collect(), move |frame| {
-        let mut rows = vec![[const { Value::Null }; N]; frame.height()];
-        for (index, name) in
-            names.iter().enumerate().filter_map(|(index, name)| Some((index, name.as_ref()?)))
-        {
-            rows.iter_mut()
-                .zip(values(frame.column(name)?.as_materialized_series())?)
-                .for_each(|(row, cell)| row[index] = cell);
+    Ok(file.rows(fields.iter().flatten().cloned().collect(), move |frame| {
+        let mut rows = vec![[const { Value::Null }; N]; frame.rows];
+        for (index, field) in fields.iter().enumerate() {
+            let Some(field) = field else { continue };
+            let cells = values(frame.column(&field.name)?)?;
+            rows.iter_mut().zip(cells).for_each(|(row, cell)| row[index] = cell);
         }
         Ok(rows)
     }))
 }
 
-fn values(series: &Series) -> PolarsResult<Vec<Value>> {
+fn values(array: &dyn Array) -> PolarsResult<Vec<Value>> {
+    use ArrowDataType::*;
     fn each<T>(cells: impl Iterator<Item = Option<T>>, value: impl Fn(T) -> Value) -> Vec<Value> {
         cells.map(|cell| cell.map_or(Value::Null, &value)).collect()
     }
-    let series = series.rechunk();
-    Ok(match series.dtype() {
-        DataType::Boolean => each(series.bool()?.iter(), Value::Bool),
-        DataType::UInt64 => each(series.u64()?.iter(), |it| Value::Integer(it.into())),
-        kind if kind.is_integer() => {
-            each(series.cast(&DataType::Int64)?.i64()?.iter(), |it| Value::Integer(it.into()))
+    let decimals = || typed::<PrimitiveArray<i128>>(array);
+    Ok(match array.dtype() {
+        Null => vec![Value::Null; array.len()],
+        Boolean => each(typed::<BooleanArray>(array)?.iter(), Value::Bool),
+        UInt64 => each(as_numbers::<u64>(array)?.iter(), |&it| Value::Integer(it.into())),
+        Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 => {
+            each(as_numbers::<i64>(array)?.iter(), |&it| Value::Integer(it.into()))
         }
-        DataType::Float16 | DataType::Float32 => {
-            each(series.cast(&DataType::Float32)?.f32()?.iter(), Value::Float)
+        Float16 => {
+            each(typed::<PrimitiveArray<pf16>>(array)?.iter(), |&it| Value::Float(it.into()))
         }
+        Float32 => each(as_numbers(array)?.iter(), |&it| Value::Float(it)),
+        Float64 => each(as_numbers(array)?.iter(), |&it| Value::Double(it)),
         // Whole decimals may be ids, which a float would round together.
-        DataType::Decimal(_, 0) => each(series.decimal()?.physical().iter(), Value::Integer),
-        DataType::Float64 | DataType::Decimal(..) => {
-            each(series.cast(&DataType::Float64)?.f64()?.iter(), Value::Double)
+        Decimal(_, 0) => each(decimals()?.iter(), |&it| Value::Integer(it)),
+        &Decimal(_, places) => {
+            each(decimals()?.iter(), |&it| Value::Double(it as f64 / libm::exp10(places as f64)))
         }
-        // Text may be stored as bytes, and so is a UUID.
-        DataType::Binary => each(series.binary()?.iter(), |bytes| {
-            let text = str::from_utf8(bytes).map(String::from);
-            Value::Text(
-                text.unwrap_or_else(|_| bytes.iter().map(|it| format!("{it:02x}")).collect()),
-            )
-        }),
-        DataType::List(_) => {
-            let lists = series.list()?;
-            let mut items = values(&lists.get_inner())?;
+        BinaryView => each(typed::<BinaryViewArray>(array)?.iter(), text_of_bytes),
+        FixedSizeBinary(_) => each(typed::<FixedSizeBinaryArray>(array)?.iter(), text_of_bytes),
+        LargeList(_) => {
+            let lists = typed::<ListArray<i64>>(array)?;
+            let mut items = values(&**lists.values())?;
             let list = |range: &[i64]| {
                 let own = &mut items[range[0] as usize..range[1] as usize];
                 Value::List(own.iter_mut().map(std::mem::take).collect())
             };
-            lists.downcast_as_array().offsets().windows(2).map(list).collect()
+            lists.offsets().windows(2).map(list).collect()
         }
-        _ => each(series.cast(&DataType::String)?.str()?.iter(), |it| Value::Text(it.into())),
+        _ => each(as_texts(array)?.iter(), |it| Value::Text(it.into())),
     })
+}
+
+/// Text may be stored as bytes, and so is a UUID.
+fn text_of_bytes(bytes: &[u8]) -> Value {
+    let text = str::from_utf8(bytes).map(String::from);
+    Value::Text(text.unwrap_or_else(|_| bytes.iter().map(|it| format!("{it:02x}")).collect()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::Value::{Bool, Double, Float, Integer, List, Null, Text};
     use super::*;
+    use crate::games::parquet::frame::{Frame, Writer, of_lists, of_numbers, of_texts};
 
     #[test]
     fn cells_keep_their_types() {
-        let lists = [Series::new("".into(), [Some(1_i16), None]), Series::new("".into(), [-3_i16])];
-        let mut frame = df!(
-            "a" => [Some(true), None],
-            "B" => [u64::MAX, 0],
-            "c" => [0.1_f32, 2.0],
-            "d" => [Some("x"), None],
-            "e" => lists,
-        )
-        .unwrap();
+        let items = of_numbers([Some(1_i16), None, Some(-3)].into_iter());
+        let columns = [
+            ("a", BooleanArray::from([Some(true), None]).boxed()),
+            ("B", of_numbers([u64::MAX, 0].map(Some).into_iter())),
+            ("c", of_numbers([0.1_f32, 2.0].map(Some).into_iter())),
+            ("d", of_texts([Some("x"), None].into_iter())),
+            ("e", of_lists([2, 1].into_iter(), items)),
+        ];
+        let frame = Frame { rows: 2, columns: columns.map(|it| (it.0.into(), it.1)).into() };
         let file = tempfile::NamedTempFile::new().unwrap();
-        ParquetWriter::new(file.as_file()).finish(&mut frame).unwrap();
+        let mut writer = Writer::new(file.as_file(), &frame).unwrap();
+        writer.write(frame).and_then(|()| writer.finish(&[])).unwrap();
         let wanted: [&[&str]; 6] = [&["a"], &["b"], &["c"], &["d"], &["e"], &["absent"]];
         let rows: Vec<_> = read_cells(file.path(), wanted, 5).unwrap().flatten().collect();
         let (most, list) = (Integer(u64::MAX.into()), List(vec![Integer(1), Null]));

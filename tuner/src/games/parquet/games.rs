@@ -5,11 +5,14 @@ use std::path::Path;
 
 use counterweight::chess::Variant;
 use counterweight::input::{Diagnostic, Result};
-use polars::polars_utils::compression::ZstdLevel;
-use polars::prelude::*;
+use polars_arrow::array::{ArrayRef, BooleanArray, ListArray, Utf8ViewArray};
+use polars_arrow::types::NativeType;
+use polars_error::{PolarsError, PolarsResult, polars_err};
+use polars_parquet::read::FileMetadata;
 use serde::Serializer;
 
 use super::Opened;
+use super::frame::{Frame, Writer, as_numbers, as_texts, of_lists, of_numbers, of_texts, typed};
 use crate::base::atomic;
 use crate::base::input::{check_format, failed_to};
 use crate::games::record::{Detail, Effort, Outcome, Record};
@@ -50,77 +53,59 @@ pub(crate) fn write_games<T>(
     };
     atomic::create(path, |file| {
         let mut file = BufWriter::new(file);
-        let mut metadata = vec![(FORMAT_KEY.into(), FORMAT.to_string())];
-        metadata.extend(stamp.map(|stamp| (STAMP_KEY.into(), stamp.into())));
-        let mut writer = ParquetWriter::new(&mut file)
-            .with_compression(ParquetCompression::Zstd(ZstdLevel::try_new(1).ok()))
-            .with_statistics(StatisticsOptions::empty())
-            .with_key_value_metadata(Some(KeyValueMetadata::from_static(metadata)))
-            .set_parallel(false)
-            .batched(to_frame(&[]).map_err(failed)?.schema())
-            .map_err(failed)?;
-        let mut flush =
-            |group: &mut Vec<Record>| writer.write_batch(&to_frame(&std::mem::take(group))?);
+        let mut writer = Writer::new(&mut file, &to_frame(&[])).map_err(failed)?;
+        let mut flush = |group: &mut Vec<Record>| writer.write(to_frame(&std::mem::take(group)));
         let mut group = Vec::new();
         let filled = fill(&mut |record| {
             group.push(record);
             if group.len() == GAMES_PER_GROUP { flush(&mut group).map_err(failed) } else { Ok(()) }
         })?;
-        if !group.is_empty() {
-            flush(&mut group).map_err(failed)?;
-        }
-        writer.finish().map_err(failed)?;
-        drop(writer);
+        flush(&mut group).map_err(failed)?;
+        let format = FORMAT.to_string();
+        let notes = [Some((FORMAT_KEY, &format[..])), stamp.map(|stamp| (STAMP_KEY, stamp))];
+        writer.finish(&notes.into_iter().flatten().collect::<Vec<_>>()).map_err(failed)?;
         file.flush().map(|()| filled).map_err(failed_to("write", path))
     })
 }
 
-fn to_frame(games: &[Record]) -> PolarsResult<DataFrame> {
-    let text = |name: &str, field: fn(&Record) -> &str| {
-        Column::new(name.into(), games.iter().map(field).collect::<Vec<_>>())
-    };
-    let number = |name: &str, field: fn(&Record) -> u32| {
-        Column::new(name.into(), games.iter().map(|it| i64::from(field(it))).collect::<Vec<_>>())
-    };
-    let optional = |name: &str, field: fn(&Record) -> Option<String>| {
-        Column::new(name.into(), games.iter().map(field).collect::<Vec<_>>())
-    };
+fn to_frame(games: &[Record]) -> Frame {
+    let text = |field: fn(&Record) -> &str| of_texts(games.iter().map(field).map(Some));
+    let number =
+        |field: fn(&Record) -> u32| of_numbers(games.iter().map(|it| Some(i64::from(field(it)))));
+    let optional = |field: fn(&Record) -> Option<String>| of_texts(games.iter().map(field));
     let [depths, seldepths, nodes, times] = EFFORTS;
-    let chess960: Vec<bool> = games.iter().map(|it| it.variant == Variant::Chess960).collect();
-    let columns = vec![
-        number("game", |record| record.game),
-        number("pair", |record| record.pair),
-        text("white", |record| &record.white),
-        text("black", |record| &record.black),
-        text("start_fen", |record| &record.start_fen),
-        text("moves", |record| &record.moves),
-        lists::<Int16Type, _>("scores", games, |it| &it.scores, |&score| score),
-        text("result", |record| record.result.text()),
-        text("termination", |record| &record.termination),
-        Column::new(CHESS960.into(), chess960),
-        optional(TAGS, tags_as_json),
-        lists::<Int16Type, _>(depths, games, |it| &it.efforts, |it| it.depth),
-        lists::<Int16Type, _>(seldepths, games, |it| &it.efforts, |it| it.seldepth),
-        lists::<Int64Type, _>(nodes, games, |it| &it.efforts, |it| it.nodes),
-        lists::<Int32Type, _>(times, games, |it| &it.efforts, |it| it.milliseconds),
-        optional(STARTED, |record| record.started.map(|time| time.to_string())),
-        optional(TIME_CONTROLS[0], |record| record.time_controls[0].clone()),
-        optional(TIME_CONTROLS[1], |record| record.time_controls[1].clone()),
+    let chess960 = games.iter().map(|it| Some(it.variant == Variant::Chess960));
+    let columns = [
+        ("game", number(|record| record.game)),
+        ("pair", number(|record| record.pair)),
+        ("white", text(|record| &record.white)),
+        ("black", text(|record| &record.black)),
+        ("start_fen", text(|record| &record.start_fen)),
+        ("moves", text(|record| &record.moves)),
+        ("scores", lists(games, |it| &it.scores, |&score| score)),
+        ("result", text(|record| record.result.text())),
+        ("termination", text(|record| &record.termination)),
+        (CHESS960, chess960.collect::<BooleanArray>().boxed()),
+        (TAGS, optional(tags_as_json)),
+        (depths, lists(games, |it| &it.efforts, |it| it.depth)),
+        (seldepths, lists(games, |it| &it.efforts, |it| it.seldepth)),
+        (nodes, lists(games, |it| &it.efforts, |it| it.nodes)),
+        (times, lists(games, |it| &it.efforts, |it| it.milliseconds)),
+        (STARTED, optional(|record| record.started.map(|time| time.to_string()))),
+        (TIME_CONTROLS[0], optional(|record| record.time_controls[0].clone())),
+        (TIME_CONTROLS[1], optional(|record| record.time_controls[1].clone())),
     ];
-    DataFrame::new(games.len(), columns)
+    Frame { rows: games.len(), columns: columns.map(|(name, array)| (name.into(), array)).into() }
 }
 
 /// A column with a list for each game: the `number` of each of its `items`.
-fn lists<T: PolarsNumericType, I>(
-    name: &str,
+fn lists<T: NativeType, I>(
     games: &[Record],
     items: fn(&Record) -> &[I],
-    number: impl Fn(&I) -> Option<T::Native>,
-) -> Column {
-    let (plies, kind) = (games.iter().map(|it| items(it).len()).sum(), T::get_static_dtype());
-    let mut lists = ListPrimitiveChunkedBuilder::<T>::new(name.into(), games.len(), plies, kind);
-    games.iter().for_each(|record| lists.append_iter(items(record).iter().map(&number)));
-    lists.finish().into_column()
+    number: impl Fn(&I) -> Option<T>,
+) -> ArrayRef {
+    let numbers = of_numbers(games.iter().flat_map(items).map(number));
+    of_lists(games.iter().map(|it| items(it).len()), numbers)
 }
 
 fn tags_as_json(record: &Record) -> Option<String> {
@@ -169,18 +154,12 @@ fn value_of<'a>(key: &str, metadata: &'a FileMetadata) -> Option<&'a str> {
 
 type Field<T> = fn(&mut Record) -> &mut T;
 
-fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
-    let mut records = vec![Record::default(); frame.height()];
-    let column = |name: &str, kind: DataType| {
-        frame.column(name)?.as_materialized_series().strict_cast(&kind)
-    };
-
+fn from_frame(frame: &Frame) -> PolarsResult<Vec<Record>> {
+    let mut records = vec![Record::default(); frame.rows];
     let numbers: [(_, Field<u32>); 2] =
         [("game", |record| &mut record.game), ("pair", |record| &mut record.pair)];
     for (name, field) in numbers {
-        for (record, number) in
-            records.iter_mut().zip(column(name, DataType::UInt32)?.u32()?.iter())
-        {
+        for (record, number) in records.iter_mut().zip(as_numbers(frame.column(name)?)?) {
             *field(record) =
                 number.ok_or_else(|| polars_err!(ComputeError: "a game has no `{name}`"))?;
         }
@@ -193,32 +172,27 @@ fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
         ("termination", |record| &mut record.termination),
     ];
     for (name, field) in texts {
-        for (record, text) in records.iter_mut().zip(column(name, DataType::String)?.str()?.iter())
-        {
+        for (record, text) in records.iter_mut().zip(as_texts(frame.column(name)?)?.iter()) {
             text.unwrap_or_default().clone_into(field(record));
         }
     }
-    for (record, text) in records.iter_mut().zip(column("result", DataType::String)?.str()?.iter())
-    {
+    for (record, text) in records.iter_mut().zip(as_texts(frame.column("result")?)?.iter()) {
         let text = text.unwrap_or("*");
         record.result = Outcome::parse(text)
             .ok_or_else(|| polars_err!(ComputeError: "`{text}` is no result"))?;
     }
     if let Ok(flags) = frame.column(CHESS960) {
-        for (record, flag) in records.iter_mut().zip(flags.bool()?.iter()) {
+        for (record, flag) in records.iter_mut().zip(typed::<BooleanArray>(flags)?) {
             record.variant = if flag == Some(true) { Variant::Chess960 } else { Variant::Standard };
         }
     }
 
-    if let Ok(tags) = frame.column(TAGS).and_then(Column::str) {
-        for (record, json) in records.iter_mut().zip(tags.iter()) {
-            record.tags =
-                json.filter(|it| it.starts_with('{')).map_or(Ok(Vec::new()), tags_from_json)?;
-        }
-    }
-
     let cells =
-        |name: &str| frame.column(name).and_then(Column::str).into_iter().flat_map(|it| it.iter());
+        |name: &str| frame.column(name).and_then(typed::<Utf8ViewArray>).into_iter().flatten();
+    for (record, json) in records.iter_mut().zip(cells(TAGS)) {
+        record.tags =
+            json.filter(|it| it.starts_with('{')).map_or(Ok(Vec::new()), tags_from_json)?;
+    }
     for (record, text) in records.iter_mut().zip(cells(STARTED)) {
         record.started = text.and_then(|text| text.parse().ok());
     }
@@ -228,44 +202,37 @@ fn from_frame(frame: &DataFrame) -> PolarsResult<Vec<Record>> {
         }
     }
 
-    read_lists::<Int16Type>(frame, "scores", &mut records, |it, scores| it.scores = scores.into())?;
+    read_lists(frame, "scores", &mut records, |it, scores| it.scores = scores.into())?;
     let [depths, seldepths, nodes, times] = EFFORTS;
-    read_efforts::<Int16Type>(frame, depths, &mut records, |it| &mut it.depth);
-    read_efforts::<Int16Type>(frame, seldepths, &mut records, |it| &mut it.seldepth);
-    read_efforts::<Int64Type>(frame, nodes, &mut records, |it| &mut it.nodes);
-    read_efforts::<Int32Type>(frame, times, &mut records, |it| &mut it.milliseconds);
+    read_efforts(frame, depths, &mut records, |it| &mut it.depth);
+    read_efforts(frame, seldepths, &mut records, |it| &mut it.seldepth);
+    read_efforts(frame, nodes, &mut records, |it| &mut it.nodes);
+    read_efforts(frame, times, &mut records, |it| &mut it.milliseconds);
     Ok(records)
 }
 
-/// Through the flat values, since a series for each game would be many times slower.
-fn read_lists<T: PolarsNumericType>(
-    frame: &DataFrame,
+/// Through the flat values, since an array for each game would be many times slower.
+fn read_lists<T: NativeType>(
+    frame: &Frame,
     name: &str,
     records: &mut [Record],
-    keep: impl Fn(&mut Record, &[Option<T::Native>]),
+    keep: impl Fn(&mut Record, &[Option<T>]),
 ) -> PolarsResult<()> {
-    let kind = DataType::List(Box::new(T::get_static_dtype()));
-    let lists = frame.column(name)?.as_materialized_series().strict_cast(&kind)?.rechunk();
-    let flat = lists.list()?.get_inner();
-    let flat: Vec<Option<T::Native>> =
-        flat.unpack::<T>()?.downcast_as_array().iter().map(Option::<&_>::copied).collect();
-    let offsets = lists.list()?.downcast_as_array().offsets();
-    for (record, range) in records.iter_mut().zip(offsets.windows(2)) {
+    let lists = typed::<ListArray<i64>>(frame.column(name)?)?;
+    let flat: Vec<Option<T>> = as_numbers(&**lists.values())?.into_iter().collect();
+    for (record, range) in records.iter_mut().zip(lists.offsets().windows(2)) {
         keep(record, &flat[range[0] as usize..range[1] as usize]);
     }
     Ok(())
 }
 
 /// If the `frame` has such a column.
-fn read_efforts<T: PolarsNumericType>(
-    frame: &DataFrame,
+fn read_efforts<T: NativeType>(
+    frame: &Frame,
     name: &str,
     records: &mut [Record],
-    field: impl Fn(&mut Effort) -> &mut Option<T::Native>,
+    field: impl Fn(&mut Effort) -> &mut Option<T>,
 ) {
-    if !matches!(frame.schema().get(name), Some(DataType::List(_))) {
-        return;
-    }
     _ = read_lists::<T>(frame, name, records, |Record { efforts, .. }, numbers| {
         efforts.resize(efforts.len().max(numbers.len()), Effort::default());
         efforts.iter_mut().zip(numbers).for_each(|(effort, &number)| *field(effort) = number);

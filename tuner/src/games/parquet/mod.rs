@@ -1,6 +1,7 @@
 //! Parquet files. This is the one module that touches polars.
 
 mod cells;
+mod frame;
 mod games;
 mod table;
 
@@ -11,13 +12,16 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-pub(crate) use cells::{Value, has_column, read_cells, titles};
+pub(crate) use cells::{Value, has_column, read_cells, row_count, titles};
 use counterweight::input::{Diagnostic, Result};
 pub(crate) use games::{Records, read_games, stamp_of, write_games};
-use polars::prelude::*;
+use polars_arrow::datatypes::{ArrowDataType, ArrowSchema, Field};
+use polars_error::PolarsResult;
+use polars_parquet::read::{FileMetadata, infer_schema, read_metadata};
 pub(crate) use table::write_table;
 
 use crate::base::input::{bytes, entries, failed_to};
+use frame::Frame;
 
 const MAGIC: &[u8; 4] = b"PAR1";
 
@@ -29,8 +33,9 @@ pub(crate) fn is_parquet(path: &Path) -> bool {
 /// A file of which only the table of contents has been read.
 struct Opened {
     path: PathBuf,
-    metadata: FileMetadataRef,
-    schema: Arc<ArrowSchema>,
+    file: File,
+    metadata: FileMetadata,
+    schema: ArrowSchema,
 }
 
 /// The data files under `folder`, in order, as Spark, DuckDB and pyarrow write a table in parts.
@@ -55,9 +60,8 @@ pub(crate) fn parts_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn is_readable(kind: &ArrowDataType) -> bool {
     use ArrowDataType::*;
-    match kind.to_storage() {
-        List(item) | LargeList(item) => is_readable(&item.dtype),
-        Dictionary(_, value, _) => is_readable(value),
+    match frame::plain(kind) {
+        LargeList(item) => is_readable(&item.dtype),
         Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64 => true,
         Float16 | Float32 | Float64 | Decimal(..) => true,
         Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView | FixedSizeBinary(_) => {
@@ -77,25 +81,18 @@ fn check_unpacked(path: &Path) -> Result<()> {
     Err(Diagnostic::new(cause, "unpack it; Parquet is compressed already"))
 }
 
-fn open(path: &Path) -> Result<ParquetReader<File>> {
-    File::open(path).map(ParquetReader::new).map_err(failed_to("read", path))
-}
-
 impl Opened {
     fn at(path: &Path) -> Result<Self> {
         check_unpacked(path)?;
-        let mut reader = open(path)?;
+        let mut file = File::open(path).map_err(failed_to("read", path))?;
         guarded(path, || {
-            Ok(Self {
-                path: path.to_owned(),
-                metadata: reader.get_metadata()?.clone(),
-                schema: reader.schema()?,
-            })
+            let metadata = read_metadata(&mut file)?;
+            Ok(Self { path: path.to_owned(), file, schema: infer_schema(&metadata)?, metadata })
         })
     }
 
     /// The column that has the earliest of `titles`, in any letter case.
-    fn find(&self, titles: &[&str]) -> Result<Option<String>> {
+    fn find(&self, titles: &[&str]) -> Result<Option<Field>> {
         let field = titles.iter().find_map(|title| {
             self.schema.iter_values().find(|field| field.name.eq_ignore_ascii_case(title))
         });
@@ -107,10 +104,10 @@ impl Opened {
             );
             return Err(Diagnostic::new(cause, "store it as numbers or as text"));
         }
-        Ok(field.map(|field| field.name.to_string()))
+        Ok(field.cloned())
     }
 
-    fn require(&self, titles: &[&str], cure: &str) -> Result<String> {
+    fn require(&self, titles: &[&str], cure: &str) -> Result<Field> {
         self.find(titles)?.ok_or_else(|| {
             Diagnostic::new(format!("{} has no column `{}`", self.path.display(), titles[0]), cure)
         })
@@ -119,23 +116,13 @@ impl Opened {
     /// Reads a group of rows at a time. Only `columns` are read: some types would panic the reader.
     fn rows<T>(
         self,
-        columns: Vec<String>,
-        convert: impl Fn(&DataFrame) -> PolarsResult<Vec<T>>,
+        columns: Vec<Field>,
+        convert: impl Fn(&Frame) -> PolarsResult<Vec<T>>,
     ) -> impl Iterator<Item = Result<T>> {
-        // Each reader is told of one group only, or it would look through them all for its rows.
-        let mut outline = Arc::unwrap_or_clone(self.metadata);
-        if self.schema.iter_values().any(|it| matches!(it.dtype, ArrowDataType::Extension(_))) {
-            // Without Arrow's own schema, a type such as UUID is read as what it is stored as.
-            outline.key_value_metadata = None;
-        }
-        let groups = std::mem::take(&mut outline.row_groups).into_iter().map(move |group| {
-            let mut metadata = outline.clone();
-            (metadata.num_rows, metadata.row_groups) = (group.num_rows(), vec![group]);
-            let mut reader = open(&self.path)?;
-            reader.set_metadata(Arc::new(metadata));
-            let reader =
-                reader.with_columns(Some(columns.clone())).read_parallel(ParallelStrategy::None);
-            guarded(&self.path, || convert(&reader.finish()?))
+        let Self { path, mut file, metadata, .. } = self;
+        let groups = metadata.row_groups.into_iter().filter(|group| group.num_rows() > 0);
+        let groups = groups.map(move |group| {
+            guarded(&path, || convert(&Frame::read(&mut file, &group, &columns)?))
         });
         groups.flat_map(|group| match group {
             Ok(rows) => rows.into_iter().map(Ok).collect(),

@@ -1,33 +1,31 @@
 //! Writing a table of any columns.
 
-use polars::prelude::*;
+use polars_arrow::array::BooleanArray;
 use serde_json::Value;
+
+use super::frame::{Frame, Writer, of_numbers, of_texts};
 
 /// A column has the narrowest type that holds all its cells. One with any text is all text.
 pub(crate) fn write_table(titles: &[String], rows: &[Vec<Value>]) -> Vec<u8> {
     let column = |(at, title): (usize, &String)| {
-        let (name, cells) = (PlSmallStr::from(title), || rows.iter().map(move |row| &row[at]));
+        let cells = || rows.iter().map(move |row| &row[at]);
         let are_all = |is_kind: fn(&Value) -> bool| cells().all(|it| it.is_null() || is_kind(it));
         let text = |it: &Value| Some(it.as_str().map_or_else(|| it.to_string(), String::from));
-        match () {
-            () if are_all(Value::is_i64) => {
-                Column::new(name, cells().map(Value::as_i64).collect::<Vec<_>>())
-            }
-            () if are_all(Value::is_number) => {
-                Column::new(name, cells().map(Value::as_f64).collect::<Vec<_>>())
-            }
+        let array = match () {
+            () if are_all(Value::is_i64) => of_numbers(cells().map(Value::as_i64)),
+            () if are_all(Value::is_number) => of_numbers(cells().map(Value::as_f64)),
             () if are_all(Value::is_boolean) => {
-                Column::new(name, cells().map(Value::as_bool).collect::<Vec<_>>())
+                cells().map(Value::as_bool).collect::<BooleanArray>().boxed()
             }
-            () => Column::new(
-                name,
-                cells().map(|it| text(it).filter(|_| !it.is_null())).collect::<Vec<_>>(),
-            ),
-        }
+            () => of_texts(cells().map(|it| text(it).filter(|_| !it.is_null()))),
+        };
+        (title.clone(), array)
     };
+    let frame =
+        Frame { rows: rows.len(), columns: titles.iter().enumerate().map(column).collect() };
     let mut bytes = Vec::new();
-    DataFrame::new(rows.len(), titles.iter().enumerate().map(column).collect())
-        .and_then(|mut frame| ParquetWriter::new(&mut bytes).set_parallel(false).finish(&mut frame))
+    Writer::new(&mut bytes, &frame)
+        .and_then(|mut writer| writer.write(frame).and_then(|()| writer.finish(&[])))
         .expect("columns of one length and different names can be written to memory");
     bytes
 }

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::data::{Chunk, in_order};
-use super::evaluation::Evaluation;
-use super::loss::sigmoid;
+use super::data::in_order;
+use super::loss::{Scored, sigmoid};
 
 const BINS: usize = 10;
 
@@ -63,13 +62,13 @@ impl Sums {
 }
 
 /// The bins that are not empty, the lowest first.
-pub(super) fn measure(chunks: &[Chunk], evaluation: &Evaluation, scale: f64) -> Vec<Bin> {
-    let of_chunk = |chunk: &Chunk| {
+pub(super) fn measure(chunks: &[Scored<'_>], scale: f64) -> Vec<Bin> {
+    let of_chunk = |&Scored { chunk, scores }: &Scored<'_>| {
         let (mut sums, mut game) = ([Sums::default(); BINS], [Sums::default(); BINS]);
-        let mut positions = chunk.positions();
+        let mut positions = chunk.rows.iter().zip(scores);
         for length in chunk.game_lengths() {
-            for (row, features) in positions.by_ref().take(length) {
-                let predicted = sigmoid(scale * evaluation.score(row, features));
+            for (row, &score) in positions.by_ref().take(length) {
+                let predicted = sigmoid(scale * f64::from(score));
                 let bin = &mut game[((predicted * BINS as f64) as usize).min(BINS - 1)];
                 bin.positions += 1.0;
                 bin.predicted += predicted;

@@ -158,20 +158,30 @@ fn collinear_tables(model: &Model, probes: &[Chunk]) -> Vec<CollinearTable> {
     let mut products = vec![vec![0.0; kinds + 1]; variables];
     let mut is_seen = vec![false; variables];
     let mut real_squares = vec![0.0; variables];
-    for (_, features) in probes.iter().flat_map(Chunk::positions).take(MOST_PROBES) {
-        let mut totals = vec![0.0; variables];
-        for (column, count) in features.counts().filter(|it| model.curves.input(it.0).is_none()) {
-            totals[variable_of[column]] += count;
-            is_seen[variable_of[column]] = true;
+    let (mut totals, mut touched, mut left) = (vec![0.0; variables], Vec::new(), MOST_PROBES);
+    for chunk in probes {
+        if left == 0 {
+            break;
         }
-        for feature in features.real {
-            real_squares[variable_of[usize::from(feature.column)]] +=
-                f64::from(feature.count).powi(2);
-        }
-        for (sums, total) in products.iter_mut().zip(&totals).filter(|it| *it.1 != 0.0) {
-            sums.iter_mut()
-                .zip(totals[..kinds].iter().chain([total]))
-                .for_each(|(sum, other)| *sum += total * other);
+        for (_, features) in chunk.open().positions().take(left) {
+            left -= 1;
+            features.for_each_count(|column, count| {
+                if model.curves.input(column).is_none() {
+                    totals[variable_of[column]] += count;
+                    is_seen[variable_of[column]] = true;
+                    touched.push(variable_of[column]);
+                }
+            });
+            for feature in features.real {
+                real_squares[variable_of[usize::from(feature.column)]] +=
+                    f64::from(feature.count).powi(2);
+            }
+            let material = totals[..kinds].to_vec();
+            for variable in touched.drain(..) {
+                let total = std::mem::take(&mut totals[variable]);
+                let sums = products[variable].iter_mut().zip(material.iter().chain([&total]));
+                sums.for_each(|(sum, other)| *sum += total * other);
+            }
         }
     }
     let mut gram = Symmetric::zeros(kinds);

@@ -14,47 +14,43 @@ pub(super) struct Counts {
 /// The counts of each of the model's weights.
 pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
     let of_chunk = |chunk: &Chunk| {
-        // With the last game that showed each.
-        let mut seen = vec![(Counts::default(), usize::MAX); model.weights.len()];
-        let mut positions = chunk.positions();
-        for (game, length) in chunk.game_lengths().into_iter().enumerate() {
-            for (row, features) in positions.by_ref().take(length) {
-                for (phase, share) in shares(row, features).into_iter().enumerate() {
-                    let mut add = |column: u16, size: f64| {
-                        let weight = model.columns[usize::from(column)][phase];
-                        let (seen, last_game) = &mut seen[weight];
-                        seen.total_count += share * size;
-                        seen.games += u64::from(std::mem::replace(last_game, game) != game);
-                    };
-                    if share > 0.0 {
-                        for feature in features.whole {
-                            add(feature.column, feature.count.unsigned_abs().into());
-                        }
-                        for feature in features.real {
-                            add(feature.column, feature.count.abs().into());
-                        }
+        let mut totals = vec![[0.0; 2]; model.columns.len()];
+        // With the last game that showed each weight.
+        let mut games = vec![(0, u32::MAX); model.weights.len()];
+        for (game, row, features) in chunk.open().positions_by_game() {
+            let (shares, game) = (shares(row, features), game as u32);
+            let is_shown = shares.map(|share| share > 0.0);
+            features.for_each_count(|column, count| {
+                let (total, size) = (&mut totals[column], count.abs());
+                *total = [total[0] + shares[0] * size, total[1] + shares[1] * size];
+                for (&weight, is_shown) in model.columns[column].iter().zip(is_shown) {
+                    if is_shown {
+                        let (count, last) = &mut games[weight];
+                        *count += u32::from(std::mem::replace(last, game) != game);
                     }
                 }
-            }
+            });
         }
-        seen
+        (totals, games)
     };
     let mut all = vec![Counts::default(); model.weights.len()];
-    in_order(chunks, of_chunk, |part| {
-        for (sum, (seen, _)) in all.iter_mut().zip(part) {
-            *sum = Counts {
-                games: sum.games + seen.games,
-                total_count: sum.total_count + seen.total_count,
-            };
+    in_order(chunks, of_chunk, |(totals, games)| {
+        for (&weight, total) in model.columns.as_flattened().iter().zip(totals.as_flattened()) {
+            all[weight].total_count += total;
         }
+        all.iter_mut().zip(games).for_each(|(sum, (games, _))| sum.games += u64::from(games));
     });
     all
 }
 
-/// By column: whether one of its weights is too rare to estimate from a sample.
-pub(super) fn rare_columns(model: &Model, seen: &[Counts]) -> Vec<bool> {
-    const LEAST_TOTAL_COUNT: f64 = 1000.0;
-    let is_rare =
-        |&weight: &usize| seen[weight].games > 0 && seen[weight].total_count < LEAST_TOTAL_COUNT;
-    model.columns.iter().map(|column| column.iter().any(is_rare)).collect()
+/// By column: the longest stride that leaves enough of its weights in a sample. Edition 1 takes either
+/// all of a column's positions, or no more than of any other.
+pub(super) fn longest_strides(model: &Model, seen: &[Counts], is_first_edition: bool) -> Vec<u8> {
+    const LEAST_IN_SAMPLE: f64 = 125.0;
+    let stride = |&weight: &usize| match (seen[weight].total_count / LEAST_IN_SAMPLE) as u8 {
+        _ if seen[weight].games == 0 => u8::MAX,
+        0..8 if is_first_edition => 1,
+        stride => stride.max(1),
+    };
+    model.columns.iter().map(|[opening, ending]| stride(opening).min(stride(ending))).collect()
 }

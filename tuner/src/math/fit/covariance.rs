@@ -1,12 +1,12 @@
 //! How much the gradient would vary between samples of games.
 
 use super::design_effect::DesignEffect;
+use super::gram::Gram;
 use super::solver::Solver;
-use crate::math::matrix::Symmetric;
 
 pub(super) struct GradientCovariance {
     /// Clustered by game, where the data says which positions share one.
-    pub(super) matrix: Symmetric,
+    pub(super) matrix: Gram,
     /// Its trace over the Hessian's. It grows with the correlation between positions of a game.
     pub(super) dispersion: f64,
     /// What both lack where the data does not say.
@@ -18,7 +18,7 @@ impl GradientCovariance {
         let Solver { objective, state, .. } = solver;
         let matrix = objective.gradient_covariance(&state.point, state.stride);
         let weights = 0..objective.parameters.weights();
-        let trace = |of: &Symmetric| weights.clone().map(|at| of.diagonal(at)).sum::<f64>();
+        let trace = |of: &Gram| weights.clone().map(|at| of.diagonal(at)).sum::<f64>();
         Self {
             dispersion: trace(&matrix) / trace(&state.hessian).max(f64::MIN_POSITIVE),
             matrix,

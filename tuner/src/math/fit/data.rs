@@ -1,9 +1,13 @@
-//! The positions of a fit, as sparse features: 16 bytes each, and 4 for each feature.
+//! The positions of a fit, as sparse features: 16 bytes each, and mostly 2 for each feature.
 //!
 //! Ending scales and real counts are kept apart, so that only data that has them pays for them.
 
+use std::borrow::Cow;
+
 use counterweight::eval::Feature;
 use rayon::prelude::*;
+
+use super::packed::Packed;
 
 /// Stands for the score of a position that has none.
 pub(crate) const NO_SCORE: i16 = i16::MIN;
@@ -47,10 +51,15 @@ impl<'a> Features<'a> {
         Self { whole, real: &[], ending_scale: 1.0 }
     }
 
-    /// Each column, with its count.
-    pub(super) fn counts(self) -> impl Iterator<Item = (usize, f64)> {
-        let whole = self.whole.iter().map(|it| (it.column.into(), it.count.into()));
-        whole.chain(self.real.iter().map(|it| (it.column.into(), it.count.into())))
+    /// Visits each column with its count.
+    #[inline(always)]
+    pub(super) fn for_each_count(self, mut visit: impl FnMut(usize, f64)) {
+        for feature in self.whole {
+            visit(feature.column.into(), feature.count.into());
+        }
+        for feature in self.real {
+            visit(feature.column.into(), feature.count.into());
+        }
     }
 }
 
@@ -69,6 +78,8 @@ const NO_EXTRA: Extra = Extra { ending_scale: 1.0, real_features: 0 };
 pub(crate) struct Chunk {
     pub(super) rows: Vec<Row>,
     features: Vec<Feature>,
+    /// They move here once the chunk is complete.
+    packed: Option<Packed>,
     /// By row, as far as the last that has any.
     extras: Vec<Extra>,
     real_features: Vec<RealFeature>,
@@ -85,6 +96,7 @@ impl Chunk {
         Self {
             rows: Vec::new(),
             features: Vec::new(),
+            packed: None,
             extras: Vec::new(),
             real_features: Vec::new(),
             game_ends: Vec::new(),
@@ -112,9 +124,48 @@ impl Chunk {
         }
     }
 
+    /// Puts rows that stand alone in order of their length. A pass then mispredicts almost no loop.
+    pub(crate) fn sort_lone_rows(&mut self) {
+        if self.has_games() {
+            return;
+        }
+        let (opened, mut sorted) = (self.open(), Self::new(self.weight));
+        let mut by_length: Vec<Vec<_>> = Vec::new();
+        for position @ (row, _) in opened.positions() {
+            by_length.resize(by_length.len().max(usize::from(row.features) + 1), Vec::new());
+            by_length[usize::from(row.features)].push(position);
+        }
+        sorted.rows.reserve_exact(self.rows.len());
+        sorted.features.reserve_exact(opened.features.len());
+        by_length.iter().flatten().for_each(|&(row, features)| sorted.push(*row, features));
+        *self = sorted;
+    }
+
+    /// Gives back all the memory that it can. No row may be added after this.
+    pub(crate) fn seal(&mut self) {
+        if let Some(packed) = Packed::of(&self.features) {
+            (self.packed, self.features) = (Some(packed), Vec::new());
+        }
+        self.rows.shrink_to_fit();
+        self.features.shrink_to_fit();
+        self.extras.shrink_to_fit();
+        self.real_features.shrink_to_fit();
+    }
+
+    pub(crate) fn open(&self) -> Opened<'_> {
+        let unpacked = self.packed.as_ref().map(Packed::unpack);
+        Opened { chunk: self, features: unpacked.map_or(Cow::Borrowed(&self.features), Cow::Owned) }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
     /// Its features, and one more for each row.
-    pub(super) fn entries(&self) -> usize {
-        self.features.len() + self.real_features.len() + self.rows.len()
+    pub(crate) fn entries(&self) -> usize {
+        self.packed.as_ref().map_or(self.features.len(), Packed::len)
+            + self.real_features.len()
+            + self.rows.len()
     }
 
     pub(super) fn has_games(&self) -> bool {
@@ -136,11 +187,20 @@ impl Chunk {
             vec![1; self.rows.len()]
         }
     }
+}
 
+/// A chunk whose features can be read.
+pub(crate) struct Opened<'a> {
+    pub(super) chunk: &'a Chunk,
+    features: Cow<'a, [Feature]>,
+}
+
+impl Opened<'_> {
+    #[inline(always)]
     pub(crate) fn positions(&self) -> impl Iterator<Item = (&Row, Features<'_>)> {
-        let (mut whole, mut real) = (&self.features[..], &self.real_features[..]);
-        let mut extras = self.extras.iter();
-        self.rows.iter().map(move |row| {
+        let (mut whole, mut real) = (&self.features[..], &self.chunk.real_features[..]);
+        let mut extras = self.chunk.extras.iter();
+        self.chunk.rows.iter().map(move |row| {
             let mut own = Features::of(&[]);
             (own.whole, whole) = whole.split_at(row.features.into());
             if let Some(extra) = extras.next() {
@@ -153,7 +213,7 @@ impl Chunk {
 
     /// Each position, after the number of its game in this chunk.
     pub(super) fn positions_by_game(&self) -> impl Iterator<Item = (usize, &Row, Features<'_>)> {
-        let lengths = self.game_lengths().into_iter().enumerate();
+        let lengths = self.chunk.game_lengths().into_iter().enumerate();
         let games = lengths.flat_map(|(game, length)| std::iter::repeat_n(game, length));
         games.zip(self.positions()).map(|(game, (row, features))| (game, row, features))
     }
@@ -173,10 +233,7 @@ impl Dataset {
 
     fn add(&mut self, split: usize, mut chunk: Chunk) {
         if !chunk.rows.is_empty() {
-            chunk.rows.shrink_to_fit();
-            chunk.features.shrink_to_fit();
-            chunk.extras.shrink_to_fit();
-            chunk.real_features.shrink_to_fit();
+            chunk.seal();
             [&mut self.training, &mut self.held_out][split].push(chunk);
         }
     }
@@ -189,7 +246,9 @@ impl Dataset {
         games: &[u64],
         is_shuffled: bool,
     ) {
-        let blank = || Chunk { is_shuffled, ..Chunk::new(rows.weight) };
+        let weight = rows.weight;
+        let blank = || Chunk { is_shuffled, ..Chunk::new(weight) };
+        let rows = rows.open();
         let mut positions: Vec<_> = games.iter().zip(rows.positions()).collect();
         positions.sort_by_key(|position| position.0);
         let mut chunk = blank();
@@ -208,16 +267,24 @@ impl Dataset {
         [&self.training, &self.held_out].map(|chunks| chunks.iter().map(|it| it.rows.len()).sum())
     }
 
-    /// Each position of a `split`, after the number of its game and its weight.
-    pub(crate) fn rows_by_game(
+    /// The features of the positions to fit on, and one more for each.
+    pub(crate) fn entries(&self) -> usize {
+        self.training.iter().map(Chunk::entries).sum()
+    }
+
+    /// Visits each position of a `split`, after the number of its game and its weight.
+    pub(crate) fn for_each_row(
         &self,
         split: usize,
-    ) -> impl Iterator<Item = (u32, f64, &Row, &[Feature])> {
-        let chunks = [&self.training, &self.held_out][split];
-        let lengths = chunks.iter().flat_map(Chunk::game_lengths);
-        let games = (0..).zip(lengths).flat_map(|(game, length)| std::iter::repeat_n(game, length));
-        let rows = chunks.iter().flat_map(|chunk| chunk.positions().map(|it| (chunk.weight, it)));
-        games.zip(rows).map(|(game, (weight, (row, features)))| (game, weight, row, features.whole))
+        mut visit: impl FnMut(u32, f64, &Row, &[Feature]),
+    ) {
+        let mut first_game = 0;
+        for chunk in [&self.training, &self.held_out][split] {
+            for (game, row, features) in chunk.open().positions_by_game() {
+                visit((first_game + game) as u32, chunk.weight, row, features.whole);
+            }
+            first_game += chunk.game_lengths().len();
+        }
     }
 
     /// Whether over a tenth of the positions do not say which game they are from.
@@ -246,9 +313,9 @@ pub(super) fn total_weight(chunks: &[Chunk]) -> f64 {
 }
 
 /// Works out `part` of each chunk in parallel, and hands the parts to `gather` in order.
-pub(super) fn in_order<'a, T: Send>(
-    chunks: &'a [Chunk],
-    part: impl Fn(&'a Chunk) -> T + Sync,
+pub(super) fn in_order<'a, C: Sync, T: Send>(
+    chunks: &'a [C],
+    part: impl Fn(&'a C) -> T + Sync,
     mut gather: impl FnMut(T),
 ) {
     for batch in chunks.chunks(32 * rayon::current_num_threads()) {

@@ -10,8 +10,9 @@ use std::collections::BTreeMap;
 
 use counterweight::eval::Feature;
 
-use super::data::{Chunk, Row, in_order, shares};
+use super::data::{Chunk, Row, in_order};
 use super::objective::Objective;
+use crate::math::simd::vectorised;
 use crate::math::stats::Z_95;
 use crate::math::stats::significance::t_95;
 
@@ -77,13 +78,26 @@ impl DesignEffect {
     }
 }
 
-/// The same for positions with the same phase and imbalance, whichever side has it.
+/// The same for positions with the same phase and imbalance, whichever side has it. `is_material`
+/// goes by column, as far as the last that is.
 fn material_class(row: &Row, features: &[Feature], is_material: &[bool]) -> usize {
-    let material = features.iter().filter(|it| is_material[usize::from(it.column)]);
+    let near =
+        features.iter().map_while(|it| Some((it, *is_material.get(usize::from(it.column))?)));
+    let material = near.filter(|it| it.1).map(|it| it.0);
     let parts = material.map(|it| u64::from(it.column) << 16 | u64::from(it.count.unsigned_abs()));
     let mix =
         |hash: u64, part: u64| (hash.rotate_left(29) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (parts.fold(mix(1, (32.0 * row.ending_share) as u64), mix) >> 32) as usize % MATERIAL_CLASSES
+}
+
+/// Adds one position, in which a placebo is `u`, to its sums for the two phases.
+#[inline(always)]
+fn add(sums: &mut [Sums; 2], factors: &[Sums; 2], u: f64) {
+    let (mut new, powers) = (*sums, [u, u, u, u * u]);
+    for at in 0..8 {
+        new[at / 4][at % 4] += factors[at / 4][at % 4] * powers[at % 4];
+    }
+    *sums = new;
 }
 
 /// For each column and phase that the positions without a game show. The classes of material follow
@@ -91,28 +105,46 @@ fn material_class(row: &Row, features: &[Feature], is_material: &[bool]) -> usiz
 fn squared_z_scores(objective: &Objective<'_>, point: &[f64]) -> Vec<(usize, f64)> {
     let (evaluation, scale) = objective.unpack(point);
     let (model, first_class) = (objective.model, evaluation.columns());
-    let is_material: Vec<bool> =
+    let mut is_material: Vec<bool> =
         model.columns.iter().map(|it| model.weights[it[0]].is_material()).collect();
+    is_material.truncate(is_material.iter().rposition(|&it| it).map_or(0, |last| last + 1));
     let columns = first_class + MATERIAL_CLASSES;
     let of_chunk = |chunk: &Chunk| {
         // The last is a constant, which stands for White's advantage.
         let mut sums = vec![[Sums::default(); 2]; columns + 1];
-        for (row, features) in chunk.positions() {
-            let loss = objective.loss.at(scale * evaluation.score(row, features), row.label);
-            let factors = shares(row, features).map(|share| {
-                let [r, c] = [loss.derivative, loss.curvature].map(|it| it * share * chunk.weight);
-                [r, c, r * r, r * r]
-            });
-            let values = features.counts().map(|(column, count)| (column, count.abs()));
-            // A curve's counts are one side's, and so are no placebos.
-            let values = values.filter(|it| model.curves.input(it.0).is_none());
-            let class = first_class + material_class(row, features.whole, &is_material);
-            for (column, u) in values.chain([(class, 1.0), (columns, 1.0)]) {
-                for (sums, factors) in sums[column].iter_mut().zip(factors) {
-                    *sums = std::array::from_fn(|at| sums[at] + factors[at] * [u, u, u, u * u][at]);
+        let opened = chunk.open();
+        vectorised!(evaluation.for_each_loss(
+            &opened,
+            (objective.loss, scale),
+            #[inline(always)]
+            |row, static_eval, loss| {
+                let of_phase = |share: f64| {
+                    let r = loss.derivative * share * chunk.weight;
+                    [r, loss.curvature * share * chunk.weight, r * r, r * r]
+                };
+                let factors = [of_phase(static_eval.shares[0]), of_phase(static_eval.shares[1])];
+                let (whole, real) = static_eval.features();
+                for features in whole {
+                    for it in features {
+                        add(
+                            &mut sums[usize::from(it.column)],
+                            &factors,
+                            it.count.unsigned_abs().into(),
+                        );
+                    }
                 }
-            }
-        }
+                // A curve's counts are one side's, and so are no placebos.
+                for it in real.iter().filter(|it| model.curves.input(it.column).is_none()) {
+                    add(&mut sums[usize::from(it.column)], &factors, it.count.abs().into());
+                }
+                add(
+                    &mut sums[first_class + material_class(row, whole[0], &is_material)],
+                    &factors,
+                    1.0,
+                );
+                add(&mut sums[columns], &factors, 1.0);
+            },
+        ));
         sums
     };
     let mut all = vec![[Sums::default(); 2]; columns + 1];

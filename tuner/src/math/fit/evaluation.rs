@@ -1,10 +1,12 @@
 //! A position's static evaluation under given weights, and its derivative by each column.
 
+use arrayvec::ArrayVec;
 use counterweight::eval::{Feature, Role, Sums};
 
-use super::Model;
 use super::curve::Curves;
-use super::data::{Features, RealFeature, Row, shares};
+use super::data::{Features, Opened, RealFeature, Row, shares};
+use super::loss::{BLOCK, PointLoss};
+use super::{Loss, Model};
 
 pub(super) struct Evaluation<'a> {
     /// Each column's opening and ending weight.
@@ -17,6 +19,8 @@ pub(super) struct Evaluation<'a> {
 
 pub(super) struct StaticEval<'a> {
     pub(super) score: f64,
+    /// How much the opening and the ending weights count.
+    pub(super) shares: [f64; 2],
     linear: &'a [Feature],
     nonlinear: &'a [Feature],
     real: &'a [RealFeature],
@@ -44,18 +48,38 @@ impl<'a> Evaluation<'a> {
         self.evaluate(row, features).score
     }
 
+    /// Visits each position of a `chunk` with its evaluation and its loss. It goes a block at a time, so
+    /// that no position waits for its own sigmoid.
+    #[inline(always)]
+    pub(super) fn for_each_loss(
+        &self,
+        chunk: &Opened<'_>,
+        (loss, scale): (Loss, f64),
+        mut visit: impl FnMut(&Row, &StaticEval<'_>, PointLoss),
+    ) {
+        let (mut positions, mut block) = (chunk.positions(), ArrayVec::<_, BLOCK>::new());
+        let (mut logits, mut labels) = ([0.0; BLOCK], [0.0; BLOCK]);
+        for rows in chunk.chunk.rows.chunks(BLOCK) {
+            block.clear();
+            for (at, (row, features)) in (0..BLOCK).zip(&mut positions) {
+                let static_eval = self.evaluate(row, features);
+                (logits[at], labels[at]) = (scale * static_eval.score, row.label);
+                block.push(static_eval);
+            }
+            let losses = loss.of_block(&logits, &labels);
+            for (at, (row, static_eval)) in rows.iter().zip(&block).enumerate() {
+                visit(row, static_eval, losses.get(at));
+            }
+        }
+    }
+
     #[inline(always)]
     pub(super) fn evaluate<'f>(&'f self, row: &Row, features: Features<'f>) -> StaticEval<'f> {
         let is_nonlinear = |feature: &&Feature| usize::from(feature.column) >= self.first_nonlinear;
         let Features { whole, real, .. } = features;
         let nonlinear = whole.iter().rev().take_while(is_nonlinear).count();
         let (linear, nonlinear) = whole.split_at(whole.len() - nonlinear);
-        let mut phases = [0.0; 2];
-        for feature in linear {
-            let (weights, count) =
-                (self.columns[usize::from(feature.column)], f64::from(feature.count));
-            phases = [phases[0] + weights[0] * count, phases[1] + weights[1] * count];
-        }
+        let mut phases = linear_score(linear, &self.columns);
         if !real.is_empty() {
             phases = add(phases, score_of_real(real, &self.columns, &self.model.curves));
         }
@@ -74,8 +98,26 @@ impl<'a> Evaluation<'a> {
             (score, derivatives) = sums.score_and_slopes();
             score /= self.centipawns_per_point;
         }
-        StaticEval { score, linear, nonlinear, real, evaluation: self, derivatives }
+        StaticEval {
+            score,
+            shares: [opening, ending],
+            linear,
+            nonlinear,
+            real,
+            evaluation: self,
+            derivatives,
+        }
     }
+}
+
+#[inline(always)]
+fn linear_score(features: &[Feature], weights: &[[f64; 2]]) -> [f64; 2] {
+    let mut phases = [0.0; 2];
+    for &Feature { column, count } in features {
+        let (weights, count) = (weights[usize::from(column)], f64::from(count));
+        phases = [phases[0] + weights[0] * count, phases[1] + weights[1] * count];
+    }
+    phases
 }
 
 /// The opening and the ending score of these `features`, given each column's two `weights`.
@@ -94,15 +136,21 @@ pub(crate) fn score_of_real(
 }
 
 impl StaticEval<'_> {
+    /// Its whole counts that only add to the score, the other whole ones, and the real ones.
+    #[inline(always)]
+    pub(super) fn features(&self) -> ([&[Feature]; 2], &[RealFeature]) {
+        ([self.linear, self.nonlinear], self.real)
+    }
+
     /// Visits each column with the score's derivative by its two weights, before their phases' shares.
     /// Those with whole counts come first, and in order.
     #[inline(always)]
     pub(super) fn for_each_derivative(&self, mut visit: impl FnMut(usize, [f64; 2])) {
         let Evaluation { columns, model, .. } = self.evaluation;
         let Model { roles, curves, .. } = model;
+        let slope = self.derivatives[Role::Worth];
         for feature in self.linear {
-            let derivative = self.derivatives[Role::Worth] * f64::from(feature.count);
-            visit(feature.column.into(), [derivative; 2]);
+            visit(feature.column.into(), [slope * f64::from(feature.count); 2]);
         }
         for feature in self.nonlinear {
             let column = usize::from(feature.column);

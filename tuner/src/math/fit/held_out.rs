@@ -29,9 +29,9 @@ impl Losses {
     pub(super) fn new(problem: &Problem<'_>, chunks: &[Chunk], values: &[f64], scale: f64) -> Self {
         let (evaluation, loss) = (Evaluation::new(problem.model, values), problem.settings.loss);
         let of_chunk = |chunk: &Chunk| {
-            let mut losses = chunk
-                .positions()
-                .map(|(row, its)| loss.at(scale * evaluation.score(row, its), row.label).loss);
+            let mut losses = Vec::with_capacity(chunk.rows.len());
+            evaluation.for_each_loss(&chunk.open(), (loss, scale), |_, _, it| losses.push(it.loss));
+            let mut losses = losses.into_iter();
             let of_game = |length: usize| {
                 let sum: f64 = losses.by_ref().take(length).sum();
                 (chunk.weight * sum, chunk.weight * length as f64)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Missing;
 use super::data::{Chunk, Dataset, NO_SCORE, Row};
-use super::loss::{ELO_SCALE, Loss, sigmoid};
+use super::loss::{ELO_SCALE, Loss, Scored, sigmoid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -57,14 +57,11 @@ impl Label {
             Self::Td | Self::TdResult => mix.unwrap_or(0.1),
         };
         // The scores get a scale of their own, so that the labels do not depend on the set.
-        let scale = Loss::Squared.best_scale(&data.training, ELO_SCALE, |chunk| {
-            let scored = chunk.rows.iter().filter(|row| row.score != NO_SCORE);
-            scored.map(|row| (f64::from(row.score), row.label))
-        });
+        let scale = scale_of_scores(&data.training);
         let mixed = |row: &Row, rest: f32| match row.score {
             NO_SCORE => rest,
             score => {
-                let predicted = sigmoid(scale.unwrap_or(ELO_SCALE) * f64::from(score));
+                let predicted = sigmoid(scale * f64::from(score));
                 (mix * predicted + (1.0 - mix) * f64::from(rest)) as f32
             }
         };
@@ -80,6 +77,14 @@ impl Label {
             }
         }
     }
+}
+
+fn scale_of_scores(chunks: &[Chunk]) -> f64 {
+    let score = |row: &Row| if row.score == NO_SCORE { 0.0 } else { row.score.into() };
+    let scores: Vec<Vec<f32>> =
+        chunks.iter().map(|it| it.rows.iter().map(score).collect()).collect();
+    let scored = chunks.iter().zip(&scores).map(|(chunk, scores)| Scored { chunk, scores });
+    Loss::Squared.best_scale(&scored.collect::<Vec<_>>(), ELO_SCALE).unwrap_or(ELO_SCALE)
 }
 
 impl Dataset {

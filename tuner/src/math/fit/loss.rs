@@ -5,6 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::data::{Chunk, Features, NO_SCORE, Row, in_order};
+use crate::math::simd::vectorised;
+
+/// Losses are worked out for this many positions side by side.
+pub(super) const BLOCK: usize = 32;
 
 /// The scale, for centipawns, at which 400 of them mean odds of ten to one.
 pub(super) const ELO_SCALE: f64 = std::f64::consts::LN_10 / 400.0;
@@ -21,10 +25,49 @@ pub(crate) enum Loss {
 
 /// A position's loss, with its first two derivatives by the logit. The second is Gauss-Newton's,
 /// which is never negative.
+#[derive(Clone, Copy)]
 pub(crate) struct PointLoss {
     pub(crate) loss: f64,
     pub(crate) derivative: f64,
     pub(crate) curvature: f64,
+}
+
+/// Those of a [`BLOCK`] of positions.
+pub(super) struct PointLosses([[f64; BLOCK]; 3]);
+
+impl PointLosses {
+    #[inline(always)]
+    pub(super) fn get(&self, at: usize) -> PointLoss {
+        PointLoss { loss: self.0[0][at], derivative: self.0[1][at], curvature: self.0[2][at] }
+    }
+}
+
+/// A chunk, with a score for each of its rows. Those with a score of 0 say nothing of the scale.
+pub(super) struct Scored<'a> {
+    pub(super) chunk: &'a Chunk,
+    pub(super) scores: &'a [f32],
+}
+
+impl Scored<'_> {
+    /// Visits each score with its loss.
+    #[inline(always)]
+    pub(super) fn for_each_loss(
+        &self,
+        loss: Loss,
+        scale: f64,
+        mut visit: impl FnMut(f64, PointLoss),
+    ) {
+        let (mut logits, mut labels) = ([0.0; BLOCK], [0.0; BLOCK]);
+        for (scores, rows) in self.scores.chunks(BLOCK).zip(self.chunk.rows.chunks(BLOCK)) {
+            for (at, (&score, row)) in scores.iter().zip(rows).enumerate() {
+                (logits[at], labels[at]) = (scale * f64::from(score), row.label);
+            }
+            let losses = loss.of_block(&logits, &labels);
+            for (at, &score) in scores.iter().enumerate() {
+                visit(score.into(), losses.get(at));
+            }
+        }
+    }
 }
 
 #[inline(always)]
@@ -69,26 +112,37 @@ impl Loss {
         }
     }
 
-    /// The scale at which the scores best predict the labels, searched for from `guess`. `scored`
-    /// gives the scores and labels of a chunk. There is none if higher scores do no better.
-    pub(super) fn best_scale<'a, I: Iterator<Item = (f64, f32)>>(
-        self,
-        chunks: &'a [Chunk],
-        guess: f64,
-        scored: impl Fn(&'a Chunk) -> I + Sync,
-    ) -> Option<f64> {
+    #[inline(always)]
+    pub(super) fn of_block(self, logits: &[f64; BLOCK], labels: &[f32; BLOCK]) -> PointLosses {
+        #[inline(always)]
+        fn each(kind: Loss, logits: &[f64; BLOCK], labels: &[f32; BLOCK]) -> PointLosses {
+            let mut all = [[0.0; BLOCK]; 3];
+            for at in 0..BLOCK {
+                PointLoss { loss: all[0][at], derivative: all[1][at], curvature: all[2][at] } =
+                    kind.at(logits[at], labels[at]);
+            }
+            PointLosses(all)
+        }
+        // A loop for each kind, so that the first has no branch and no call.
+        match self {
+            Self::Squared => each(Self::Squared, logits, labels),
+            Self::CrossEntropy => each(Self::CrossEntropy, logits, labels),
+        }
+    }
+
+    /// The scale at which the scores best predict the labels, searched for from `guess`. There is
+    /// none if higher scores do no better.
+    pub(super) fn best_scale(self, chunks: &[Scored<'_>], guess: f64) -> Option<f64> {
         /// The scale stays within this factor of the guess, since a few positions can ask for any.
         const RANGE: f64 = 100.0;
         let derivatives = |scale: f64| {
-            let of_chunk = |chunk: &'a Chunk| {
-                let sums = scored(chunk).fold([0.0; 2], |sums, (score, label)| {
-                    let point_loss = self.at(scale * score, label);
-                    [
-                        sums[0] + point_loss.derivative * score,
-                        sums[1] + point_loss.curvature * score * score,
-                    ]
-                });
-                sums.map(|sum| sum * chunk.weight)
+            let of_chunk = |scored: &Scored<'_>| {
+                let mut sums = [0.0; 2];
+                vectorised!(scored.for_each_loss(self, scale, |score, it| {
+                    sums =
+                        [sums[0] + it.derivative * score, sums[1] + it.curvature * score * score];
+                }));
+                sums.map(|sum| sum * scored.chunk.weight)
             };
             let mut sums = [0.0; 2];
             in_order(chunks, of_chunk, |part| sums = [sums[0] + part[0], sums[1] + part[1]]);
@@ -118,17 +172,13 @@ impl Loss {
 
 /// The scale at which centipawns best predict their labels, or the usual one if they do not.
 pub(crate) fn best_scale(scored: impl Iterator<Item = (f64, f32)>) -> f64 {
-    let mut chunk = Chunk::new(1.0);
+    let (mut chunk, mut scores) = (Chunk::new(1.0), Vec::new());
     for (score, label) in scored {
-        chunk.push(
-            Row { label, ending_share: 0.0, offset: score as f32, score: NO_SCORE, features: 0 },
-            Features::of(&[]),
-        );
+        let row = Row { label, ending_share: 0.0, offset: 0.0, score: NO_SCORE, features: 0 };
+        chunk.push(row, Features::of(&[]));
+        scores.push(score as f32);
     }
-    let chunks = [chunk];
-    let scale = Loss::Squared.best_scale(&chunks, ELO_SCALE, |chunk| {
-        chunk.rows.iter().map(|it| (it.offset.into(), it.label))
-    });
+    let scale = Loss::Squared.best_scale(&[Scored { chunk: &chunk, scores: &scores }], ELO_SCALE);
     scale.unwrap_or(ELO_SCALE)
 }
 

@@ -11,9 +11,12 @@ mod curve;
 mod data;
 mod design_effect;
 mod evaluation;
+mod gram;
 mod held_out;
+mod inverse;
 mod label;
 mod loss;
+mod method;
 mod metrics;
 mod model;
 mod null_space;
@@ -21,6 +24,7 @@ mod objective;
 mod omission;
 mod optimum;
 mod outer;
+mod packed;
 mod parameters;
 mod penalty;
 mod piece_values;
@@ -37,6 +41,7 @@ pub(crate) use design_effect::MOST_LASTING;
 pub(crate) use evaluation::score_of_real;
 pub(crate) use label::Label;
 pub(crate) use loss::{Loss, PointLoss, best_scale};
+pub(crate) use method::Method;
 pub(crate) use model::{Model, Taper, Weight, is_impossible};
 pub(crate) use omission::Omission;
 pub(crate) use piece_values::PieceValue;
@@ -47,7 +52,7 @@ use curve::reach::Reach;
 use data::total_weight;
 pub(crate) use held_out::LossChange;
 use held_out::Losses;
-use metrics::Metrics;
+use metrics::Scores;
 use optimum::Optimum;
 use prior::per_term::TermPrior;
 use problem::Problem;
@@ -62,8 +67,10 @@ pub(crate) struct Settings {
     pub(crate) mix: Option<f64>,
     pub(crate) loss: Loss,
     pub(crate) prior: Option<f64>,
-    /// How priors are chosen if none is given: one for each term, or else one for all.
-    pub(crate) has_prior_per_term: bool,
+    /// Edition 1 has one prior for all terms, and goes the longer way to its minimum.
+    pub(crate) is_first_edition: bool,
+    /// The fit chooses by its size, unless this is given.
+    pub(crate) method: Option<Method>,
     /// Holds the sigmoid's scale at this, in place of the pawn.
     pub(crate) scale: Option<f64>,
     pub(crate) most_passes: usize,
@@ -148,9 +155,14 @@ pub(crate) fn fit(
     }
     // Errors and comparisons always come from the results, so those are put back in the end.
     let mut results = (label != Label::Result).then(|| data.labels());
-    let scale_of_results = (label == Label::TdResult).then(|| start_scale(model, &data, settings));
+    let start = Scores::new(model, &model.starts(), &data, settings.loss);
+    let start_scale = |data: &Dataset| {
+        let guess = loss::ELO_SCALE * 100.0 / model.pawn;
+        settings.scale.or_else(|| start.best_scale(data, guess, false)).unwrap_or(guess)
+    };
+    let scale_of_results = (label == Label::TdResult).then(|| start_scale(&data));
     label.apply(settings.mix, &mut data);
-    let scale_before = scale_of_results.unwrap_or_else(|| start_scale(model, &data, settings));
+    let scale_before = scale_of_results.unwrap_or_else(|| start_scale(&data));
     let problem = Problem::new(model, settings, &data.training, probes, scale_before);
     let mut optimum = Optimum::new(&problem, &data);
     if let Some(results) = results.take_if(|_| label == Label::TdResult) {
@@ -159,19 +171,13 @@ pub(crate) fn fit(
     }
 
     let values = problem.values_at(&optimum.state.point);
-    let mut fit = Fit::of_losses(&problem, &data, label, &optimum, &values, scale_before);
+    let mut fit = Fit::of_losses(&problem, &data, label, &optimum, &values, (start, scale_before));
     if let Some(results) = results {
         data.set_labels(results);
         optimum = optimum.relabelled(&problem, &data.training);
     }
     fit.assess(&problem, &data, optimum, &values);
     Ok(fit)
-}
-
-fn start_scale(model: &Model, data: &Dataset, settings: &Settings) -> f64 {
-    let (metrics, guess) =
-        (Metrics { model, data, loss: settings.loss }, loss::ELO_SCALE * 100.0 / model.pawn);
-    settings.scale.or_else(|| metrics.best_scale(&model.starts(), guess, false)).unwrap_or(guess)
 }
 
 impl Fit {
@@ -187,16 +193,16 @@ impl Fit {
         label: Label,
         optimum: &Optimum,
         values: &[f64],
-        scale_before: f64,
+        (start, scale_before): (Scores, f64),
     ) -> Self {
-        let (model, loss) = (problem.model, problem.settings.loss);
-        let (metrics, scale) =
-            (Metrics { model, data, loss }, problem.parameters.scale_at(&optimum.state.point));
+        let (loss, scale) =
+            (problem.settings.loss, problem.parameters.scale_at(&optimum.state.point));
+        let fitted = Scores::new(problem.model, values, data, loss);
         let refitted =
-            problem.parameters.of_scale.and_then(|_| metrics.best_scale(values, scale, true));
+            problem.parameters.of_scale.and_then(|_| fitted.best_scale(data, scale, true));
         let scale = refitted.unwrap_or(scale);
-        let (loss_before, holdout_before) = metrics.losses(&model.starts(), scale_before);
-        let (loss_after, holdout_after) = metrics.losses(values, scale);
+        let (loss_before, holdout_before) = start.losses(data, scale_before);
+        let (loss_after, holdout_after) = fitted.losses(data, scale);
         Self {
             label,
             loss,
@@ -209,8 +215,8 @@ impl Fit {
             holdout_after,
             converged: optimum.converged,
             passes: optimum.state.passes,
-            calibration_before: metrics.calibration(&model.starts(), scale_before),
-            calibration: metrics.calibration(values, scale),
+            calibration_before: start.calibration(data, scale_before),
+            calibration: fitted.calibration(data, scale),
             weights: Vec::new(),
             omissions: Vec::new(),
             priors: optimum.term_priors.clone(),

@@ -4,6 +4,7 @@ use counterweight::eval::{Feature, Role};
 
 use super::curve::Curves;
 use super::data::RealFeature;
+use super::method::Size;
 
 /// A set can hold no larger weight.
 pub(super) const MOST_PAWNS: f64 = 100.0;
@@ -130,6 +131,10 @@ impl Model {
     pub(crate) fn narrow(&self, all: &[Feature], taper: Taper, kept: &mut Vec<Feature>) -> f64 {
         kept.clear();
         kept.extend(self.has_intercept.then_some(Feature { column: 0, count: 1 }));
+        if !self.has_intercept && self.columns.len() == self.mappings.len() {
+            kept.extend_from_slice(all);
+            return 0.0;
+        }
         let mut offset = 0.0;
         for &Feature { column, count } in all {
             match self.mappings[usize::from(column)] {
@@ -158,10 +163,10 @@ impl Model {
         offset
     }
 
-    /// The memory that a fit needs beside its data: a sum of blocks by column, and four triangles.
-    pub(crate) fn working_bytes(&self) -> u64 {
-        let free = self.weights.iter().filter(|weight| weight.is_free).count();
-        16 * (self.columns.len().pow(2) + free.pow(2)) as u64
+    /// That of a fit to data with this many `entries`.
+    pub(crate) fn size(&self, entries: usize, is_first_edition: bool) -> Size {
+        let free_weights = self.weights.iter().filter(|weight| weight.is_free).count();
+        Size { free_weights, columns: self.columns.len(), entries, is_first_edition }
     }
 
     pub(crate) fn largest_weight(&self) -> f64 {

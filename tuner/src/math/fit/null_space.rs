@@ -4,6 +4,7 @@
 //! But how that is split shifts the mean of the pawns' table, and so the unit of every other
 //! weight.
 
+use super::gram::Gram;
 use super::penalty::{Kind, Penalty};
 use super::solver::Solver;
 use crate::math::matrix::Symmetric;
@@ -14,8 +15,10 @@ const LEAST_SHARE: f64 = 1e-4;
 const FIRMNESS: f64 = 1e4;
 
 /// For each null vector that `penalties` leave free, a penalty that holds `point` still along it.
-pub(super) fn hold(hessian: &Symmetric, penalties: &[Penalty], point: &[f64]) -> Vec<Penalty> {
-    let mut matrix = hessian.clone();
+/// The sparse method finds none, and leaves them to the prior.
+pub(super) fn hold(hessian: &Gram, penalties: &[Penalty], point: &[f64]) -> Vec<Penalty> {
+    let Gram::Dense(hessian) = hessian else { return Vec::new() };
+    let mut matrix = Symmetric::clone(hessian);
     for penalty in penalties.iter().filter(|penalty| penalty.kind == Kind::Equal) {
         // Holding one cell fixes the same direction as holding the mean, and does not spread another
         // direction over the whole table.

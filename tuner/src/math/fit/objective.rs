@@ -1,14 +1,21 @@
 //! The loss over the data and its derivatives, as functions of the parameters.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use super::data::{Chunk, in_order, shares};
+use super::data::{Chunk, in_order};
 use super::evaluation::Evaluation;
+use super::gram::Gram;
 use super::loss::PointLoss;
 use super::outer::{OuterSum, Vectors};
 use super::parameters::Parameters;
-use super::{Loss, Model};
-use crate::math::matrix::Symmetric;
+use super::{Loss, Method, Model};
+use crate::math::matrix::OuterRows;
+use crate::math::simd::vectorised;
+
+/// The dense method makes this many entries' worth of vectors before it adds them up.
+const ENTRIES_PER_BATCH: usize = 200_000;
 
 /// The summed loss, and its gradient.
 #[derive(Clone)]
@@ -23,26 +30,9 @@ pub(super) struct Objective<'a> {
     pub(super) parameters: &'a Parameters,
     pub(super) loss: Loss,
     pub(super) chunks: &'a [Chunk],
-    /// By column: whether a sample would hold too little of it.
-    pub(super) is_rare: &'a [bool],
-}
-
-/// The summed loss of `chunks` under this evaluation and this scale.
-pub(super) fn total_loss(
-    loss: Loss,
-    chunks: &[Chunk],
-    evaluation: &Evaluation<'_>,
-    scale: f64,
-) -> f64 {
-    let of_chunk = |chunk: &Chunk| {
-        let losses = chunk
-            .positions()
-            .map(|(row, its)| loss.at(scale * evaluation.score(row, its), row.label).loss);
-        chunk.weight * losses.sum::<f64>()
-    };
-    let mut total = 0.0;
-    in_order(chunks, of_chunk, |part| total += part);
-    total
+    /// By column: a sample has at least one in this many of its positions.
+    pub(super) longest_strides: &'a [u8],
+    pub(super) method: Method,
 }
 
 impl Objective<'_> {
@@ -68,30 +58,39 @@ impl Objective<'_> {
 
     pub(super) fn loss_on(&self, chunks: &[Chunk], point: &[f64]) -> f64 {
         let (evaluation, scale) = self.unpack(point);
-        total_loss(self.loss, chunks, &evaluation, scale)
+        let of_chunk = |chunk: &Chunk| {
+            let mut sum = 0.0;
+            evaluation.for_each_loss(&chunk.open(), (self.loss, scale), |_, _, it| sum += it.loss);
+            chunk.weight * sum
+        };
+        let mut total = 0.0;
+        in_order(chunks, of_chunk, |part| total += part);
+        total
     }
 
     pub(super) fn loss_and_gradient(&self, point: &[f64]) -> LossAndGradient {
         let (evaluation, scale) = self.unpack(point);
         let of_chunk = |chunk: &Chunk| {
-            let (mut loss, mut by_scale) = (0.0, 0.0);
-            let mut by_column = vec![[0.0; 2]; evaluation.columns()];
-            for (row, features) in chunk.positions() {
-                let static_eval = evaluation.evaluate(row, features);
-                let score = static_eval.score;
-                let point_loss = self.loss.at(scale * score, row.label);
-                loss += point_loss.loss;
-                by_scale += point_loss.derivative * score;
-                let by_phase = shares(row, features).map(|share| share * point_loss.derivative);
-                static_eval.for_each_derivative(|column, derivative| {
-                    let sums = &mut by_column[column];
-                    *sums = [
-                        sums[0] + by_phase[0] * derivative[0],
-                        sums[1] + by_phase[1] * derivative[1],
-                    ];
-                });
-            }
-            by_column.push([by_scale, 0.0]);
+            let (opened, mut by_column) = (chunk.open(), vec![[0.0; 2]; evaluation.columns() + 1]);
+            let (loss, by_scale) = vectorised!({
+                let (mut loss, mut by_scale, by_column) = (0.0, 0.0, &mut by_column[..]);
+                evaluation.for_each_loss(
+                    &opened,
+                    (self.loss, scale),
+                    #[inline(always)]
+                    |_, static_eval, point_loss| {
+                        loss += point_loss.loss;
+                        by_scale += point_loss.derivative * static_eval.score;
+                        let by_phase =
+                            static_eval.shares.map(|share| share * point_loss.derivative);
+                        static_eval.for_each_derivative(|column, derivative| {
+                            add_products(&mut by_column[column], by_phase, derivative)
+                        });
+                    },
+                );
+                (loss, by_scale)
+            });
+            by_column[evaluation.columns()] = [by_scale, 0.0];
             (chunk.weight, loss, by_column)
         };
         let parameters = self.parameters_by_column();
@@ -106,38 +105,42 @@ impl Objective<'_> {
     }
 
     /// The Gauss-Newton Hessian, from a sample with this `stride`.
-    pub(super) fn hessian(&self, point: &[f64], stride: usize) -> Symmetric {
+    pub(super) fn hessian(&self, point: &[f64], stride: usize) -> Gram {
         let size = |point_loss: PointLoss, weight: f64| (point_loss.curvature * weight).sqrt();
-        self.sum_outer(point.len(), |chunk| self.by_position(point, chunk, stride, size))
+        let unpacked = self.unpack(point);
+        self.sum_outer(stride, &|chunk| self.by_position(&unpacked, chunk, stride, size))
     }
 
-    /// For a sample of positions, the derivatives of the logit times `size(miss, weight)`. It has
-    /// every position with a rare feature, and every `stride`th of the rest standing for that many.
+    /// For a sample of positions, the derivatives of the logit times `size(miss, weight)`. It has every
+    /// `stride`th, or more of those with a rare feature, and each stands for those that are left out.
     fn by_position(
         &self,
-        point: &[f64],
+        &(ref evaluation, scale): &(Evaluation<'_>, f64),
         chunk: &Chunk,
         stride: usize,
-        size: impl Fn(PointLoss, f64) -> f64,
+        size: fn(PointLoss, f64) -> f64,
     ) -> Vectors {
-        let ((evaluation, scale), mut vectors) =
-            (self.unpack(point), Vectors::with_capacity(chunk.entries() / stride));
-        for (index, (row, features)) in chunk.positions().enumerate() {
-            let is_rare =
-                features.counts().fold(false, |any, (column, _)| any | self.is_rare[column]);
-            if !is_rare && index % stride != 0 {
+        let mut vectors = Vectors::with_capacity(chunk.entries() / stride * 5 / 4);
+        for (index, (row, features)) in chunk.open().positions().enumerate() {
+            let mut stride = stride as u8;
+            features.for_each_count(|column, _| stride = stride.min(self.longest_strides[column]));
+            if !(index as u32).is_multiple_of(stride.into()) {
                 continue;
             }
-            let scale_up = if is_rare { 1.0 } else { (stride as f64).sqrt() };
+            let scale_up = f64::from(stride).sqrt();
             let static_eval = evaluation.evaluate(row, features);
             let score = static_eval.score;
             let size =
                 scale * scale_up * size(self.loss.at(scale * score, row.label), chunk.weight);
-            let sizes = shares(row, features).map(|share| share * size);
+            let sizes = static_eval.shares.map(|share| share * size);
             let first = vectors.entries.len();
-            static_eval.for_each_derivative(|column, derivative| {
-                vectors.entries.push((column, [sizes[0] * derivative[0], sizes[1] * derivative[1]]))
-            });
+            static_eval.for_each_derivative(
+                #[inline(always)]
+                |column, derivative| {
+                    let entry = [sizes[0] * derivative[0], sizes[1] * derivative[1]];
+                    vectors.entries.push((column, entry));
+                },
+            );
             if !features.real.is_empty() {
                 vectors.entries[first..].sort_by_key(|entry| entry.0);
             }
@@ -149,72 +152,69 @@ impl Objective<'_> {
 
     /// `Σ g g'` over games, where `g` is the gradient of one game's loss: positions of a game are
     /// correlated, and games are independent. Only positions outside any game are sampled.
-    pub(super) fn gradient_covariance(&self, point: &[f64], stride: usize) -> Symmetric {
-        let (evaluation, scale) = self.unpack(point);
-        self.sum_outer(point.len(), |chunk| {
-            if !chunk.has_games() {
-                return self.by_position(point, chunk, stride, |point_loss, weight| {
-                    point_loss.derivative * weight
-                });
+    pub(super) fn gradient_covariance(&self, point: &[f64], stride: usize) -> Gram {
+        let unpacked = self.unpack(point);
+        self.sum_outer(stride, &|chunk| match chunk.has_games() {
+            true => self.by_game(&unpacked, chunk),
+            false => {
+                self.by_position(&unpacked, chunk, stride, |it, weight| it.derivative * weight)
             }
-            let (mut vectors, mut positions) = (Vectors::default(), chunk.positions());
-            let (mut sums, mut touched) =
-                (vec![None::<[f64; 2]>; evaluation.columns()], Vec::new());
-            for length in chunk.game_lengths() {
-                let mut by_scale = 0.0;
-                for (row, features) in positions.by_ref().take(length) {
-                    let static_eval = evaluation.evaluate(row, features);
-                    let score = static_eval.score;
-                    let size =
-                        scale * chunk.weight * self.loss.at(scale * score, row.label).derivative;
-                    by_scale += size * score;
-                    let by_phase = shares(row, features).map(|share| share * size);
-                    static_eval.for_each_derivative(|column, derivative| {
-                        let sum = sums[column].get_or_insert_with(|| {
-                            touched.push(column);
-                            [0.0; 2]
-                        });
-                        *sum = [
-                            sum[0] + by_phase[0] * derivative[0],
-                            sum[1] + by_phase[1] * derivative[1],
-                        ];
-                    });
-                }
-                touched.sort_unstable();
-                vectors
-                    .entries
-                    .extend(touched.drain(..).filter_map(|it| Some((it, sums[it].take()?))));
-                vectors.entries.push((evaluation.columns(), [by_scale, 0.0]));
-                vectors.end_vector();
-            }
-            vectors
         })
     }
 
-    fn sum_outer(&self, size: usize, vectors_of: impl Fn(&Chunk) -> Vectors + Sync) -> Symmetric {
-        let parameters = self.parameters_by_column();
-        let mut sum = OuterSum::zeros(parameters.len());
-        for batch in self.chunks.chunks(rayon::current_num_threads()) {
-            sum.add(&batch.par_iter().map(&vectors_of).collect::<Vec<_>>());
-        }
-        let mut matrix = Symmetric::zeros(size);
-        for (row, blocks) in sum.0.into_iter().enumerate() {
-            for (column, block) in blocks.into_iter().enumerate() {
-                for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                    let Some((first, second)) = parameters[row][a].zip(parameters[column][b])
-                    else {
-                        continue;
-                    };
-                    // A block off the diagonal stands for its mirror image too.
-                    let copies = if row == column { 1.0 } else { 2.0 };
-                    matrix.add(
-                        first,
-                        second,
-                        block.0[2 * a + b] * copies * if first == second { 1.0 } else { 0.5 },
-                    );
+    /// The gradient of each game's loss.
+    fn by_game(&self, &(ref evaluation, scale): &(Evaluation<'_>, f64), chunk: &Chunk) -> Vectors {
+        let (mut vectors, mut lengths) = (Vectors::default(), chunk.game_lengths().into_iter());
+        let (mut sums, mut touched) = (vec![None::<[f64; 2]>; evaluation.columns()], Vec::new());
+        let (mut left, mut by_scale) = (lengths.next().unwrap_or_default(), 0.0);
+        evaluation.for_each_loss(
+            &chunk.open(),
+            (self.loss, scale),
+            |_, static_eval, point_loss| {
+                let size = scale * chunk.weight * point_loss.derivative;
+                by_scale += size * static_eval.score;
+                let by_phase = static_eval.shares.map(|share| share * size);
+                static_eval.for_each_derivative(|column, derivative| {
+                    let sum = sums[column].get_or_insert_with(|| {
+                        touched.push(column);
+                        [0.0; 2]
+                    });
+                    add_products(sum, by_phase, derivative);
+                });
+                left -= 1;
+                if left == 0 {
+                    touched.sort_unstable();
+                    vectors
+                        .entries
+                        .extend(touched.drain(..).filter_map(|it| Some((it, sums[it].take()?))));
+                    vectors.entries.push((evaluation.columns(), [by_scale, 0.0]));
+                    vectors.end_vector();
+                    (left, by_scale) = (lengths.next().unwrap_or_default(), 0.0);
                 }
-            }
-        }
-        matrix
+            },
+        );
+        vectors
     }
+
+    /// About one in `stride` of a chunk's entries go into its vectors.
+    fn sum_outer(&self, stride: usize, vectors_of: &(dyn Fn(&Chunk) -> Vectors + Sync)) -> Gram {
+        let (parameters, size) = (self.parameters_by_column(), self.parameters.start.len());
+        if self.method == Method::Sparse {
+            let slabs = self.chunks.par_iter().map(|it| vectors_of(it).into_slab(&parameters));
+            return Gram::Sparse(Arc::new(OuterRows::new(size, slabs.collect())));
+        }
+        let entries = self.chunks.first().map_or(0, Chunk::entries) / stride + 1;
+        let chunks =
+            (ENTRIES_PER_BATCH / entries + 1).next_multiple_of(rayon::current_num_threads());
+        let mut sum = OuterSum::zeros(parameters.len());
+        for batch in self.chunks.chunks(chunks) {
+            sum.add(&batch.par_iter().map(vectors_of).collect::<Vec<_>>());
+        }
+        Gram::Dense(Arc::new(sum.into_matrix(&parameters, size)))
+    }
+}
+
+#[inline(always)]
+fn add_products(sums: &mut [f64; 2], a: [f64; 2], b: [f64; 2]) {
+    *sums = [sums[0] + a[0] * b[0], sums[1] + a[1] * b[1]];
 }

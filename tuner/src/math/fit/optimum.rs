@@ -15,7 +15,8 @@ const FINE_TOLERANCE: f64 = 1e-3;
 /// With this many positions, fine steps that change the loss by less than this share leave the
 /// matrices as good as they were.
 const MUCH_DATA: f64 = 100_000.0;
-const SMALL_CHANGE: f64 = 2e-3;
+const SMALL_CHANGE: f64 = 1e-2;
+const SMALL_CHANGE_IN_EDITION_1: f64 = 2e-3;
 /// The matrices are made from a sample once there are twice this many positions, but from no less
 /// than one in this many. That moves nine standard errors in ten by under 5%.
 const LEAST_SAMPLE: usize = 70_000;
@@ -23,6 +24,8 @@ const LONGEST_STRIDE: usize = 8;
 /// A large fit begins on one part in this many of its data, for at most this many passes.
 const WARM_START_DIVISOR: usize = 8;
 const WARM_START_PASSES: usize = 30;
+/// Its Hessian only guides the steps, so it needs no more positions than this.
+const WARM_START_SAMPLE: usize = 25_000;
 /// A weight has run off once a weak prior lets it drift by this many pawns.
 const LARGEST_DRIFT: f64 = 2.0;
 
@@ -44,18 +47,24 @@ impl Optimum {
     pub(super) fn new(problem: &Problem<'_>, data: &Dataset) -> Self {
         let (settings, regulariser) = (problem.settings, problem.regulariser());
         let total = total_weight(&data.training);
-        let mut point = problem.parameters.first_point.clone();
-        if let Some(chunks) = warm_start_sample(&data.training) {
-            point = coarse(problem, chunks, point, WARM_START_PASSES, total).state.point;
-        }
-        let mut solver = coarse(problem, &data.training, point, settings.most_passes, total);
+        let (point, objective) =
+            (problem.parameters.first_point.clone(), problem.objective(&data.training));
+        let (stride, passes) = (stride_for(&data.training, LEAST_SAMPLE), settings.most_passes);
+        let mut solver = match warm_start(problem, &data.training) {
+            None => Solver::new(objective, point, stride, passes),
+            Some(warm) if settings.is_first_edition => {
+                Solver::new(objective, warm.state.point, stride, passes)
+            }
+            Some(warm) => Solver::after_warm_start(objective, warm, stride, passes),
+        };
+        coarse(problem, &mut solver, total);
         solver.update_hessian();
         let covariance = GradientCovariance::measure(&solver);
 
         let mut term_priors = Vec::new();
         let (prior, penalties) = match settings.prior {
             Some(prior) => (prior, with_named_prior(problem, &solver, prior)),
-            None if settings.has_prior_per_term => {
+            None if !settings.is_first_edition => {
                 let others = without_prior(problem, &solver);
                 let start = &problem.parameters.start;
                 let mut priors = Priors::new(problem, &solver, &covariance, start, &others);
@@ -69,7 +78,7 @@ impl Optimum {
                 (chosen.0, without_drift(&solver, chosen.1))
             }
         };
-        let (covariance, converged) = fine(&mut solver, &penalties, covariance);
+        let (covariance, converged) = fine(problem, &mut solver, &penalties, covariance);
         Self { state: solver.state, covariance, prior, term_priors, converged }
     }
 
@@ -88,7 +97,7 @@ impl Optimum {
             Priors::new(problem, &solver, &self.covariance, &solver.state.point, &others);
         priors.around_a_rival(problem.settings.prior.unwrap_or(0.0));
         let penalties = priors.penalties();
-        let (covariance, converged) = fine(&mut solver, &penalties, self.covariance);
+        let (covariance, converged) = fine(problem, &mut solver, &penalties, self.covariance);
         Self { state: solver.state, covariance, converged: self.converged && converged, ..self }
     }
 
@@ -125,35 +134,45 @@ fn tolerance(positions: f64, total: f64) -> impl Fn(f64) -> f64 {
     move |loss| positions * (loss / total + 1e-6)
 }
 
-/// `total` is the weight of all the training data, of which `chunks` may be a part.
-fn coarse<'a>(
-    problem: &'a Problem<'_>,
-    chunks: &'a [Chunk],
-    point: Vec<f64>,
-    most_passes: usize,
-    total: f64,
-) -> Solver<'a> {
-    let rows: usize = chunks.iter().map(|chunk| chunk.rows.len()).sum();
-    let stride = (rows / LEAST_SAMPLE).clamp(1, LONGEST_STRIDE);
-    let mut solver = Solver::new(problem.objective(chunks), point, stride, most_passes);
+/// Every how many of the positions make a sample of at least this `size`.
+fn stride_for(chunks: &[Chunk], size: usize) -> usize {
+    (chunks.iter().map(|chunk| chunk.rows.len()).sum::<usize>() / size).clamp(1, LONGEST_STRIDE)
+}
+
+fn warm_start<'a>(problem: &'a Problem<'_>, training: &'a [Chunk]) -> Option<Solver<'a>> {
+    let (chunks, point) = (warm_start_sample(training)?, problem.parameters.first_point.clone());
+    let sample = if problem.settings.is_first_edition { LEAST_SAMPLE } else { WARM_START_SAMPLE };
+    let mut solver = Solver::new(
+        problem.objective(chunks),
+        point,
+        stride_for(chunks, sample),
+        WARM_START_PASSES,
+    );
+    coarse(problem, &mut solver, total_weight(training));
+    Some(solver)
+}
+
+/// `total` is the weight of all the training data, of which the `solver` may have a part.
+fn coarse(problem: &Problem<'_>, solver: &mut Solver<'_>, total: f64) {
     let penalties = match problem.settings.prior {
-        Some(prior) => with_named_prior(problem, &solver, prior),
+        Some(prior) => with_named_prior(problem, solver, prior),
         None => problem.regulariser().with_prior(prior::INITIAL),
     };
     solver.minimise(&penalties, tolerance(COARSE_TOLERANCE, total));
-    solver
 }
 
 /// Returns the covariance at the minimum, and whether it got there.
 fn fine(
+    problem: &Problem<'_>,
     solver: &mut Solver<'_>,
     penalties: &[Penalty],
     covariance: GradientCovariance,
 ) -> (GradientCovariance, bool) {
     let (total, before) = (total_weight(solver.objective.chunks), solver.state.unpenalised.loss);
     let converged = solver.minimise(penalties, tolerance(FINE_TOLERANCE, total));
-    if total >= MUCH_DATA && (solver.state.unpenalised.loss - before).abs() <= SMALL_CHANGE * before
-    {
+    let small =
+        if problem.settings.is_first_edition { SMALL_CHANGE_IN_EDITION_1 } else { SMALL_CHANGE };
+    if total >= MUCH_DATA && (solver.state.unpenalised.loss - before).abs() <= small * before {
         return (covariance, converged);
     }
     drop(covariance);
@@ -171,10 +190,10 @@ fn without_prior(problem: &Problem<'_>, solver: &Solver<'_>) -> Vec<Penalty> {
 /// Edition 1 trusts any but a weak prior to keep collinear weights from drifting.
 fn with_named_prior(problem: &Problem<'_>, solver: &Solver<'_>, prior: f64) -> Vec<Penalty> {
     let penalties = problem.regulariser().with_prior(prior);
-    let holds = match problem.settings.has_prior_per_term {
-        true => null_space::keep_splits_firmly(solver, &penalties),
-        false if prior < prior::INITIAL => null_space::keep_splits(solver, &penalties),
-        false => Vec::new(),
+    let holds = match problem.settings.is_first_edition {
+        false => null_space::keep_splits_firmly(solver, &penalties),
+        true if prior < prior::INITIAL => null_space::keep_splits(solver, &penalties),
+        true => Vec::new(),
     };
     [penalties, holds].concat()
 }

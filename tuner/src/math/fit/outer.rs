@@ -2,7 +2,16 @@
 
 use rayon::prelude::*;
 
-use crate::math::simd::with_simd;
+use crate::math::matrix::{Slab, Symmetric};
+use crate::math::simd::vectorised;
+
+/// A band of the sum is worked on while it is in the CPU's own cache.
+const BAND_BYTES: usize = 600 << 10;
+/// But each band goes through all the vectors.
+const MOST_BANDS: usize = 32;
+
+/// The parameters of each column's two weights.
+type Parameters<'a> = &'a [[Option<usize>; 2]];
 
 /// A column, with a value for its opening weight and one for its ending weight.
 pub(super) type Entry = (usize, [f64; 2]);
@@ -24,6 +33,19 @@ impl Vectors {
         self.ends.push(self.entries.len());
     }
 
+    pub(super) fn into_slab(self, parameters: Parameters<'_>) -> Slab {
+        let (mut slab, mut row) = (Slab::default(), Vec::new());
+        for vector in self.iter() {
+            row.clear();
+            for &(column, values) in vector {
+                let own = parameters[column].into_iter().zip(values);
+                row.extend(own.filter_map(|(parameter, value)| Some((parameter?, value))));
+            }
+            slab.push(&mut row);
+        }
+        slab
+    }
+
     fn iter(&self) -> impl Iterator<Item = &[Entry]> {
         self.ends
             .iter()
@@ -34,10 +56,10 @@ impl Vectors {
 /// The products of one column's two values with another's.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub(super) struct Block(pub(super) [f64; 4]);
+struct Block([f64; 4]);
 
 /// The lower triangle of the sum, by column.
-pub(super) struct OuterSum(pub(super) Vec<Vec<Block>>);
+pub(super) struct OuterSum(Vec<Vec<Block>>);
 
 impl OuterSum {
     pub(super) fn zeros(columns: usize) -> Self {
@@ -54,12 +76,30 @@ impl OuterSum {
             (rest, band) = rest.split_at_mut(start);
             bands.push((start, band));
         }
-        bands.into_par_iter().for_each(|(start, band)| {
-            with_simd(
-                #[inline(always)]
-                || add_to_band(band, start, batch),
-            )
-        });
+        bands
+            .into_par_iter()
+            .for_each(|(start, band)| vectorised!(add_to_band(band, start, batch)));
+    }
+
+    /// The same sum by parameter, of which there are `size`.
+    pub(super) fn into_matrix(self, parameters: Parameters<'_>, size: usize) -> Symmetric {
+        let mut matrix = Symmetric::zeros(size);
+        for (row, blocks) in self.0.into_iter().enumerate() {
+            for (column, Block(products)) in blocks.into_iter().enumerate() {
+                for (at, product) in products.into_iter().enumerate() {
+                    let pair = parameters[row][at / 2].zip(parameters[column][at % 2]);
+                    let Some((first, second)) = pair else { continue };
+                    // A block off the diagonal stands for its mirror image too.
+                    let copies = if row == column { 1.0 } else { 2.0 };
+                    matrix.add(
+                        first,
+                        second,
+                        product * copies * if first == second { 1.0 } else { 0.5 },
+                    );
+                }
+            }
+        }
+        matrix
     }
 }
 
@@ -68,8 +108,7 @@ impl OuterSum {
 fn add_to_band(band: &mut [Vec<Block>], start: usize, batch: &[Vectors]) {
     for vectors in batch {
         for vector in vectors.iter() {
-            let first =
-                if start == 0 { 0 } else { vector.partition_point(|entry| entry.0 < start) };
+            let first = vector.iter().filter(|entry| entry.0 < start).count();
             for (at, &(column, a)) in vector.iter().enumerate().skip(first) {
                 let Some(row) = band.get_mut(column - start).map(Vec::as_mut_slice) else { break };
                 let a = [a[0], a[0], a[1], a[1]];
@@ -87,16 +126,19 @@ fn add_to_band(band: &mut [Vec<Block>], start: usize, batch: &[Vectors]) {
     }
 }
 
-/// The first row of each thread's band, so that each has about the same work.
+/// The first row of each band, so that each has about the same work.
 fn band_starts(columns: usize, batch: &[Vectors]) -> Vec<usize> {
     let mut work = vec![0; columns];
     for vector in batch.iter().flat_map(Vectors::iter).take(256) {
         vector.iter().zip(4..).for_each(|(entry, cost)| work[entry.0] += cost);
     }
-    let (total, threads) = (work.iter().sum::<usize>().max(1), rayon::current_num_threads());
+    let (total, bytes) =
+        (work.iter().sum::<usize>().max(1), columns.pow(2) * size_of::<Block>() / 2);
+    let bands =
+        (bytes / BAND_BYTES).clamp(1, MOST_BANDS).next_multiple_of(rayon::current_num_threads());
     let (mut starts, mut done) = (vec![0], 0);
     for (column, cost) in work.into_iter().enumerate() {
-        if done * threads >= total * starts.len() && done < total {
+        if done * bands >= total * starts.len() && done < total {
             starts.push(column);
         }
         done += cost;

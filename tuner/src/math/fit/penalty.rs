@@ -3,12 +3,12 @@
 //! L2 regularisation and smoothing are such penalties. Bounds, monotonicity and the canonical form
 //! are very strong ones, as in the penalty method.
 
-use crate::math::matrix::Symmetric;
+use crate::math::matrix::Form;
 
 /// Adds `strength (form - target)²` to the loss.
 #[derive(Clone, Debug)]
 pub(super) struct Penalty {
-    pub(super) form: Vec<(usize, f64)>,
+    pub(super) form: Form,
     pub(super) target: f64,
     pub(super) strength: f64,
     pub(super) kind: Kind,
@@ -47,9 +47,5 @@ impl Penalty {
             gradient[parameter] += 2.0 * self.strength * deviation * factor;
         }
         self.strength * deviation * deviation
-    }
-
-    pub(super) fn add_hessian(&self, hessian: &mut Symmetric) {
-        hessian.add_outer(&self.form, 2.0 * self.strength);
     }
 }

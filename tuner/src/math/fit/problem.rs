@@ -9,7 +9,7 @@ use super::data::{Chunk, total_weight};
 use super::model::{MOST_PAWNS, rounded};
 use super::objective::Objective;
 use super::parameters::Parameters;
-use super::{Model, Settings, Weight};
+use super::{Method, Model, Settings, Weight};
 
 pub(super) struct Problem<'a> {
     pub(super) model: &'a Model,
@@ -18,7 +18,8 @@ pub(super) struct Problem<'a> {
     pub(super) parameters: Parameters,
     /// By weight.
     pub(super) seen: Vec<Counts>,
-    is_rare: Vec<bool>,
+    longest_strides: Vec<u8>,
+    method: Method,
     constraint_strength: f64,
 }
 
@@ -43,14 +44,16 @@ impl<'a> Problem<'a> {
         let parameters =
             Parameters::new(model, &canonical.starts, &constraints.ties, scale, fits_scale)
                 .setting_out_from(&Start::new(model, &canonical.starts, training));
-        let is_rare = counts::rare_columns(model, &seen);
+        let longest_strides = counts::longest_strides(model, &seen, settings.is_first_edition);
+        let size = model.size(training.iter().map(Chunk::entries).sum(), settings.is_first_edition);
         let mut problem = Self {
             model,
             settings,
             canonical,
             parameters,
             seen,
-            is_rare,
+            longest_strides,
+            method: settings.method.unwrap_or(size.method()),
             constraint_strength: 0.0,
         };
         problem.constraint_strength =
@@ -59,8 +62,15 @@ impl<'a> Problem<'a> {
     }
 
     pub(super) fn objective<'b>(&'b self, chunks: &'b [Chunk]) -> Objective<'b> {
-        let Self { model, parameters, is_rare, .. } = self;
-        Objective { model, parameters, loss: self.settings.loss, chunks, is_rare }
+        let Self { model, parameters, longest_strides, .. } = self;
+        Objective {
+            model,
+            parameters,
+            loss: self.settings.loss,
+            chunks,
+            longest_strides,
+            method: self.method,
+        }
     }
 
     pub(super) fn regulariser(&self) -> Regulariser<'_> {

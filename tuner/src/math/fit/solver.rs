@@ -1,9 +1,14 @@
 //! L-BFGS with a backtracking line search, preconditioned by the Gauss-Newton Hessian. Bounds are
 //! handled by an active set.
 
+use std::sync::Arc;
+
+use super::data::total_weight;
+use super::gram::Gram;
+use super::inverse::Inverse;
 use super::objective::{LossAndGradient, Objective};
 use super::penalty::{Kind, Penalty};
-use crate::math::matrix::{Cholesky, Symmetric, dot};
+use crate::math::matrix::{Precision, dot};
 
 /// Steps before the Hessian is computed again.
 const STEPS_PER_HESSIAN: usize = 12;
@@ -23,7 +28,7 @@ pub(super) struct State {
     /// Of the data alone, at `point`.
     pub(super) unpenalised: LossAndGradient,
     /// Of the data alone, at or near `point`. It does not depend on the labels.
-    pub(super) hessian: Symmetric,
+    pub(super) hessian: Gram,
     /// Every how many positions go into `hessian`.
     pub(super) stride: usize,
     pub(super) passes: usize,
@@ -34,7 +39,7 @@ pub(super) struct State {
 pub(super) struct NewtonPoint<'a> {
     pub(super) point: Vec<f64>,
     pub(super) active: Vec<&'a Penalty>,
-    pub(super) factor: Cholesky,
+    pub(super) inverse: Inverse,
 }
 
 impl<'a> Solver<'a> {
@@ -48,6 +53,25 @@ impl<'a> Solver<'a> {
             (objective.loss_and_gradient(&point), objective.hessian(&point, stride));
         let state = State { point, unpenalised, hessian, stride, passes: 1, most_passes };
         Self { objective, state }
+    }
+
+    /// Goes on from where a solver of a part of the data has got to. Its Hessian serves for the first steps.
+    pub(super) fn after_warm_start(
+        objective: Objective<'a>,
+        warm: Self,
+        stride: usize,
+        most_passes: usize,
+    ) -> Self {
+        let share = total_weight(warm.objective.chunks) / total_weight(objective.chunks);
+        let State { point, hessian: Gram::Dense(hessian), .. } = warm.state else {
+            return Self::new(objective, warm.state.point, stride, most_passes);
+        };
+        let hessian = Gram::Dense(Arc::new(Arc::unwrap_or_clone(hessian).times(1.0 / share)));
+        let unpenalised = objective.loss_and_gradient(&point);
+        Self {
+            objective,
+            state: State { point, unpenalised, hessian, stride, passes: 1, most_passes },
+        }
     }
 
     /// Goes on from `state`, which was reached under other labels.
@@ -75,13 +99,9 @@ impl<'a> Solver<'a> {
         for round in 0.. {
             let active: Vec<&Penalty> =
                 penalties.iter().zip(&is_active).filter(|it| *it.1).map(|it| it.0).collect();
-            let mut matrix = self.state.hessian.clone();
-            (0..matrix.size()).for_each(|at| matrix.add(at, at, damping));
-            active.iter().for_each(|penalty| penalty.add_hessian(&mut matrix));
-            let factor = matrix.factor(|_| 0.0);
-            let step = factor.solve(
-                &with_penalties(&self.state.unpenalised, &self.state.point, &active).gradient,
-            );
+            let inverse = Inverse::new(&self.state.hessian, damping, &active);
+            let here = with_penalties(&self.state.unpenalised, &self.state.point, &active);
+            let step = inverse.times(&here.gradient, Precision::Fine);
             let point = moved(&self.state.point, &step, -1.0);
             // Dropping and adding bounds can cycle; only adding cannot.
             let keeps_all = round >= MOST_ACTIVE_SET_ROUNDS;
@@ -90,7 +110,7 @@ impl<'a> Solver<'a> {
             };
             let now: Vec<bool> = penalties.iter().zip(&is_active).map(stays_active).collect();
             if now == is_active {
-                return NewtonPoint { point, active, factor };
+                return NewtonPoint { point, active, inverse };
             }
             is_active = now;
         }
@@ -147,7 +167,7 @@ impl<'a> Solver<'a> {
             with_penalties(&self.state.unpenalised, &self.state.point, &newton_point.active);
         let mut history: Vec<[Vec<f64>; 2]> = Vec::new();
         for _ in 0..STEPS_PER_HESSIAN {
-            let step = lbfgs_step(&here.gradient, &history, &newton_point.factor);
+            let step = lbfgs_step(&here.gradient, &history, &newton_point.inverse);
             let decrement = dot(&step, &here.gradient);
             let least_gain = tolerance(self.state.unpenalised.loss);
             if decrement / 2.0 <= least_gain {
@@ -195,14 +215,14 @@ fn with_penalties(
 }
 
 /// The two-loop recursion. Each pair in `history` is a step and the change of gradient over it.
-fn lbfgs_step(gradient: &[f64], history: &[[Vec<f64>; 2]], factor: &Cholesky) -> Vec<f64> {
+fn lbfgs_step(gradient: &[f64], history: &[[Vec<f64>; 2]], inverse: &Inverse) -> Vec<f64> {
     let (mut step, mut alphas) = (gradient.to_vec(), Vec::new());
     for [taken, change] in history.iter().rev() {
         let alpha = dot(taken, &step) / dot(taken, change);
         step = moved(&step, change, -alpha);
         alphas.push(alpha);
     }
-    step = factor.solve(&step);
+    step = inverse.times(&step, Precision::Rough);
     for ([taken, change], alpha) in history.iter().zip(alphas.into_iter().rev()) {
         step = moved(&step, taken, alpha - dot(change, &step) / dot(taken, change));
     }

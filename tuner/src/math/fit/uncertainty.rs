@@ -3,25 +3,22 @@
 //! It is that of a fit to the results alone with no prior, which owes nothing to what the player
 //! believed or to where the weights started. A weight's distance from that fit is added as a bias.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::covariance::GradientCovariance;
 use super::curve::reach::{Block, Reach};
+use super::inverse::Inverse;
 use super::penalty::{Kind, Penalty};
 use super::problem::Problem;
 use super::solver::{Solver, State};
 use super::{Fit, Label, null_space, prior};
-use crate::math::matrix::{Cholesky, LANES};
+use crate::math::matrix::Form;
 use crate::math::stats::Z_95;
 
 /// With fewer games than this, a weight's own error cannot be measured well.
 pub(crate) const FEWEST_GAMES: u64 = 30;
 /// One step cannot be trusted to shrink the scale by more.
 const LEAST_GROWTH: f64 = 0.25;
-
-/// A linear form of the parameters.
-type Form = Vec<(usize, f64)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -56,7 +53,7 @@ pub(super) struct Variance {
 /// and gradient covariance `G`.
 pub(super) struct Errors<'a> {
     covariance: &'a GradientCovariance,
-    factor: Cholesky,
+    inverse: Inverse,
     small_sample_correction: f64,
     /// By parameter: from the fit to the one to the results alone.
     shifts: Vec<f64>,
@@ -94,16 +91,19 @@ impl<'a> Errors<'a> {
         };
         let games: f64 =
             solver.objective.chunks.iter().map(|it| it.game_lengths().len() as f64).sum();
+        let held = holds.iter().flat_map(|hold| hold.form.iter().map(|it| it.0));
+        let inseparable: Vec<usize> =
+            held.chain(unbiased.inverse.inseparable(&unbiased.active)).collect();
         let mut errors = Self {
             covariance,
             small_sample_correction: games / (games - 1.0).max(1.0),
             shifts: (0..point.len()).map(shift).collect(),
             steps: (0..point.len()).map(|at| shift(at) + fitted[at] - point[at]).collect(),
             scale,
-            statuses: statuses(&problem.games_by_parameter(reach), &unbiased.active, &holds),
+            statuses: statuses(&problem.games_by_parameter(reach), &unbiased.active, &inseparable),
             widenings: vec![None; point.len()],
             has_used_scores: fit.label != Label::Result,
-            factor: unbiased.factor,
+            inverse: unbiased.inverse,
         };
         for block in &reach.blocks {
             let widening = block.widening(errors.noise(block, &solver.state));
@@ -114,9 +114,8 @@ impl<'a> Errors<'a> {
 
     /// The signal that a `block` would have by chance: that along its weights, for each of them.
     fn noise(&self, block: &Block, State { hessian, point, .. }: &State) -> f64 {
-        let own = || block.parameters.iter().copied();
-        let pull = |at: usize| own().map(|it| hessian.get(at, it) * point[it]).sum::<f64>();
-        let form: Form = own().map(|at| (at, pull(at))).collect();
+        let pulls = hessian.block_times(&block.parameters, point);
+        let form: Form = block.parameters.iter().copied().zip(pulls).collect();
         let curvature: f64 = form.iter().map(|&(at, pull)| pull * point[at]).sum();
         let Variance { sandwich, inflation } = self.variances(&[form])[0];
         block.parameters.len() as f64 * sandwich * inflation / curvature
@@ -125,8 +124,7 @@ impl<'a> Errors<'a> {
     /// Of each parameter that stands for a weight.
     pub(super) fn uncertainties(&self) -> Vec<Uncertainty> {
         let forms: Vec<Form> = (0..self.statuses.len()).map(|at| vec![(at, 1.0)]).collect();
-        let variances: Vec<Variance> =
-            forms.par_chunks(LANES).flat_map_iter(|it| self.variances(it)).collect();
+        let variances = self.variances(&forms);
         let uncertainty = |((&status, variance), &shift): ((&Status, Variance), &f64)| {
             let stderr = match status {
                 Status::Unseen | Status::Inseparable | Status::Bounded => None,
@@ -157,38 +155,39 @@ impl<'a> Errors<'a> {
         form.iter().map(|&(at, factor)| factor * self.shifts[at]).sum()
     }
 
-    /// Of up to [`LANES`] forms, in the fit to the results alone.
+    /// Of `forms`, in the fit to the results alone.
     pub(super) fn variances(&self, forms: &[Form]) -> Vec<Variance> {
-        let mut gradients = vec![[0.0; LANES]; self.shifts.len()];
         let growth = self.scale.map_or(1.0, |it| it.1);
-        for (lane, form) in forms.iter().enumerate() {
+        let gradient = |form: &Form| -> Form {
             let step: f64 = form.iter().map(|&(at, factor)| factor * self.steps[at]).sum();
             let by_scale = self.scale.map(|(at, _)| (at, -step));
-            form.iter().chain(&by_scale).for_each(|&(at, it)| gradients[at][lane] = it / growth);
-        }
-        let mut solved = gradients.clone();
-        self.factor.solve_each(&mut solved);
+            form.iter().chain(&by_scale).map(|&(at, it)| (at, it / growth)).collect()
+        };
+        let gradients: Vec<Form> = forms.iter().map(gradient).collect();
         let GradientCovariance { matrix, dispersion, design_effect } = self.covariance;
-        let sandwiches = matrix.quadratic(&solved);
-        let variance = |(lane, form): (usize, &Form)| {
-            let sandwich = (sandwiches[lane] * self.small_sample_correction).max(f64::MIN_POSITIVE);
-            let mut inflation = design_effect.for_interval(form.iter().map(|it| it.0));
-            // A few games can agree by chance, so a thin weight has at least the usual dispersion.
-            // So has one in a curve, whose gradient fades with the slope.
+        let sandwiches = self.inverse.sandwiches(&gradients, matrix);
+        // A few games can agree by chance, so a thin weight has at least the usual dispersion.
+        // So has one in a curve, whose gradient fades with the slope.
+        let has_floor = |form: &Form| {
+            form.iter()
+                .any(|it| self.widenings[it.0].is_some() || self.statuses[it.0] == Status::Thin)
+        };
+        let floored = gradients.iter().zip(forms).filter(|it| has_floor(it.1)).map(|it| &it.0[..]);
+        let mut floors = self.inverse.quadratics(&floored.collect::<Vec<_>>()).into_iter();
+        let variance = |(form, sandwich): (&Form, f64)| {
+            let sandwich = (sandwich * self.small_sample_correction).max(f64::MIN_POSITIVE);
+            let floor = has_floor(form).then(|| floors.next()).flatten().unwrap_or_default();
             let widening = form.iter().filter_map(|it| self.widenings[it.0]).reduce(f64::max);
-            if widening.is_some() || form.iter().any(|it| self.statuses[it.0] == Status::Thin) {
-                let inverse: f64 =
-                    gradients.iter().zip(&solved).map(|(a, b)| a[lane] * b[lane]).sum();
-                inflation *= (dispersion * inverse / sandwich).max(1.0);
-            }
+            let inflation = design_effect.for_interval(form.iter().map(|it| it.0))
+                * (dispersion * floor / sandwich).max(1.0);
             Variance { sandwich, inflation: inflation * widening.unwrap_or(1.0).powi(2) }
         };
-        forms.iter().enumerate().map(variance).collect()
+        forms.iter().zip(sandwiches).map(variance).collect()
     }
 }
 
-/// From the `games` that show each parameter, the `active` penalties and the `holds` on the null space.
-fn statuses(games: &[u64], active: &[&Penalty], holds: &[Penalty]) -> Vec<Status> {
+/// From the `games` that show each parameter, the `active` penalties and those that are `inseparable`.
+fn statuses(games: &[u64], active: &[&Penalty], inseparable: &[usize]) -> Vec<Status> {
     let by_games = |&games: &u64| match games {
         0 => Status::Unseen,
         1..FEWEST_GAMES => Status::Thin,
@@ -204,7 +203,7 @@ fn statuses(games: &[u64], active: &[&Penalty], holds: &[Penalty]) -> Vec<Status
             _ => {}
         }
     }
-    for &(at, _) in holds.iter().flat_map(|penalty| &penalty.form) {
+    for &at in inseparable {
         if let Some(status @ Status::Fitted) = statuses.get_mut(at) {
             *status = Status::Inseparable;
         }

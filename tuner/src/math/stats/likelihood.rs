@@ -19,19 +19,39 @@ const LEAST_LEVERAGE: f64 = 0.2;
 /// In logits, which is far beyond any rating.
 const FARTHEST: f64 = 100.0;
 
-/// The games between two players.
-#[derive(Clone, Copy)]
+/// The games between two players, with what every hypothesis needs of them.
 pub(super) struct Pairing<'a> {
-    pub(super) results: &'a Results,
-    /// The first player's lead, where the hypotheses start from.
-    pub(super) logit: f64,
-    /// How far that lead moves when the difference in question moves by 1.
-    pub(super) leverage: f64,
+    results: &'a Results,
+    /// The first player's lead, where the hypotheses start from, and the score that it expects.
+    logit: f64,
+    score: f64,
+    observations: f64,
+    games: f64,
+    /// The sum of the residuals there, and that of their squares.
+    excess: f64,
+    squares: f64,
+}
+
+impl<'a> Pairing<'a> {
+    pub(super) fn new(results: &'a Results, logit: f64) -> Self {
+        let (score, games) = (logistic(logit), results.games());
+        let (excess, squares) =
+            (results.points() - games * score, results.sum_of_squared_residuals(score));
+        Self { results, logit, score, observations: results.observations(), games, excess, squares }
+    }
+}
+
+/// A pairing that counts in full.
+#[derive(Clone, Copy)]
+struct Major<'a> {
+    results: &'a Results,
+    logit: f64,
+    leverage: f64,
 }
 
 /// The evidence on one difference in rating. A `shift` is a hypothesis, as a change in it.
 pub(super) struct Profile<'a> {
-    major: Vec<Pairing<'a>>,
+    major: Vec<Major<'a>>,
     /// Over the other pairings: the residuals' sum, its slope by the shift, and their squares' sum.
     minor: [f64; 3],
     correction: f64,
@@ -42,21 +62,22 @@ pub(super) fn logistic(logit: f64) -> f64 {
 }
 
 impl<'a> Profile<'a> {
+    /// The `leverages` say how far each pairing's lead moves when the difference in question moves by 1.
     /// `overfit` is the factor by which fitting other ratings has shrunk the squared residuals.
-    pub(super) fn new(pairings: &[Pairing<'a>], overfit: f64) -> Self {
-        let greatest = pairings.iter().map(|it| it.leverage.abs()).fold(0.0, f64::max);
+    pub(super) fn new(pairings: &[Pairing<'a>], leverages: &[f64], overfit: f64) -> Self {
+        let greatest = leverages.iter().fold(0, |most, it| it.abs().to_bits().max(most));
+        let least = LEAST_LEVERAGE * f64::from_bits(greatest);
         let (mut major, mut minor, mut moments) = (Vec::new(), [0.0; 3], [0.0; 2]);
-        for &pairing @ Pairing { results, logit, leverage } in pairings {
+        for (it, &leverage) in pairings.iter().zip(leverages) {
             let squared = leverage * leverage;
-            moments[0] += results.observations() * squared;
-            moments[1] += results.observations() * squared * squared;
-            if leverage.abs() >= LEAST_LEVERAGE * greatest {
-                major.push(pairing);
+            moments[0] += it.observations * squared;
+            moments[1] += it.observations * squared * squared;
+            if leverage.abs() >= least {
+                major.push(Major { results: it.results, logit: it.logit, leverage });
             } else {
-                let score = logistic(logit);
-                minor[0] += leverage * (results.points() - results.games() * score);
-                minor[1] -= squared * results.games() * score * (1.0 - score);
-                minor[2] += squared * results.sum_of_squared_residuals(score);
+                minor[0] += leverage * it.excess;
+                minor[1] -= squared * it.games * it.score * (1.0 - it.score);
+                minor[2] += squared * it.squares;
             }
         }
         let effective_pairs = moments[0] * moments[0] / moments[1];
@@ -65,7 +86,7 @@ impl<'a> Profile<'a> {
 
     /// The evidence against `shift`, as a z-score that is positive if the truth lies above it.
     pub(super) fn z_score(&self, shift: f64) -> f64 {
-        let excess = |it: &Pairing<'_>| {
+        let excess = |it: &Major<'_>| {
             it.leverage
                 * (it.results.points()
                     - it.results.games() * logistic(it.logit + shift * it.leverage))
@@ -74,7 +95,7 @@ impl<'a> Profile<'a> {
         let side = (self.major.iter().map(excess).sum::<f64>() + minor_excess).signum();
         // The worst that a pair can do: in the mean over the pairings, and at most.
         let (mut residuals, mut mean, mut worst) = (Vec::new(), [0.0; 2], f64::MIN_POSITIVE);
-        for &Pairing { results, logit, leverage } in &self.major {
+        for &Major { results, logit, leverage } in &self.major {
             let (score, factor) = (logistic(logit + shift * leverage), side * leverage);
             let games = if results.pairs == [0; 5] { 1.0 } else { 2.0 };
             let loss = games * f64::max(factor * score, factor * (score - 1.0));

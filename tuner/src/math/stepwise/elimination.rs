@@ -14,6 +14,8 @@ pub(crate) struct Elimination {
     hessian: Vec<Vec<f64>>,
     /// The Hessian times the best weights.
     pull: Vec<f64>,
+    /// By weight, if it may no longer move.
+    held: Vec<Option<f64>>,
     total_weight: f64,
 }
 
@@ -45,6 +47,7 @@ impl Elimination {
             luck,
             pull: hessian.iter().map(|row| dot(row, &weights)).collect(),
             hessian,
+            held: vec![None; starts.len()],
             total_weight: regression.search.total_weight,
         }
     }
@@ -62,16 +65,29 @@ impl Elimination {
         self.luck.remove(term);
     }
 
-    /// Those of each term that is left.
-    pub(crate) fn weights(&self) -> Vec<Vec<f64>> {
-        let mut weights = self.best(None).0.into_iter();
-        self.terms.iter().map(|range| weights.by_ref().take(range.len()).collect()).collect()
+    /// Keeps these `terms` at their best weights, so that they stand in for no other from now on.
+    pub(crate) fn hold(&mut self, terms: impl Iterator<Item = usize>) {
+        let best = self.best(None).0;
+        for at in terms.flat_map(|term| self.terms[term].clone()) {
+            self.held[at] = Some(best[at]);
+            self.pull
+                .iter_mut()
+                .zip(&self.hessian[at])
+                .for_each(|(pull, it)| *pull -= it * best[at]);
+        }
     }
 
-    /// The best weights `without` one term, and how far they lower the mean loss.
+    /// Those of each term that is left.
+    pub(crate) fn weights(&self) -> Vec<Vec<f64>> {
+        let weights = self.best(None).0;
+        self.terms.iter().map(|range| weights[range.clone()].to_vec()).collect()
+    }
+
+    /// All the best weights `without` one term, and how far those that are free lower the mean loss.
     fn best(&self, without: Option<usize>) -> (Vec<f64>, f64) {
         let terms = self.terms.iter().enumerate().filter(|it| Some(it.0) != without);
-        let used: Vec<usize> = terms.flat_map(|it| it.1.clone()).collect();
+        let used: Vec<usize> =
+            terms.flat_map(|it| it.1.clone()).filter(|&at| self.held[at].is_none()).collect();
         let mut hessian = Symmetric::zeros(used.len());
         for (row, &own) in used.iter().enumerate() {
             (0..=row).for_each(|column| hessian.add(row, column, self.hessian[own][used[column]]));
@@ -79,6 +95,8 @@ impl Elimination {
         let pull: Vec<f64> = used.iter().map(|&at| self.pull[at]).collect();
         let weights = hessian.factor(|_| 0.0).solve(&pull);
         let gain = 0.5 * dot(&pull, &weights) / self.total_weight;
-        (weights, gain)
+        let mut all: Vec<f64> = self.held.iter().map(|it| it.unwrap_or_default()).collect();
+        used.into_iter().zip(weights).for_each(|(at, weight)| all[at] = weight);
+        (all, gain)
     }
 }

@@ -12,6 +12,8 @@ use crate::work::tally::GamesSummary;
 const OBSERVATIONAL: &str = "These figures are observational: they say what predicts results, which \
     need not be what wins games. `tuner sweep` measures a weight in play, and `tuner ablate --games` a \
     term.";
+/// It expects a score of 95%.
+const DECISIVE_LOGIT: f64 = 3.0;
 /// From this design effect on, positions are plainly not independent.
 const NOTABLE_DESIGN_EFFECT: f64 = 1.5;
 
@@ -38,11 +40,17 @@ impl Findings {
     pub(super) fn new(set: Option<&str>, points_per_pawn: f64, audit: Audit, fit: Fit) -> Self {
         let is_worse =
             fit.result_gain.is_some_and(|it| it.loss_change < 0.0 && it.p_value() < LEVEL);
+        let has_unit = fit.weights.iter().any(|it| it.status == Status::Unit);
         let notes = [
             (!fit.converged, "The fit has not converged. Raise --max-passes, or the prior."),
             (
                 fit.scale < fit.scale_before / 10.0,
                 "The evaluation hardly predicts these results. Check that they are White's.",
+            ),
+            (
+                has_unit && fit.scale * points_per_pawn > DECISIVE_LOGIT,
+                "At the fitted scale, a pawn's lead all but wins. If another term counts the pawns too, it \
+                 has taken their place as the unit: leave it out, or give --scale.",
             ),
             (
                 set.is_some() && audit.duplicates * 3 > audit.positions,

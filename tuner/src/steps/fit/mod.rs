@@ -8,6 +8,7 @@ mod tables;
 mod tolerance;
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use counterweight::input::Result;
 use counterweight::{Edition, Set};
@@ -20,11 +21,10 @@ use super::r#match;
 use crate::arena::PlayerSpec;
 use crate::base::count;
 use crate::base::fault::Fault;
-use crate::base::input::unpacked_bytes;
 use crate::base::observer::Progress;
 use crate::games::formats::weights::Weights;
 use crate::math::fit::{Status, Weight};
-use crate::training::{DataSpec, FitOptions, Request, Training, WEIGHTS_HEADING};
+use crate::training::{DataSpec, FitOptions, Request, Training, WEIGHTS_HEADING, Workload};
 use crate::work::{
     GameOptions, Job, Keys, Kind, Product, Rehearsal, Setup, Summary, Traits, Uses, corrections,
     files,
@@ -32,13 +32,6 @@ use crate::work::{
 
 const FITTED: &str = "fitted";
 const START: &str = "start";
-
-/// In a typical game, and in a typical line of text.
-const QUIET_POSITIONS: f64 = 75.0;
-const BYTES_PER_POSITION: f64 = 65.0;
-/// What a fit takes on one thread, for each position and for each of its terms.
-const SECONDS_PER_POSITION: f64 = 5e-6;
-const SECONDS_PER_TERM: f64 = 3e-7;
 
 /// Fit a set's weights to games or labelled positions
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
@@ -113,9 +106,15 @@ impl Kind for Settings {
     }
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
-        self.training(rehearsal.setup)?;
+        let training = self.training(rehearsal.setup)?;
         rehearsal.check_selection(&self.options)?;
-        rehearsal.spend(self.seconds(rehearsal) / rayon::current_num_threads() as f64);
+        if rehearsal.is_timed() {
+            let of_file =
+                if self.set.is_some() { Workload::of_data } else { Workload::of_features };
+            let seconds =
+                training.seconds(workload(&self.options, self.sources(), of_file, rehearsal));
+            rehearsal.spend(seconds / rayon::current_num_threads() as f64);
+        }
         if let Some(start) = self.start(rehearsal.setup).filter(|_| self.verify) {
             rehearsal.stand_in(&[FITTED, START], start);
             rehearsal.parts(1, self.verification())?;
@@ -232,28 +231,20 @@ impl Settings {
         let name = self.set.as_deref().map(PlayerSpec::short_name_of);
         Ok(Findings::new(name.as_deref(), training.model.pawn, audit, training.fit(data)?))
     }
-
-    /// On one thread, by a rule of thumb.
-    fn seconds(&self, rehearsal: &Rehearsal<'_>) -> f64 {
-        let positions = expected_positions(&self.options, self.sources(), rehearsal);
-        let terms = self.start(rehearsal.setup).map_or(0, |set| set.terms().len());
-        // Fitting again without a term starts near its answer.
-        let fits = 1.0 + self.omit.len() as f64 / 8.0;
-        positions * fits * (SECONDS_PER_POSITION + SECONDS_PER_TERM * terms as f64)
-    }
 }
 
-/// How many a fit would get from `sources`, by a rule of thumb.
-pub(super) fn expected_positions(
+/// What a fit would get from `sources`.
+pub(super) fn workload(
     options: &FitOptions,
     sources: &[DataSpec],
+    of_file: fn(&Path) -> Workload,
     rehearsal: &Rehearsal<'_>,
-) -> f64 {
-    let positions = |source: &DataSpec| match rehearsal.setup.inputs.get(&source.path) {
-        Some(input) => unpacked_bytes(&input.path) / BYTES_PER_POSITION,
-        None => QUIET_POSITIONS * rehearsal.games_in(&source.path),
+) -> Workload {
+    let of_source = |source: &DataSpec| match rehearsal.setup.inputs.get(&source.path) {
+        Some(input) => of_file(&input.path),
+        None => Workload::of_games(rehearsal.games_in(&source.path)),
     };
-    sources.iter().map(positions).sum::<f64>() * options.share.unwrap_or(1.0)
+    sources.iter().map(of_source).sum::<Workload>().share(options.share.unwrap_or(1.0))
 }
 
 /// All the weights of `model`: the free ones as they were fitted, and the rest as they started.

@@ -18,8 +18,9 @@ impl Findings {
             (weight.stderr, weight.status) = (again.stderr, again.status);
         }
         if again.fit.design_effect.is_some() {
-            self.fit.calibration.clone_from(&again.fit.calibration);
-            self.fit.calibration_before.clone_from(&again.fit.calibration_before);
+            let bins = self.fit.calibration.iter_mut().zip(&again.fit.calibration);
+            let before = self.fit.calibration_before.iter_mut().zip(&again.fit.calibration_before);
+            bins.chain(before).for_each(|(bin, again)| bin.stderr = again.stderr);
         }
         if again.audit.games == 0 {
             self.audit.games = 0;

@@ -15,6 +15,8 @@ const OF_STANDARD_ERROR: f64 = 0.1;
 /// Relative, for losses and scales, and for what is itself only a rough estimate.
 const FINE: f64 = 1e-3;
 const ROUGH: f64 = 0.1;
+/// Absolute, for a standard error that is 0 but for rounding, and for its figure.
+const ROUNDING: f64 = 1e-6;
 
 pub(super) enum Agreement {
     Exact,
@@ -57,7 +59,7 @@ fn is_close(stored: &Map<String, Value>, key: &str, again: &Value) -> bool {
         _ if stored[key].is_f64() => FINE * before.abs(),
         _ => 0.0,
     };
-    (before - now).abs() <= room
+    (before - now).abs() <= room.max(ROUNDING)
 }
 
 /// Of a piece's value in pawns. One that has no interval could be anything.

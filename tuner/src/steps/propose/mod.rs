@@ -19,7 +19,7 @@ use crate::base::observer::Progress;
 use crate::base::words::plural;
 use crate::discovery::{self, Baseline, Outcome};
 use crate::math::fit::Label;
-use crate::training::{self, Audit, FitOptions, Sample};
+use crate::training::{self, Audit, FitOptions, Sample, Workload};
 use crate::work::{
     GameOptions, Job, Keys, Kind, Rehearsal, Setup, Summary, Traits, Uses, entrants,
 };
@@ -108,7 +108,8 @@ impl Kind for Settings {
         }
         self.engine(rehearsal.setup, rehearsal.engines)?;
         rehearsal.check_selection(&self.data)?;
-        let positions = fit::expected_positions(&self.data, &self.data.data, rehearsal);
+        let positions =
+            fit::workload(&self.data, &self.data.data, Workload::of_data, rehearsal).positions;
         let share = (positions / (2 * POSITIONS) as f64).min(1.0);
         rehearsal.spend(SECONDS * share / rayon::current_num_threads() as f64);
         Ok(())

@@ -29,9 +29,7 @@ impl<'a> Tail<'a> {
         let has_operations = rest.trim_start_matches(is_padding).starts_with(char::is_alphabetic);
         let of_operations = has_operations.then(|| Self::of_operations(rest)).flatten();
         of_operations.or_else(|| match rest.split_once('[') {
-            Some((before, inside)) => {
-                Self::of_brackets(before, inside, fen.split_ascii_whitespace().count() > 4)
-            }
+            Some((before, inside)) => Self::of_brackets(fen, before, inside),
             None => Self::of_fields(rest),
         })
     }
@@ -51,7 +49,7 @@ impl<'a> Tail<'a> {
     }
 
     /// Bullet has the score before the result's brackets, and Ethereal after them.
-    fn of_brackets(before: &'a str, inside: &'a str, has_counters: bool) -> Option<Self> {
+    fn of_brackets(fen: &str, before: &'a str, inside: &'a str) -> Option<Self> {
         let (result, after) = inside.split_once(']')?;
         let is_score = |text: &&str| {
             text.trim_start_matches(['+', '-', '#', 'M', '.'])
@@ -59,8 +57,9 @@ impl<'a> Tail<'a> {
                 && !text.contains(char::is_whitespace)
         };
         // A bare number before the brackets may be a FEN's lone counter.
-        let before =
-            Some(before).filter(|it| !it.starts_with(|c: char| c.is_ascii_digit()) || has_counters);
+        let has_counters = || fen.split_ascii_whitespace().count() > 4;
+        let before = Some(before)
+            .filter(|it| !it.starts_with(|c: char| c.is_ascii_digit()) || has_counters());
         let score =
             before.into_iter().chain([after]).map(|it| it.trim_matches(is_padding)).find(is_score);
         Self::usual(result.trim(), score)

@@ -47,7 +47,7 @@ impl Reach {
         let of_chunk = |chunk: &Chunk| {
             let (mut games, mut last_game) = (vec![0; values.len()], vec![None; values.len()]);
             let (mut signals, mut effects) = (vec![0.0; count], vec![0.0; count]);
-            for (game, row, features) in chunk.positions_by_game() {
+            for (game, row, features) in chunk.open().positions_by_game() {
                 let (static_eval, shares) =
                     (evaluation.evaluate(row, features), shares(row, features));
                 static_eval.for_each_derivative(|column, derivatives| {

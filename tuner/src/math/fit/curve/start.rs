@@ -27,17 +27,25 @@ struct Sample<'a> {
     model: &'a Model,
     curve: usize,
     phase: usize,
-    groups: &'a [&'a [RealFeature]],
+    groups: &'a [Vec<RealFeature>],
 }
 
 impl Start {
     pub(in crate::math::fit) fn new(model: &Model, starts: &[f64], chunks: &[Chunk]) -> Self {
         let mut start = Self { values: starts.to_vec(), pawns: vec![f64::INFINITY; starts.len()] };
         for curve in 0..model.curves.list.len() {
-            let positions = chunks.iter().flat_map(Chunk::positions);
-            let groups = positions.flat_map(|(_, features)| model.curves.groups(features.real));
-            let groups: Vec<&[RealFeature]> =
-                groups.filter(|it| it.0 == Some(curve)).map(|it| it.1).take(MOST_SAMPLES).collect();
+            let mut groups = Vec::new();
+            for chunk in chunks {
+                let (chunk, room) = (chunk.open(), MOST_SAMPLES - groups.len());
+                let all =
+                    chunk.positions().flat_map(|(_, features)| model.curves.groups(features.real));
+                groups.extend(
+                    all.filter(|it| it.0 == Some(curve)).map(|it| it.1.to_vec()).take(room),
+                );
+                if groups.len() == MOST_SAMPLES {
+                    break;
+                }
+            }
             for phase in 0..2 {
                 start.prepare(&Sample { model, curve, phase, groups: &groups });
             }
@@ -110,7 +118,7 @@ impl Sample<'_> {
     /// By weight: what adds about 1 to the sum wherever a free weight of this `part` counts.
     fn unit_steps(&self, part: Part) -> Vec<f64> {
         let mut moments = vec![[0.0; 2]; self.model.weights.len()];
-        for feature in self.groups.iter().copied().flatten() {
+        for feature in self.groups.iter().flatten() {
             let weight = self.weight(feature.column.into(), part);
             if let Some(weight) = weight.filter(|&it| self.model.weights[it].is_free) {
                 let ([sum, squares], count) = (moments[weight], f64::from(feature.count));

@@ -6,18 +6,19 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{DEFAULT_SD, is_rare, with_sd};
 use crate::base::random::Stream;
+use crate::math::fit::Method;
 use crate::math::fit::constraints::material_share;
 use crate::math::fit::covariance::GradientCovariance;
+use crate::math::fit::gram::Gram;
 use crate::math::fit::model::rounded;
 use crate::math::fit::penalty::{Kind, Penalty};
 use crate::math::fit::problem::Problem;
 use crate::math::fit::solver::{NewtonPoint, Solver};
-use crate::math::matrix::LANES;
+use crate::math::matrix::Form;
 
 const ROUNDS: usize = 6;
 /// In pawns. A prior this narrow holds a weight still.
@@ -179,12 +180,11 @@ impl<'a> Priors<'a> {
     /// A parameter has one degree of freedom. Each penalty takes its leverage from what its own have left.
     fn changes(&self) -> Vec<Change> {
         let (penalties, pawns) = (self.penalties(), &self.solver.objective.parameters.pawns);
-        let NewtonPoint { point, active, factor } = self.solver.newton_point(&penalties);
-        let forms: Vec<_> = active.iter().map(|penalty| &penalty.form[..]).collect();
+        let NewtonPoint { point, active, inverse } = self.solver.newton_point(&penalties);
         let mut freedoms = vec![1.0; point.len()];
-        for (penalty, spread) in active.iter().zip(factor.inverse_quadratics(&forms)) {
+        for (penalty, leverage) in active.iter().zip(inverse.leverages(&active)) {
             let left: f64 = penalty.form.iter().map(|&(at, _)| freedoms[at]).sum();
-            let share = (2.0 * penalty.strength * spread / left).min(1.0);
+            let share = (leverage / left).min(1.0);
             penalty.form.iter().for_each(|&(at, _)| freedoms[at] *= 1.0 - share);
         }
         let change = |term: &Term<'_>| {
@@ -199,28 +199,39 @@ impl<'a> Priors<'a> {
         self.terms.iter().map(change).collect()
     }
 
-    /// Some features last a whole game and some a move, so terms differ in dispersion. Each is
-    /// measured along one random direction among the term's weights.
+    /// Some features last a whole game and some a move, so terms differ in dispersion.
     fn measure_dispersions(&mut self, covariance: &GradientCovariance) {
-        let (penalties, solver, overall) = (self.penalties(), self.solver, self.dispersion);
-        let factor = solver.newton_point(&penalties).factor;
-        self.terms.par_chunks_mut(LANES).for_each(|terms| {
-            let mut directions = vec![[0.0; LANES]; solver.state.point.len()];
-            for (lane, term) in terms.iter().enumerate() {
-                let mut stream = Stream::new(0, term.name, 0);
-                term.parameters.iter().for_each(|it| directions[it.0][lane] = stream.normal());
-            }
-            factor.solve_each(&mut directions);
-            let [observed, expected] =
-                [&covariance.matrix, &solver.state.hessian].map(|it| it.quadratic(&directions));
-            for (lane, term) in terms.iter_mut().enumerate() {
-                let design_effect = covariance.design_effect.of(term.parameters[0].0);
-                let ratio = design_effect * observed[lane] / expected[lane];
-                // One that few games show may seem to have no noise at all.
-                term.dispersion =
-                    if ratio.is_finite() { ratio.max(overall / 4.0) } else { overall };
-            }
-        });
+        let (overall, grams) = (self.dispersion, [&covariance.matrix, &self.solver.state.hessian]);
+        let ratios = match self.solver.objective.method {
+            Method::Dense => self.ratios_along_random_directions(grams),
+            // That would take a solve for each term.
+            Method::Sparse => self.terms.iter().map(|term| term.ratio_of_traces(grams)).collect(),
+        };
+        for (term, ratio) in self.terms.iter_mut().zip(ratios) {
+            let ratio = covariance.design_effect.of(term.parameters[0].0) * ratio;
+            // One that few games show may seem to have no noise at all.
+            term.dispersion = if ratio.is_finite() { ratio.max(overall / 4.0) } else { overall };
+        }
+    }
+
+    /// For each term, of its variances under two `grams`, along a direction among its weights.
+    fn ratios_along_random_directions(&self, grams: [&Gram; 2]) -> Vec<f64> {
+        let direction = |term: &Term<'_>| -> Form {
+            let mut stream = Stream::new(0, term.name, 0);
+            term.parameters.iter().map(|it| (it.0, stream.normal())).collect()
+        };
+        let directions: Vec<Form> = self.terms.iter().map(direction).collect();
+        let inverse = self.solver.newton_point(&self.penalties()).inverse;
+        let [observed, expected] = grams.map(|gram| inverse.sandwiches(&directions, gram));
+        observed.into_iter().zip(expected).map(|(observed, expected)| observed / expected).collect()
+    }
+}
+
+impl Term<'_> {
+    fn ratio_of_traces(&self, grams: [&Gram; 2]) -> f64 {
+        let [observed, expected]: [f64; 2] =
+            grams.map(|gram| self.parameters.iter().map(|it| gram.diagonal(it.0)).sum());
+        observed / expected
     }
 }
 

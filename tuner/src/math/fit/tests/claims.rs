@@ -27,11 +27,11 @@ fn coverage(fits: &[Fit], weights: std::ops::Range<usize>) -> f64 {
 #[test]
 fn intervals_cover_whatever_the_player_believed() {
     for label in [Label::TdResult, Label::Td, Label::Blend, Label::Result] {
-        for has_prior_per_term in [true, false] {
+        for is_first_edition in [false, true] {
             let found = fits(
                 BELIEVER,
                 BELIEFS,
-                &Settings { label: Some(label), has_prior_per_term, ..settings() },
+                &Settings { label: Some(label), is_first_edition, ..settings() },
             );
             let [pieces, rest] = [1..3, 3..8].map(|weights| coverage(&found, weights));
             assert!(pieces >= 0.93 && rest >= 0.93, "{label:?}: {pieces} {rest}");
@@ -149,8 +149,9 @@ fn an_omission_finds_a_true_term_and_not_a_believed_one() {
 
 /// The same games, in which the last column now varies at random and moves only the scores.
 fn with_placebo(games: &Chunk, stream: &mut Stream) -> Chunk {
+    let games = games.open();
     let (mut chunk, mut positions) = (Chunk::new(1.0), games.positions());
-    for length in games.game_lengths() {
+    for length in games.chunk.game_lengths() {
         let placebo = Feature { column: 8, count: 2 * stream.below(2) as i16 - 1 };
         for (row, features) in positions.by_ref().take(length) {
             let row = Row { score: row.score + 150 * placebo.count, ..*row };

@@ -229,7 +229,7 @@ fn a_weight_is_unseen_where_its_curve_is_flat_or_the_sides_cancel() {
         let (mut model, _) = threshold().model();
         model.curves.list[0].formulas = [formula.clone(), formula];
         let (mut data, mut chunk) = (Dataset::default(), Chunk::new(1.0));
-        for (row, features) in threshold().positions(1, 2000).positions() {
+        for (row, features) in threshold().positions(1, 2000).open().positions() {
             if features.real.iter().filter(|it| [1, 2].contains(&it.column)).count() == 2 {
                 chunk.push(*row, features);
             }

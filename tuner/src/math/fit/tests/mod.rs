@@ -2,6 +2,7 @@
 
 mod claims;
 mod curves;
+mod sparse;
 
 use counterweight::eval::Feature;
 
@@ -96,7 +97,8 @@ fn settings() -> Settings {
     Settings {
         label: None,
         preferred_label: Label::TdResult,
-        has_prior_per_term: true,
+        is_first_edition: false,
+        method: None,
         mix: None,
         loss: Loss::Squared,
         prior: None,
@@ -243,7 +245,8 @@ fn the_gradient_through_danger_and_scale_is_the_finite_difference() {
         parameters: &parameters,
         loss: Loss::Squared,
         chunks: &[chunk],
-        is_rare: &[],
+        longest_strides: &[],
+        method: Method::Dense,
     };
     for (at, slope) in
         objective.loss_and_gradient(&parameters.start).gradient.into_iter().enumerate()

@@ -80,7 +80,7 @@ impl Results {
         let score = self.points() / self.games();
         let logit =
             elo_of(score).map_or(PERFECT_LOGIT.copysign(score - 0.5), |it| it / ELO_PER_LOGIT);
-        (logit, Profile::new(&[Pairing { results: self, logit, leverage: 1.0 }], 1.0))
+        (logit, Profile::new(&[Pairing::new(self, logit)], &[1.0], 1.0))
     }
 
     /// The evidence that the lead is above this `elo`.

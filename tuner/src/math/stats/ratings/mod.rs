@@ -5,7 +5,6 @@ mod solution;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use solution::Solution;
 
 use super::likelihood::logistic;
@@ -15,6 +14,9 @@ use crate::math::matrix::{Cholesky, Symmetric};
 /// The hypotheses on one rating start from ratings for which each player has also drawn this many
 /// games. Without them, one more win can spread the others so far that its interval widens downward.
 const VIRTUAL_DRAWS: f64 = 12.0;
+
+/// From this many players on, factoring the information costs as much as dozens of steps with an old one.
+const MANY_PLAYERS: usize = 300;
 
 /// Two players, and the first one's results.
 pub(crate) type HeadToHead = ([usize; 2], Results);
@@ -63,14 +65,13 @@ impl Ratings {
                 virtual_draws: Vec::new(),
             };
             let solution = Solution::new(&pool);
-            let rate = |(at, player): (usize, &usize)| {
-                let elo = solution.logits[at] * ELO_PER_LOGIT;
-                let elo = anchors.get(player).copied().unwrap_or(elo);
-                let [low, high] = solution.interval(at).unwrap_or([elo; 2]);
-                Rated { group, elo, low, high }
-            };
-            let rated: Vec<Rated> = members.par_iter().enumerate().map(rate).collect();
-            members.iter().zip(rated).for_each(|(&player, it)| ratings.players[player] = Some(it));
+            for ((&player, logit), interval) in
+                members.iter().zip(&solution.logits).zip(solution.intervals())
+            {
+                let elo = anchors.get(&player).copied().unwrap_or(logit * ELO_PER_LOGIT);
+                let [low, high] = interval.unwrap_or([elo; 2]);
+                ratings.players[player] = Some(Rated { group, elo, low, high });
+            }
             if members.len() == players {
                 ratings.lead = solution.lead();
             }
@@ -176,13 +177,15 @@ impl Pool {
         let level = fixed.iter().sum::<f64>() / fixed.len().max(1) as f64;
         let mut logits: Vec<f64> =
             self.anchors.iter().map(|anchor| anchor.unwrap_or(level)).collect();
+        let (mut kept, mut last_widest) = (None, f64::INFINITY);
         for _ in 0..200 {
             let mut gradient = vec![0.0; logits.len()];
             for ([a, b], games, points) in self.scores() {
                 let points = points - games * expected(&logits, [a, b]);
                 (gradient[a], gradient[b]) = (gradient[a] + points, gradient[b] - points);
             }
-            let step = self.factor(&logits).solve(&gradient);
+            let factor = kept.take().unwrap_or_else(|| self.factor(&logits));
+            let step = factor.solve(&gradient);
             let widest = self
                 .pairings
                 .iter()
@@ -192,6 +195,9 @@ impl Pool {
             if widest < 1e-9 {
                 break;
             }
+            let is_closing_in = widest < 1.0 && widest < last_widest / 2.0;
+            kept = Some(factor).filter(|_| is_closing_in && logits.len() >= MANY_PLAYERS);
+            last_widest = widest;
         }
         self.centre(&mut logits);
         logits

@@ -1,9 +1,11 @@
 //! The ratings of one group, and their intervals.
 
+use std::array::from_fn;
+
 use rayon::prelude::*;
 
-use super::Pool;
-use crate::math::matrix::{Cholesky, dot};
+use super::{HeadToHead, Pool};
+use crate::math::matrix::{Cholesky, LANES, dot};
 use crate::math::stats::likelihood::{Pairing, Profile};
 use crate::math::stats::significance::normal_cdf;
 use crate::math::stats::{ELO_PER_LOGIT, Estimate};
@@ -13,8 +15,14 @@ const LARGEST_OVERFIT: f64 = 2.0;
 /// An end that lies this many logits from its estimate is open.
 const LONGEST_REACH: f64 = 12.0;
 
+/// A weighted sum of the ratings.
+type Contrast = Vec<f64>;
+
 pub(super) struct Solution<'a> {
     pool: &'a Pool,
+    /// The players of each of the `pairings`.
+    players: Vec<[u32; 2]>,
+    pairings: Vec<Pairing<'a>>,
     pub(super) logits: Vec<f64>,
     /// Where hypotheses start from, and the information there.
     origin: Vec<f64>,
@@ -30,39 +38,67 @@ impl<'a> Solution<'a> {
         let overfit = observations / (observations - others).max(observations / LARGEST_OVERFIT);
         let tempered = pool.with_virtual_draws();
         let (logits, origin) = (pool.maximum_likelihood(), tempered.maximum_likelihood());
-        Self { pool, logits, factor: tempered.factor(&origin), origin, overfit }
+        let pairing =
+            |([a, b], results): &'a HeadToHead| Pairing::new(results, origin[*a] - origin[*b]);
+        let pairings = pool.pairings.iter().map(pairing).collect();
+        let players = pool.pairings.iter().map(|it| it.0.map(|player| player as u32)).collect();
+        Self { pool, players, pairings, logits, factor: tempered.factor(&origin), origin, overfit }
     }
 
-    /// The evidence on a `contrast` of the ratings, unless anchors fix it. A hypothesis moves all the
-    /// ratings in the direction that the games oppose least.
-    fn profile(&self, contrast: &[f64]) -> Option<Profile<'_>> {
-        let direction = self.factor.solve(contrast);
-        let variance = Some(dot(&direction, contrast)).filter(|&variance| variance > 0.0)?;
-        let pairings = self.pool.pairings.iter().map(|&([a, b], ref results)| Pairing {
-            results,
-            logit: self.origin[a] - self.origin[b],
-            leverage: (direction[a] - direction[b]) / variance,
-        });
-        Some(Profile::new(&pairings.collect::<Vec<_>>(), self.overfit))
+    /// What `judge` makes of the contrast of each of these `players`, and of the evidence on it. There is
+    /// nothing where anchors fix the contrast. A hypothesis moves all the ratings in the direction that
+    /// the games oppose least.
+    fn judge_each<T: Send>(
+        &self,
+        players: &[usize],
+        contrast_of: impl Fn(usize) -> Contrast + Sync,
+        judge: impl Fn(&Contrast, &Profile<'_>) -> T + Sync,
+    ) -> Vec<Option<T>> {
+        let of_block = |players: &[usize]| {
+            let contrasts: Vec<Contrast> = players.iter().map(|&it| contrast_of(it)).collect();
+            let across = |at: usize| from_fn(|lane| contrasts.get(lane).map_or(0.0, |it| it[at]));
+            let mut directions: Vec<[f64; LANES]> = (0..self.logits.len()).map(across).collect();
+            self.factor.solve_each(&mut directions);
+            let mut leverages = Vec::new();
+            let of_lane = |(lane, contrast): (usize, &Contrast)| {
+                let direction: Vec<f64> = directions.iter().map(|lanes| lanes[lane]).collect();
+                let variance =
+                    Some(dot(&direction, contrast)).filter(|&variance| variance > 0.0)?;
+                leverages.clear();
+                leverages.extend(
+                    self.players
+                        .iter()
+                        .map(|&[a, b]| direction[a as usize] - direction[b as usize]),
+                );
+                leverages.iter_mut().for_each(|leverage| *leverage /= variance);
+                Some(judge(contrast, &Profile::new(&self.pairings, &leverages, self.overfit)))
+            };
+            contrasts.iter().enumerate().map(of_lane).collect::<Vec<_>>()
+        };
+        players.par_chunks(LANES).flat_map_iter(of_block).collect()
     }
 
-    /// In Elo. An anchor has none.
-    pub(super) fn interval(&self, player: usize) -> Option<[f64; 2]> {
-        let mut contrast: Vec<f64> =
-            (0..self.logits.len()).map(|other| f64::from(other == player)).collect();
-        self.pool.centre(&mut contrast);
-        self.ends(&contrast)
+    /// Each player's, in Elo. An anchor has none.
+    pub(super) fn intervals(&self) -> Vec<Option<[f64; 2]>> {
+        let players: Vec<usize> = (0..self.logits.len()).collect();
+        let contrast = |player: usize| {
+            let mut contrast: Contrast =
+                players.iter().map(|&it| f64::from(it == player)).collect();
+            self.pool.centre(&mut contrast);
+            contrast
+        };
+        self.judge_each(&players, contrast, |contrast, profile| self.ends(contrast, profile))
     }
 
     /// Of the interval of a `contrast`, in Elo. An open one is infinite.
-    fn ends(&self, contrast: &[f64]) -> Option<[f64; 2]> {
-        let (profile, estimate) = (self.profile(contrast)?, dot(contrast, &self.logits));
+    fn ends(&self, contrast: &[f64], profile: &Profile<'_>) -> [f64; 2] {
+        let estimate = dot(contrast, &self.logits);
         let [low, high] = [-1.0, 1.0].map(|side| dot(contrast, &self.origin) + profile.end(side));
         let in_elo = |end: f64| match end - estimate {
             reach if reach.abs() > LONGEST_REACH => f64::INFINITY.copysign(reach),
             _ => end * ELO_PER_LOGIT,
         };
-        Some([low.min(estimate), high.max(estimate)].map(in_elo))
+        [low.min(estimate), high.max(estimate)].map(in_elo)
     }
 
     /// A leader who is significantly ahead of every other needs no correction for having been picked
@@ -73,14 +109,13 @@ impl<'a> Solution<'a> {
         let lead_over = |other: usize| -> Vec<f64> {
             players().map(|it| f64::from(it == first) - f64::from(it == other)).collect()
         };
-        let z_score = |other: usize| {
-            let lead = lead_over(other);
-            Some((other, self.profile(&lead)?.z_score(-dot(&lead, &self.origin))))
-        };
-        let z_scores: Vec<_> = players().into_par_iter().filter_map(z_score).collect();
-        let (rival, z) = z_scores.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let [elo_low, elo_high] =
-            self.ends(&lead_over(rival))?.map(|end| end.is_finite().then_some(end));
+        let z_score = |lead: &Contrast, it: &Profile<'_>| it.z_score(-dot(lead, &self.origin));
+        let z_scores = self.judge_each(&players().collect::<Vec<_>>(), lead_over, z_score);
+        let z_scores = players().zip(z_scores).filter_map(|(other, z)| Some((other, z?)));
+        let (rival, z) = z_scores.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let ends =
+            self.judge_each(&[rival], lead_over, |lead, profile| self.ends(lead, profile))[0]?;
+        let [elo_low, elo_high] = ends.map(|end| end.is_finite().then_some(end));
         let elo = Some((self.logits[first] - self.logits[rival]) * ELO_PER_LOGIT);
         let los = Some(normal_cdf(z));
         Some((rival, Estimate { elo, elo_low, elo_high, los, ..Estimate::default() }))
