@@ -178,6 +178,7 @@ pub fn main() -> ExitCode {
 }
 
 fn start_threads(threads: Option<u64>) -> Result<()> {
+    crate::base::memory::keep_freed_memory();
     // Room for the deepest search, whose frames are some kilobytes each.
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0) as usize)

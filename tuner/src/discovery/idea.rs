@@ -57,7 +57,7 @@ impl Idea {
         // A board or a row of files is mirrored, unless the term has flipped it already.
         let last_cell = Term::all().find(|term| term.name() == self.name).and_then(cells);
         let is_mirrored =
-            last_cell.is_some_and(|it| it.starts_with('h')) && !self.name.ends_with("by_king");
+            last_cell.is_some_and(|it| it.starts_with('h')) && !self.name.ends_with("_king");
         let mut keys = format!(
             "opening = 0, ending = 0, cells = '{}'",
             if is_mirrored { "mirrored" } else { "each" }

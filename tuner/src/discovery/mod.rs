@@ -7,6 +7,7 @@
 
 mod finding;
 mod idea;
+mod idle;
 mod pattern;
 mod pool;
 mod rows;
@@ -22,9 +23,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::observer::Progress;
 use crate::math::stats::significance::LEVEL;
-use crate::math::stepwise::{Candidate, Elimination, Regression, Regressor, Trial};
+use crate::math::stepwise::{Candidate, Regression, Regressor, Trial};
 use crate::training::Sample;
 use finding::rounded_loss;
+use idle::Pruning;
 use pool::{Choice, Pool};
 use rows::Rows;
 use screen::Screen;
@@ -61,6 +63,16 @@ pub(crate) struct Request<'a> {
     pub(crate) room: usize,
     /// Whether the catalogue's terms are candidates.
     pub(crate) catalogue: bool,
+}
+
+impl Request<'_> {
+    /// The set's terms that [`Pruning`] needs, and how many of the first of them must stay.
+    fn judged_terms(&self) -> (Vec<String>, usize) {
+        let mut names = idle::scaling_terms(self.set);
+        names.retain(|name| !self.earlier.contains(name));
+        let lasting = names.len();
+        ([&names, self.earlier].concat(), lasting)
+    }
 }
 
 /// What a term must gain to pay for its time.
@@ -189,43 +201,26 @@ impl<'a> Search<'a> {
 
     /// Drops the idlest term, for as long as one does not pay its price beside the others.
     fn finish(mut self, loss_before: f64) -> Outcome {
-        let found = self.found.iter().map(|it| it.idea.name.clone());
-        let mut names: Vec<String> = self.request.earlier.iter().cloned().chain(found).collect();
-        let starts: Vec<f64> =
-            names.iter().flat_map(|name| centipawns_of(&self.set, name)).collect();
-        let (mut elimination, mut dropped) =
-            (Elimination::new(&self.regression, &starts), Vec::new());
+        let (mut names, lasting) = self.request.judged_terms();
+        names.extend(self.found.iter().map(|it| it.idea.name.clone()));
         let prices = Prices(self.request.baseline);
-        loop {
-            let surplus = |(name, loss): (&String, f64)| {
-                loss - prices.of(&without(&self.set, name), &self.set)
-            };
-            let surpluses = names.iter().zip(elimination.losses_without()).map(surplus).enumerate();
-            let Some((idlest, _)) =
-                surpluses.filter(|it| it.1 < 0.0).min_by(|a, b| a.1.total_cmp(&b.1))
-            else {
-                break;
-            };
-            elimination.remove(idlest);
-            self.set = without(&self.set, &names[idlest]);
-            dropped.push(names.remove(idlest));
-        }
+        let pruning = Pruning::new(self.set.clone(), &self.regression, (names, lasting), prices);
         let (tested, candidates) = (self.found.len() + self.refusals, self.candidates());
-        dropped.retain(|name| self.request.earlier.contains(name));
-        self.found.retain(|it| names.contains(&it.idea.name));
+        self.found.retain(|it| !pruning.dropped.contains(&it.idea.name));
         let unit = match self.request.baseline {
             Baseline::Set => 1.0,
             // The score was free to grow, and the weights are to be in its old unit.
             Baseline::Scores => 1.0 + self.regression.weights_of(0)[0] / 100.0,
         };
         for (finding, weights) in
-            self.found.iter_mut().rev().zip(elimination.weights().into_iter().rev())
+            self.found.iter_mut().rev().zip(pruning.weights().into_iter().rev())
         {
             finding.set_estimates(weights.into_iter().map(|it| it / unit));
         }
+        let is_earlier = |name: &String| self.request.earlier.contains(name);
         Outcome {
             terms: self.found,
-            dropped,
+            dropped: pruning.dropped.into_iter().filter(is_earlier).collect(),
             candidates: candidates as u64,
             tested: tested as u64,
             met_limit: self.pool.met_limit,
@@ -237,9 +232,10 @@ impl<'a> Search<'a> {
 
 /// The regression on the set's own terms. Those of earlier searches come last, beside the new ones.
 fn start(request: &Request<'_>, rows: &Rows<'_>) -> Regression {
+    let (last, _) = request.judged_terms();
     let [searched, held_out] = [0, 1].map(|split| {
         let mut terms = rows.count_terms(split, request.set);
-        terms.sort_by_key(|term| request.earlier.iter().position(|name| *name == term.0));
+        terms.sort_by_key(|term| last.iter().position(|name| *name == term.0));
         rows.nuisances(split, request.baseline)
             .chain(terms.into_iter().map(|it| it.1))
             .collect::<Vec<_>>()

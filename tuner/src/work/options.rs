@@ -165,6 +165,14 @@ impl GameOptions {
         Limit::describe_all(players.iter().map(|player| self.limit_of(player)))
     }
 
+    /// Limits each move to this many `nodes`, unless something else does. Edition 1 had only hard limits.
+    pub(crate) fn default_to_nodes(&mut self, nodes: u64, edition: Edition) {
+        if self.limit() == Limit::default() {
+            *if edition == Edition::FIRST { &mut self.nodes } else { &mut self.soft_nodes } =
+                Some(nodes);
+        }
+    }
+
     /// Puts `nodes`, if there are any, in place of the step's limits.
     pub(crate) fn limit_by_nodes(&mut self, nodes: Option<u64>) {
         if nodes.is_some() {

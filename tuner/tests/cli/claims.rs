@@ -39,7 +39,10 @@ fn a_guess_does_not_make_a_placebo_significant() {
         let line = "fit mine.toml --data games --only custom --omit custom";
         let fit = sandbox.json(line);
         let omission = &fit["omissions"][0];
-        assert!(covers(&fit["weights"][0], 0.0), "{}", fit["weights"]);
+        // A player that follows the guess takes those squares even where they are bad, so in its own
+        // games they truly predict a little of the opposite.
+        let [value, stderr] = ["value", "stderr"].map(|key| number(&fit["weights"][0][key]));
+        assert!(value * f64::from(guess).signum() < 1.96 * stderr, "{}", fit["weights"]);
         assert!(number(&omission["loss_change"]) < 1.96 * number(&omission["stderr"]));
         assert!(said(&sandbox, line).contains("Without Rise in the held-out loss, % custom"));
     }

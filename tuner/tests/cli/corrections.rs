@@ -17,7 +17,9 @@ fn reproduce_names_each_correction_and_passes() {
 
         sandbox.json(&format!("run {run}"));
         let found = sandbox.json(&format!("reproduce {run}"));
-        assert!(found["exact"] == true && found["corrections"][0].is_null(), "{found}");
+        assert!(found["identical"] == true && found["corrections"][0].is_null(), "{found}");
+        // A fit keeps its weights, and so stays one of another release.
+        assert!(found["exact"] == true || run != "match", "{found}");
     }
 }
 

@@ -44,7 +44,7 @@ fn label(sandbox: &Sandbox, name: &str, term: &str, has_ids: bool) {
 
 fn with_labels(term: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.json("selfplay gnu1987 --games 1500 --nodes 30 --out games");
+    sandbox.json("selfplay gnu1987@1 --games 1500 --nodes 30 --out games");
     sandbox.json("export games --to positions.csv --format csv");
     label(&sandbox, "ids.csv", term, true);
     label(&sandbox, "lone.csv", term, false);
@@ -209,4 +209,18 @@ fn a_search_that_cannot_be_made_is_refused() {
     ] {
         sandbox.refuses(&format!("discover {flags}"), &[words]);
     }
+}
+
+#[test]
+fn a_term_that_scales_every_score_makes_no_other_seem_idle() {
+    let sandbox = Sandbox::new();
+    let experiment = r#"
+        edition = 2
+        sets.scaled = { extends = "rival", custom.always = { value = "1", group = "scale", weight = 0 } }
+        step = [
+            { kind = "selfplay", players = ["scaled"], games = 600, nodes = 100 },
+            { kind = "propose", set = "scaled", data = ["selfplay"], terms = 1, no_catalogue = true, earlier = ["material.knight", "material.rook"] },
+        ]"#;
+    sandbox.write("scaled.toml", experiment);
+    assert_eq!(sandbox.json("run scaled.toml")["steps"][1]["dropped_terms"], serde_json::json!([]));
 }

@@ -231,7 +231,7 @@ fn a_log_that_is_played_again_serves_the_later_steps() {
         let before = sandbox.json(&format!("run {run}"));
         std::fs::remove_file(sandbox.path(&format!("{run}/{log}/games.parquet"))).unwrap();
         assert_eq!(sandbox.json(&format!("run {run}")), before);
-        assert_eq!(sandbox.json(&format!("reproduce {run}"))["exact"], true);
+        assert_eq!(sandbox.json(&format!("reproduce {run}"))["identical"], true);
     }
 }
 

@@ -41,5 +41,5 @@ fn only_cli_prints_only_view_draws_and_only_parquet_uses_polars() {
     let printing = ["print!", "println!", "io::stdout", "io::stderr", "ProgressBar"];
     assert_eq!(strays(&printing, "cli/"), [""; 0]);
     assert_eq!(strays(&["maud::"], "view/"), [""; 0]);
-    assert_eq!(strays(&["polars::"], "games/parquet/"), [""; 0]);
+    assert_eq!(strays(&["polars_"], "games/parquet/"), [""; 0]);
 }

@@ -13,14 +13,14 @@ fn what_is_too_large_is_refused_by_name() {
         format!("custom.deep = {{ weight = 1, squares = \"{}all\" }}", "(".repeat(900)),
     );
     sandbox.write("steps.toml", "[[step]]\nkind = \"match\"\n".repeat(1001));
-    sandbox.write("wide.txt", (0..4001).map(|it| format!("1 w{it}x:1\n")).collect::<String>());
+    sandbox.write("wide.txt", (0..30_001).map(|it| format!("1 w{it}x:1\n")).collect::<String>());
     for (line, words) in [
         ("eval pst --positions line.epd", ["line.epd:1", "1 MiB"]),
         ("eval loop.toml", ["loop.toml:1", "32"]),
         ("eval nest.toml", ["nest.toml:1", "recurs"]),
         ("eval term.toml", ["term.toml:1", "32"]),
         ("run steps.toml", ["steps.toml:2001", "1000 steps"]),
-        ("fit --features wide.txt", ["4001", "--only"]),
+        ("fit --features wide.txt", ["30000", "`offset`"]),
         ("selfplay pst,option.hash=5000 --games 1 --nodes 1", ["hash_mb", "4096"]),
         ("perft --depth 1 --threads 1025", ["--threads", "1024"]),
     ] {

@@ -1,4 +1,4 @@
-//! The `tuner` command, used as people use it. One program, since each would link polars again.
+//! The `tuner` command, used as people use it. One program, since each would be linked apart.
 
 #[cfg(unix)]
 mod arena;

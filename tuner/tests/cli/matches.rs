@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, number};
+use crate::sandbox::{Sandbox, number, our_engine};
 
 #[test]
 fn a_match_is_the_same_on_any_threads_and_its_log_gives_its_figures() {
@@ -26,6 +26,18 @@ fn a_player_against_itself_is_level_in_every_pair() {
     let played = Sandbox::new().json("match pst pst --games 40 --depth 2");
     assert_eq!((&played["pentanomial"][2], &played["distinct_games"]), (&20.into(), &20.into()));
     assert!(played["elo"] == 0.0 && played["note"].is_string() && played["player_b"] == "pst #2");
+}
+
+#[test]
+fn soft_nodes_beat_as_many_hard_ones_and_repeat() {
+    let sandbox = Sandbox::new();
+    let line = "match gnu1987,soft_nodes=400 gnu1987,nodes=400 --games 400 --out soft";
+    assert!(number(&sandbox.json(line)["elo_low"]) > 0.0);
+    assert_eq!(sandbox.json("reproduce soft --sample 40 --threads 1")["identical"], true);
+    sandbox.refuses("selfplay pst --soft-nodes 0", &["0 nodes", "1 or more"]);
+    let engine = our_engine("uci", "pst");
+    sandbox
+        .refuses(&format!("match '{engine}' pst --soft-nodes 99"), &["outside engine", "`nodes`"]);
 }
 
 #[test]

@@ -100,7 +100,8 @@ fn the_page_says_all_that_the_terminal_does() {
         let text: Vec<&str> =
             page.split('<').map(|tag| tag.split_once('>').unwrap_or_default().1).collect();
         let shown = words(&text.join(" ")).join(" ");
-        let findings = &printed[..printed.find("Identical").unwrap()];
+        let findings =
+            &printed[..printed.find("Identical").or(printed.find("The same within")).unwrap()];
         assert!(findings.lines().count() > 5);
         for line in findings.lines() {
             let line = words(line.trim_start_matches("  Note")).join(" ");

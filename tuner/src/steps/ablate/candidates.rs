@@ -1,7 +1,7 @@
 //! What an ablation does without: terms, search settings, or an outside engine's options.
 
-use counterweight::Set;
 use counterweight::input::{Diagnostic, Result};
+use counterweight::{Edition, Set};
 
 use crate::base::fault::{AtKey, Fault};
 use crate::base::pattern::matching;
@@ -23,7 +23,7 @@ impl Candidate {
     }
 
     /// What `pattern` names in the player's `set`, or in an outside engine if there is none.
-    fn named(pattern: &str, set: Option<&Set>) -> Result<Self> {
+    fn named(pattern: &str, set: Option<&Set>, edition: Edition) -> Result<Self> {
         let (name, value) = match pattern.split_once('=') {
             Some((name, value)) => (name.trim(), Some(value.trim())),
             None => (pattern, None),
@@ -45,7 +45,7 @@ impl Candidate {
                 "name just the term, to remove it; `tuner sweep` tries values",
             )),
             (Err(unknown), _) => {
-                let settings = changed_settings(name, value, set).ok_or(unknown)??;
+                let settings = changed_settings(name, value, set, edition).ok_or(unknown)??;
                 Ok(with(settings, value.unwrap_or("false"), false))
             }
         }
@@ -68,8 +68,13 @@ fn terms_of(set: &Set) -> Vec<String> {
 
 /// Of the settings that `pattern` matches, if it matches any, those that `value` would change. With
 /// no value, they are the switches that are on.
-fn changed_settings(pattern: &str, value: Option<&str>, set: &Set) -> Option<Result<Vec<String>>> {
-    let mut names: Vec<String> = set.settings().into_iter().map(|it| it.name).collect();
+fn changed_settings(
+    pattern: &str,
+    value: Option<&str>,
+    set: &Set,
+    edition: Edition,
+) -> Option<Result<Vec<String>>> {
+    let mut names: Vec<String> = set.settings_in(edition).into_iter().map(|it| it.name).collect();
     names.push(MATING_ROUTINE.into());
     let found = matching(pattern, "", &names);
     let found = found.or_else(|_| matching(&format!("search.{pattern}"), "", &names)).ok()?;
@@ -94,9 +99,10 @@ pub(super) fn choose(
     each: &[String],
     groups: &[String],
     set: Option<&Set>,
+    edition: Edition,
 ) -> Result<Vec<Candidate>, Fault> {
     let named = |patterns: &[String]| -> Result<Vec<Candidate>> {
-        patterns.iter().map(|pattern| Candidate::named(pattern, set)).collect()
+        patterns.iter().map(|pattern| Candidate::named(pattern, set, edition)).collect()
     };
     let mut alone = named(each).at_key("each")?;
     if each.is_empty() && groups.is_empty() {

@@ -214,7 +214,8 @@ impl Settings {
     fn candidates(&self, setup: &Setup) -> Result<(Option<Set>, Vec<Candidate>), Fault> {
         let set = setup.sets.get(&self.set.set).map(|set| self.set.configure(set));
         let set = set.transpose().at_key("set")?;
-        candidates::choose(&self.each, &self.group, set.as_ref()).map(|chosen| (set, chosen))
+        candidates::choose(&self.each, &self.group, set.as_ref(), setup.edition)
+            .map(|chosen| (set, chosen))
     }
 
     fn measure_losses(

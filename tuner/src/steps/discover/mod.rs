@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::propose::{self, SearchOptions};
 use super::{fit, r#match, selfplay};
-use crate::arena::{Limit, PlayerSpec};
+use crate::arena::PlayerSpec;
 use crate::base::count;
 use crate::base::fault::Fault;
 use crate::base::words::plural;
@@ -33,7 +33,7 @@ const ROUNDS: &str = "Rounds";
 #[command(
     after_help = "Examples:\n  tuner discover gnu1987-tuned\n  tuner discover mine.toml --data games.pgn --terms 10\n  tuner discover --data games.pgn --engine uci:./my-engine",
     mut_arg("games", |games| games.help("Games of self-play in each round [default: 9000, or none with --data]")),
-    mut_arg("nodes", |nodes| nodes.help("Nodes for each move of self-play and of the tests [default: 300]")),
+    mut_arg("soft_nodes", |nodes| nodes.help("Soft nodes for each move of self-play and of the tests [default: 300]")),
     mut_arg("holdout", |holdout| holdout.help("The share of games on which a term must earn its place [default: 0.4]")),
     mut_arg("label", |label| label.help("What a position's score should predict [default: td if the games have scores that are not the baseline, else result]")),
     mut_arg("mix", |mix| mix.help("The share of a position's own search score in its label [default: 0.5 for blend, else 0.05]")),
@@ -127,9 +127,7 @@ impl Kind for Settings {
         });
         self.verify_nodes.get_or_insert(1000);
         self.test.sprt.get_or_insert(Bounds([0.0, 15.0]));
-        if self.games.limit() == Limit::default() {
-            self.games.nodes = Some(300);
-        }
+        self.games.default_to_nodes(300, edition);
         self.test.complete(edition);
         self.games.complete(edition);
     }

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{fit, r#match, selfplay};
-use crate::arena::{Limit, PlayerSpec};
+use crate::arena::PlayerSpec;
 use crate::base::count;
 use crate::base::fault::Fault;
 use crate::base::words::plural;
@@ -30,7 +30,7 @@ const ROUNDS: &str = "Rounds";
 #[command(
     after_help = "Example:\n  tuner improve gnu1987 --rounds 3 --games 5000 --nodes 500",
     mut_arg("games", |games| games.help("Games of self-play in each round [default: 6000]")),
-    mut_arg("nodes", |nodes| nodes.help("Nodes for each move [default: 500]")),
+    mut_arg("soft_nodes", |nodes| nodes.help("Soft nodes for each move [default: 500]")),
     mut_arg("data", |data| data.help("More games or positions for every fit, as for `fit`")),
     mut_arg("sprt", |sprt| sprt.help("The bounds of each round's SPRT [default: 0,15]"))
 )]
@@ -116,9 +116,7 @@ impl Kind for Settings {
         self.verify_games.get_or_insert(1000);
         self.test.sprt.get_or_insert(Bounds([0.0, 15.0]));
         self.games.games.get_or_insert(6000);
-        if self.games.limit() == Limit::default() {
-            self.games.nodes = Some(500);
-        }
+        self.games.default_to_nodes(500, edition);
         self.test.complete(edition);
         self.games.complete(edition);
         self.fits.complete(edition);

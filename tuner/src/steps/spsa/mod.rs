@@ -234,8 +234,14 @@ impl Settings {
         for end in self.ends() {
             let games =
                 schedules.last().map_or(0, |it| it.games.end)..end.games.next_multiple_of(2);
-            let parameters =
-                parameters::choose(file, &self.tune, set, games.end, &mut plan.warnings)?;
+            let parameters = parameters::choose(
+                file,
+                &self.tune,
+                set,
+                games.end,
+                setup.edition,
+                &mut plan.warnings,
+            )?;
             schedules.push(GainSchedule { games, parameters });
         }
         let floor = if setup.edition == Edition::FIRST { 0.0 } else { LEAST_INTEGER_STEP };

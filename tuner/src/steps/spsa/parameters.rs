@@ -4,7 +4,7 @@ use std::path::Path;
 
 use counterweight::eval::Evaluator;
 use counterweight::input::{Diagnostic, Result};
-use counterweight::{Set, bench};
+use counterweight::{Edition, Set, bench};
 
 use crate::base::fault::{AtKey, Fault};
 use crate::base::pattern::matching;
@@ -25,6 +25,7 @@ pub(super) fn choose(
     tune: &[String],
     set: Option<&Set>,
     games: u32,
+    edition: Edition,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Parameter>, Fault> {
     let check = |parameter: &Parameter| set.map_or(Ok(()), |set| check_against(set, parameter));
@@ -41,7 +42,9 @@ pub(super) fn choose(
         chosen.push(check(&parameter).map(|()| parameter).at_key("tune")?);
     }
     match (set, patterns.first()) {
-        (Some(set), _) => chosen.extend(by_patterns(set, &patterns, games).at_key("tune")?),
+        (Some(set), _) => {
+            chosen.extend(by_patterns(set, &patterns, games, edition).at_key("tune")?)
+        }
         (None, Some(name)) => {
             let cure = format!("write it as in '{name}, int, 100, 0, 200, 10, 0.002'");
             return Err(Fault::new(
@@ -89,8 +92,13 @@ fn check_against(set: &Set, parameter: &Parameter) -> Result<()> {
         .try_for_each(|end| set.set_option(&parameter.name, &end.to_string()))
 }
 
-fn by_patterns(set: &Set, patterns: &[&String], games: u32) -> Result<Vec<Parameter>> {
-    let (weights, settings) = (set.weights(), set.settings());
+fn by_patterns(
+    set: &Set,
+    patterns: &[&String],
+    games: u32,
+    edition: Edition,
+) -> Result<Vec<Parameter>> {
+    let (weights, settings) = (set.weights(), set.settings_in(edition));
     let names: Vec<&String> =
         weights.iter().map(|it| &it.name).chain(settings.iter().map(|it| &it.name)).collect();
     let mut matched = std::collections::BTreeSet::new();

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use speed::Speed;
 
 use super::{fit, r#match, selfplay};
-use crate::arena::{Limit, PlayerSpec};
+use crate::arena::PlayerSpec;
 use crate::base::count;
 use crate::base::fault::Fault;
 use crate::math::stats::{Benefit, Margin};
@@ -34,7 +34,7 @@ const SELFPLAY_NODES: u64 = 300;
 #[command(
     after_help = "Examples:\n  tuner try mine.toml\n  tuner try mine.toml --base modern --tc 0.4+0.004",
     mut_arg("games", |games| games.help("The most games that the test may take [default: 6000]")),
-    mut_arg("nodes", |nodes| nodes.help("Nodes for each move of the test [default: 500]"))
+    mut_arg("soft_nodes", |nodes| nodes.help("Soft nodes for each move of the test [default: 500]"))
 )]
 #[serde(default)]
 pub(super) struct Settings {
@@ -78,9 +78,7 @@ impl Kind for Settings {
         self.margin.get_or_insert(10.0);
         self.selfplay_games.get_or_insert(5000);
         self.games.games.get_or_insert(6000);
-        if self.games.limit() == Limit::default() {
-            self.games.nodes = Some(500);
-        }
+        self.games.default_to_nodes(500, edition);
         self.games.complete(edition);
     }
 
