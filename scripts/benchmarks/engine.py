@@ -7,9 +7,9 @@ from functools import partial
 
 from .measure import Bench, Figure
 
-TARGETS = {"modern": 1.5, "gnu1987": 1.5, "rogers": 2.2}
-# 16 MB, one thread, depth 13, and `Use NNUE` off.
-STOCKFISH_BENCH = ["bench", "16", "1", "13", "default", "depth", "classical"]
+TARGETS = {"modern@1": 1.5, "modern": 1.2, "gnu1987": 1.2, "rogers": 1.5}
+# 16 MB, one thread and depth 13.
+STOCKFISH_BENCH = ["bench", "16", "1", "13"]
 
 
 def speed(bench: Bench, name: str) -> float:

@@ -1,16 +1,17 @@
 """Fitting `pst` to the TCEC positions, as a whole process."""
 
 import lzma
-import statistics
+import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from .measure import Bench, Figure
 
-# To come within 0.01% of its optimum on this file, texel-tuner took this many times the CPU time of
-# Stockfish 15.1's `go perft 6` on the same machine.
-TEXEL_TUNER_IN_PERFTS = 44
+# The least mean squared error that texel-tuner reaches on this file.
 LEAST_ERROR = 0.07821515
+# These make 50 million positions.
+MOST_COPIES = 69
 
 
 def unpacked(bench: Bench, copies: int) -> Path:
@@ -21,39 +22,49 @@ def unpacked(bench: Bench, copies: int) -> Path:
     return path
 
 
-def speed(bench: Bench) -> Iterator[Figure]:
-    data = unpacked(bench, 1)
+def percent_above_least(error: float) -> float:
+    return 100 * (error / LEAST_ERROR - 1)
 
-    def texel_tuner() -> float:
-        perft = bench.run(bench.path("stockfish"), typed="go perft 6\nquit\n")
-        return TEXEL_TUNER_IN_PERFTS * perft.cpu_seconds
+
+def speed(bench: Bench) -> Iterator[Figure]:
+    data, sources = unpacked(bench, 1), bench.folder / "sources.csv"
+    sources.write_text(f"{data},0,0\n")
+
+    def texel_tuner(build: str) -> float:
+        run = bench.run(bench.path(build), sources)
+        error = float(re.findall(r", error ([0-9.]+)", run.output)[-1])
+        if percent_above_least(error) > 0.01:
+            raise SystemExit(f"--{build} stopped at an error of {error}: give it more epochs")
+        return run.cpu_seconds
 
     def ours() -> float:
         return bench.tuner(f"fit pst --data {data}").cpu_seconds
 
-    yield bench.ratio("CPU seconds for a fit: texel-tuner's over ours", texel_tuner, ours, 10)
-    loss = bench.tuner(f"fit pst --data {data} --prior 0 --holdout 0 --no-filter").json()[
-        "loss_after"
-    ]
-    yield Figure(
-        "a free fit: percent above the least error",
-        100 * (loss / LEAST_ERROR - 1),
-        f"{loss:.8f}",
-        most=0.01,
-    )
+    for build, target in [("texel-tuner", 25), ("tuned-texel-tuner", 1)]:
+        title = f"CPU seconds for a fit: {build}'s over ours"
+        yield bench.ratio(title, partial(texel_tuner, build), ours, target)
+    free = bench.tuner(f"fit pst --data {data} --prior 0 --holdout 0 --no-filter")
+    loss = free.json()["loss_after"]
+    title = "a free fit: percent above the least error"
+    yield Figure(title, percent_above_least(loss), f"{loss:.8f}", most=0.01)
+
+
+def thread_scaling(bench: Bench) -> Iterator[Figure]:
+    data = unpacked(bench, 1)
+
+    def seconds(threads: int) -> float:
+        return bench.tuner(f"fit pst --data {data} --threads {threads}").seconds
+
+    title = "a fit's speed, two threads over one"
+    yield bench.ratio(title, partial(seconds, 1), partial(seconds, 2), 1.7)
 
 
 def growth(bench: Bench) -> Iterator[Figure]:
-    files = [unpacked(bench, copies) for copies in (1, 10)]
-    rounds = [
-        [bench.tuner(f"fit pst --data {file}") for file in files] for _ in range(bench.rounds)
-    ]
-    times = statistics.median(large.cpu_seconds / small.cpu_seconds for small, large in rounds)
-    yield Figure("CPU time for ten times the positions", times, most=11)
-    small, large = rounds[0]
-    further = large.json()["positions"] - small.json()["positions"]
-    yield Figure(
-        "bytes for each further position",
-        (large.megabytes - small.megabytes) * 2**20 / further,
-        most=120,
-    )
+    small = bench.tuner(f"fit pst --data {unpacked(bench, 1)}")
+    for copies in (10, MOST_COPIES):
+        large = bench.tuner(f"fit pst --data {unpacked(bench, copies)}")
+        times = large.cpu_seconds / small.cpu_seconds
+        yield Figure(f"CPU time for {copies} times the positions", times, most=1.1 * copies)
+        further = large.json()["positions"] - small.json()["positions"]
+        each = (large.megabytes - small.megabytes) * 2**20 / further
+        yield Figure("bytes for each further position", each, f"{further:,} more", most=64)
