@@ -17,7 +17,9 @@ def protocol(name):
     with OPENERS[name](ENGINE) as engine:
         engine.configure({"Heuristics": "chessmate"})
         board = chess.Board("4k3/8/8/8/8/8/P7/R3K3 w - - 0 1")
-        score = engine.analyse(board, Limit(depth=3))["score"].white().score()
+        # XBoard's analysis runs on past its depth until it is stopped, and would see the pawn promote.
+        played = engine.play(board, Limit(depth=3), info=chess.engine.INFO_SCORE)
+        score = played.info["score"].white().score()
         assert 620 < score < 700, score
         engine.configure({"Heuristics": "gnu1987"})
 
