@@ -181,6 +181,15 @@ impl TermSet {
         missing == 0
     }
 
+    /// Whether a table keeps each of the terms.
+    pub(super) const fn is_cached(self) -> bool {
+        let mut row = 0;
+        while row < TERM_COUNT && (!self.has(Entry(row)) || ROWS[row].needs.is_cached()) {
+            row += 1;
+        }
+        row == TERM_COUNT
+    }
+
     pub(crate) fn needs(self) -> Needs {
         Entry::all().filter(|&term| self.has(term)).map(|term| ROWS[term.0].needs).collect()
     }

@@ -13,7 +13,7 @@ pub(crate) trait Part {
     const IS_HOT: bool;
     /// Whether a table keeps it. Its danger then counts whatever the pieces are, and it is for the
     /// reader to ask whether they can attack.
-    const IS_CACHED: bool = !Self::TERMS.meets(UNCACHED);
+    const IS_CACHED: bool = Self::TERMS.is_cached();
 }
 
 macro_rules! parts {
@@ -38,10 +38,7 @@ macro_rules! parts {
     )*};
 }
 
-const UNCACHED: TermSet = Live::TERMS;
-
 parts! {
-    Live, hot = false: |row| !row.needs.is_cached();
     Whole, hot = false: |_row| true;
     Material, hot = false: |row| match row.name.split_at_checked("material.".len()) {
         Some((group, _)) => group.eq_ignore_ascii_case("material."),

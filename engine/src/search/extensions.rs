@@ -40,7 +40,7 @@ impl<C: Cpu> Tree<'_, C> {
             settings.double_extension_margin,
         );
         let query = Query { depth: (depth - 1) / 2, ..node.query.null_window_at(floor - 1) };
-        let others = self.search_moves(&mut Node { query, excluded: mv, ..*node })?.score;
+        let others = self.search_moves(Node { query, excluded: mv, ..*node })?.score;
         Ok(match () {
             () if others < floor => {
                 let is_double = !node.query.is_pv() && others < floor - double_margin;

@@ -29,11 +29,12 @@ pub(super) struct Candidate {
 }
 
 impl<C: Cpu> Tree<'_, C> {
-    /// Raises the node's alpha as it goes, and may lower its depth.
-    pub(super) fn search_moves(&mut self, node: &mut Node<'_>) -> Outcome<Best> {
+    pub(super) fn search_moves(&mut self, mut node: Node<'_>) -> Outcome<Best> {
+        let node = &mut node;
         compiled_for!(self.cpu, self.try_moves(node))
     }
 
+    /// Raises the node's alpha as it goes, and may lower its depth.
     #[inline(always)]
     fn try_moves(&mut self, node: &mut Node<'_>) -> Outcome<Best> {
         let (board, ply, is_pv) = (node.board, node.query.ply, node.query.is_pv());

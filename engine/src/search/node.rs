@@ -108,9 +108,7 @@ impl<C: Cpu> Tree<'_, C> {
         node.query.depth -= self.internal_reduction(&node);
 
         // Steps 9 to 15. The move loop.
-        let depth = node.query.depth;
-        let best = self.search_moves(&mut node)?;
-        node.query.depth = depth;
+        let (best, depth) = (self.search_moves(node)?, node.query.depth);
 
         // Step 16. Update the histories, and store the table entry.
         let (bound, evaluation) = (Bound::of(best.score, alpha, beta), eval.raw);

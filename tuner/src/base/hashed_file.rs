@@ -16,7 +16,7 @@ pub(crate) struct HashedFile {
     pub(crate) hash: String,
     /// Whether it is a log that our own sets have played in this run, whose scores need no audit.
     pub(crate) is_played_by_sets: bool,
-    /// Keeps the file at `path` alive, if it is a copy of what came through a pipe.
+    /// Keeps the file at `path` alive, if it is temporary.
     spool: Option<Arc<Spool>>,
 }
 
@@ -30,6 +30,14 @@ impl HashedFile {
             .map_err(failed_to("read", path))?;
         let file = Self::recorded(path.to_owned(), hasher.finalize().to_string());
         Ok(Self { spool, ..file })
+    }
+
+    /// A temporary file with this `name` and `text`.
+    pub(crate) fn holding(name: &str, text: &str) -> Result<Self> {
+        let spool = Spool::holding(name, text.as_bytes())
+            .map_err(failed_to("make a temporary copy of", Path::new(name)))?;
+        let file = Self::at(&spool.path)?;
+        Ok(Self { spool: Some(Arc::new(spool)), ..file })
     }
 
     /// A file that is said to have this `hash`. It is not opened.

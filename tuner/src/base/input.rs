@@ -30,7 +30,7 @@ pub(crate) struct Spool {
 impl Spool {
     /// There is none for an ordinary file or folder.
     pub(crate) fn of(path: &Path) -> Result<Option<Self>> {
-        let mut pipe: Box<dyn Read> = match path.metadata() {
+        let pipe: Box<dyn Read> = match path.metadata() {
             Err(_) if path == Path::new("-") => Box::new(io::stdin().lock()),
             #[cfg(unix)]
             Ok(it) if std::os::unix::fs::FileTypeExt::is_char_device(&it.file_type()) => {
@@ -42,17 +42,17 @@ impl Spool {
             }
             _ => return Ok(None),
         };
-        let mut copy = || {
-            let folder = tempfile::tempdir()?;
-            let path = folder.path().join("stdin");
-            if io::copy(&mut pipe.by_ref().take(LARGEST_PIPE), &mut File::create(&path)?)?
-                == LARGEST_PIPE
-            {
-                return Err(io::Error::other("it is over the limit of 4 GiB for a pipe"));
-            }
-            Ok(Some(Self { path, _folder: folder }))
-        };
-        copy().map_err(failed_to("make a temporary copy of", path))
+        Self::holding("stdin", pipe).map(Some).map_err(failed_to("make a temporary copy of", path))
+    }
+
+    /// A file with this `name` and these `contents`.
+    pub(crate) fn holding(name: &str, contents: impl Read) -> io::Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join(name);
+        if io::copy(&mut contents.take(LARGEST_PIPE), &mut File::create(&path)?)? == LARGEST_PIPE {
+            return Err(io::Error::other("it is over the limit of 4 GiB for a pipe"));
+        }
+        Ok(Self { path, _folder: folder })
     }
 }
 

@@ -11,13 +11,29 @@ use super::{Prices, centipawns_of, without};
 use crate::math::stepwise::{Elimination, Regression};
 
 /// The names of the terms of `set` that scale the lead.
-pub(super) fn scaling_terms(set: &Set) -> Vec<String> {
+fn scaling_terms(set: &Set) -> Vec<String> {
     let (extractor, weights) = (Extractor::new(set), set.weights());
     let columns = extractor.columns().iter().zip(extractor.roles());
     let scaling = columns.filter(|it| *it.1 == Role::WhiteScale);
     let mut names: Vec<String> = scaling.map(|it| weights[it.0[0]].term.clone()).collect();
     names.dedup();
     names
+}
+
+/// The terms that a [`Pruning`] needs last in its regression.
+pub(super) struct Judged {
+    pub(super) names: Vec<String>,
+    /// This many come first, and must stay.
+    lasting: usize,
+}
+
+impl Judged {
+    /// The `earlier` finds, after the other scaling terms of `set`.
+    pub(super) fn of(set: &Set, earlier: &[String]) -> Self {
+        let mut lasting = scaling_terms(set);
+        lasting.retain(|name| !earlier.contains(name));
+        Self { names: [&lasting, earlier].concat(), lasting: lasting.len() }
+    }
 }
 
 pub(super) struct Pruning {
@@ -30,14 +46,8 @@ pub(super) struct Pruning {
 }
 
 impl Pruning {
-    /// The last terms of the `regression` must be those that `names` has. It starts with this many
-    /// `lasting` ones, which are the other scaling terms of `set`.
-    pub(super) fn new(
-        set: Set,
-        regression: &Regression,
-        (names, lasting): (Vec<String>, usize),
-        prices: Prices,
-    ) -> Self {
+    pub(super) fn new(set: Set, regression: &Regression, judged: Judged, prices: Prices) -> Self {
+        let Judged { names, lasting } = judged;
         let starts: Vec<f64> = names.iter().flat_map(|name| centipawns_of(&set, name)).collect();
         let (elimination, scaling) = (Elimination::new(regression, &starts), scaling_terms(&set));
         let mut pruning = Self { set, elimination, names, lasting, dropped: Vec::new() };

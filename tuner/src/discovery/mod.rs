@@ -26,7 +26,7 @@ use crate::math::stats::significance::LEVEL;
 use crate::math::stepwise::{Candidate, Regression, Regressor, Trial};
 use crate::training::Sample;
 use finding::rounded_loss;
-use idle::Pruning;
+use idle::{Judged, Pruning};
 use pool::{Choice, Pool};
 use rows::Rows;
 use screen::Screen;
@@ -63,16 +63,6 @@ pub(crate) struct Request<'a> {
     pub(crate) room: usize,
     /// Whether the catalogue's terms are candidates.
     pub(crate) catalogue: bool,
-}
-
-impl Request<'_> {
-    /// The set's terms that [`Pruning`] needs, and how many of the first of them must stay.
-    fn judged_terms(&self) -> (Vec<String>, usize) {
-        let mut names = idle::scaling_terms(self.set);
-        names.retain(|name| !self.earlier.contains(name));
-        let lasting = names.len();
-        ([&names, self.earlier].concat(), lasting)
-    }
 }
 
 /// What a term must gain to pay for its time.
@@ -201,10 +191,10 @@ impl<'a> Search<'a> {
 
     /// Drops the idlest term, for as long as one does not pay its price beside the others.
     fn finish(mut self, loss_before: f64) -> Outcome {
-        let (mut names, lasting) = self.request.judged_terms();
-        names.extend(self.found.iter().map(|it| it.idea.name.clone()));
+        let mut judged = Judged::of(self.request.set, self.request.earlier);
+        judged.names.extend(self.found.iter().map(|it| it.idea.name.clone()));
         let prices = Prices(self.request.baseline);
-        let pruning = Pruning::new(self.set.clone(), &self.regression, (names, lasting), prices);
+        let pruning = Pruning::new(self.set.clone(), &self.regression, judged, prices);
         let (tested, candidates) = (self.found.len() + self.refusals, self.candidates());
         self.found.retain(|it| !pruning.dropped.contains(&it.idea.name));
         let unit = match self.request.baseline {
@@ -232,7 +222,7 @@ impl<'a> Search<'a> {
 
 /// The regression on the set's own terms. Those of earlier searches come last, beside the new ones.
 fn start(request: &Request<'_>, rows: &Rows<'_>) -> Regression {
-    let (last, _) = request.judged_terms();
+    let last = Judged::of(request.set, request.earlier).names;
     let [searched, held_out] = [0, 1].map(|split| {
         let mut terms = rows.count_terms(split, request.set);
         terms.sort_by_key(|term| last.iter().position(|name| *name == term.0));

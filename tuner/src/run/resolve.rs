@@ -22,6 +22,8 @@ use crate::work::{Setup, Task, Uses, files};
 const DEFAULT_SEED: u64 = 1;
 /// Inputs up to this many bytes are copied into the run folder. Larger ones stay where they are.
 const LARGEST_COPY: u64 = 64 << 20;
+/// The built-in book. It never changes, and a file of this name comes before it.
+const THEORY: &str = "theory";
 
 impl Draft {
     /// Fills in the defaults, names the steps, loads the sets and hashes the inputs.
@@ -132,7 +134,7 @@ impl Draft {
         }
         for (key, reference) in task.uses().inputs() {
             let known = resolved.setup.inputs.len();
-            self.find_input(reference, key == "data", resolved).at_key(key)?;
+            self.find_input(reference, key, resolved).at_key(key)?;
             if ["data", "files"].contains(&key) && resolved.setup.inputs.len() > known {
                 formats::check_whole(&resolved.setup.inputs[&*reference].path).at_key(key)?;
             }
@@ -218,19 +220,26 @@ impl Draft {
     fn find_input(
         &self,
         reference: &mut String,
-        may_be_step: bool,
+        key: &str,
         resolved: &mut Experiment,
     ) -> Result<()> {
+        let may_be_step = key == "data";
         if may_be_step && resolved.makes_log(reference) {
             return Ok(());
         }
         let steps = resolved.steps.iter().filter(|it| may_be_step && it.task.traits().makes_log);
         let steps: Vec<&str> = steps.map(|it| &it.name[..]).collect();
-        let file =
-            self.open(&self.folder().join(&*reference)).map_err(|fault| match steps[..] {
-                [] => fault,
-                _ => fault.advise(format!("(or name a step: {})", steps.join(", "))),
-            })?;
+        let path = self.folder().join(&*reference);
+        let file = match key == "book" && reference == THEORY && !path.is_file() {
+            true => {
+                HashedFile::holding("theory.pgn", include_str!("../../../configs/books/theory.pgn"))
+            }
+            false => self.open(&path),
+        };
+        let file = file.map_err(|fault| match steps[..] {
+            [] => fault,
+            _ => fault.advise(format!("(or name a step: {})", steps.join(", "))),
+        })?;
         if self.header.inputs.get(reference).is_some_and(|hash| *hash != file.hash) {
             return Err(changed_input(&file.path));
         }

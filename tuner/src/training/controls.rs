@@ -32,7 +32,7 @@ pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Set
         mix: options.mix,
         loss: options.loss.unwrap_or_default(),
         prior: options.prior,
-        is_first_edition: edition == Edition::FIRST,
+        recipe: crate::math::fit::Recipe::of(edition),
         method: None,
         scale: options.scale,
         most_passes: options.max_passes.unwrap_or_default(),

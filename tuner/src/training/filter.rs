@@ -1,9 +1,9 @@
 //! Turning positions into rows of features, and leaving out those that would mislead a fit.
 
+use counterweight::Score;
 use counterweight::chess::{Game, Position};
 use counterweight::eval::{Extractor, Feature};
 use counterweight::search::is_quiet;
-use counterweight::{Edition, Score};
 
 use super::audit::{Audit, Dropped};
 use super::label_check::LabelCheck;
@@ -26,7 +26,7 @@ pub(super) struct Filter<'a> {
     pub(super) model: &'a Model,
     pub(super) features: &'a Features,
     pub(super) options: &'a FitOptions,
-    pub(super) is_first_edition: bool,
+    pub(super) recipe: fit::Recipe,
     salt: u64,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Filter<'a> {
             model,
             features,
             options: request.options,
-            is_first_edition: request.edition == Edition::FIRST,
+            recipe: fit::Recipe::of(request.edition),
             salt: Stream::new(request.seed, "holdout", 0).below(usize::MAX) as u64,
         }
     }
@@ -124,8 +124,7 @@ impl BatchBuilder<'_> {
 
     pub(super) fn finish(self) -> Batch {
         let Self { filter, mut batch, .. } = self;
-        // Order decides which positions a sample has, and so must stay as edition 1 had it.
-        let may_sort = !filter.is_first_edition && !matches!(filter.features, Features::Fen(_));
+        let may_sort = filter.recipe.sorts_rows && !matches!(filter.features, Features::Fen(_));
         for (chunk, _) in batch.chunks.iter_mut().zip(&batch.games).filter(|it| it.1.is_empty()) {
             if may_sort {
                 chunk.sort_lone_rows();

@@ -95,8 +95,7 @@ impl<'a> Loader<'a> {
             if batches % BATCHES_PER_CHECK != 1 {
                 return Ok(());
             }
-            let size =
-                filter.model.size(data.entries() + reading.entries(), filter.is_first_edition);
+            let size = filter.model.size(data.entries() + reading.entries(), filter.recipe);
             check_room(size.working_bytes() + SPARE_BYTES + 4 * audit.positions, audit.positions)
         })?;
         reading.bad_lines.finish(name)?.iter().for_each(observer::warn);

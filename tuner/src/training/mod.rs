@@ -129,7 +129,7 @@ impl<'a> Training<'a> {
         let (filter, Workload { positions, features, reading_seconds }) = (self.filter(), workload);
         let in_probes = |probes: Chunk| probes.entries() as f64 / probes.len() as f64;
         let entries = filter.probes().map_or(features + positions, |it| positions * in_probes(it));
-        let size = self.model.size(entries as usize, filter.is_first_edition);
+        let size = self.model.size(entries as usize, filter.recipe);
         reading_seconds + size.seconds(positions, self.request.omit.len())
     }
 

@@ -60,7 +60,8 @@ pub(crate) struct GameOptions {
     #[arg(long, value_name = "PROGRAM", value_enum)]
     pub(crate) referee: Option<MatchRunner>,
 
-    /// Start from the positions in this EPD, PGN, Polyglot or Rogers book, and not from generated openings
+    /// Start from the positions in this EPD, PGN, Polyglot or Rogers book, and not from generated openings.
+    /// `theory` is a built-in book of main lines
     #[arg(long, value_name = "FILE", help_heading = OPENINGS)]
     pub(crate) book: Option<String>,
 

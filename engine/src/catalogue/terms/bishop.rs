@@ -110,7 +110,7 @@ pub(in crate::catalogue) fn square_by_enemy_king(own: &Army, enemy: &Army, tally
 /// A pawn directly in front of a bishop shields it.
 #[inline(always)]
 pub(in crate::catalogue) fn behind_pawn(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(own.bishops.forward(own.side) & (own.pawns | enemy.pawns));
+    tally.each(pieces::behind_pawns(own.bishops, own, enemy));
 }
 
 /// Pieces move away and pawns stay: each bishop, by the moves that the pawns alone leave it.
@@ -133,6 +133,5 @@ pub(in crate::catalogue) fn pawns_in_line(own: &Army, enemy: &Army, tally: &mut 
 /// Each empty outpost that a bishop attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn post_in_reach(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally
-        .each((own.attacks.bishops - own.occupied - enemy.occupied) & pieces::outposts(own, enemy));
+    tally.each(pieces::outposts_in_reach(own.attacks.bishops, own, enemy));
 }

@@ -56,8 +56,7 @@ pub(in crate::catalogue) fn post(own: &Army, enemy: &Army, tally: &mut impl Tall
 /// Each empty outpost that a knight attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn post_in_reach(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally
-        .each((own.attacks.knights - own.occupied - enemy.occupied) & pieces::outposts(own, enemy));
+    tally.each(pieces::outposts_in_reach(own.attacks.knights, own, enemy));
 }
 
 /// A knight's worth depends on the own pawns and knights beside it.
@@ -89,7 +88,7 @@ pub(in crate::catalogue) fn enemy_king_steps(own: &Army, enemy: &Army, tally: &m
 /// A pawn directly in front of a knight shields it.
 #[inline(always)]
 pub(in crate::catalogue) fn behind_pawn(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    tally.each(own.knights.forward(own.side) & (own.pawns | enemy.pawns));
+    tally.each(pieces::behind_pawns(own.knights, own, enemy));
 }
 
 /// A knight is slow, and so is weak with pawns on both wings.

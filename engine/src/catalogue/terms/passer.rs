@@ -20,7 +20,7 @@ pub(in crate::catalogue) fn file(own: &Army, _: &Army, tally: &mut impl Tally) {
 /// Each passed pawn that an own pawn defends or stands beside, by rank.
 #[inline(always)]
 pub(in crate::catalogue) fn linked(own: &Army, _: &Army, tally: &mut impl Tally) {
-    tally.by_pawn_rank(passers(own) & (own.pawns | own.pawns.forward(own.side)).beside());
+    tally.by_pawn_rank(passers(own) & pieces::linked_pawns(own));
 }
 
 /// How far a passed pawn's king is from the square in front of it matters more with each rank past

@@ -189,8 +189,7 @@ pub(in crate::catalogue) fn candidate(own: &Army, enemy: &Army, tally: &mut impl
 /// Linked pawns with no enemy pawn ahead on their file can advance together: each, by rank.
 #[inline(always)]
 pub(in crate::catalogue) fn linked_unopposed(own: &Army, enemy: &Army, tally: &mut impl Tally) {
-    let linked = own.pawns & (own.pawns | own.pawns.forward(own.side)).beside();
-    tally.by_pawn_rank(linked - enemy.pawns.ahead(enemy.side));
+    tally.by_pawn_rank(pieces::linked_pawns(own) - enemy.pawns.ahead(enemy.side));
 }
 
 /// A lever is a pawn that attacks an enemy pawn: each that an own pawn defends, by rank.

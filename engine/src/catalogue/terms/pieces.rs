@@ -25,6 +25,24 @@ pub(super) fn outposts(own: &Army, enemy: &Army) -> BitBoard {
     (ranks(own.side, 4, 6) & own.attacks.pawns) - enemy.structure.attack_span
 }
 
+/// The empty outposts among the `attacked` squares.
+#[inline(always)]
+pub(super) fn outposts_in_reach(attacked: BitBoard, own: &Army, enemy: &Army) -> BitBoard {
+    (attacked - own.occupied - enemy.occupied) & outposts(own, enemy)
+}
+
+/// Those of `pieces` that have a pawn of either colour directly in front of them.
+#[inline(always)]
+pub(super) fn behind_pawns(pieces: BitBoard, own: &Army, enemy: &Army) -> BitBoard {
+    pieces & (own.pawns | enemy.pawns).forward(enemy.side)
+}
+
+/// The pawns that an own pawn defends or stands beside.
+#[inline(always)]
+pub(super) fn linked_pawns(own: &Army) -> BitBoard {
+    own.pawns & (own.pawns | own.pawns.forward(own.side)).beside()
+}
+
 /// The pieces that alone stand between `target` and one of the `diagonal` or `straight` sliders.
 #[inline(always)]
 pub(super) fn screens(

@@ -43,14 +43,13 @@ pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
     all
 }
 
-/// By column: the longest stride that leaves enough of its weights in a sample. Edition 1 takes either
-/// all of a column's positions, or no more than of any other.
-pub(super) fn longest_strides(model: &Model, seen: &[Counts], is_first_edition: bool) -> Vec<u8> {
+/// By column: the longest stride that leaves enough of its weights in a sample. One below the `shortest` becomes 1.
+pub(super) fn longest_strides(model: &Model, seen: &[Counts], shortest: u8) -> Vec<u8> {
     const LEAST_IN_SAMPLE: f64 = 125.0;
     let stride = |&weight: &usize| match (seen[weight].total_count / LEAST_IN_SAMPLE) as u8 {
         _ if seen[weight].games == 0 => u8::MAX,
-        0..8 if is_first_edition => 1,
-        stride => stride.max(1),
+        stride if stride < shortest => 1,
+        stride => stride,
     };
     model.columns.iter().map(|[opening, ending]| stride(opening).min(stride(ending))).collect()
 }

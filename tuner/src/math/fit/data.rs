@@ -269,7 +269,7 @@ impl Dataset {
 
     /// The features of the positions to fit on, and one more for each.
     pub(crate) fn entries(&self) -> usize {
-        self.training.iter().map(Chunk::entries).sum()
+        total_entries(&self.training)
     }
 
     /// Visits each position of a `split`, after the number of its game and its weight.
@@ -305,6 +305,10 @@ impl Dataset {
         let chunks = self.training.iter_mut().chain(&mut self.held_out);
         chunks.flat_map(|chunk| &mut chunk.rows).zip(labels).for_each(|(row, it)| row.label = it);
     }
+}
+
+pub(super) fn total_entries(chunks: &[Chunk]) -> usize {
+    chunks.iter().map(Chunk::entries).sum()
 }
 
 /// The positions in `chunks`, each counted by its weight.

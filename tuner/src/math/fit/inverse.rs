@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::gram::Gram;
 use super::penalty::{Kind, Penalty};
 use crate::math::matrix::{
-    Cholesky, ConjugateGradients, Form, LANES, Precision, Symmetric, dot, in_lanes, value,
+    Cholesky, ConjugateGradients, Form, LANES, Precision, Symmetric, dot, in_lanes, product,
 };
 use crate::math::stats::Z_95;
 use crate::math::stats::significance::t_95;
@@ -70,7 +70,7 @@ impl Inverse {
             Self::Sparse(_) if forms.is_empty() => Vec::new(),
             Self::Sparse(solver) if forms.len() <= LANES => {
                 let moves = solver.solve(&in_lanes(forms, solver.size()), Precision::Fine);
-                forms.iter().enumerate().map(|(lane, form)| value(form, &moves)[lane]).collect()
+                forms.iter().enumerate().map(|(lane, form)| product(form, &moves)[lane]).collect()
             }
             Self::Sparse(solver) => {
                 let draws = [Draws::of(solver, solver.draw(0), Precision::Rough)];
@@ -144,7 +144,7 @@ impl Draws {
 fn variance(form: &[(usize, f64)], draws: &[Draws], known: f64) -> f64 {
     let [mut of_move, mut of_both, mut of_control] = [0.0; 3];
     for Draws { gradients, moves } in draws {
-        let (moved, control) = (value(form, moves), &gradients[form[0].0]);
+        let (moved, control) = (product(form, moves), &gradients[form[0].0]);
         of_move += dot(&moved, &moved);
         of_both += dot(&moved, control);
         of_control += dot(control, control);

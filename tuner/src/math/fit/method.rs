@@ -1,11 +1,8 @@
 //! The choice between two kinds of linear algebra, and what each costs.
 
-/// The dense method is always quick up to the first of these many free weights, and never beyond the second.
-const ALWAYS_DENSE: usize = 1500;
+/// The dense method is never quick beyond this many free weights.
 const MOST_DENSE: usize = 6000;
-/// Edition 1 had no other method, and no larger fit.
-const MOST_IN_EDITION_1: usize = 4000;
-/// Between those, the two take about as long when the cube of the weights is this many times the data.
+/// Below that, the two take about as long when the cube of the weights is this many times the data.
 const BREAK_EVEN: f64 = 1e4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +20,16 @@ pub(crate) struct Size {
     pub(crate) columns: usize,
     /// The features of all positions, and one more for each.
     pub(crate) entries: usize,
-    pub(crate) is_first_edition: bool,
+    /// As in the edition's [`Recipe`](super::Recipe).
+    pub(super) always_dense: usize,
 }
 
 impl Size {
     pub(crate) fn method(self) -> Method {
-        let always = if self.is_first_edition { MOST_IN_EDITION_1 } else { ALWAYS_DENSE };
         let is_worth_it = (self.free_weights as f64).powi(3) <= BREAK_EVEN * self.entries as f64;
-        match self.free_weights <= always || self.free_weights <= MOST_DENSE && is_worth_it {
+        match self.free_weights <= self.always_dense
+            || self.free_weights <= MOST_DENSE && is_worth_it
+        {
             true => Method::Dense,
             false => Method::Sparse,
         }

@@ -30,6 +30,7 @@ mod penalty;
 mod piece_values;
 mod prior;
 mod problem;
+mod recipe;
 mod solver;
 mod uncertainty;
 
@@ -56,6 +57,7 @@ use metrics::Scores;
 use optimum::Optimum;
 use prior::per_term::TermPrior;
 use problem::Problem;
+pub(crate) use recipe::Recipe;
 use solver::Solver;
 use uncertainty::{Errors, Uncertainty};
 
@@ -67,8 +69,7 @@ pub(crate) struct Settings {
     pub(crate) mix: Option<f64>,
     pub(crate) loss: Loss,
     pub(crate) prior: Option<f64>,
-    /// Edition 1 has one prior for all terms, and goes the longer way to its minimum.
-    pub(crate) is_first_edition: bool,
+    pub(crate) recipe: Recipe,
     /// The fit chooses by its size, unless this is given.
     pub(crate) method: Option<Method>,
     /// Holds the sigmoid's scale at this, in place of the pawn.

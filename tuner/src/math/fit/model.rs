@@ -2,6 +2,7 @@
 
 use counterweight::eval::{Feature, Role};
 
+use super::Recipe;
 use super::curve::Curves;
 use super::data::RealFeature;
 use super::method::Size;
@@ -164,9 +165,14 @@ impl Model {
     }
 
     /// That of a fit to data with this many `entries`.
-    pub(crate) fn size(&self, entries: usize, is_first_edition: bool) -> Size {
+    pub(crate) fn size(&self, entries: usize, recipe: Recipe) -> Size {
         let free_weights = self.weights.iter().filter(|weight| weight.is_free).count();
-        Size { free_weights, columns: self.columns.len(), entries, is_first_edition }
+        Size {
+            free_weights,
+            columns: self.columns.len(),
+            entries,
+            always_dense: recipe.always_dense,
+        }
     }
 
     pub(crate) fn largest_weight(&self) -> f64 {

@@ -12,11 +12,8 @@ use super::{null_space, prior};
 /// moves the weights by about a standard error.
 const COARSE_TOLERANCE: f64 = 30.0;
 const FINE_TOLERANCE: f64 = 1e-3;
-/// With this many positions, fine steps that change the loss by less than this share leave the
-/// matrices as good as they were.
+/// With fewer positions, the matrices are always made again after the fine steps.
 const MUCH_DATA: f64 = 100_000.0;
-const SMALL_CHANGE: f64 = 1e-2;
-const SMALL_CHANGE_IN_EDITION_1: f64 = 2e-3;
 /// The matrices are made from a sample once there are twice this many positions, but from no less
 /// than one in this many. That moves nine standard errors in ten by under 5%.
 const LEAST_SAMPLE: usize = 70_000;
@@ -24,8 +21,6 @@ const LONGEST_STRIDE: usize = 8;
 /// A large fit begins on one part in this many of its data, for at most this many passes.
 const WARM_START_DIVISOR: usize = 8;
 const WARM_START_PASSES: usize = 30;
-/// Its Hessian only guides the steps, so it needs no more positions than this.
-const WARM_START_SAMPLE: usize = 25_000;
 /// A weight has run off once a weak prior lets it drift by this many pawns.
 const LARGEST_DRIFT: f64 = 2.0;
 
@@ -52,7 +47,7 @@ impl Optimum {
         let (stride, passes) = (stride_for(&data.training, LEAST_SAMPLE), settings.most_passes);
         let mut solver = match warm_start(problem, &data.training) {
             None => Solver::new(objective, point, stride, passes),
-            Some(warm) if settings.is_first_edition => {
+            Some(warm) if !settings.recipe.keeps_warm_hessian => {
                 Solver::new(objective, warm.state.point, stride, passes)
             }
             Some(warm) => Solver::after_warm_start(objective, warm, stride, passes),
@@ -64,7 +59,7 @@ impl Optimum {
         let mut term_priors = Vec::new();
         let (prior, penalties) = match settings.prior {
             Some(prior) => (prior, with_named_prior(problem, &solver, prior)),
-            None if !settings.is_first_edition => {
+            None if settings.recipe.has_term_priors => {
                 let others = without_prior(problem, &solver);
                 let start = &problem.parameters.start;
                 let mut priors = Priors::new(problem, &solver, &covariance, start, &others);
@@ -141,7 +136,7 @@ fn stride_for(chunks: &[Chunk], size: usize) -> usize {
 
 fn warm_start<'a>(problem: &'a Problem<'_>, training: &'a [Chunk]) -> Option<Solver<'a>> {
     let (chunks, point) = (warm_start_sample(training)?, problem.parameters.first_point.clone());
-    let sample = if problem.settings.is_first_edition { LEAST_SAMPLE } else { WARM_START_SAMPLE };
+    let sample = problem.settings.recipe.warm_start_sample;
     let mut solver = Solver::new(
         problem.objective(chunks),
         point,
@@ -170,8 +165,7 @@ fn fine(
 ) -> (GradientCovariance, bool) {
     let (total, before) = (total_weight(solver.objective.chunks), solver.state.unpenalised.loss);
     let converged = solver.minimise(penalties, tolerance(FINE_TOLERANCE, total));
-    let small =
-        if problem.settings.is_first_edition { SMALL_CHANGE_IN_EDITION_1 } else { SMALL_CHANGE };
+    let small = problem.settings.recipe.small_change;
     if total >= MUCH_DATA && (solver.state.unpenalised.loss - before).abs() <= small * before {
         return (covariance, converged);
     }
@@ -187,13 +181,12 @@ fn without_prior(problem: &Problem<'_>, solver: &Solver<'_>) -> Vec<Penalty> {
     [penalties, holds].concat()
 }
 
-/// Edition 1 trusts any but a weak prior to keep collinear weights from drifting.
 fn with_named_prior(problem: &Problem<'_>, solver: &Solver<'_>, prior: f64) -> Vec<Penalty> {
     let penalties = problem.regulariser().with_prior(prior);
-    let holds = match problem.settings.is_first_edition {
-        false => null_space::keep_splits_firmly(solver, &penalties),
-        true if prior < prior::INITIAL => null_space::keep_splits(solver, &penalties),
-        true => Vec::new(),
+    let holds = match problem.settings.recipe.has_term_priors {
+        true => null_space::keep_splits_firmly(solver, &penalties),
+        false if prior < prior::INITIAL => null_space::keep_splits(solver, &penalties),
+        false => Vec::new(),
     };
     [penalties, holds].concat()
 }

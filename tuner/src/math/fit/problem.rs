@@ -5,7 +5,7 @@ use super::constraints::Regulariser;
 use super::counts::{self, Counts};
 use super::curve::reach::Reach;
 use super::curve::start::Start;
-use super::data::{Chunk, total_weight};
+use super::data::{Chunk, total_entries, total_weight};
 use super::model::{MOST_PAWNS, rounded};
 use super::objective::Objective;
 use super::parameters::Parameters;
@@ -44,8 +44,9 @@ impl<'a> Problem<'a> {
         let parameters =
             Parameters::new(model, &canonical.starts, &constraints.ties, scale, fits_scale)
                 .setting_out_from(&Start::new(model, &canonical.starts, training));
-        let longest_strides = counts::longest_strides(model, &seen, settings.is_first_edition);
-        let size = model.size(training.iter().map(Chunk::entries).sum(), settings.is_first_edition);
+        let longest_strides =
+            counts::longest_strides(model, &seen, settings.recipe.shortest_stride);
+        let size = model.size(total_entries(training), settings.recipe);
         let mut problem = Self {
             model,
             settings,

@@ -68,8 +68,7 @@ impl Cholesky {
             }
             let diagonal = row.pop().unwrap_or_default();
             let pivot = diagonal - rest(products[lane], &row, &row);
-            let is_independent = pivot > least_pivot(done + lane).max(diagonal * 1e-14);
-            self.scales.push(if is_independent { 1.0 / pivot.sqrt() } else { 0.0 });
+            self.scales.push(scale_of(pivot, diagonal, least_pivot(done + lane)));
             self.rows.push(row);
         }
     }
@@ -97,7 +96,7 @@ impl Cholesky {
         let diagonal = row.pop().unwrap_or_default();
         self.continue_forward(&mut row, 0);
         let pivot = diagonal - dot(&row, &row);
-        self.scales.push(if pivot > diagonal * 1e-14 { 1.0 / pivot.sqrt() } else { 0.0 });
+        self.scales.push(scale_of(pivot, diagonal, 0.0));
         self.rows.push(row);
     }
 
@@ -184,4 +183,9 @@ impl Cholesky {
             subtract_rows(before, padded(rows), solved);
         });
     }
+}
+
+/// A row is dependent if its pivot is no more than the `least`, or than its diagonal's rounding error.
+fn scale_of(pivot: f64, diagonal: f64, least: f64) -> f64 {
+    if pivot > least.max(diagonal * 1e-14) { 1.0 / pivot.sqrt() } else { 0.0 }
 }

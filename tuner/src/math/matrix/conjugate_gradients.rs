@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::lanes::add_scaled;
 use super::outer_rows::signs;
+use super::sparse::{product, spread};
 use super::{Cholesky, Form, LANES, OuterRows, Symmetric};
 use crate::base::random::Stream;
 
@@ -57,7 +58,7 @@ impl ConjugateGradients {
         for (row, form) in stiff.iter().enumerate() {
             form.iter().for_each(|&(at, factor)| scaled[at] = [factor / diagonal[at]]);
             for (column, other) in stiff[..=row].iter().enumerate() {
-                capacitance.add(row, column, value(other, &scaled)[0] + f64::from(row == column));
+                capacitance.add(row, column, product(other, &scaled)[0] + f64::from(row == column));
             }
             form.iter().for_each(|&(at, _)| scaled[at] = [0.0]);
         }
@@ -142,7 +143,7 @@ impl ConjugateGradients {
             *sums = add_scaled(*sums, ridge, lanes);
         }
         for form in self.soft.iter().chain(&self.stiff) {
-            spread(form, value(form, vectors), &mut image);
+            spread(form, product(form, vectors), &mut image);
         }
         image
     }
@@ -150,7 +151,7 @@ impl ConjugateGradients {
     fn precondition<const N: usize>(&self, vectors: &[[f64; N]]) -> Vec<[f64; N]> {
         let scale = |(lanes, inverse): (&[f64; N], &f64)| lanes.map(|it| it * inverse);
         let mut result: Vec<_> = vectors.iter().zip(&self.inverse_diagonal).map(scale).collect();
-        let mut pulls: Vec<_> = self.stiff.iter().map(|form| value(form, &result)).collect();
+        let mut pulls: Vec<_> = self.stiff.iter().map(|form| product(form, &result)).collect();
         self.capacitance.solve_each(&mut pulls);
         for (form, pull) in self.stiff.iter().zip(&pulls) {
             for &(at, factor) in form {
@@ -159,15 +160,6 @@ impl ConjugateGradients {
         }
         result
     }
-}
-
-/// Of `form` at each of `N` vectors.
-pub(crate) fn value<const N: usize>(form: &[(usize, f64)], vectors: &[[f64; N]]) -> [f64; N] {
-    form.iter().fold([0.0; N], |sums, &(at, factor)| add_scaled(sums, factor, &vectors[at]))
-}
-
-fn spread<const N: usize>(form: &Form, factors: [f64; N], vectors: &mut [[f64; N]]) {
-    form.iter().for_each(|&(at, factor)| vectors[at] = add_scaled(vectors[at], factor, &factors));
 }
 
 pub(super) fn dots<const N: usize>(a: &[[f64; N]], b: &[[f64; N]]) -> [f64; N] {

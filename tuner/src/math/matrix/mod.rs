@@ -7,10 +7,12 @@ mod cholesky;
 mod conjugate_gradients;
 mod lanes;
 mod outer_rows;
+mod sparse;
 
 pub(crate) use cholesky::Cholesky;
-pub(crate) use conjugate_gradients::{ConjugateGradients, Precision, value};
+pub(crate) use conjugate_gradients::{ConjugateGradients, Precision};
 pub(crate) use outer_rows::{OuterRows, Slab};
+pub(crate) use sparse::product;
 
 use crate::math::simd::vectorised;
 use lanes::{ROWS, add_dots};

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::LANES;
 use super::lanes::add_scaled;
+use super::sparse::{product, spread};
 use crate::base::random::Stream;
 use crate::math::simd::vectorised;
 
@@ -106,20 +107,4 @@ impl OuterRows {
 pub(super) fn signs(stream: &mut Stream) -> [f64; LANES] {
     let bits = stream.below(1 << LANES);
     std::array::from_fn(|lane| (bits >> lane & 1) as f64 * 2.0 - 1.0)
-}
-
-#[inline(always)]
-fn product<const N: usize>(row: &[(u32, f32)], vectors: &[[f64; N]]) -> [f64; N] {
-    let mut sums = [0.0; N];
-    for &(at, entry) in row {
-        sums = add_scaled(sums, entry.into(), &vectors[at as usize]);
-    }
-    sums
-}
-
-#[inline(always)]
-fn spread<const N: usize>(row: &[(u32, f32)], factors: [f64; N], sums: &mut [[f64; N]]) {
-    for &(at, entry) in row {
-        sums[at as usize] = add_scaled(sums[at as usize], entry.into(), &factors);
-    }
 }

@@ -108,10 +108,11 @@ impl Kind for Settings {
         }
         self.engine(rehearsal.setup, rehearsal.engines)?;
         rehearsal.check_selection(&self.data)?;
-        let positions =
-            fit::workload(&self.data, &self.data.data, Workload::of_data, rehearsal).positions;
-        let share = (positions / (2 * POSITIONS) as f64).min(1.0);
-        rehearsal.spend(SECONDS * share / rayon::current_num_threads() as f64);
+        if rehearsal.is_timed() {
+            let workload = fit::workload(&self.data, &self.data.data, Workload::of_data, rehearsal);
+            let share = (workload.positions / (2 * POSITIONS) as f64).min(1.0);
+            rehearsal.spend(SECONDS * share / rayon::current_num_threads() as f64);
+        }
         Ok(())
     }
 

@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use counterweight::Edition;
+
 use super::*;
 
 /// The knight and the rook are swapped.
@@ -27,12 +29,9 @@ fn coverage(fits: &[Fit], weights: std::ops::Range<usize>) -> f64 {
 #[test]
 fn intervals_cover_whatever_the_player_believed() {
     for label in [Label::TdResult, Label::Td, Label::Blend, Label::Result] {
-        for is_first_edition in [false, true] {
-            let found = fits(
-                BELIEVER,
-                BELIEFS,
-                &Settings { label: Some(label), is_first_edition, ..settings() },
-            );
+        for recipe in [Edition::NEWEST, Edition::FIRST].map(Recipe::of) {
+            let found =
+                fits(BELIEVER, BELIEFS, &Settings { label: Some(label), recipe, ..settings() });
             let [pieces, rest] = [1..3, 3..8].map(|weights| coverage(&found, weights));
             assert!(pieces >= 0.93 && rest >= 0.93, "{label:?}: {pieces} {rest}");
             let holds = |fit: &&Fit| {

@@ -97,7 +97,7 @@ fn settings() -> Settings {
     Settings {
         label: None,
         preferred_label: Label::TdResult,
-        is_first_edition: false,
+        recipe: Recipe::of(counterweight::Edition::NEWEST),
         method: None,
         mix: None,
         loss: Loss::Squared,
