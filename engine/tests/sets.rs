@@ -113,6 +113,18 @@ fn extends_is_relative_to_the_file_and_cannot_circle() {
 }
 
 #[test]
+fn a_set_may_extend_an_earlier_one_of_its_file_but_a_built_in_one_comes_first() {
+    let text =
+        "[sets]\nz.material.pawn = 7\npst.material.pawn = 8\na.extends = 'z'\nb.extends = 'pst'";
+    let each =
+        |text: &str| Set::parse_each(&Source::new("e.toml", text), "sets", &|_| unreachable!());
+    let sets = each(text).unwrap();
+    assert_eq!(weight(&sets["a"], "material.pawn"), Some(7.0));
+    assert_eq!(sets["b"].weights(), Set::built_in("pst").unwrap().weights());
+    assert!(each("[sets]\na.extends = 'z'\nz.material.pawn = 7").is_err());
+}
+
+#[test]
 fn typographic_punctuation_is_understood() {
     let set = parse("extends\u{a0}= “gnu1987”\npawn.doubled = −15").unwrap();
     assert_eq!(weight(&set, "pawn.doubled"), Some(-15.0));

@@ -244,6 +244,8 @@ catalogue! {
         danger.screens:        Single, KING_ATTACK, "Each piece or pawn that alone stands between the enemy king and an own bishop, rook or queen";
         danger.open_lines:     Single, KING_ATTACK, "Each square off its first rank that the enemy king would attack as a queen, if only pawns were in its way";
         danger.near_defenders: Single, KING_ATTACK, "Each enemy piece within distance 2 of its king";
+        danger.check_in_hand:  Single, KING_ATTACK, "The side to move, if it has a safe square to give check from";
+        danger.contact_checks: Single, KING_ATTACK, "Each square next to the enemy king that a queen can go to with support, and that only the king defends";
     }
     {
         danger.king_square: Squares, KINGS_AND_PAWNS, "The enemy king, by square";

@@ -48,12 +48,12 @@ impl Set {
         folder: &Path,
         read: ReadFile<'_>,
     ) -> Result<Self> {
-        Loader { edition, read, depth: 0 }.load(reference, folder)
+        Loader::new(edition, read).load(reference, folder)
     }
 
     /// The set that is the whole of `source`, in the newest edition unless it has its own.
     pub fn parse(source: &Source, read: ReadFile<'_>) -> Result<Self> {
-        Loader { edition: Edition::NEWEST, read, depth: 0 }.parse(source, source.parse()?.get_ref())
+        Loader::new(Edition::NEWEST, read).parse(source, source.parse()?.get_ref())
     }
 
     /// [`parse_each_in`](Self::parse_each_in) the newest edition.
@@ -66,7 +66,8 @@ impl Set {
     }
 
     /// The sets in the tables `[key.NAME]` of `source`, by name. `edition` applies to each table
-    /// that has neither `edition` nor `format`.
+    /// that has neither `edition` nor `format`. A set may extend an earlier one, unless that has a
+    /// built-in set's name.
     pub fn parse_each_in(
         edition: Edition,
         source: &Source,
@@ -75,10 +76,12 @@ impl Set {
     ) -> Result<BTreeMap<String, Self>> {
         let document = source.parse()?;
         let Some(sets) = document.get_ref().get(key) else { return Ok(BTreeMap::new()) };
-        let (loader, mut parsed) = (Loader { edition, read, depth: 0 }, BTreeMap::new());
+        let mut parsed = BTreeMap::new();
         for (name, set) in as_table(source, &format!("{key}.NAME"), sets)? {
             let table = as_table(source, &format!("{key}.{}", name.get_ref()), set)?;
-            parsed.insert(name.get_ref().to_string(), loader.parse(source, table)?);
+            let loader = Loader { siblings: Some(&parsed), ..Loader::new(edition, read) };
+            let set = loader.parse(source, table)?;
+            parsed.insert(name.get_ref().to_string(), set);
         }
         Ok(parsed)
     }
@@ -103,9 +106,15 @@ struct Loader<'a> {
     edition: Edition,
     read: ReadFile<'a>,
     depth: usize,
+    /// The sets that came earlier in the same file.
+    siblings: Option<&'a BTreeMap<String, Set>>,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    fn new(edition: Edition, read: ReadFile<'a>) -> Self {
+        Self { edition, read, depth: 0, siblings: None }
+    }
+
     fn load(&self, reference: &str, folder: &Path) -> Result<Set> {
         let source = match reference.contains(['.', '/', '\\']) {
             true => (self.read)(&folder.join(reference))?,
@@ -145,7 +154,10 @@ impl Loader<'_> {
             return Err(Diagnostic::new(cause, "end the chain at a built-in set"));
         }
         let folder = Path::new(heir.name()).parent().unwrap_or(Path::new(""));
-        let mut set = Loader { depth: self.depth + 1, ..*self }.load(reference, folder)?;
+        let loader = Loader { depth: self.depth + 1, siblings: None, ..*self };
+        let sibling = self.siblings.and_then(|sets| sets.get(reference));
+        let mut set =
+            loader.load(reference, folder).or_else(|fault| sibling.cloned().ok_or(fault))?;
         set.origin.base = Some((reference.to_owned(), Arc::new(set.clone())));
         Ok(set)
     }

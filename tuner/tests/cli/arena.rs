@@ -78,6 +78,18 @@ fn random_plies_make_a_small_book_last() {
 }
 
 #[test]
+fn the_built_in_book_never_changes_and_yields_to_a_file() {
+    let (sandbox, line) =
+        (Sandbox::new(), "selfplay pst --book theory --games 195 --depth 1 --max-moves 1");
+    let (played, warnings) = sandbox.json_and_warnings(&format!("{line} --out run"));
+    assert!(played["games"] == 195 && warnings.is_empty(), "{warnings}");
+    assert!(sandbox.read("run/experiment.toml").contains("inputs/4df8fac978cf/theory.pgn"));
+    assert_eq!(sandbox.json("reproduce run")["identical"], true);
+    sandbox.write("theory", "1. e4 e5 *\n");
+    assert_eq!(sandbox.json(&format!("{line} --out own"))["games"], 1);
+}
+
+#[test]
 fn unpaired_games_change_colours_and_shard() {
     let sandbox = Sandbox::new();
     let line = "match pst rogers --games 5 --nodes 30 --unpaired --reverse";

@@ -83,6 +83,21 @@ fn spsa_recovers_a_spoiled_weight_resumes_and_reproduces() {
 }
 
 #[test]
+fn a_name_with_a_star_multiplies_its_weights() {
+    let sandbox = Sandbox::new();
+    sandbox.write("poor.toml", "extends = 'textbook'\n[material]\nknight = 60\nbishop = 80\n");
+    let line = "spsa poor.toml --tune 'material.*i[gs]*, float, 1, 0, 9, 0.7, 0.02' --games 600 --nodes 60";
+    let found = sandbox.json(&format!("{line} --verify-games 200 --out run"));
+    let factor = number(&found["parameters"][0]["value"]);
+    assert!(factor > 2.0 && number(&found["verify"]["elo_low"]) > 0.0, "{found}");
+    for (name, start) in [("knight =", 60.0), ("bishop =", 80.0)] {
+        assert!((weight(&sandbox, "run/weights.toml", name) - factor * start).abs() < 0.1);
+    }
+    assert_eq!(sandbox.json("reproduce run --sample 20")["identical"], true);
+    sandbox.refuses(&format!("{line} --tune material.knight"), &["material.knight", "twice"]);
+}
+
+#[test]
 fn both_are_steps_whose_sets_later_steps_can_use() {
     let sandbox = with_poor_set();
     sandbox.write(

@@ -3,6 +3,8 @@
 //!
 //! They count only for a side that has a queen, or three pieces.
 
+use cozy_chess::get_king_moves;
+
 use super::{Army, Tally, king, pieces, ranks, within_two};
 use crate::chess::geometry::queen_attacks;
 
@@ -84,6 +86,21 @@ pub(in crate::catalogue) fn open_lines(own: &Army, enemy: &Army, tally: &mut imp
 #[inline(always)]
 pub(in crate::catalogue) fn near_defenders(_: &Army, enemy: &Army, tally: &mut impl Tally) {
     tally.each(enemy.pieces() & within_two(enemy.king));
+}
+
+/// A safe check counts for more when it can be given at once.
+#[inline(always)]
+pub(in crate::catalogue) fn check_in_hand(own: &Army, _: &Army, tally: &mut impl Tally) {
+    let [knight, bishop, rook, queen] = own.king_attack.checks;
+    let has_check = !(knight | bishop | rook | queen).is_disjoint(own.king_attack.safe);
+    tally.once_if(has_check & (own.board.side_to_move() == own.side));
+}
+
+/// Each square next to the king where a queen would have support, and only the king defends.
+#[inline(always)]
+pub(in crate::catalogue) fn contact_checks(own: &Army, enemy: &Army, tally: &mut impl Tally) {
+    let open = get_king_moves(enemy.king) - enemy.attacks.twice - own.occupied;
+    tally.each(open & own.attacks.queens & own.attacks.twice);
 }
 
 /// The enemy king, by square.

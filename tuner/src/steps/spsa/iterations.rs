@@ -12,12 +12,15 @@ use crate::base::fault::{AtKey, Fault};
 use crate::games::log::Log;
 use crate::games::record::{Detail, Record};
 use crate::math::stats::spsa::{Optimiser, Parameter};
+use crate::steps::randomised::Knob;
 use crate::work::{Plan, Play};
 
 pub(super) struct Iterations {
     pub(super) plan: Plan,
     /// The first run's, and one for each continuation.
     pub(super) schedules: Vec<GainSchedule>,
+    /// What each parameter changes.
+    pub(super) knobs: Vec<Knob>,
     pub(super) games_each: u32,
     /// The least step of an integer.
     pub(super) floor: f64,
@@ -70,11 +73,7 @@ impl Iterations {
     }
 
     pub(super) fn options(&self, values: &[f64]) -> Vec<(String, String)> {
-        self.parameters()
-            .iter()
-            .zip(values)
-            .map(|(it, value)| (it.name.clone(), value.to_string()))
-            .collect()
+        self.knobs.iter().zip(values).flat_map(|(knob, &value)| knob.options(value)).collect()
     }
 
     /// As a player takes them: integers are rounded.

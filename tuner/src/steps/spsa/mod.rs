@@ -42,7 +42,8 @@ pub(super) struct Settings {
     player: OnePlayer,
 
     /// A set's weights or settings, such as 'material.*' or search.futility_margin; or one line
-    /// 'NAME, int|float, START, MIN, MAX, C_END, R_END'. May be repeated
+    /// 'NAME, int|float, START, MIN, MAX, C_END, R_END', where a NAME with `*` multiplies the weights
+    /// that it matches. May be repeated
     #[arg(long, value_name = "PATTERN|LINE", required_unless_present = "parameters")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tune: Vec<String>,
@@ -254,7 +255,8 @@ impl Settings {
             );
             Diagnostic::new(cause, "make it at least 0.5, as edition 2 does")
         }));
-        Ok(Iterations { plan, schedules, games_each: 2 * pairs, floor })
+        let knobs = parameters::knobs(&schedules[0].parameters, plan.rules.entrants[0].set())?;
+        Ok(Iterations { plan, schedules, knobs, games_each: 2 * pairs, floor })
     }
 
     /// The player with the `tuned` options against itself with those of the `start`.

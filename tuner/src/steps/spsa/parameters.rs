@@ -1,5 +1,6 @@
 //! What a step tunes, from its patterns, lines and file.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use counterweight::eval::Evaluator;
@@ -10,6 +11,7 @@ use crate::base::fault::{AtKey, Fault};
 use crate::base::pattern::matching;
 use crate::games::formats::parameters;
 use crate::math::stats::spsa::{Parameter, USUAL_R_END, tidy};
+use crate::steps::randomised::Knob;
 
 const MOST_PARAMETERS: usize = 2000;
 /// Fishtest's usual rate suits a run of this many games. A shorter one must take longer steps.
@@ -66,14 +68,33 @@ pub(super) fn choose(
             "make some C_END above 0",
         ));
     }
-    let is_repeat =
-        |at: &usize| chosen[..*at].iter().any(|it| it.name.eq_ignore_ascii_case(&chosen[*at].name));
-    match (0..chosen.len()).find(is_repeat) {
-        Some(at) => {
-            Err(Fault::new("tune", format!("`{}` is named twice", chosen[at].name), "name it once"))
-        }
-        None => Ok(chosen),
+    Ok(chosen)
+}
+
+/// What each of the `parameters` changes. No two may change the same thing.
+pub(super) fn knobs(parameters: &[Parameter], set: Option<&Set>) -> Result<Vec<Knob>, Fault> {
+    let knobs = parameters
+        .iter()
+        .map(|it| knob(&it.name, set))
+        .collect::<Result<Vec<_>>>()
+        .at_key("tune")?;
+    let mut seen = BTreeSet::new();
+    let mut names = knobs.iter().flat_map(|knob| knob.options(1.0)).map(|(name, _)| name);
+    match names.find(|name| !seen.insert(name.to_lowercase())) {
+        Some(name) => Err(Fault::new("tune", format!("`{name}` is named twice"), "name it once")),
+        None => Ok(knobs),
     }
+}
+
+/// For a set, a name with `*` multiplies those of its weights that are not fixed.
+fn knob(name: &str, set: Option<&Set>) -> Result<Knob> {
+    let Some(set) = set.filter(|_| name.contains('*')) else {
+        return Ok(Knob::Option(name.to_owned(), None));
+    };
+    let weights: Vec<_> = set.weights().into_iter().filter(|it| !it.is_fixed).collect();
+    let names: Vec<&String> = weights.iter().map(|it| &it.name).collect();
+    let matched = matching(name, "free weight", &names)?.into_iter().map(|at| &weights[at]);
+    Ok(Knob::Scale(matched.map(|it| (it.name.clone(), it.value)).collect()))
 }
 
 fn check_against(set: &Set, parameter: &Parameter) -> Result<()> {
@@ -86,10 +107,9 @@ fn check_against(set: &Set, parameter: &Parameter) -> Result<()> {
             "make its type `int`",
         ));
     }
-    let mut set = set.clone();
-    [parameter.min, parameter.max]
-        .iter()
-        .try_for_each(|end| set.set_option(&parameter.name, &end.to_string()))
+    let (knob, mut set) = (knob(&parameter.name, Some(set))?, set.clone());
+    let mut at_ends = [parameter.min, parameter.max].into_iter().flat_map(|end| knob.options(end));
+    at_ends.try_for_each(|(name, value)| set.set_option(&name, &value))
 }
 
 fn by_patterns(
@@ -101,7 +121,7 @@ fn by_patterns(
     let (weights, settings) = (set.weights(), set.settings_in(edition));
     let names: Vec<&String> =
         weights.iter().map(|it| &it.name).chain(settings.iter().map(|it| &it.name)).collect();
-    let mut matched = std::collections::BTreeSet::new();
+    let mut matched = BTreeSet::new();
     for pattern in patterns {
         let found = matching(pattern, "weight or setting", &names);
         let found = found.or_else(|fault| {
