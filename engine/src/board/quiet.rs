@@ -10,7 +10,7 @@ use crate::chess::{BitBoard, Piece, Square};
 
 impl Board {
     /// Visits each piece with the squares of its legal quiet moves. `attacked` is what the
-    /// opponent would attack if the mover's king were off the shelf.
+    /// opponent would attack if the mover's king were off the board.
     #[inline(always)]
     pub(crate) fn for_each_quiet(
         &self,
