@@ -8,6 +8,8 @@ PATH="$(cd "${CARGO_TARGET_DIR:-target}/release" && pwd):$PATH"
 cd tuner/tests/stored
 mkdir "${1:?usage: store-fixtures.sh NAME}"
 cd "$1"
+# An experiment file that names no edition has the first.
+experiment() { { tuner sets rival | grep '^edition' && cat; } >"$1"; }
 
 cat >set.toml <<'END'
 extends = "rival"
@@ -21,7 +23,7 @@ custom.runner = { squares = "own.passed & safe", when = "not enemy.queens", by =
 stage.steps = 12
 search = { razoring = false, clock = "chessmate" }
 END
-cat >experiment.toml <<'END'
+experiment experiment.toml <<'END'
 description = "Plays, fits and plays again"
 seed = 7
 step = [
@@ -51,10 +53,31 @@ run improve improve rival --rounds 1 --games 20 --nodes 40 --test-games 4
 run spsa spsa rival --tune material.knight --games 8 --pairs 2 --nodes 40 --verify-games 4
 run ablate ablate rival --group pawn --selfplay-games 40 --games 4 --nodes 40
 run sweep sweep rival material.knight --values 100,500 --games 4 --nodes 40
+run try try rogers --base rival --selfplay-games 20 --games 4
+run discover discover rival --rounds 1 --games 200 --terms 2 --no-catalogue --test-games 4
+run together ablate rival --together --games 6 --nodes 40
+run attribute attribute rival rogers --games 6 --nodes 40
+run range sweep rival --range material.knight=100..500 --games 6 --nodes 40
+run odds match rival rival --give knight --games 4 --nodes 40
+run referee match rival rogers --games 4 --nodes 40 --book games.pgn --book-plies 4 --referee fastchess
+for games in 8 16; do
+    run continued spsa gnu1987 --tune '*.square*, float, 1, 0, 3, 0.2, 0.002' --games "$games" --pairs 2 \
+        --soft-nodes 100 --verify-games 2
+done
+{
+    printf '%s\n' 'curve safety -x * max(0, x) / 720' 'weight pawn 100' 'weight checks 40 in safety'
+    awk '{ print $1, $2, $3, "checks@black:" NR % 4 + 1 }' features.txt
+} >curves.txt
+run curves fit --features curves.txt
+experiment grid.toml <<'END'
+step = [{ kind = "match", players = ["rival", "pst"], games = 2, grid = { nodes = [20, 40], seed = [1, 2] } }]
+END
+run grid run grid.toml
 timeout --signal INT 2 tuner match rival rogers --games 1M --nodes 3000 --threads 1 --out stopped || true
 
 # Searches deep enough to reach every part of the search, and every term and built-in set.
 run deep match modern gnu1987-tuned --games 2 --nodes 40k
+run soft match modern modern@1 --games 2 --soft-nodes 40k --book theory --random-plies 2
 run chess960 match modern gnu1987 --games 4 --nodes 3000 --chess960 --resign off --draw off
 run plain match modern,option.plain=true gnu1987,option.plain=true --games 2 --depth 4
 run search spsa modern --tune 'search.*' --games 16 --pairs 2 --nodes 2000 --verify-games 2
@@ -79,7 +102,7 @@ END
 run walks match gnu1987 pst --games 12 --nodes 200 --book book.bas
 
 # Stopped in its last step. One copy is resumed now, and the other by each later version.
-cat >steps.toml <<'END'
+experiment steps.toml <<'END'
 step = [
     { kind = "selfplay", players = ["rival"], games = 60, nodes = 100 },
     { kind = "fit", name = "fitted", set = "rival", data = ["selfplay"] },
@@ -93,5 +116,5 @@ wait $! || true
 cp -r stopped-steps runs/resumed
 tuner run runs/resumed >/dev/null
 
-rm games.pgn features.txt zeros.toml every-term.toml book.bas steps.toml
+rm games.pgn features.txt curves.txt grid.toml zeros.toml every-term.toml book.bas steps.toml
 find . \( -name .lock -o -name report.html \) -delete

@@ -39,20 +39,17 @@ impl Judged {
 pub(super) struct Pruning {
     set: Set,
     elimination: Elimination,
-    /// The terms that are left, of which this many must stay.
-    names: Vec<String>,
-    lasting: usize,
+    left: Judged,
     pub(super) dropped: Vec<String>,
 }
 
 impl Pruning {
     pub(super) fn new(set: Set, regression: &Regression, judged: Judged, prices: Prices) -> Self {
-        let Judged { names, lasting } = judged;
-        let starts: Vec<f64> = names.iter().flat_map(|name| centipawns_of(&set, name)).collect();
+        let starts: Vec<f64> = judged.names.iter().flat_map(|name| centipawns_of(&set, name)).collect();
         let (elimination, scaling) = (Elimination::new(regression, &starts), scaling_terms(&set));
-        let mut pruning = Self { set, elimination, names, lasting, dropped: Vec::new() };
+        let mut pruning = Self { set, elimination, left: judged, dropped: Vec::new() };
         pruning.drop_idle(prices, |name| scaling.contains(name));
-        let held = pruning.names.iter().enumerate().filter(|it| scaling.contains(it.1));
+        let held = pruning.left.names.iter().enumerate().filter(|it| scaling.contains(it.1));
         pruning.elimination.hold(held.map(|it| it.0));
         pruning.drop_idle(prices, |name| !scaling.contains(name));
         pruning
@@ -66,13 +63,14 @@ impl Pruning {
     fn drop_idle(&mut self, prices: Prices, is_judged: impl Fn(&String) -> bool) {
         loop {
             let losses = self.elimination.losses_without();
-            let judged = (self.lasting..self.names.len()).filter(|&at| is_judged(&self.names[at]));
-            let price = |at: usize| prices.of(&without(&self.set, &self.names[at]), &self.set);
+            let Judged { names, lasting } = &mut self.left;
+            let judged = (*lasting..names.len()).filter(|&at| is_judged(&names[at]));
+            let price = |at: usize| prices.of(&without(&self.set, &names[at]), &self.set);
             let idle = judged.map(|at| (at, losses[at] - price(at))).filter(|it| it.1 < 0.0);
             let Some((idlest, _)) = idle.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
             self.elimination.remove(idlest);
-            self.set = without(&self.set, &self.names[idlest]);
-            self.dropped.push(self.names.remove(idlest));
+            self.set = without(&self.set, &names[idlest]);
+            self.dropped.push(names.remove(idlest));
         }
     }
 }

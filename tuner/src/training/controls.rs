@@ -6,7 +6,7 @@ use counterweight::input::{Diagnostic, Result};
 use super::patterns::{WeightTable, select};
 use super::{FitOptions, Request, WHITE_ADVANTAGE};
 use crate::base::fault::{AtKey, Fault};
-use crate::math::fit::{Constraints, Label, Model, Settings, Weight};
+use crate::math::fit::{Constraints, Model, Settings, Weight};
 
 const MOST_FREE_WEIGHTS: usize = 60_000;
 const DEFAULT_SMOOTHING: f64 = 300.0;
@@ -28,7 +28,6 @@ pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Set
     choose_free(options, weights)?;
     Ok(Settings {
         label: options.label,
-        preferred_label: if edition == Edition::FIRST { Label::Td } else { Label::TdResult },
         mix: options.mix,
         loss: options.loss.unwrap_or_default(),
         prior: options.prior,

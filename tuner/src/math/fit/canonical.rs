@@ -157,7 +157,7 @@ fn collinear_tables(model: &Model, probes: &[Chunk]) -> Vec<CollinearTable> {
     // For each variable: its products with the material counts, and then its own square.
     let mut products = vec![vec![0.0; kinds + 1]; variables];
     let mut is_seen = vec![false; variables];
-    let mut real_squares = vec![0.0; variables];
+    let (mut real_squares, mut counts) = (vec![0.0; variables], vec![0.0; kinds]);
     let (mut totals, mut touched, mut left) = (vec![0.0; variables], Vec::new(), MOST_PROBES);
     for chunk in probes {
         if left == 0 {
@@ -176,10 +176,10 @@ fn collinear_tables(model: &Model, probes: &[Chunk]) -> Vec<CollinearTable> {
                 real_squares[variable_of[usize::from(feature.column)]] +=
                     f64::from(feature.count).powi(2);
             }
-            let material = totals[..kinds].to_vec();
+            counts.copy_from_slice(&totals[..kinds]);
             for variable in touched.drain(..) {
                 let total = std::mem::take(&mut totals[variable]);
-                let sums = products[variable].iter_mut().zip(material.iter().chain([&total]));
+                let sums = products[variable].iter_mut().zip(counts.iter().chain([&total]));
                 sums.for_each(|(sum, other)| *sum += total * other);
             }
         }

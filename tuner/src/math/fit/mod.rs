@@ -64,8 +64,6 @@ use uncertainty::{Errors, Uncertainty};
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub(crate) label: Option<Label>,
-    /// The default for games that have scores.
-    pub(crate) preferred_label: Label,
     pub(crate) mix: Option<f64>,
     pub(crate) loss: Loss,
     pub(crate) prior: Option<f64>,
@@ -150,7 +148,7 @@ pub(crate) fn fit(
     probes: &[Chunk],
     settings: &Settings,
 ) -> Result<Fit, Missing> {
-    let label = Label::choose(settings.label, settings.preferred_label, &data)?;
+    let label = Label::choose(settings.label, settings.recipe.preferred_label, &data)?;
     if !settings.omitted.is_empty() && data.held_out.is_empty() {
         return Err(Missing::HeldOutGames);
     }

@@ -2,8 +2,12 @@
 
 use counterweight::Edition;
 
+use super::Label;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Recipe {
+    /// The default for games that have scores.
+    pub(super) preferred_label: Label,
     /// Whether each term has its own prior, and collinear weights keep their starting split. If not, all
     /// share one prior, which is trusted with the split unless it is weak.
     pub(super) has_term_priors: bool,
@@ -26,6 +30,7 @@ impl Recipe {
     pub(crate) fn of(edition: Edition) -> Self {
         match edition {
             Edition::FIRST => Self {
+                preferred_label: Label::Td,
                 has_term_priors: false,
                 warm_start_sample: 70_000,
                 keeps_warm_hessian: false,
@@ -35,6 +40,7 @@ impl Recipe {
                 sorts_rows: false,
             },
             _ => Self {
+                preferred_label: Label::TdResult,
                 has_term_priors: true,
                 warm_start_sample: 25_000,
                 keeps_warm_hessian: true,

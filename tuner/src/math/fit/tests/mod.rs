@@ -96,7 +96,6 @@ fn settings() -> Settings {
     let constraints = Constraints::default();
     Settings {
         label: None,
-        preferred_label: Label::TdResult,
         recipe: Recipe::of(counterweight::Edition::NEWEST),
         method: None,
         mix: None,
