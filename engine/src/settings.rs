@@ -91,6 +91,8 @@ settings! {
     hash_mb: i32 = 16, Number(1..=4096);
     /// Plain alpha-beta: no pruning, reductions, extensions or correction history
     plain: bool = false, Switch;
+    /// Search like that once the mating routine applies, whose slow gains and zugzwangs pruning would miss
+    plain_mating: bool = false, Switch, new in 2, edition 2: true;
     /// Quiescence search: play out captures at the leaves
     quiescence: bool = true, Switch;
     /// SEE pruning in quiescence search: skip captures that lose material
@@ -102,7 +104,7 @@ settings! {
     /// Stand pat on a table entry's score, where its bound contradicts the static evaluation
     stand_pat_by_table: bool = false, Switch, new in 2, edition 2: true;
     /// Half the width of the first aspiration window, in centipawns; 0 for none
-    aspiration_window: i32 = 14, Number(0..=1000);
+    aspiration_window: i32 = 14, Number(0..=1000), edition 2: 13;
     /// Score at least a draw where one move would repeat a position
     upcoming_repetition: bool = false, Switch, new in 2, edition 2: true;
     /// Shrink the static evaluation by up to half as the fifty-move counter runs out
@@ -119,27 +121,31 @@ settings! {
     /// Update a quiet move's history by what it adds to the static evaluation
     gain_history: bool = true, Switch;
     /// The size of that update, per centipawn gained
-    gain_bonus: i32 = 12, Number(0..=100);
+    gain_bonus: i32 = 12, Number(0..=100), edition 2: 10;
     /// Give a history bonus to a quiet move after which the opponent fails low
     refutation_history: bool = true, Switch;
+    /// The size of that bonus, in percent of a cutoff's
+    refutation_percent: i32 = 100, Number(0..=180), new in 2, edition 2: 140;
     /// The history bonus for a beta cutoff, per ply of depth
-    history_bonus: i32 = 220, Number(0..=1000);
+    history_bonus: i32 = 220, Number(0..=1000), edition 2: 265;
     /// The history malus of the moves that were tried before a cutoff, in percent of the bonus
-    history_malus_percent: i32 = 100, Number(0..=300), new in 2, edition 2: 135;
+    history_malus_percent: i32 = 100, Number(0..=300), new in 2, edition 2: 115;
     /// Give the bonus of one more ply for a cutoff that the static evaluation did not foresee
     surprise_history: bool = false, Switch, new in 2, edition 2: true;
     /// The percentage of the butterfly history that is forgotten before each search
-    history_decay: i32 = 0, Number(0..=100), new in 2, edition 2: 25;
+    history_decay: i32 = 0, Number(0..=100), new in 2, edition 2: 20;
     /// Order escapes and safe checks early, and moves into an attack late
     threat_ordering: bool = true, Switch;
     /// Pawn history: order quiet moves by how they did in the same pawn structure
     pawn_history: bool = true, Switch;
     /// Correction history: adjust the static evaluation by its errors in similar positions
     correction_history: bool = true, Switch;
-    /// The most that each of the five correction tables adds, in centipawns
-    correction_limit: i32 = 40, Number(0..=500), edition 2: 45;
+    /// Keep a sixth correction table, by the last move and what it took
+    last_move_correction: bool = false, Switch, new in 2, edition 2: true;
+    /// The most that each correction table adds, in centipawns
+    correction_limit: i32 = 40, Number(0..=500), edition 2: 42;
     /// How fast they learn, in eighths per centipawn of error and ply of depth
-    correction_rate: i32 = 16, Number(0..=200), new in 2, edition 2: 20;
+    correction_rate: i32 = 16, Number(0..=200), new in 2, edition 2: 21;
 
     /// Check extension: search one more ply after a check
     check_extension: bool = true, Switch;
@@ -150,54 +156,70 @@ settings! {
     /// The least depth for a singular extension
     singular_depth: i32 = 6, Number(3..=32);
     /// The singular margin, in eighths of a centipawn per ply of depth
-    singular_margin: i32 = 8, Number(0..=200);
+    singular_margin: i32 = 8, Number(0..=200), edition 2: 9;
+    /// What is added to the singular margin at a former PV node
+    singular_margin_on_best_line: i32 = 0, Number(0..=200), new in 2, edition 2: 6;
     /// Extend by two plies if the other moves fall this many centipawns further short
-    double_extension_margin: i32 = 16, Number(0..=2000);
+    double_extension_margin: i32 = 16, Number(0..=2000), edition 2: 18;
     /// And by three, for a quiet move, if they fall this many short; 0 for never
     triple_extension_margin: i32 = 0, Number(0..=2000), new in 2, edition 2: 80;
+    /// After a double extension, search the other moves a ply deeper too
+    singular_deepening: bool = false, Switch, new in 2, edition 2: true;
     /// Give back a ply to a much reduced move that turns out to gain
     hindsight_extension: bool = false, Switch, new in 2, edition 2: true;
 
     /// Null move pruning
     null_move: bool = true, Switch;
     /// The null move's least reduction, in plies
-    null_move_reduction: i32 = 3, Number(1..=8);
+    null_move_reduction: i32 = 3, Number(1..=8), edition 2: 4;
+    /// It is reduced by one more ply for each this many plies of depth
+    null_move_depth_step: i32 = 3, Number(1..=32), new in 2, edition 2: 4;
     /// Try a null move at expected all nodes too, and not just at cut nodes
     null_move_at_all_nodes: bool = true, Switch, new in 2, edition 2: false;
     /// How far above beta the static evaluation must be for a null move, in centipawns
-    null_move_margin: i32 = -30, Number(-1000..=1000), new in 2, edition 2: 0;
+    null_move_margin: i32 = -30, Number(-1000..=1000), new in 2, edition 2: 30;
     /// It is reduced by one more ply, up to three, for each lead of this many centipawns over beta
-    null_move_lead: i32 = 140, Number(20..=2000), new in 2;
+    null_move_lead: i32 = 140, Number(20..=2000), new in 2, edition 2: 100;
     /// Futility pruning and reverse futility pruning
     futility_pruning: bool = true, Switch;
     /// The constant part of the futility margin, in centipawns
-    futility_base: i32 = 90, Number(0..=2000);
+    futility_base: i32 = 90, Number(0..=2000), edition 2: 78;
     /// The rest of the futility margin, in centipawns per ply of depth
-    futility_margin: i32 = 70, Number(0..=2000);
+    futility_margin: i32 = 70, Number(0..=2000), edition 2: 62;
     /// What 16,384 of history score adds to the margin of a single quiet move; 0 for no such test
     futility_by_history: i32 = 0, Number(0..=2000), new in 2, edition 2: 150;
     /// The reverse futility margin, in centipawns per ply of depth
-    reverse_futility_margin: i32 = 65, Number(0..=2000);
+    reverse_futility_margin: i32 = 65, Number(0..=2000), edition 2: 74;
+    /// It is this much less if the opponent's move lowered its evaluation, and else this much more
+    worsening_margin: i32 = 0, Number(0..=2000), new in 2, edition 2: 15;
+    /// How much of the lead over beta a reverse futility cutoff returns, in percent
+    reverse_futility_percent: i32 = 50, Number(0..=100), new in 2, edition 2: 30;
+    /// Use reverse futility pruning at former PV nodes too
+    reverse_futility_on_best_line: bool = true, Switch, new in 2, edition 2: false;
+    /// Count a node as improving whenever its static evaluation reaches beta
+    improving_at_beta: bool = false, Switch, new in 2, edition 2: true;
     /// Razoring: at low depth and far below alpha, try quiescence search alone
     razoring: bool = true, Switch;
     /// The razoring margin, in centipawns per ply of depth
-    razoring_margin: i32 = 220, Number(0..=2000);
+    razoring_margin: i32 = 220, Number(0..=2000), edition 2: 245;
     /// Late move pruning: skip quiet moves that come late in the order
     move_count_pruning: bool = true, Switch;
     /// It starts after this many moves plus depth squared, or half as many if not improving
-    move_count_base: i32 = 4, Number(0..=200), edition 2: 5;
+    move_count_base: i32 = 4, Number(0..=200), edition 2: 6;
     /// What depth squared counts for in that, in percent
-    move_count_percent: i32 = 100, Number(10..=1000), new in 2, edition 2: 115;
+    move_count_percent: i32 = 100, Number(10..=1000), new in 2, edition 2: 88;
     /// History pruning: skip quiet moves that have a bad history score
     history_pruning: bool = true, Switch;
     /// How far below 0 that score must be, per ply of depth
-    history_pruning_margin: i32 = 3500, Number(0..=60_000), edition 2: 4500;
+    history_pruning_margin: i32 = 3500, Number(0..=60_000), edition 2: 5600;
+    /// Spare a quiet check that loses no material from futility, late move and history pruning
+    spare_checks: bool = false, Switch, new in 2, edition 2: true;
     /// SEE pruning in the main search: skip moves that lose material
     exchange_move_pruning: bool = true, Switch;
     /// The SEE margin for a quiet move, in centipawns times depth squared
-    quiet_exchange_margin: i32 = 20, Number(0..=1000);
+    quiet_exchange_margin: i32 = 20, Number(0..=1000), edition 2: 18;
     /// The SEE margin for a capture or promotion, in centipawns per ply of depth
-    noisy_exchange_margin: i32 = 90, Number(0..=1000);
+    noisy_exchange_margin: i32 = 90, Number(0..=1000), edition 2: 84;
 
     /// Internal iterative reductions: search a ply less where there is no hash move
     internal_reductions: bool = true, Switch;
@@ -208,29 +230,39 @@ settings! {
     /// Late move reductions (LMR)
     late_move_reductions: bool = true, Switch;
     /// The size of the base reduction, in percent
-    late_move_percent: i32 = 100, Number(10..=400);
+    late_move_percent: i32 = 100, Number(10..=400), edition 2: 83;
     /// The part of it that grows with neither depth nor move number, in hundredths of a ply
-    late_move_base: i32 = 75, Number(0..=400), new in 2, edition 2: 85;
+    late_move_base: i32 = 75, Number(0..=400), new in 2, edition 2: 92;
+    /// Reduce the second move at PV nodes and expected all nodes too, and not just at cut nodes
+    second_move_reduction: bool = true, Switch, new in 2, edition 2: false;
     /// Search again a ply deeper if a reduced move beats the best by this much; 0 for never
     deeper_search_margin: i32 = 0, Number(0..=2000), new in 2, edition 2: 40;
     /// Search the other moves a ply less once one has raised alpha
     alpha_reduction: bool = false, Switch, new in 2, edition 2: true;
     /// More reduction at an expected cut node, in hundredths of a ply
-    reduction_at_cut_nodes: i32 = 130, Number(0..=400);
+    reduction_at_cut_nodes: i32 = 130, Number(0..=400), edition 2: 135;
     /// More reduction when not improving, in hundredths of a ply
-    reduction_unless_improving: i32 = 60, Number(0..=400);
+    reduction_unless_improving: i32 = 60, Number(0..=400), edition 2: 75;
     /// More reduction of a quiet move when the hash move is a capture, in hundredths of a ply
-    reduction_after_capture: i32 = 80, Number(0..=400);
+    reduction_after_capture: i32 = 80, Number(0..=400), edition 2: 75;
     /// More reduction after three cutoffs at the next ply, in hundredths of a ply
-    reduction_after_cutoffs: i32 = 70, Number(0..=400), edition 2: 90;
+    reduction_after_cutoffs: i32 = 70, Number(0..=400), edition 2: 100;
     /// More reduction at a former PV node that failed low, in hundredths of a ply
-    reduction_after_fail_low: i32 = 0, Number(0..=400), new in 2, edition 2: 80;
+    reduction_after_fail_low: i32 = 0, Number(0..=400), new in 2, edition 2: 88;
+    /// More reduction of an evasion from check, in hundredths of a ply
+    reduction_in_check: i32 = 0, Number(0..=400), new in 2, edition 2: 60;
     /// Less reduction per 16,384 of history score, in hundredths of a ply
-    reduction_by_history: i32 = 150, Number(0..=1000);
+    reduction_by_history: i32 = 150, Number(0..=1000), edition 2: 138;
+    /// What is added to `reduction_by_history` for a capture or promotion
+    reduction_by_capture_history: i32 = 0, Number(0..=1000), new in 2, edition 2: 90;
     /// Less reduction at a node that is or was a PV node, in hundredths of a ply
-    relief_on_best_line: i32 = 100, Number(0..=400);
+    relief_on_best_line: i32 = 100, Number(0..=400), edition 2: 95;
+    /// Less reduction again at a node that is a PV node now, in hundredths of a ply
+    relief_at_pv_nodes: i32 = 0, Number(0..=400), new in 2, edition 2: 70;
     /// Less reduction of a move that gives check, in hundredths of a ply
-    relief_for_checks: i32 = 80, Number(0..=400);
+    relief_for_checks: i32 = 80, Number(0..=400), edition 2: 85;
+    /// Less reduction of a move to within two squares of the enemy king, by a side with a queen
+    relief_near_king: i32 = 0, Number(0..=400), new in 2, edition 2: 50;
 
     /// The time management policy: "even" or "chessmate"
     clock: Policy = Policy::Even, Clock;
@@ -238,6 +270,10 @@ settings! {
     time_percent: i32 = 70, Number(10..=300);
     /// Think longer when the best move changes, its score falls or other moves take many nodes
     adaptive_time: bool = true, Switch;
+    /// How strongly it follows those signs, in percent
+    time_sensitivity: i32 = 100, Number(0..=200), new in 2, edition 2: 160;
+    /// The percentage of time that is added for each recent change of the best move
+    time_per_change: i32 = 0, Number(0..=100), new in 2, edition 2: 25;
     /// Move overhead: milliseconds of the clock never to spend
     move_overhead_ms: i32 = 20, Number(0..=10_000);
 }
@@ -281,6 +317,7 @@ const KEPT_WHEN_PLAIN: &[&str] = &[
     "gain_history",
     "gain_bonus",
     "refutation_history",
+    "refutation_percent",
     "history_bonus",
     "history_malus_percent",
     "surprise_history",
@@ -290,6 +327,8 @@ const KEPT_WHEN_PLAIN: &[&str] = &[
     "clock",
     "time_percent",
     "adaptive_time",
+    "time_sensitivity",
+    "time_per_change",
     "move_overhead_ms",
 ];
 

@@ -77,8 +77,8 @@ fn search(hash: &mut Hash, searcher: &mut Searcher, game: &Game, limits: &Limits
 
 /// Hashes the time that `set` would allow itself under random clocks. No real clock is read.
 fn time_limits(hash: &mut Hash, set: &Set, seed: &str) {
-    let (settings, mut stability) = (set.search.in_effect(), Stability::default());
-    let mut random = Hash::of(seed);
+    let settings = set.search.in_effect();
+    let (mut stability, mut random) = (Stability::new(&settings), Hash::of(seed));
     for _ in 0..CLOCKS {
         let [remaining, increment, move_time] =
             [22, 12, 14].map(|bits| Duration::from_millis(random.of_any_size(bits)));

@@ -129,7 +129,7 @@ impl Evaluator {
             self.by_kings_and_pawns.prefetch(keys[1]);
             self.weigher.facts.gather(board, self.needs.difference(Needs::STRUCTURE));
             let material = self.look_up_material(cpu, board);
-            if self.has_mating_routine && MopUp::applies(board) {
+            if self.mops_up(board) {
                 return self.evaluate_mop_up(board, material.share);
             }
             let mut totals = self.look_up_pawns(cpu, board, keys);
@@ -145,6 +145,12 @@ impl Evaluator {
             }
             self.finish(totals, board, material.share)
         })
+    }
+
+    /// Whether the mating routine scores `board`.
+    #[inline(always)]
+    pub(crate) fn mops_up(&self, board: &Board) -> bool {
+        self.has_mating_routine && MopUp::applies(board)
     }
 
     /// Whether `side` had more than one hanging, pinned or trapped piece in the position last

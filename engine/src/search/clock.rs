@@ -33,30 +33,48 @@ pub(crate) struct TimeLimits {
 }
 
 /// How stable the best move and its score are from one iteration to the next.
-#[derive(Default)]
 pub(crate) struct Stability {
     /// The depths in a row that chose it.
     steady_depths: i32,
+    /// How often it has changed over the last few depths, in hundredths.
+    changes: i32,
     /// The centipawns that its score has lost over the last few depths.
     fall: i32,
     /// The percentage of the nodes that went to it, over the last few depths. It is high when the
     /// other moves are easily refuted.
     share_of_nodes: i32,
+    sensitivity: i32,
+    per_change: i32,
 }
 
 impl Stability {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        Self {
+            steady_depths: 0,
+            changes: 0,
+            fall: 0,
+            share_of_nodes: 0,
+            sensitivity: settings.time_sensitivity,
+            per_change: settings.time_per_change,
+        }
+    }
+
     /// Takes in one finished depth.
     pub(crate) fn observe(&mut self, is_same_move: bool, fall: i32, share_of_nodes: i32) {
         self.steady_depths = if is_same_move { self.steady_depths + 1 } else { 0 };
+        self.changes = self.changes * 3 / 4 + 100 * i32::from(!is_same_move);
         self.fall = self.fall / 2 + fall.clamp(-100, 100);
         self.share_of_nodes = (self.share_of_nodes + share_of_nodes) / 2;
     }
 
     /// The percentage of the usual time that the move deserves.
     pub(crate) fn percent(&self) -> u32 {
-        let by_move = 135 - 7 * self.steady_depths.min(7);
-        let by_score = 100 + self.fall.clamp(-15, 50);
-        let by_nodes = 190 - self.share_of_nodes * 13 / 10;
+        const USUAL_CHANGES: i32 = 50;
+        let factor = |more: i32| 100 + more * self.sensitivity / 100;
+        let by_move = factor(35 - 7 * self.steady_depths.min(7))
+            + (self.changes - USUAL_CHANGES) * self.per_change / 100;
+        let by_score = factor(self.fall.clamp(-15, 50));
+        let by_nodes = factor(90 - self.share_of_nodes * 13 / 10);
         (by_move * by_score * by_nodes / 10_000) as u32
     }
 }

@@ -5,15 +5,16 @@ use super::history::apply_bonus;
 use crate::board::{Board, BoardMove};
 use crate::chess::{Color, Piece};
 use crate::cpu::prefetch;
+use crate::settings::Settings;
 use crate::tables::filled;
 
 const BITS: u32 = 14;
-const TABLES: usize = 5;
+const TABLES: usize = 6;
 /// An entry stays within this, either way.
 const LIMIT: i32 = 1 << 13;
 
 /// A position's index in each table: by pawns, White's pieces, Black's pieces, minor pieces and
-/// kings, and the last two moves.
+/// kings, the last two moves, and the last move with its victim.
 #[derive(Clone, Copy, Default)]
 pub(super) struct CorrectionKeys([u16; TABLES]);
 
@@ -38,6 +39,7 @@ impl CorrectionKeys {
                 (last_moves[0].piece_to() * BoardMove::PIECE_TO_INDICES + last_moves[1].piece_to())
                     as u64,
             ),
+            index((last_moves[0].piece_to() * 8 + last_moves[0].victim()) as u64),
         ])
     }
 }
@@ -74,13 +76,18 @@ impl Corrections {
 
     /// A search of `depth` plies came out `error` centipawns above the corrected static evaluation.
     #[inline(always)]
-    pub(super) fn update(&mut self, keys: CorrectionKeys, error: i32, depth: i32) {
-        for (table, index) in self.0.iter_mut().zip(keys.0) {
-            apply_bonus(
-                &mut table[usize::from(index) % (1 << BITS)],
-                (error * depth).clamp(-LIMIT / 4, LIMIT / 4),
-                LIMIT,
-            );
+    pub(super) fn update(
+        &mut self,
+        keys: CorrectionKeys,
+        error: i32,
+        depth: i32,
+        settings: &Settings,
+    ) {
+        let bonus = (error * settings.correction_rate / 8 * depth).clamp(-LIMIT / 4, LIMIT / 4);
+        let mut bonuses = [bonus; TABLES];
+        bonuses[TABLES - 1] *= i32::from(settings.last_move_correction);
+        for ((table, index), bonus) in self.0.iter_mut().zip(keys.0).zip(bonuses) {
+            apply_bonus(&mut table[usize::from(index) % (1 << BITS)], bonus, LIMIT);
         }
     }
 }

@@ -7,6 +7,9 @@ use crate::board::{Board, BoardMove};
 use crate::cpu::Cpu;
 use crate::score::Score;
 
+/// Beyond this depth, another ply for every move costs too much.
+const DEEPEST_DEEPENING: i32 = 11;
+
 impl<C: Cpu> Tree<'_, C> {
     #[inline(always)]
     pub(super) fn check_extension(&self, child: &Board, ply: usize) -> i32 {
@@ -34,11 +37,11 @@ impl<C: Cpu> Tree<'_, C> {
         }) else {
             return Ok(Ok(0));
         };
-        let triple_margin = settings.triple_extension_margin;
-        let (floor, double_margin) = (
-            tt_entry.score - depth * settings.singular_margin / 8,
-            settings.double_extension_margin,
-        );
+        let margin = settings.singular_margin
+            + settings.singular_margin_on_best_line * i32::from(node.was_pv && !node.query.is_pv());
+        let floor = tt_entry.score - depth * margin / 8;
+        let (double_margin, triple_margin) =
+            (settings.double_extension_margin, settings.triple_extension_margin);
         let query = Query { depth: (depth - 1) / 2, ..node.query.null_window_at(floor - 1) };
         let others = self.search_moves(Node { query, excluded: mv, ..*node })?.score;
         Ok(match () {
@@ -52,6 +55,17 @@ impl<C: Cpu> Tree<'_, C> {
             () if tt_entry.score >= beta || node.query.is_cut_node => Ok(-2),
             () => Ok(0),
         })
+    }
+
+    /// One ply for the moves after a hash move that got a double `extension`. If they are searched
+    /// at all, it has failed, and the node is in doubt.
+    #[inline(always)]
+    pub(super) fn singular_deepening(&self, node: &Node<'_>, extension: i32) -> i32 {
+        i32::from(
+            extension > 1
+                && self.memory.settings.singular_deepening
+                && node.query.depth <= DEEPEST_DEEPENING,
+        )
     }
 
     /// One ply for a node that a much reduced move led to, if that move has raised the evaluation.

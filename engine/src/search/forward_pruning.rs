@@ -25,13 +25,12 @@ impl<C: Cpu> Tree<'_, C> {
             .map_or(node.static_eval, |tt_entry| tt_entry.refine_eval(node.static_eval));
 
         // Step 5. Reverse futility pruning: the evaluation is far above beta.
-        let per_ply = settings.reverse_futility_margin;
-        let margin = (per_ply * (depth - i32::from(node.is_improving))).max(per_ply / 4);
         if settings.futility_pruning
             && depth <= DEEPEST_REVERSE_FUTILITY
-            && estimate - margin >= beta
+            && estimate - self.reverse_futility_margin(node) >= beta
+            && (!node.was_pv || settings.reverse_futility_on_best_line)
         {
-            return Ok(Some(beta + (estimate - beta) / 2));
+            return Ok(Some(beta + (estimate - beta) * settings.reverse_futility_percent / 100));
         }
 
         // Step 6. Razoring: the evaluation is far below alpha, so try quiescence search alone.
@@ -49,6 +48,16 @@ impl<C: Cpu> Tree<'_, C> {
         self.try_null_move(node, estimate)
     }
 
+    #[inline(always)]
+    fn reverse_futility_margin(&self, node: &Node<'_>) -> i32 {
+        let (settings, Query { depth, ply, .. }) = (&self.memory.settings, node.query);
+        let before = self.stack.before(ply, 1).static_eval;
+        let is_worsening = before.is_some_and(|before| -node.static_eval < before);
+        let per_ply = settings.reverse_futility_margin;
+        let margin = (per_ply * (depth - i32::from(node.is_improving))).max(per_ply / 4);
+        (margin + settings.worsening_margin * if is_worsening { -1 } else { 1 }).max(per_ply / 4)
+    }
+
     /// A score of at least beta, if even passing reaches it.
     #[inline(always)]
     fn try_null_move(&mut self, node: &Node<'_>, estimate: Score) -> Outcome<Option<Score>> {
@@ -64,7 +73,8 @@ impl<C: Cpu> Tree<'_, C> {
         {
             self.memory.table.prefetch_after(board, BoardMove::NONE, depth - 4);
             let lead = ((estimate - beta) / settings.null_move_lead).min(3);
-            let depth = depth - 1 - settings.null_move_reduction - depth / 3 - lead;
+            let reduction = settings.null_move_reduction + depth / settings.null_move_depth_step;
+            let depth = depth - 1 - reduction - lead;
             let passed = board.after_null_move();
             self.enter(&passed, ply, HistoryMove::NULL)?;
             let score = -self.search(&passed, query.reply(depth).with_cut_node(false))?;

@@ -86,7 +86,8 @@ impl<C: Cpu> Tree<'_, C> {
         let last = self.stack.before(ply, 1).played;
         if bound == Bound::Upper && last.is_quiet() && self.memory.settings.refutation_history {
             let is_surprise = node.query.is_cut_node || best.score + 80 < node.static_eval;
-            let bonus = self.bonus(depth) * i32::from(is_surprise);
+            let percent = self.memory.settings.refutation_percent * i32::from(is_surprise);
+            let bonus = self.bonus(depth) * percent / 100;
             self.memory.history.update(last, self.stack.context(board, ply, 1), bonus);
         }
 
@@ -99,11 +100,7 @@ impl<C: Cpu> Tree<'_, C> {
             && !best.score.is_mate()
             && !best.mv.is_noisy()
         {
-            self.memory.corrections.update(
-                keys,
-                error * self.memory.settings.correction_rate / 8,
-                depth,
-            );
+            self.memory.corrections.update(keys, error, depth, &self.memory.settings);
         }
     }
 }

@@ -74,7 +74,10 @@ impl Finding {
 
 /// Plays by one [`Set`], and remembers what it learns from move to move.
 pub struct Searcher {
+    /// Those of the present search, which are one of the next two.
     settings: Settings,
+    usual_settings: Settings,
+    mating_settings: Settings,
     evaluator: Evaluator,
     evaluations: eval_cache::EvalCache,
     table: table::Table,
@@ -109,7 +112,13 @@ impl Searcher {
             pv: pv::PvTable::default(),
             path: Vec::with_capacity(256),
             node_clock: node_clock::NodeClock::default(),
-            stability: Stability::default(),
+            stability: Stability::new(&settings),
+            mating_settings: Settings {
+                plain: settings.plain || settings.plain_mating,
+                ..settings.clone()
+            }
+            .in_effect(),
+            usual_settings: settings.clone(),
             settings,
         }
     }

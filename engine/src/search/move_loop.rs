@@ -34,7 +34,7 @@ impl<C: Cpu> Tree<'_, C> {
         compiled_for!(self.cpu, self.try_moves(node))
     }
 
-    /// Raises the node's alpha as it goes, and may lower its depth.
+    /// Raises the node's alpha as it goes, and may change its depth.
     #[inline(always)]
     fn try_moves(&mut self, node: &mut Node<'_>) -> Outcome<Best> {
         let (board, ply, is_pv) = (node.board, node.query.ply, node.query.is_pv());
@@ -52,7 +52,11 @@ impl<C: Cpu> Tree<'_, C> {
                 && let Some(ceiling) = self.prune_quiets(node, number + 1, best.score)
             {
                 best.score = best.score.max(ceiling);
-                picker.skip_quiets();
+                if self.memory.settings.spare_checks && !board.in_check() {
+                    picker.skip_quiets_but_checks(board);
+                } else {
+                    picker.skip_quiets();
+                }
             }
             let Some(mv) = picker.next(self.cpu, board, &self.memory.history) else { break };
             if mv == node.excluded || ply == 0 && !self.may_play_at_root(mv) {
@@ -83,6 +87,7 @@ impl<C: Cpu> Tree<'_, C> {
             // Steps 12 and 13. Search the move.
             let nodes_before = self.budget.nodes;
             let score = self.search_move(node, &candidate, extension)?;
+            node.query.depth += self.singular_deepening(node, extension);
 
             // Step 14. Check for a new best move, and for a beta cutoff.
             best.score = best.score.max(score);

@@ -5,6 +5,7 @@ use super::move_loop::Candidate;
 use super::node::Node;
 use super::reductions::PLY;
 use super::see::see_at_least;
+use super::threats::Checks;
 use super::tree::{Query, Tree};
 use crate::cpu::Cpu;
 use crate::score::Score;
@@ -63,18 +64,16 @@ impl<C: Cpu> Tree<'_, C> {
         } else {
             // The depth at which it would be searched.
             let left = (depth - self.usual_reduction(depth, candidate) / PLY).max(0);
-            if settings.history_pruning
+            let has_bad_history = settings.history_pruning
                 && left <= DEEPEST_HISTORY_PRUNING
-                && history_score < -settings.history_pruning_margin * depth
-            {
-                return true;
-            }
+                && history_score < -settings.history_pruning_margin * depth;
             let by_history = history_score * settings.futility_by_history / (1 << 14);
-            if self.futility_ceiling(node, left) + by_history <= node.query.alpha
+            let is_futile = self.futility_ceiling(node, left) + by_history <= node.query.alpha
                 && settings.futility_by_history > 0
-                && self.allows_futility(node, left)
-            {
-                return true;
+                && self.allows_futility(node, left);
+            if has_bad_history || is_futile {
+                return !settings.spare_checks
+                    || !Checks::of(board).is_safe_check(board, tracked.mv);
             }
             settings.quiet_exchange_margin * left * left
         };

@@ -18,7 +18,7 @@ pub(super) struct Node<'a> {
     pub(super) tt_entry: Option<Entry>,
     /// After correction history. In check it means nothing.
     pub(super) static_eval: Score,
-    /// Whether the evaluation is higher than at the mover's last turn.
+    /// Whether the evaluation is higher than at the mover's last turn. See `improving_at_beta` too.
     pub(super) is_improving: bool,
     /// Whether this is a PV node, or was one in an earlier search.
     pub(super) was_pv: bool,
@@ -132,12 +132,14 @@ impl<C: Cpu> Tree<'_, C> {
         let earlier = stack.before(ply, 2).static_eval.or(stack.before(ply, 4).static_eval);
         stack[ply].static_eval = (!board.in_check()).then_some(static_eval);
         (stack[ply + 1].killer, stack[ply + 2].cutoffs) = (BoardMove::NONE, 0);
+        let is_improving = earlier.is_none_or(|it| static_eval > it)
+            | (self.memory.settings.improving_at_beta & (static_eval >= query.beta));
         Node {
             board,
             query,
             tt_entry,
             static_eval,
-            is_improving: !board.in_check() && earlier.is_none_or(|it| static_eval > it),
+            is_improving: is_improving && !board.in_check(),
             was_pv: query.is_pv() || tt_entry.is_some_and(|it| it.was_pv),
             excluded: BoardMove::NONE,
             hash_move: BoardMove::NONE,

@@ -4,10 +4,10 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History, HistoryMove};
-use super::quiet_order::rank_quiets;
+use super::quiet_order::{rank_checks, rank_quiets};
 use super::ranking::Ranking;
 use super::see::{gain, see_at_least};
-use super::threats::Threats;
+use super::threats::{Checks, Threats};
 use crate::board::{Board, BoardMove};
 use crate::cpu::{Cpu, compiled_for};
 
@@ -30,6 +30,8 @@ enum Stage {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
     All,
+    /// Captures, promotions, and the quiet checks that lose no material.
+    Forcing,
     Noisy,
     /// Captures and promotions with a SEE of at least this many centipawns.
     Winning(i32),
@@ -48,7 +50,7 @@ pub(super) struct Picker<'a> {
     wanted: Wanted,
     /// It comes first, and must not come again.
     hash_move: BoardMove,
-    /// Needed only if all moves are wanted.
+    /// Needed only if quiet moves are wanted.
     hints: Option<&'a OrderingHints>,
     ranking: Ranking,
     bad_captures: ArrayVec<BoardMove, 32>,
@@ -81,6 +83,19 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     pub(super) fn skip_quiets(&mut self) {
         self.wanted = Wanted::Noisy;
+    }
+
+    /// Hands out no more quiet moves but the checks that lose no material.
+    #[inline(always)]
+    pub(super) fn skip_quiets_but_checks(&mut self, board: &Board) {
+        self.wanted = Wanted::Forcing;
+        if self.stage == Stage::Quiet {
+            let checks = Checks::of(board);
+            self.ranking.retain(
+                #[inline(always)]
+                |mv| checks.is_safe_check(board, mv),
+            );
+        }
     }
 
     /// Whether quiet moves are still to come, and the hash move has been handed out.
@@ -122,7 +137,8 @@ impl<'a> Picker<'a> {
             self.bad_captures.reverse();
             self.stage = Stage::Killer;
         }
-        if let Some(hints) = self.hints.filter(|_| self.wanted == Wanted::All)
+        if let Some(hints) =
+            self.hints.filter(|_| matches!(self.wanted, Wanted::All | Wanted::Forcing))
             && let Some(mv) = self.next_quiet(cpu, board, history, hints)
         {
             return Some(mv);
@@ -166,6 +182,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::FindQuiet;
             if killer != BoardMove::NONE
                 && killer != self.hash_move
+                && self.wanted == Wanted::All
                 && BoardMove::unpack(board, killer.packed()) == killer
             {
                 return Some(killer);
@@ -173,7 +190,10 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::FindQuiet {
             self.stage = Stage::Quiet;
-            rank_quiets(cpu, &mut self.ranking, board, history, hints);
+            match self.wanted {
+                Wanted::All => rank_quiets(cpu, &mut self.ranking, board, history, hints),
+                _ => rank_checks(cpu, &mut self.ranking, board, history, hints),
+            }
         }
         loop {
             let mv = self.ranking.take_best()?;

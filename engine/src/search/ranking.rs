@@ -90,6 +90,21 @@ impl Ranking {
         Adder { ranking: self, added: 0 }
     }
 
+    /// Drops those of the moves left that it does not `keep`.
+    #[inline(always)]
+    pub(super) fn retain(&mut self, keep: impl Fn(BoardMove) -> bool) {
+        let added = if std::mem::take(&mut self.left) > 0 { self.added } else { 0 };
+        for (key, mv) in self.keys.iter_mut().zip(&self.moves[..added]) {
+            // SAFETY: the adder wrote this many keys and moves.
+            let (key, mv) = unsafe { (key.assume_init_mut(), mv.assume_init()) };
+            if keep(mv) && *key != TAKEN {
+                self.left += 1;
+            } else {
+                *key = TAKEN;
+            }
+        }
+    }
+
     #[inline(always)]
     pub(super) fn take_best(&mut self) -> Option<BoardMove> {
         self.left = self.left.checked_sub(1)?;

@@ -1,9 +1,12 @@
 //! Late move reductions and internal iterative reductions.
 
+use cozy_chess::get_king_moves;
+
 use super::move_loop::Candidate;
 use super::node::Node;
 use super::tree::Tree;
-use crate::board::Board;
+use crate::board::{Board, BoardMove};
+use crate::chess::Piece;
 use crate::cpu::Cpu;
 use crate::settings::Settings;
 
@@ -39,15 +42,19 @@ impl<C: Cpu> Tree<'_, C> {
     #[inline(always)]
     pub(super) fn usual_reduction(&self, depth: i32, candidate: &Candidate) -> i32 {
         let base = self.base_reduction(depth, candidate.number);
-        let base = if candidate.tracked.mv.is_noisy() { base * 3 / 4 - PLY / 2 } else { base };
-        base - candidate.history_score * self.memory.settings.reduction_by_history / (1 << 14)
+        let (settings, is_noisy) = (&self.memory.settings, candidate.tracked.mv.is_noisy());
+        let base = if is_noisy { base * 3 / 4 - PLY / 2 } else { base };
+        let by_history = settings.reduction_by_history
+            + settings.reduction_by_capture_history * i32::from(is_noisy);
+        base - candidate.history_score * by_history / (1 << 14)
     }
 
     /// The plies by which to reduce the move that led to `child`.
     #[inline(always)]
     pub(super) fn reduction(&self, node: &Node<'_>, candidate: &Candidate, child: &Board) -> i32 {
         let (settings, query) = (&self.memory.settings, node.query);
-        if !settings.late_move_reductions || query.ply == 0 && candidate.number == 2 {
+        let spares_second = query.ply == 0 || !settings.second_move_reduction && !query.is_cut_node;
+        if !settings.late_move_reductions || spares_second && candidate.number == 2 {
             return 0;
         }
         let when = |holds: bool, parts: i32| i32::from(holds) * parts;
@@ -63,8 +70,11 @@ impl<C: Cpu> Tree<'_, C> {
                 node.was_pv && node.tt_entry.is_some_and(|it| it.score <= query.alpha),
                 settings.reduction_after_fail_low,
             )
+            + when(node.board.in_check(), settings.reduction_in_check)
             - when(node.was_pv, settings.relief_on_best_line)
-            - when(child.in_check(), settings.relief_for_checks);
+            - when(query.is_pv(), settings.relief_at_pv_nodes)
+            - when(child.in_check(), settings.relief_for_checks)
+            - when(joins_attack(node.board, candidate.tracked.mv), settings.relief_near_king);
         (parts / PLY).max(0)
     }
 
@@ -82,4 +92,12 @@ impl<C: Cpu> Tree<'_, C> {
                 && node.tt_entry.is_none_or(|tt_entry| tt_entry.packed_move == 0),
         )
     }
+}
+
+/// Whether `mv` ends within two squares of the enemy king, and its side has a queen.
+#[inline(always)]
+fn joins_attack(board: &Board, mv: BoardMove) -> bool {
+    let side = board.side_to_move();
+    !get_king_moves(board.king(!side)).is_disjoint(get_king_moves(mv.to()))
+        & !board.colored_pieces(side, Piece::Queen).is_empty()
 }

@@ -19,7 +19,7 @@ impl<C: Cpu> Tree<'_, C> {
     ) -> Finding {
         let board = &Board::from(game.position()).keyed();
         let mut found = Finding::default();
-        self.memory.stability = Stability::default();
+        self.memory.stability = Stability::new(&self.memory.settings);
         self.memory.pv.clear(0);
         if !board.has_legal_move() {
             return Finding { score: without_moves(board, 0), ..found };

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::picker::{OrderingHints, Picker};
 use super::*;
 use crate::board::{Board, BoardMove};
-use crate::chess::Position;
+use crate::chess::{BitBoard, Position};
 use crate::cpu::Baseline;
 use crate::testing::{games, positions, seeded};
 
@@ -23,6 +23,12 @@ fn to_depth(game: &Game, depth: u32) -> Finding {
 
 fn timeless(found: Finding) -> Finding {
     Finding { elapsed: Duration::ZERO, ..found }
+}
+
+fn hints_for(board: &Board, killer: BoardMove) -> OrderingHints {
+    let context = history::Context { last: [BoardMove::NONE; 2], pawns: BitBoard::EMPTY };
+    let threats = threats::Threats::against_mover(board);
+    OrderingHints { context, threats, ranks_by_threats: true, killer }
 }
 
 /// Every move to a fixed depth, with no cleverness at all.
@@ -103,13 +109,34 @@ proptest! {
         let board_move = |position: &Position, mv: Option<&Move>| mv.map_or(BoardMove::NONE, |&mv| BoardMove::of(&Board::from(position), mv));
         let hints = [BoardMove::NONE, board_move(&position, legal.last()), board_move(&position, legal.first()), board_move(&other, other.legal_moves().last())];
         for (hash_move, killer) in hints.into_iter().flat_map(|first| hints.map(|second| (first, second))) {
-            let threats = threats::Threats::against_mover(&board);
             let killer = if killer.is_noisy() { BoardMove::NONE } else { killer };
-            let hints = OrderingHints { context: history::Context { last: [BoardMove::NONE; 2], pawns: crate::chess::BitBoard::EMPTY }, threats, ranks_by_threats: true, killer };
+            let hints = hints_for(&board, killer);
             let mut picker = Picker::of_all(BoardMove::unpack(&board, hash_move.packed()), &hints);
             let mut picked: Vec<Move> = std::iter::from_fn(|| picker.next(Baseline, &board, &history)).map(BoardMove::into_move).collect();
             picked.sort_by_key(ToString::to_string);
             prop_assert_eq!(&picked, &legal);
+        }
+    }
+
+    #[test]
+    fn skipping_quiet_moves_at_any_point_leaves_the_safe_checks(position in positions()) {
+        let (board, history) = (Board::from(&position), history::History::new(&gnu1987().search));
+        let (hints, checks) = (hints_for(&board, BoardMove::NONE), threats::Checks::of(&board));
+        let left_after = |taken: usize, skips: bool| {
+            let mut picker = Picker::of_all(BoardMove::NONE, &hints);
+            (0..taken).for_each(|_| _ = picker.next(Baseline, &board, &history));
+            if skips {
+                picker.skip_quiets_but_checks(&board);
+            }
+            let mut left: Vec<_> = std::iter::from_fn(|| picker.next(Baseline, &board, &history)).collect();
+            left.sort_by_key(|mv| mv.packed());
+            left
+        };
+        for taken in 1..=position.legal_moves().len() {
+            let (found, mut expected) = (left_after(taken, true), left_after(taken, false));
+            expected.retain(|&mv| mv.is_noisy() || checks.is_safe_check(&board, mv));
+            prop_assert!(found == expected, "after {} moves", taken);
+            prop_assert!(found.iter().all(|mv| mv.is_noisy() || position.after(mv.into_move()).in_check()));
         }
     }
 

@@ -1,9 +1,10 @@
-//! What the opponent attacks. The search works this out for itself, since a set may have no term
-//! that needs it.
+//! What the opponent attacks, and where the mover can give check. The search works these out for
+//! itself, since a set may have no term that needs them.
 
 use cozy_chess::{get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves};
 
-use crate::board::Board;
+use super::see::see_at_least;
+use crate::board::{Board, BoardMove};
 use crate::chess::geometry::Geometry;
 use crate::chess::geometry::queen_attacks;
 use crate::chess::{BitBoard, Piece};
@@ -43,12 +44,22 @@ impl Threats {
 }
 
 /// For each kind of the mover's pieces, the squares from which it would give check.
-#[inline(always)]
-pub(super) fn checking_squares(board: &Board) -> [BitBoard; Piece::NUM] {
-    let enemy = !board.side_to_move();
-    let king = board.king(enemy);
-    let diagonals = get_bishop_moves(king, board.occupied());
-    let lines = get_rook_moves(king, board.occupied());
-    let for_pawns = king.bitboard().forward(enemy).beside();
-    [for_pawns, get_knight_moves(king), diagonals, lines, diagonals | lines, BitBoard::EMPTY]
+pub(super) struct Checks(pub(super) [BitBoard; Piece::NUM]);
+
+impl Checks {
+    #[inline(always)]
+    pub(super) fn of(board: &Board) -> Self {
+        let enemy = !board.side_to_move();
+        let king = board.king(enemy);
+        let diagonals = get_bishop_moves(king, board.occupied());
+        let lines = get_rook_moves(king, board.occupied());
+        let pawns = king.bitboard().forward(enemy).beside();
+        Self([pawns, get_knight_moves(king), diagonals, lines, diagonals | lines, BitBoard::EMPTY])
+    }
+
+    /// Whether the piece that `mv` moves gives check, and loses no material by it.
+    #[inline(always)]
+    pub(super) fn is_safe_check(&self, board: &Board, mv: BoardMove) -> bool {
+        self.0[mv.kind()].has(mv.to()) && see_at_least(board, mv, 0)
+    }
 }

@@ -79,6 +79,12 @@ impl<'a, C: Cpu> Tree<'a, C> {
         limits: &'a Limits,
         stop: &'a AtomicBool,
     ) -> Self {
+        let is_mating = memory.evaluator.mops_up(&game.position().into());
+        memory.settings.clone_from(if is_mating {
+            &memory.mating_settings
+        } else {
+            &memory.usual_settings
+        });
         memory.table.start_search();
         if memory.settings.history_decay > 0 {
             memory.history.decay(memory.settings.history_decay);

@@ -45,7 +45,8 @@ pub(super) struct Pruning {
 
 impl Pruning {
     pub(super) fn new(set: Set, regression: &Regression, judged: Judged, prices: Prices) -> Self {
-        let starts: Vec<f64> = judged.names.iter().flat_map(|name| centipawns_of(&set, name)).collect();
+        let starts: Vec<f64> =
+            judged.names.iter().flat_map(|name| centipawns_of(&set, name)).collect();
         let (elimination, scaling) = (Elimination::new(regression, &starts), scaling_terms(&set));
         let mut pruning = Self { set, elimination, left: judged, dropped: Vec::new() };
         pruning.drop_idle(prices, |name| scaling.contains(name));

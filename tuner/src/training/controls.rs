@@ -1,6 +1,5 @@
 //! Checking a fit's settings, and turning its patterns into constraints.
 
-use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 
 use super::patterns::{WeightTable, select};

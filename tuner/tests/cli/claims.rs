@@ -16,7 +16,7 @@ fn covers(weight: &Value, value: f64) -> bool {
 
 #[test]
 fn a_players_misprint_is_not_given_back_as_a_finding() {
-    let sandbox = with_games("chessmate-printed", 2000);
+    let sandbox = with_games("chessmate-printed@1", 2000);
     let fit = |flags: &str| sandbox.json(&format!("fit chessmate-printed --data games {flags}"));
     let by_results = number(&weight(&fit("--label result --prior 0"), "material.bishop")["value"]);
     for flags in ["", "--label td", "--label blend", "--edition 1", "--prior 1e6"] {

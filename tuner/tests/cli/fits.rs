@@ -2,6 +2,7 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, number};
 
+/// A set of a released edition plays the same sample, whatever becomes of the search.
 pub(crate) fn with_games(set: &str, games: u32) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.json(&format!("selfplay {set} --games {games} --nodes 200 --out games"));
@@ -94,7 +95,7 @@ fn data_that_teaches_nothing_is_refused() {
 
 #[test]
 fn the_results_of_games_find_chessmates_misprint() {
-    let sandbox = with_games("chessmate-printed", 1500);
+    let sandbox = with_games("chessmate-printed@1", 1500);
     let (text, _) =
         sandbox.run("fit chessmate-printed --data games --label result --only material --out fit");
     let fit: Value = serde_json::from_str(&sandbox.read("fit/summary.json")).unwrap();

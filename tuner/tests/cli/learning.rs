@@ -12,7 +12,7 @@ const IMPROVE: &str =
 /// Material and a little sense of the centre, with knights far too cheap.
 fn with_poor_set() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("poor.toml", "extends = 'textbook'\nmaterial.knight = 60\n");
+    sandbox.write("poor.toml", "extends = 'textbook@1'\nmaterial.knight = 60\n");
     sandbox
 }
 

@@ -78,7 +78,7 @@ fn every_programs_comments_give_the_same_fit() {
 #[test]
 fn misread_comments_stop_a_fit_and_the_named_flag_cures_it() {
     let sandbox = Sandbox::new();
-    sandbox.json("match gnu1987,nodes=1000 rogers,depth=1 --games 200 --out games");
+    sandbox.json("match gnu1987@1,nodes=1000 rogers@1,depth=1 --games 200 --out games");
     let games = sandbox.games("games");
     write_pgn(&sandbox, &games, "clean.pgn", RUNNER);
     let clean = weights(&sandbox, "clean.pgn");

@@ -3,10 +3,10 @@
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 
-use super::history::{History, PieceHistory};
+use super::history::{History, HistoryMove, PieceHistory};
 use super::picker::OrderingHints;
 use super::ranking::{Adder, Ranking};
-use super::threats::checking_squares;
+use super::threats::Checks;
 use crate::board::{Board, BoardMove};
 use crate::chess::geometry::Geometry;
 use crate::chess::{BitBoard, Piece, Square};
@@ -53,6 +53,34 @@ pub(super) fn rank_quiets(
     compiled_for!(cpu, rank_by(ranking, board, history, hints, add_one_by_one))
 }
 
+/// Ranks only the checks that lose no material, of which most positions have none.
+pub(super) fn rank_checks(
+    cpu: impl Cpu,
+    ranking: &mut Ranking,
+    board: &Board,
+    history: &History,
+    hints: &OrderingHints,
+) {
+    compiled_for!(cpu, {
+        let (checks, attacked, mut adder) =
+            (Checks::of(board), hints.threats.all, ranking.refill());
+        board.for_each_quiet(
+            attacked,
+            #[inline(always)]
+            |kind, from, targets| {
+                for to in (targets & checks.0[kind as usize]).squares() {
+                    let mv = BoardMove::quiet(board.side_to_move(), kind, from, to);
+                    if checks.is_safe_check(board, mv) {
+                        let tracked = HistoryMove::of(mv, attacked);
+                        adder.add(mv, history.after(hints.context).of_quiet(tracked));
+                    }
+                }
+            },
+        );
+        adder.finish();
+    })
+}
+
 #[inline(always)]
 fn rank_by(
     ranking: &mut Ranking,
@@ -63,7 +91,7 @@ fn rank_by(
 ) {
     let (side, threats, mut adder) = (board.side_to_move(), &hints.threats, ranking.refill());
     let history = history.after(hints.context);
-    let (checks, weight) = (checking_squares(board), i32::from(hints.ranks_by_threats));
+    let (Checks(checks), weight) = (Checks::of(board), i32::from(hints.ranks_by_threats));
     board.for_each_quiet(
         threats.all,
         #[inline(always)]
