@@ -3,6 +3,8 @@
 habit=$1
 echo $$ >>"pids-$habit"
 [ "$habit" != late_start ] || sleep 1
+[ "$habit" != small_buffer ] || sleep 1.9
+room=800
 while read -r command rest; do
     case $command/$habit in
     protover/first_version | protover/late_start) ;;
@@ -11,6 +13,7 @@ while read -r command rest; do
     protover/no_ping) echo 'feature setboard=1 done=1' ;;
     protover/no_reuse) echo 'feature ping=1 setboard=1 reuse=0 done=1' ;;
     protover/*) echo 'feature ping=1 setboard=1 done=1' ;;
+    easy/small_buffer) [ $((room -= 1)) -gt 0 ] || exit 1 ;;
     nps/brittle) exit 1 ;;
     ping/*) echo "pong $rest" ;;
     sd/no_sd | sd/no_depth | depth/no_depth) echo "Error (unknown command): $command" ;;

@@ -69,6 +69,11 @@ fn the_start_of_a_process_is_not_on_its_clock() {
 }
 
 #[test]
+fn nudges_do_not_overflow_an_engine_that_is_slow_to_read_them() {
+    play_without_fault("small_buffer", "--tc 9/move");
+}
+
+#[test]
 fn of_several_lines_that_of_the_move_gives_the_score() {
     assert_eq!(play_without_fault("several", "--nodes 9").0.games("run")[0].scores[0], Some(50));
 }

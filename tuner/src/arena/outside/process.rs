@@ -15,9 +15,8 @@ use crate::base::interrupt;
 use crate::base::stopwatch::Stopwatch;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
+/// Each nudge waits this much longer than the one before, so that some are left for a slow start.
 const NUDGE_INTERVAL: Duration = Duration::from_millis(100);
-/// The bytes of all nudges together, which must fit in a pipe that nobody reads.
-const NUDGE_BYTES: usize = 16_000;
 /// How long an engine gets to leave by itself.
 const QUIT_TIME: Duration = Duration::from_millis(200);
 /// The most bytes in all the lines of one answer.
@@ -30,16 +29,16 @@ struct Watched {
     was_late: bool,
     has_been_killed: bool,
     input: Arc<ChildStdin>,
-    nudge: Option<Nudge>,
+    nudges: Option<Nudges>,
     /// Ends a read, in case something that we could not kill holds the pipe open.
     is_abandoned: Arc<AtomicBool>,
 }
 
 /// What is sent to an engine that has not yet said anything.
-struct Nudge {
-    lines: String,
+struct Nudges {
+    unsent: std::vec::IntoIter<String>,
     last: Instant,
-    times_left: usize,
+    interval: Duration,
 }
 
 pub(super) struct Process {
@@ -83,7 +82,7 @@ impl Process {
             was_late: false,
             has_been_killed: false,
             input: input.clone(),
-            nudge: None,
+            nudges: None,
             is_abandoned,
         }));
         let (weak, stop) = (Arc::downgrade(&watched), stop.clone());
@@ -101,10 +100,14 @@ impl Process {
         lock(&self.watched).family.engine.id()
     }
 
-    /// Has `lines` sent again and again until the engine first speaks.
-    pub(super) fn nudge_with(&mut self, lines: String) {
-        let times_left = NUDGE_BYTES / lines.len();
-        lock(&self.watched).nudge = Some(Nudge { lines, last: Instant::now(), times_left });
+    /// Has one of the `texts` after another sent, until the engine first speaks. Together they must
+    /// fit in a pipe that nobody reads.
+    pub(super) fn nudge_with(&mut self, texts: Vec<String>) {
+        lock(&self.watched).nudges = Some(Nudges {
+            unsent: texts.into_iter(),
+            last: Instant::now(),
+            interval: NUDGE_INTERVAL,
+        });
     }
 
     /// Sends `lines`, and reads until `is_answer` makes something of a line. After `max_wait` the
@@ -151,7 +154,7 @@ impl Process {
             let mut bytes = 0;
             while next_line(&mut self.output) {
                 if bytes == 0 {
-                    lock(&self.watched).nudge = None;
+                    lock(&self.watched).nudges = None;
                 }
                 let length = self.output.line.len();
                 bytes += length;
@@ -208,12 +211,12 @@ impl Watched {
         } else if matches!(self.family.engine.try_wait(), Ok(Some(status)) if !status.success()) {
             // A child may hold the pipe of an engine that has crashed.
             self.abandon();
-        } else if let Some(nudge) = &mut self.nudge
-            && nudge.times_left > 0
-            && nudge.last.elapsed() > NUDGE_INTERVAL
+        } else if let Some(nudges) = &mut self.nudges
+            && nudges.last.elapsed() > nudges.interval
+            && let Some(text) = nudges.unsent.next()
         {
-            (nudge.last, nudge.times_left) = (Instant::now(), nudge.times_left - 1);
-            let _ = self.input.as_ref().write_all(nudge.lines.as_bytes());
+            (nudges.last, nudges.interval) = (Instant::now(), nudges.interval + NUDGE_INTERVAL);
+            let _ = self.input.as_ref().write_all(text.as_bytes());
         }
     }
 

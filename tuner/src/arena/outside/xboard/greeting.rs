@@ -18,6 +18,10 @@ const FEATURES: &str = "ping setboard usermove san time memory smp nps option va
 /// The protocol's waits: for an engine that sends no `done`, and after `done=0`.
 pub(super) const USUAL_WAIT: Duration = Duration::from_secs(2);
 const LONG_WAIT: Duration = Duration::from_secs(3600);
+/// GNU Chess 6 starts by waiting for a lock that its own reader frees only between lines. An idle
+/// core needs a long burst to wake in time, and a busy one needs many tries. More than 4,096 bytes
+/// in all would overflow the engine's buffer.
+const NUDGE_LINES: [usize; 9] = [150, 50, 50, 150, 50, 50, 150, 50, 50];
 
 #[derive(Default)]
 pub(super) struct Greeting {
@@ -38,8 +42,7 @@ impl Greeting {
         lines: &OnceLock<usize>,
     ) -> Result<Self, Forfeit> {
         let mut greeting = Self { unsent: "xboard\nprotover 2\n".into(), ..Self::default() };
-        // GNU Chess 6 waits for a lock that its own reader frees only between lines.
-        process.nudge_with("easy\n".repeat(50));
+        process.nudge_with(NUDGE_LINES.map(|count| "easy\n".repeat(count)).into());
         while greeting.hear_line(process, ready_time, lines.get().copied())? {}
         lines.get_or_init(|| greeting.lines);
         Ok(greeting)
