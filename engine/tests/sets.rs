@@ -175,3 +175,30 @@ fn cells_gives_a_table_weights_of_its_own() {
     );
     assert!(count("knight.safe_moves = { weight = 1, cells = 'mirrored' }").is_err());
 }
+
+#[test]
+fn no_spelling_of_a_term_drops_a_weight_in_silence() {
+    let [first, second] = ["a = -50, weight = -10", "weight = -10, a = -50"]
+        .map(|keys| parse(&format!("pawn.isolated = {{ {keys} }}")).unwrap().weights());
+    assert_eq!(first, second);
+    let base = ("base.toml", "pawn.isolated = { opening = -1, ending = -9 }
+        custom.near = { each = 'own.knights', index = 'distance(here, enemy.king)', weight = [1, 2, 3, 4], fixed = true }");
+    let heir = |text: &str| load(&[("my.toml", &format!("extends = 'base.toml'\n{text}")), base]);
+    assert!(heir("pawn.isolated.weight.a = -5").unwrap_err().cause().contains("is tapered"));
+    assert!(heir("custom.naer = 'off'").unwrap_err().cause().contains("naer"));
+    let shorter = heir("custom.near.weight = [1, 2]").unwrap().weights();
+    assert_eq!(shorter.iter().filter(|it| it.is_fixed).count(), 2);
+}
+
+#[test]
+fn a_weight_at_the_limit_survives_a_change_of_unit() {
+    let base = ("base.toml", "material.queen = 10000");
+    let set = load(&[("my.toml", "extends = 'base.toml'\npoints_per_pawn = 7"), base]).unwrap();
+    assert_eq!(weight(&parse(&set.to_toml(&[])).unwrap(), "material.queen"), Some(700.0));
+}
+
+#[test]
+fn curly_quotes_in_a_string_are_not_blamed_for_a_later_fault() {
+    let fault = parse("description = \"the “bold” set\"\nmaterial.pawn = 1,5").unwrap_err();
+    assert!(fault.to_string().contains("my.toml:2"), "{fault}");
+}

@@ -27,3 +27,18 @@ fn no_message_has_a_phrase_that_xboard_takes_as_fatal() {
     assert!(said.contains("nowhere.toml") && !said.contains("No such file"), "{said}");
     assert!(!engine.last("not found", "Error").contains("not found"));
 }
+
+#[test]
+fn a_clock_of_nodes_repeats_and_is_refilled_after_each_period() {
+    let play = || {
+        let mut engine = Client::start();
+        engine.send("xboard\nnew\nlevel 2 0:01 0\nnps 9000\npost");
+        let last_nodes = |_| {
+            let said = engine.ask("go", "move");
+            said[said.len() - 2].split_whitespace().nth(3).unwrap().parse().unwrap()
+        };
+        (0..12).map(last_nodes).collect::<Vec<u64>>()
+    };
+    let nodes = play();
+    assert!(nodes[8..].iter().all(|&it| it > 500) && nodes == play(), "{nodes:?}");
+}

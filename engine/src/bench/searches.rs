@@ -71,14 +71,14 @@ fn search(hash: &mut Hash, searcher: &mut Searcher, game: &Game, limits: &Limits
     };
     let found = searcher.search_until(game, limits, &AtomicBool::new(false), &mut note);
     note(&found);
-    hash.number(searcher.stability.percent());
+    hash.number(searcher.deserved_percent());
     found
 }
 
 /// Hashes the time that `set` would allow itself under random clocks. No real clock is read.
 fn time_limits(hash: &mut Hash, set: &Set, seed: &str) {
     let settings = set.search.in_effect();
-    let (mut stability, mut random) = (Stability::new(&settings), Hash::of(seed));
+    let (mut stability, mut random) = (Stability::default(), Hash::of(seed));
     for _ in 0..CLOCKS {
         let [remaining, increment, move_time] =
             [22, 12, 14].map(|bits| Duration::from_millis(random.of_any_size(bits)));
@@ -93,7 +93,7 @@ fn time_limits(hash: &mut Hash, set: &Set, seed: &str) {
         stability.observe(random.below(5) != 0, fall, random.below(101) as i32);
         let position = position(&format!("k7/8/8/8/8/8/P7/K7 w - - 0 {}", 1 + random.below(100)));
         let time = TimeLimits::of(&limits, &position, &settings).expect("the limits have a time");
-        hash.word(time.soft_given(&stability).as_nanos() as u64);
+        hash.word(time.soft_given(stability.percent(&settings)).as_nanos() as u64);
         hash.word(time.hard.as_nanos() as u64);
     }
 }

@@ -1,4 +1,5 @@
-//! Zobrist keys: a hash that is equal for positions that count as a repetition.
+//! Zobrist keys: a hash that is equal for positions that count as a repetition. Unlike in
+//! `Position::key`, an en passant square counts even if the capture would be illegal.
 
 use super::Board;
 use crate::chess::geometry::Geometry;

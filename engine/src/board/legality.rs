@@ -5,9 +5,8 @@ use cozy_chess::{
     get_pawn_attacks, get_pawn_quiets, get_rook_moves,
 };
 
-use super::play::castling_ends;
 use super::{Board, BoardMove};
-use crate::chess::geometry::{Geometry, queen_attacks};
+use crate::chess::geometry::{Geometry, castling_ends, queen_attacks};
 use crate::chess::{BitBoard, Piece, Placement, Rank, Square};
 
 impl Board {

@@ -49,8 +49,6 @@ impl From<&Position> for Board {
                 castling_rooks |= Square::new(file, Rank::First.relative_to(side)).bitboard();
             }
         }
-        let passed =
-            board.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(side)));
         let has_taker = |&square: &Square| {
             !get_pawn_attacks(square, !side).is_disjoint(board.colored_pieces(side, Piece::Pawn))
         };
@@ -63,7 +61,10 @@ impl From<&Position> for Board {
             checkers: board.checkers(),
             pinned: board.pinned(),
             castling_rooks,
-            en_passant: passed.filter(has_taker).map_or(BitBoard::EMPTY, Square::bitboard),
+            en_passant: position
+                .skipped_square()
+                .filter(has_taker)
+                .map_or(BitBoard::EMPTY, Square::bitboard),
             key: 0,
             halfmove_clock: position.halfmove_clock(),
             side,

@@ -5,15 +5,8 @@ use cozy_chess::{
 };
 
 use super::{Board, BoardMove, key, material};
-use crate::chess::geometry::Geometry;
-use crate::chess::{BitBoard, Color, File, Piece, Rank, Square};
-
-/// Where the king and the rook end, when the one on `king` castles with the one on `rook`.
-#[inline(always)]
-pub(super) fn castling_ends(king: Square, rook: Square) -> [Square; 2] {
-    let files = if rook > king { [File::G, File::F] } else { [File::C, File::D] };
-    [Square::new(files[0], king.rank()), Square::new(files[1], king.rank())]
-}
+use crate::chess::geometry::{Geometry, castling_ends};
+use crate::chess::{BitBoard, Color, Piece, Rank, Square};
 
 impl Board {
     /// Makes `mv`, which must be legal. Castling is the king taking its own rook.

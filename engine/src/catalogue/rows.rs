@@ -49,7 +49,7 @@ catalogue! {
         pawn.isolated_exposed: Single,    ONLY_PAWNS,      "Each isolated pawn on a file without enemy pawns";
         pawn.stuck:            Single,    ONLY_PAWNS,      "Each pawn behind its neighbours, with an enemy pawn on or attacking the square in front";
         pawn.rammed:           PawnRanks, ONLY_PAWNS,      "Each pawn with an enemy pawn in front of it, by rank";
-        pawn.candidate:        PawnRanks, ONLY_PAWNS,      "Each pawn on a file without enemy pawns that has as many helpers as sentries, by rank";
+        pawn.candidate:        PawnRanks, ONLY_PAWNS,      "Each pawn that is not passed, has no pawn ahead on its file, and has as many helpers as sentries, by rank";
     }
     {
         pawn.linked_unopposed:     PawnRanks,    ONLY_PAWNS,      "Each pawn with no enemy pawn ahead on its file that an own pawn defends or stands beside, by rank";
@@ -205,7 +205,7 @@ catalogue! {
     }
     {
         men.tempo:     Single, PLACEMENT,           "The side to move";
-        men.space:     Single, STRUCTURE | ATTACKS, "Each safe square behind the pawns on files c to f, per own piece past the third";
+        men.space:     Single, STRUCTURE | ATTACKS, "Each safe square behind the pawns on files c to f and ranks 2 to 4, per own piece from the fourth to the seventh";
         men.pinned:    Single, PLACEMENT,           "Each piece that is pinned to its king";
         men.contested: Single, ATTACKS,             "Each square that both sides attack and the enemy does not strongly protect";
     }
@@ -255,7 +255,7 @@ catalogue! {
     {
         scale.few_pawns:        Counts(0, 3), ONLY_MATERIAL, "At most three own pawns, by their number";
         scale.small_lead:       Single,       ONLY_MATERIAL, "No own pawn, and pieces worth at most a minor piece more than the enemy's";
-        scale.no_mate:          Single,       ONLY_MATERIAL, "No own pawn, and only one minor piece or two knights";
+        scale.no_mate:          Single,       ONLY_MATERIAL, "No own pawn, and at most one minor piece or two knights";
         scale.opposite_bishops: Single,       ONLY_MATERIAL, "One bishop each, on opposite colours, and no other pieces";
         scale.one_flank:        Single,       PLACEMENT,     "All pawns on one half of the board";
         scale.pawn_ending:      Single,       ONLY_MATERIAL, "No pieces on either side";

@@ -1,4 +1,4 @@
-//! Forsyth-Edwards Notation. Reading it is the one place where positions are validated.
+//! Forsyth-Edwards Notation. Reading it validates the position.
 
 use std::{fmt, str::FromStr};
 

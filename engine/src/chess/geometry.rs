@@ -137,6 +137,13 @@ pub(crate) fn king_zone(king: Square) -> BitBoard {
     BitBoard(ZONES[king as usize])
 }
 
+/// Where the king and the rook end, when the one on `king` castles with the one on `rook`.
+#[inline(always)]
+pub(crate) fn castling_ends(king: Square, rook: Square) -> [Square; 2] {
+    let files = if rook > king { [File::G, File::F] } else { [File::C, File::D] };
+    [Square::new(files[0], king.rank()), Square::new(files[1], king.rank())]
+}
+
 /// The king steps from one square to another.
 #[inline(always)]
 pub(crate) fn distance(a: Square, b: Square) -> u32 {

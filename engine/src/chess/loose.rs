@@ -74,8 +74,10 @@ impl LooseBoard {
     pub fn position(&self) -> Option<Position> {
         let turned =
             BoardBuilder { side_to_move: !self.0.side_to_move, en_passant: None, ..self.0.clone() };
-        let build =
-            |setup: &BoardBuilder| super::fen::check_pieces(setup).ok().and(setup.build().ok());
+        let build = |setup: &BoardBuilder| {
+            let board = super::fen::check_pieces(setup).ok().and(setup.build().ok());
+            board.filter(|board| board.checkers().len() <= 2)
+        };
         build(&self.0)
             .or_else(|| build(&turned))
             .map(|board| Position::new(board, self.0.halfmove_clock.into()))
@@ -317,8 +319,7 @@ impl LooseBoard {
 
 /// Where king and rook stand after `castling`.
 fn landing(castling: Move) -> [Square; 2] {
-    let files = if castling.to > castling.from { [File::G, File::F] } else { [File::C, File::D] };
-    files.map(|file| Square::new(file, castling.from.rank()))
+    super::geometry::castling_ends(castling.from, castling.to)
 }
 
 /// What a piece attacks on an empty board.

@@ -24,7 +24,13 @@ impl Source {
     pub fn new(name: &str, text: &str) -> Self {
         // Only a file that is not TOML as it stands is mended, so that strings keep their dashes.
         let mended = plain_punctuation(text);
-        let is_damaged = mended != text && DeTable::parse(text).is_err();
+        let bad_line = |text: &str| {
+            let start = DeTable::parse(text).err()?.span().unwrap_or_default().start;
+            Some(text[..text.floor_char_boundary(start)].matches('\n').count())
+        };
+        // If mending breaks a sound line, the error must still point at the user's own.
+        let is_damaged = mended != text
+            && bad_line(text).is_some_and(|line| bad_line(&mended).is_none_or(|it| it >= line));
         Self { name: name.to_owned(), text: if is_damaged { &mended } else { text }.to_owned() }
     }
 
@@ -85,7 +91,8 @@ impl Source {
             return Ok(());
         }
         let cause = format!("this file has format {found}, and this version reads up to {known}");
-        Err(self.blame(format.span(), Diagnostic::new(cause, "use a newer Counterweight")))
+        let cure = if found == 0 { "write `format = 1`" } else { "use a newer Counterweight" };
+        Err(self.blame(format.span(), Diagnostic::new(cause, cure)))
     }
 
     /// Places `fault` at the bytes `span` of this file.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::clock::{Stability, TimeLimits};
+use super::clock::TimeLimits;
 use super::node_clock::NodeShare;
 use super::{Finding, Limits, Searcher};
 use crate::chess::Position;
@@ -68,16 +68,16 @@ impl<'a> Budget<'a> {
         if is_spent { Err(Spent) } else { Ok(()) }
     }
 
-    /// Whether to begin another depth after `found`.
-    pub(super) fn allows_more(&mut self, found: &Finding, stability: &Stability) -> bool {
+    /// Whether to begin another depth after `found`, if the move deserves this `percent` of the usual time.
+    pub(super) fn allows_more(&mut self, found: &Finding, percent: u32) -> bool {
         let mate = found.score.mate_in().and_then(|moves| u32::try_from(moves).ok());
         let is_mate_enough = mate.zip(self.limits.mate_in).is_some_and(|(has, asked)| has <= asked);
         self.check().is_ok()
             && !is_mate_enough
             && self.limits.depth.is_none_or(|depth| found.depth < depth)
-            && self.node_share.is_none_or(|share| self.nodes < share.soft_given(stability))
+            && self.node_share.is_none_or(|share| self.nodes < share.soft_given(percent))
             && self
                 .time_limits
-                .is_none_or(|time_limits| self.elapsed() < time_limits.soft_given(stability))
+                .is_none_or(|time_limits| self.elapsed() < time_limits.soft_given(percent))
     }
 }

@@ -33,6 +33,7 @@ pub(crate) struct TimeLimits {
 }
 
 /// How stable the best move and its score are from one iteration to the next.
+#[derive(Default)]
 pub(crate) struct Stability {
     /// The depths in a row that chose it.
     steady_depths: i32,
@@ -43,22 +44,9 @@ pub(crate) struct Stability {
     /// The percentage of the nodes that went to it, over the last few depths. It is high when the
     /// other moves are easily refuted.
     share_of_nodes: i32,
-    sensitivity: i32,
-    per_change: i32,
 }
 
 impl Stability {
-    pub(crate) fn new(settings: &Settings) -> Self {
-        Self {
-            steady_depths: 0,
-            changes: 0,
-            fall: 0,
-            share_of_nodes: 0,
-            sensitivity: settings.time_sensitivity,
-            per_change: settings.time_per_change,
-        }
-    }
-
     /// Takes in one finished depth.
     pub(crate) fn observe(&mut self, is_same_move: bool, fall: i32, share_of_nodes: i32) {
         self.steady_depths = if is_same_move { self.steady_depths + 1 } else { 0 };
@@ -68,11 +56,11 @@ impl Stability {
     }
 
     /// The percentage of the usual time that the move deserves.
-    pub(crate) fn percent(&self) -> u32 {
+    pub(crate) fn percent(&self, settings: &Settings) -> u32 {
         const USUAL_CHANGES: i32 = 50;
-        let factor = |more: i32| 100 + more * self.sensitivity / 100;
+        let factor = |more: i32| 100 + more * settings.time_sensitivity / 100;
         let by_move = factor(35 - 7 * self.steady_depths.min(7))
-            + (self.changes - USUAL_CHANGES) * self.per_change / 100;
+            + (self.changes - USUAL_CHANGES) * settings.time_per_change / 100;
         let by_score = factor(self.fall.clamp(-15, 50));
         let by_nodes = factor(90 - self.share_of_nodes * 13 / 10);
         (by_move * by_score * by_nodes / 10_000) as u32
@@ -88,8 +76,9 @@ impl TimeLimits {
         by_clock.into_iter().chain(by_move).min_by_key(|time_limits| time_limits.hard)
     }
 
-    pub(crate) fn soft_given(&self, stability: &Stability) -> Duration {
-        if self.adapts { (self.soft / 100).saturating_mul(stability.percent()) } else { self.soft }
+    /// For a move that deserves this `percent` of the usual time.
+    pub(crate) fn soft_given(&self, percent: u32) -> Duration {
+        if self.adapts { (self.soft / 100).saturating_mul(percent) } else { self.soft }
     }
 
     fn for_move_time(time: Duration, played: u32, settings: &Settings) -> Self {

@@ -71,12 +71,11 @@ impl<C: Cpu> Tree<'_, C> {
     /// One ply for a node that a much reduced move led to, if that move has raised the evaluation.
     #[inline(always)]
     pub(super) fn hindsight_extension(&self, node: &Node<'_>) -> i32 {
-        let parent = self.stack.before(node.query.ply, 1);
+        let ply = node.query.ply;
         i32::from(
-            parent.reduction >= 3
+            self.stack.before(ply, 1).reduction >= 3
                 && self.memory.settings.hindsight_extension
-                && !node.board.in_check()
-                && parent.static_eval.is_some_and(|before| -node.static_eval > before),
+                && self.stack.last_gain(ply).is_some_and(|gain| gain > 0),
         )
     }
 

@@ -51,8 +51,7 @@ impl<C: Cpu> Tree<'_, C> {
     #[inline(always)]
     fn reverse_futility_margin(&self, node: &Node<'_>) -> i32 {
         let (settings, Query { depth, ply, .. }) = (&self.memory.settings, node.query);
-        let before = self.stack.before(ply, 1).static_eval;
-        let is_worsening = before.is_some_and(|before| -node.static_eval < before);
+        let is_worsening = self.stack.last_gain(ply).is_some_and(|gain| gain < 0);
         let per_ply = settings.reverse_futility_margin;
         let margin = (per_ply * (depth - i32::from(node.is_improving))).max(per_ply / 4);
         (margin + settings.worsening_margin * if is_worsening { -1 } else { 1 }).max(per_ply / 4)

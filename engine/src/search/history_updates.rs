@@ -62,14 +62,13 @@ impl<C: Cpu> Tree<'_, C> {
     /// Rewards the opponent's quiet move for what it added to its static evaluation.
     #[inline(always)]
     pub(super) fn update_gain_history(&mut self, node: &Node<'_>) {
-        let (parent, settings) = (self.stack.before(node.query.ply, 1), &self.memory.settings);
-        if let Some(before) = parent.static_eval
-            && parent.played.is_quiet()
-            && !node.board.in_check()
+        let (ply, settings) = (node.query.ply, &self.memory.settings);
+        let last = self.stack.before(ply, 1).played;
+        if let Some(gain) = self.stack.last_gain(ply)
+            && last.is_quiet()
             && settings.gain_history
         {
-            let gain = (-node.static_eval - before).clamp(-100, 100);
-            self.memory.history.update_butterfly(parent.played, gain * settings.gain_bonus);
+            self.memory.history.update_butterfly(last, gain.clamp(-100, 100) * settings.gain_bonus);
         }
     }
 

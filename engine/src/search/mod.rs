@@ -40,6 +40,7 @@ pub(crate) use clock::{Stability, TimeLimits};
 pub use limits::Limits;
 pub use see::is_quiet;
 
+use crate::board::Board;
 use crate::chess::{Game, Move};
 use crate::cpu::on_best_cpu;
 use crate::eval::Evaluator;
@@ -74,10 +75,9 @@ impl Finding {
 
 /// Plays by one [`Set`], and remembers what it learns from move to move.
 pub struct Searcher {
-    /// Those of the present search, which are one of the next two.
+    /// Those of the present search. They are the usual ones unless `plain_mating` applies.
     settings: Settings,
     usual_settings: Settings,
-    mating_settings: Settings,
     evaluator: Evaluator,
     evaluations: eval_cache::EvalCache,
     table: table::Table,
@@ -88,8 +88,7 @@ pub struct Searcher {
     /// The keys of the positions that led to the one being searched, and its own.
     path: Vec<u64>,
     node_clock: node_clock::NodeClock,
-    /// Of the present or last search.
-    pub(crate) stability: Stability,
+    stability: Stability,
 }
 
 impl Searcher {
@@ -112,12 +111,7 @@ impl Searcher {
             pv: pv::PvTable::default(),
             path: Vec::with_capacity(256),
             node_clock: node_clock::NodeClock::default(),
-            stability: Stability::new(&settings),
-            mating_settings: Settings {
-                plain: settings.plain || settings.plain_mating,
-                ..settings.clone()
-            }
-            .in_effect(),
+            stability: Stability::default(),
             usual_settings: settings.clone(),
             settings,
         }
@@ -154,12 +148,38 @@ impl Searcher {
         stop: &AtomicBool,
         on_depth: &mut dyn FnMut(&Finding),
     ) -> Finding {
-        let found = on_best_cpu!(|cpu| tree::Tree::new(cpu, self, game, limits, stop)
-            .iterative_deepening(game, on_depth));
+        let root = Board::from(game.position()).keyed();
+        self.prepare(game, &root);
+        let budget = budget::Budget::new(limits, game.position(), self, stop);
+        let found = on_best_cpu!(
+            |cpu| tree::Tree::new(cpu, self, budget).iterative_deepening(&root, on_depth)
+        );
         if let Some(average) = limits.soft_nodes {
             self.node_clock.charge(average, found.nodes);
         }
         found
+    }
+
+    /// The percentage of the usual time that the present or last search deserves.
+    pub(crate) fn deserved_percent(&self) -> u32 {
+        self.stability.percent(&self.settings)
+    }
+
+    /// Gets ready to search `root`, the present position of `game`.
+    fn prepare(&mut self, game: &Game, root: &Board) {
+        self.settings.clone_from(&self.usual_settings);
+        if self.settings.plain_mating && self.evaluator.mops_up(root) {
+            self.settings.plain = true;
+            self.settings = self.settings.in_effect();
+        }
+        self.table.start_search();
+        if self.settings.history_decay > 0 {
+            self.history.decay(self.settings.history_decay);
+        }
+        self.stability = Stability::default();
+        self.pv.clear(0);
+        self.path.clear();
+        self.path.extend(game.repeatable().iter().map(|it| Board::from(it).keyed().key()));
     }
 }
 

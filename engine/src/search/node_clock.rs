@@ -1,7 +1,5 @@
 //! Soft node limits: nodes that are spent as a clock's time is.
 
-use super::clock::Stability;
-
 /// What is saved or overspent is evened out over about this many moves.
 const MOVES_TO_SETTLE: i64 = 6;
 /// No iteration starts after this percentage of a move's share, if the search is of usual stability.
@@ -32,8 +30,9 @@ impl NodeClock {
 }
 
 impl NodeShare {
-    pub(super) fn soft_given(self, stability: &Stability) -> u64 {
-        self.0.saturating_mul(SOFT_PERCENT * u64::from(stability.percent())) / 10_000
+    /// For a move that deserves this `percent` of the usual nodes.
+    pub(super) fn soft_given(self, percent: u32) -> u64 {
+        self.0.saturating_mul(SOFT_PERCENT * u64::from(percent)) / 10_000
     }
 
     pub(super) fn hard(self) -> u64 {

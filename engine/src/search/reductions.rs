@@ -1,12 +1,11 @@
 //! Late move reductions and internal iterative reductions.
 
-use cozy_chess::get_king_moves;
-
 use super::move_loop::Candidate;
 use super::node::Node;
 use super::tree::Tree;
 use crate::board::{Board, BoardMove};
 use crate::chess::Piece;
+use crate::chess::geometry::distance;
 use crate::cpu::Cpu;
 use crate::settings::Settings;
 
@@ -98,6 +97,6 @@ impl<C: Cpu> Tree<'_, C> {
 #[inline(always)]
 fn joins_attack(board: &Board, mv: BoardMove) -> bool {
     let side = board.side_to_move();
-    !get_king_moves(board.king(!side)).is_disjoint(get_king_moves(mv.to()))
+    (distance(board.king(!side), mv.to()) <= 2)
         & !board.colored_pieces(side, Piece::Queen).is_empty()
 }

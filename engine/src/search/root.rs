@@ -1,10 +1,8 @@
 //! Iterative deepening, with aspiration windows.
 
 use super::Finding;
-use super::clock::Stability;
 use super::tree::{Query, Searched, Tree, without_moves};
 use crate::board::Board;
-use crate::chess::Game;
 use crate::cpu::Cpu;
 use crate::score::{MAX_PLY, Score};
 
@@ -14,13 +12,10 @@ const FIRST_ASPIRATION_DEPTH: i32 = 4;
 impl<C: Cpu> Tree<'_, C> {
     pub(super) fn iterative_deepening(
         mut self,
-        game: &Game,
+        board: &Board,
         on_depth: &mut dyn FnMut(&Finding),
     ) -> Finding {
-        let board = &Board::from(game.position()).keyed();
         let mut found = Finding::default();
-        self.memory.stability = Stability::new(&self.memory.settings);
-        self.memory.pv.clear(0);
         if !board.has_legal_move() {
             return Finding { score: without_moves(board, 0), ..found };
         }
@@ -40,9 +35,11 @@ impl<C: Cpu> Tree<'_, C> {
             }
             on_depth(&found);
             let share = 100 * self.best_move_nodes / (found.nodes - nodes_before).max(1);
-            let stability = &mut self.memory.stability;
-            stability.observe(before.0 == found.best_move(), before.1 - found.score, share as i32);
-            if !self.budget.allows_more(&found, stability) {
+            let (is_same_move, fall) = (before.0 == found.best_move(), before.1 - found.score);
+            self.memory.stability.observe(is_same_move, fall, share as i32);
+            let adapts = self.memory.settings.adaptive_time;
+            let percent = if adapts { self.memory.deserved_percent() } else { 100 };
+            if !self.budget.allows_more(&found, percent) {
                 break;
             }
         }

@@ -50,6 +50,13 @@ impl Stack {
         &self[ply.wrapping_sub(plies)]
     }
 
+    /// What the move to the node at `ply` added to its mover's static evaluation. That is unknown
+    /// if either side was in check.
+    #[inline(always)]
+    pub(super) fn last_gain(&self, ply: usize) -> Option<i32> {
+        Some(-self[ply].static_eval? - self.before(ply, 1).static_eval?)
+    }
+
     /// The two moves that led to the node `plies` above the one at `ply`.
     #[inline(always)]
     pub(super) fn last_moves(&self, ply: usize, plies: usize) -> [BoardMove; 2] {

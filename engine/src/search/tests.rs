@@ -157,7 +157,10 @@ proptest! {
         used.new_game();
         let mut fresh = Searcher::for_limits(&gnu1987(), &limits);
         let stop = AtomicBool::new(false);
-        let expected = tree::Tree::new(Baseline, &mut fresh, &game, &limits, &stop).iterative_deepening(&game, &mut |_| {});
+        let root = Board::from(game.position()).keyed();
+        fresh.prepare(&game, &root);
+        let budget = budget::Budget::new(&limits, game.position(), &fresh, &stop);
+        let expected = tree::Tree::new(Baseline, &mut fresh, budget).iterative_deepening(&root, &mut |_| {});
         prop_assert_eq!(timeless(used.search(&game, &limits)), timeless(expected));
     }
 

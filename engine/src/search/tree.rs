@@ -1,15 +1,13 @@
 //! The state of one search, and what every kind of node does with it.
 
-use std::sync::atomic::AtomicBool;
-
+use super::Searcher;
 use super::budget::{Budget, Spent};
 use super::history::HistoryMove;
 use super::picker::OrderingHints;
 use super::stack::Stack;
 use super::threats::Threats;
-use super::{Limits, Searcher};
 use crate::board::Board;
-use crate::chess::{Game, Placement};
+use crate::chess::Placement;
 use crate::cpu::Cpu;
 use crate::score::Score;
 
@@ -72,28 +70,7 @@ pub(super) struct Tree<'a, C> {
 }
 
 impl<'a, C: Cpu> Tree<'a, C> {
-    pub(super) fn new(
-        cpu: C,
-        memory: &'a mut Searcher,
-        game: &Game,
-        limits: &'a Limits,
-        stop: &'a AtomicBool,
-    ) -> Self {
-        let is_mating = memory.evaluator.mops_up(&game.position().into());
-        memory.settings.clone_from(if is_mating {
-            &memory.mating_settings
-        } else {
-            &memory.usual_settings
-        });
-        memory.table.start_search();
-        if memory.settings.history_decay > 0 {
-            memory.history.decay(memory.settings.history_decay);
-        }
-        memory.path.clear();
-        memory
-            .path
-            .extend(game.repeatable().iter().map(|position| Board::from(position).keyed().key()));
-        let budget = Budget::new(limits, game.position(), memory, stop);
+    pub(super) fn new(cpu: C, memory: &'a mut Searcher, budget: Budget<'a>) -> Self {
         Self {
             cpu,
             memory,

@@ -1,10 +1,13 @@
 //! A fixed model of how long a set takes to search a node.
+//!
+//! The costs are estimates in nanoseconds, and only their totals were checked against timings. They
+//! decide which terms `discover` takes, so they are part of the edition, and do not follow later gains
+//! in speed.
 
 use super::Set;
 use crate::catalogue::{Entry, Needs, Shape};
 
-/// Estimates, in nanoseconds; only their totals were checked against timings. They decide which terms `discover` takes, so they are
-/// part of the edition, and do not follow later gains in speed.
+/// A node without terms.
 const BARE_NODE: f64 = 235.0;
 const FACTS: [(Needs, f64); 5] = [
     (Needs::STRUCTURE, 6.0),

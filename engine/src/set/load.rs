@@ -87,7 +87,7 @@ impl Set {
     }
 
     /// Changes one value, as the line `key = value` would in a set that extends this one. A key
-    /// without a dot is a setting of the search.
+    /// without a dot is a setting of the search. An error may leave the set half changed.
     pub fn set_option(&mut self, key: &str, value: &str) -> Result<()> {
         let key = match key {
             _ if key.eq_ignore_ascii_case("hash") => "search.hash_mb".to_owned(),

@@ -68,8 +68,10 @@ impl Set {
             ));
         }
         let factor = points_per_pawn / self.points_per_pawn;
-        self.values_mut().for_each(|value| *value *= factor);
         self.points_per_pawn = points_per_pawn;
+        // Rounding must not take a weight past the limit, or the set could not be read back.
+        let largest = self.largest_weight();
+        self.values_mut().for_each(|value| *value = (*value * factor).clamp(-largest, largest));
         Ok(())
     }
 
@@ -92,6 +94,7 @@ impl Set {
                 term: &entry.term(),
                 largest: self.largest_weight(),
                 other_keys: &[],
+                edition: self.origin.edition,
             };
             let choice = &mut self.choices[entry.index()];
             *choice = reader.read(value, choice.take())?;

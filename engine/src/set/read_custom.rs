@@ -6,9 +6,10 @@ use toml::de::{DeTable, DeValue};
 
 use super::read::Value;
 use super::read_term::TermReader;
-use super::{Custom, Set, SharedNative};
+use super::{Choice, Custom, Set, SharedNative};
 use crate::catalogue::custom::{self, By, Flaw, Key, MOST_TERMS, Origin, Rule};
 use crate::catalogue::{Shape, Term};
+use crate::edition::Edition;
 use crate::input::{Diagnostic, Result, Source};
 
 /// The keys that say what a custom term counts. The others give its weights, as for any term.
@@ -54,6 +55,10 @@ impl Set {
             let inherited = place.map(|place| self.customs.remove(place));
             if let Some(custom) = self.read_custom(source, name, value, inherited)? {
                 self.customs.insert(place.unwrap_or(self.customs.len()), custom);
+            } else if place.is_none() && self.origin.edition != Edition::FIRST {
+                let known = self.customs.iter().map(|custom| &custom.key);
+                let fault = Diagnostic::unknown("custom term", key.get_ref(), known);
+                return Err(source.blame(key.span(), fault));
             }
             if self.customs.len() > MOST_TERMS {
                 let fault = Diagnostic::new(
@@ -80,9 +85,12 @@ impl Set {
             term: &Term::custom(&key, String::new(), rule.shape, rule.group.effect(), 0),
             largest: self.largest_weight(),
             other_keys: &RULE_KEYS,
+            edition: self.origin.edition,
         };
-        let old_choice =
-            old.filter(|old| old.rule.shape == rule.shape).map(|old| old.choice.clone());
+        let old_choice = old.map(|old| match old.rule.shape == rule.shape {
+            true => old.choice.clone(),
+            false => Choice { tables: Vec::new(), is_fixed: old.choice.is_fixed },
+        });
         let Some(choice) = reader.read(value, old_choice)? else { return Ok(None) };
         if let Some((at, cause, cure)) = contradiction(&rule) {
             let fault = Diagnostic::new(format!("`custom.{key}` {cause}"), cure);

@@ -5,6 +5,7 @@ use toml::de::{DeTable, DeValue};
 use super::read::Value;
 use super::{Choice, PHASES, layout};
 use crate::catalogue::{Layout, Shape, Term};
+use crate::edition::Edition;
 use crate::input::{Diagnostic, Result, Source};
 
 pub(super) struct TermReader<'a> {
@@ -14,6 +15,7 @@ pub(super) struct TermReader<'a> {
     pub(super) largest: f64,
     /// The keys that someone else reads.
     pub(super) other_keys: &'a [&'a str],
+    pub(super) edition: Edition,
 }
 
 impl TermReader<'_> {
@@ -40,8 +42,13 @@ impl TermReader<'_> {
     }
 
     fn read_keys(&self, keys: &DeTable<'_>, choice: &mut Choice) -> Result<()> {
-        let mut cells = None;
-        for (key, value) in keys {
+        let (mut cells, mut in_order) = (None, Vec::from_iter(keys));
+        // A whole table comes before its cells. Edition 1 let a later table wipe them out.
+        if self.edition != Edition::FIRST {
+            let is_table = |name: &str| name == "weight" || PHASES.contains(&name);
+            in_order.sort_by_key(|(key, _)| !is_table(key.get_ref()));
+        }
+        for (key, value) in in_order {
             let name = key.get_ref().as_ref();
             let inherited = choice.tables.first().cloned().unwrap_or_default();
             if self.other_keys.contains(&name) {
@@ -55,6 +62,11 @@ impl TermReader<'_> {
                 if PHASES.iter().any(|&phase| keys.contains_key(phase)) {
                     let cure = "keep either `weight`, or `opening` and `ending`";
                     return Err(self.fault(value, "is both tapered and not", cure));
+                }
+                let has_cells = value.get_ref().is_table();
+                if has_cells && choice.tables.len() == 2 && self.edition != Edition::FIRST {
+                    let cure = "name the cell alone, or under `opening` and `ending`";
+                    return Err(self.fault(value, "is tapered, so `weight` has no cells", cure));
                 }
                 choice.tables = vec![self.read_table(value, &inherited)?];
             } else if let Some(phase) = PHASES.iter().position(|&phase| phase == name) {

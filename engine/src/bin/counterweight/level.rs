@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use counterweight::chess::Game;
 use counterweight::input::{Diagnostic, Result};
-use counterweight::search::{Clock, Limits};
+use counterweight::search::{Clock, Finding, Limits};
 
 pub(crate) struct Level {
     /// The moves in a period, or 0 for the whole game.
@@ -79,16 +79,23 @@ impl Level {
         self.depth.is_none() && self.nodes_per_second.is_none()
     }
 
-    /// Keeps the clock, for a client that sends no `time`.
-    pub(crate) fn spend(&mut self, time: Duration) {
-        self.remaining = self.remaining.saturating_sub(time).saturating_add(self.increment);
+    /// Keeps the clock, for a client that sends no `time`. `game` is as it was searched.
+    pub(crate) fn spend(&mut self, found: &Finding, game: &Game) {
+        let by_nodes = |rate| Duration::try_from_secs_f64(found.nodes as f64 / rate).ok();
+        let time = self.nodes_per_second.and_then(by_nodes).unwrap_or(found.elapsed);
+        let refill = if self.moves_to_go(game) == Some(1) { self.base } else { Duration::ZERO };
+        self.remaining =
+            self.remaining.saturating_sub(time).saturating_add(self.increment + refill);
+    }
+
+    fn moves_to_go(&self, game: &Game) -> Option<u32> {
+        (self.moves > 0).then(|| self.moves - (game.moves().len() / 2) as u32 % self.moves)
     }
 
     pub(crate) fn limits(&self, game: &Game) -> Limits {
         let (mut limits, mut clock) = (Limits::default(), Clock::default());
         (clock.remaining, clock.increment) = (self.remaining, self.increment);
-        clock.moves_to_go =
-            (self.moves > 0).then(|| self.moves - (game.moves().len() / 2) as u32 % self.moves);
+        clock.moves_to_go = self.moves_to_go(game);
         limits.depth = self.depth;
         match (self.nodes_per_second, self.move_time) {
             (Some(rate), time) => {

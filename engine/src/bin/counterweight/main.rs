@@ -15,7 +15,7 @@ use crate::console::say;
 
 const USAGE: &str = "\
 Usage: counterweight [SET]         speak UCI or XBoard, playing SET (default gnu1987)
-       counterweight bench [SET]   print the bench signature and the speed
+       counterweight bench [SET]   print the nodes of a fixed search, and the speed
 
 SET is a built-in name or the path of a .toml file. NAME@N, such as modern@1, is a built-in
 set as edition N had it.";
@@ -51,9 +51,9 @@ fn run(arguments: &[&str]) -> Result<()> {
 /// The first line that is not blank chooses the protocol.
 fn serve(set: &str) -> Result<()> {
     // A bad set is reported at once, not after the first line.
-    engine::load_set(set)?;
+    let engine = engine::Engine::new(set)?;
     let mut lines = console::lines().skip_while(String::is_empty).peekable();
     let is_xboard =
         lines.peek().is_some_and(|first| first == "xboard" || first.starts_with("protover"));
-    if is_xboard { xboard::serve(set, lines) } else { uci::serve(set, lines) }
+    if is_xboard { xboard::serve(engine, set, lines) } else { uci::serve(engine, set, lines) }
 }

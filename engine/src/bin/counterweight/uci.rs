@@ -44,9 +44,9 @@ struct Dialogue {
     awaited: Option<Awaited>,
 }
 
-pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()> {
+pub(crate) fn serve(engine: Engine, set: &str, lines: impl Iterator<Item = String>) -> Result<()> {
     let mut dialogue = Dialogue {
-        engine: Engine::new(set)?,
+        engine,
         default_set: set.to_owned(),
         game: Some(Game::new(Position::start())),
         variant: Variant::Standard,
@@ -64,7 +64,8 @@ pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String>) -> Result<()
             say!("info string error: {fault}");
         }
     }
-    // A script that pipes in `go depth 9` and ends still gets its answer.
+    // A script that pipes in `go depth 9` and ends still gets its answer. `go mate 3` might never
+    // end, so it is stopped.
     dialogue.stop_if_endless();
     dialogue.engine.finish();
     Ok(())

@@ -58,10 +58,14 @@ struct Dialogue {
     last_found: Option<Finding>,
 }
 
-pub(crate) fn serve(set: &str, lines: impl Iterator<Item = String> + Send + 'static) -> Result<()> {
+pub(crate) fn serve(
+    engine: Engine,
+    set: &str,
+    lines: impl Iterator<Item = String> + Send + 'static,
+) -> Result<()> {
     let (events, inbox) = mpsc::channel();
     let mut dialogue = Dialogue {
-        engine: Engine::new(set)?,
+        engine,
         default_set: set.to_owned(),
         events: events.clone(),
         game: Some(Game::new(Position::start())),
@@ -268,10 +272,10 @@ impl Dialogue {
         self.is_thinking = false;
         if let Some((game, mv)) = self.game.as_mut().zip(found.best_move()) {
             say!("move {}", written(game.position(), mv, self.variant));
+            self.level.spend(&found, game);
             game.play(mv);
             announce_ending(game);
         }
-        self.level.spend(found.elapsed);
         self.last_found = Some(found);
     }
 

@@ -103,7 +103,8 @@ pub(in crate::catalogue) fn from_enemy_king(own: &Army, enemy: &Army, tally: &mu
     pieces::by_offset(own.structure.advanced_passers, enemy.king, Rank::Sixth, tally);
 }
 
-/// A rook belongs behind a passed pawn: each advanced passer that an enemy rook attacks from there.
+/// A rook belongs behind a passed pawn: each advanced passer that has an enemy rook behind it, and
+/// that a rook attacks.
 #[inline(always)]
 pub(in crate::catalogue) fn chased_by_rook(own: &Army, enemy: &Army, tally: &mut impl Tally) {
     advanced_where(own, tally, |pawn| {
