@@ -106,13 +106,18 @@ experiment steps.toml <<'END'
 step = [
     { kind = "selfplay", players = ["rival"], games = 60, nodes = 100 },
     { kind = "fit", name = "fitted", set = "rival", data = ["selfplay"] },
-    { kind = "match", players = ["fitted", "modern"], games = 24, nodes = 2500 },
+    { kind = "match", players = ["fitted", "modern"], games = 24, soft_nodes = 6000, book = "theory" },
 ]
 END
 tuner run steps.toml --threads 1 --out stopped-steps >/dev/null &
-until [ -d stopped-steps/match/parts ]; do sleep 0.01; done
+until [ -f stopped-steps/match/experiment.toml ]; do
+    kill -0 $!
+    sleep 0.01
+done
+sleep 0.5
 kill -TERM $!
 wait $! || true
+test -d stopped-steps/match/parts
 cp -r stopped-steps runs/resumed
 tuner run runs/resumed >/dev/null
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from .measure import BINARIES, Bench, Figure
+from .measure import ROOT, Bench, Figure
 
 
 def cold(bench: Bench) -> Iterator[Figure]:
-    manifest, target = BINARIES.parents[1] / "Cargo.toml", bench.folder / "target"
+    manifest, target = ROOT / "Cargo.toml", bench.folder / "target"
     options = ["--release", "--locked", f"--manifest-path={manifest}", f"--target-dir={target}"]
     run = bench.run("cargo", "build", *options)
     yield Figure("a cold build: CPU minutes", run.cpu_seconds / 60, most=10)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shlex
 import statistics
 import subprocess
@@ -12,7 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-BINARIES = Path(__file__).resolve().parents[2] / "target" / "release"
+ROOT = Path(__file__).resolve().parents[2]
+BINARIES = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
 
 
 @dataclass
@@ -29,6 +31,8 @@ class Figure:
     def __str__(self) -> str:
         target = f">= {self.least:g}" if math.isfinite(self.least) else f"<= {self.most:g}"
         verdict = "ok" if self.is_met() else "MISSED"
+        if math.isinf(self.least) and math.isinf(self.most):
+            target = verdict = ""
         return f"{self.name:<52} {self.value:>9.4g}  {target:<9} {verdict:<6} {self.detail}"
 
 
@@ -54,12 +58,10 @@ class Bench:
             raise SystemExit(f"this benchmark needs --{name} PATH")
         return self.paths[name]
 
-    def run(self, *command: str | Path, typed: str = "") -> Run:
+    def run(self, *command: str | Path) -> Run:
         """Runs a program in an empty folder, so that it never goes on with an earlier run."""
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        (folder / "in").write_text(typed)
         with (
-            open(folder / "in") as stdin,
             open(folder / "out", "w") as stdout,
             open(folder / "err", "w") as stderr,
         ):
@@ -67,7 +69,12 @@ class Bench:
             timed = ["time", "--format=%U %S %M", "--output=usage", *command]
             started = time.perf_counter()
             child = subprocess.run(
-                timed, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr, check=False
+                timed,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                check=False,
             )
             seconds = time.perf_counter() - started
         output, errors = (folder / "out").read_text(), (folder / "err").read_text()

@@ -12,7 +12,7 @@ def against_stockfish(bench: Bench) -> Iterator[Figure]:
         players = f"modern 'uci:{bench.path('stockfish')},{OPTIONS}'"
         line = f"match {players} --tc {clock} --games {games} --book {bench.path('book')}"
         found = bench.tuner(line).json()
-        counts = "{wins} won, {draws} drawn, {losses} lost".format(**found)
+        counts = "{wins} won, {draws} drawn, {losses} lost, {forfeits} forfeited".format(**found)
         return found, "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f}); ".format(**found) + counts
 
     found, detail = match("2+0.02", 600)

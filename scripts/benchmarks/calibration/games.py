@@ -26,8 +26,8 @@ def nonsense(bench: Bench, weight: float) -> Path:
     return path
 
 
-def repeated(bench: Bench, line: str) -> list[Any]:
-    return [bench.tuner(f"{line} --seed {seed}").json() for seed in range(1, SAMPLES + 1)]
+def repeated(bench: Bench, line: str, samples: int = SAMPLES) -> list[Any]:
+    return [bench.tuner(f"{line} --seed {seed}").json() for seed in range(1, samples + 1)]
 
 
 def equals(bench: Bench) -> list[Path]:

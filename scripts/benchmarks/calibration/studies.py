@@ -6,7 +6,7 @@ from typing import Any
 
 from ..measure import Bench, Figure
 from .fits import selfplay
-from .games import LIMIT, equals, nonsense
+from .games import LIMIT, equals, nonsense, repeated
 from .shares import Z_95, coverage, false_claims, holds_elo, holds_weight
 
 # Each truth that is not known to be 0 comes from this many other games.
@@ -53,10 +53,6 @@ def written(bench: Bench, name: str, text: str) -> Path:
     path = bench.folder / f"{name}.toml"
     path.write_text(text)
     return path
-
-
-def repeated(bench: Bench, line: str, samples: int) -> list[Any]:
-    return [bench.tuner(f"{line} --seed {seed}").json() for seed in range(1, samples + 1)]
 
 
 def has_claim(effects: list[Any]) -> bool:

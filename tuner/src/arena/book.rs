@@ -1,13 +1,13 @@
 //! Opening books: where games start from.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use counterweight::Edition;
 use counterweight::chess::{Game, Position, Variant};
 use counterweight::input::{Diagnostic, Result};
 
 use super::openings::Line;
+use crate::base::hashed_file::HashedFile;
 use crate::base::words::plural;
 use crate::games::formats::move_book::MoveBook;
 use crate::games::formats::{Format, epd, games};
@@ -38,11 +38,12 @@ impl Book {
 
     /// The book, with its games cut to `plies`, and what was left out of it.
     pub(crate) fn read(
-        path: &Path,
+        file: &HashedFile,
         plies: usize,
         is_verbatim: bool,
         edition: Edition,
     ) -> Result<(Self, Vec<Diagnostic>)> {
+        let (path, name) = (&file.path, file.shown_name());
         let (mut list, mut warnings) = (List { is_verbatim, ..List::default() }, Vec::new());
         match Format::of(path)? {
             Format::Rogers | Format::Polyglot => {
@@ -71,7 +72,7 @@ impl Book {
             }
         }
         if list.lines.is_empty() {
-            let cause = format!("the book {} has no position to play from", path.display());
+            let cause = format!("the book {name} has no position to play from");
             return Err(Diagnostic::new(
                 cause,
                 "put a FEN on each line, or give PGN or a Polyglot book",
@@ -79,7 +80,7 @@ impl Book {
         }
         let warning = |(places, fault): (&Vec<String>, &str)| {
             let cure = format!("skipped {} like this", plural(places.len() as u64, "opening"));
-            Some(Diagnostic::new(format!("{}{}: {fault}", path.display(), places.first()?), cure))
+            Some(Diagnostic::new(format!("{name}{}: {fault}", places.first()?), cure))
         };
         let faults = ["the game is already over", "an earlier position is repeated"];
         warnings.extend(list.left_out.iter().zip(faults).filter_map(warning));

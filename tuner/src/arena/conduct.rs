@@ -44,7 +44,7 @@ impl<'a> Conduct<'a> {
         let careless = self.engines.iter().filter(|it| it.ignores_limit()).map(|entrant| {
             let cause =
                 format!("the engine {} ignores its limit of {}", entrant.name, entrant.limit);
-            Diagnostic::new(cause, "its results mean little; give it a clock with --tc")
+            Diagnostic::new(cause, "its results mean little; give it only a clock, with --tc")
         });
         let is_engine = |name: &str| self.engines.iter().any(|it| it.name == name);
         let mismatches = self.scores.mismatches_of(is_engine).into_iter().map(|mismatch| {

@@ -157,12 +157,14 @@ impl Entrant {
     pub(crate) fn analyse(&self, player: &mut dyn Player, game: &Game) -> Result<Choice> {
         let start = Start { position: game.start(), lead_in: None, limit: &self.limit };
         let request = self.request(game, self.clock(), None);
-        player.new_game(&start).and_then(|()| player.choose(&request)).map_err(|forfeit| {
-            Diagnostic::new(
-                format!("{} gave no move ({})", self.name, forfeit.describe()),
-                "check the engine",
-            )
-        })
+        let choice = player.new_game(&start).and_then(|()| player.choose(&request));
+        choice.map_err(|forfeit| self.gave_no_move(&forfeit))
+    }
+
+    /// The fault of a search outside a match, where no game can be forfeited.
+    pub(crate) fn gave_no_move(&self, forfeit: &Forfeit) -> Diagnostic {
+        let cause = format!("{} gave no move ({})", self.name, forfeit.describe());
+        Diagnostic::new(cause, "check the engine")
     }
 
     /// Each thread has one player, who meets each of the `positions` afresh. The progress shows `work`.

@@ -23,7 +23,7 @@ pub(crate) struct Limit {
 }
 
 impl Limit {
-    /// Those of some players, each once.
+    /// Those of some players, in order. Neighbours with the same limit share its name.
     pub(crate) fn describe_all(limits: impl Iterator<Item = Self>) -> String {
         let mut limits: Vec<String> = limits.map(|limit| limit.to_string()).collect();
         limits.dedup();

@@ -182,7 +182,7 @@ impl FromStr for SharedSettings {
             return Err(Diagnostic::new(cause, "write settings as in option.Hash=16,restart=on"));
         }
         if engine.limit != Limit::default() {
-            let cure = "give it with --nodes, --depth or --tc";
+            let cure = "give it with --nodes, --soft-nodes, --depth or --tc";
             return Err(Diagnostic::new("a limit for every player has a flag of its own", cure));
         }
         Ok(Self(PlayerSpec { set: String::new(), ..engine }))

@@ -1,5 +1,6 @@
 //! Files that are known by their contents.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,6 +48,15 @@ impl HashedFile {
 
     pub(crate) fn played_by_sets(self, is_played_by_sets: bool) -> Self {
         Self { is_played_by_sets, ..self }
+    }
+
+    /// Its path, without a temporary folder that the user has never heard of.
+    pub(crate) fn shown_name(&self) -> impl Display {
+        self.path
+            .file_name()
+            .filter(|_| self.is_temporary())
+            .unwrap_or(self.path.as_os_str())
+            .display()
     }
 
     pub(crate) fn is_temporary(&self) -> bool {

@@ -129,7 +129,7 @@ fn cells(sets: &[Set; 2], term: &Term) -> Vec<Cell> {
         a: a.get(at).map(|it| it.1),
         b: b.get(at).map(|it| it.1),
     };
-    if a.is_empty() { &b } else { &a }.iter().enumerate().map(cell).collect()
+    if b.len() > a.len() { &b } else { &a }.iter().enumerate().map(cell).collect()
 }
 
 fn differing_settings(sets: &[Set; 2]) -> Vec<[String; 3]> {

@@ -17,7 +17,7 @@ use crate::arena::{Engines, Patience, Shard, Transcript};
 use crate::base::words::{plural, printable};
 use crate::base::{count, observer};
 use crate::games::formats::pgn;
-use crate::run::stored::Steps;
+use crate::run::Steps;
 use crate::run::{self, Destination, Draft, Feed, Means, Slurm};
 use crate::view::{Section, terminal};
 use crate::work::{Spectator, Summary, files};

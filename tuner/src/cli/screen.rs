@@ -1,4 +1,4 @@
-//! The only place that prints. Results go to standard output; progress and warnings do not.
+//! Printing. Results go to standard output; progress and warnings do not.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
@@ -18,7 +18,7 @@ pub(super) fn print(text: &str) {
         // Whoever closed the pipe has read enough, and the work may still be wanted on disk.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             complain(&Diagnostic::io("write to", "standard output", &error).as_error());
-            std::process::exit(2);
+            std::process::exit(super::FAILURE.into());
         }
         _ => {}
     }

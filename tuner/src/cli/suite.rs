@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use counterweight::input::Result;
+use counterweight::input::{Diagnostic, Result};
 use serde::Serialize;
 
 use super::Output;
@@ -66,6 +66,10 @@ impl Suite {
             )?,
             suite::read(&self.file)?,
         );
+        if entrant.limit.soft_nodes.is_some() {
+            let cause = "soft nodes are evened out over a game, and a suite has none";
+            return Err(Diagnostic::new(cause, "use --nodes"));
+        }
         let results = solve(&entrant, &problems)?;
         let totals = Totals {
             positions: problems.len(),

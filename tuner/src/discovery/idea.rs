@@ -76,7 +76,9 @@ impl Idea {
 /// `set` without the term of this `name`.
 pub(crate) fn without(set: &Set, name: &str) -> Set {
     let mut set = set.clone();
-    set.set_option(name, "off").expect("a term can be taken off");
+    if !set.centipawns(name).is_empty() {
+        set.set_option(name, "off").expect("a term can be taken off");
+    }
     set
 }
 

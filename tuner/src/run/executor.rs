@@ -6,8 +6,8 @@ use std::path::Path;
 use counterweight::input::Result;
 
 use super::Experiment;
+use super::Steps;
 use super::grid::Grid;
-use super::stored::Steps;
 use crate::arena::Engines;
 use crate::base::hashed_file::HashedFile;
 use crate::base::input;

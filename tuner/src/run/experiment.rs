@@ -18,8 +18,6 @@ use crate::work::{Outputs, Setup, Step, Task, derived_seed, files, values_of};
 pub(super) const FORMAT: u32 = 1;
 /// The key of a grid that makes replicates.
 pub(super) const SEED: &str = "seed";
-/// Release 1 recorded the nodes of one bench, where later ones record edition 1's signature.
-const SIGNATURE_IN_RELEASE_1: u64 = 2_840_347;
 /// A longer value is left out of a message.
 const LONGEST_VALUE: usize = 80;
 
@@ -189,7 +187,7 @@ impl Experiment {
     /// Whether the engine that ran it behaves as this one does in its edition.
     pub(super) fn has_our_signature(&self) -> bool {
         self.signature == Some(bench::recorded_signature(self.setup.edition))
-            || self.is_of_release_1 && self.signature == Some(SIGNATURE_IN_RELEASE_1)
+            || self.is_of_release_1 && self.signature == Some(bench::SIGNATURE)
     }
 
     /// How the `stored` experiment differs from this one in more than words, if it does.

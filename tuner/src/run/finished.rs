@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use counterweight::input::Result;
 
 use super::Experiment;
-use super::stored::{self, Steps};
+use super::{Steps, stored};
 use crate::base::input::entries;
 use crate::work::files::{CHECKSUMS, EXPERIMENT, GAMES, PATH, SUMMARY};
 

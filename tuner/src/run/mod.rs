@@ -27,6 +27,7 @@ mod reproduce;
 mod resolve;
 pub(crate) mod schema;
 mod slurm;
+mod steps;
 pub(crate) mod stored;
 mod supply;
 pub(crate) mod table;
@@ -49,6 +50,7 @@ pub(crate) use merge::merge;
 use recorder::Recorder;
 pub(crate) use reproduce::reproduce;
 pub(crate) use slurm::Slurm;
+pub(crate) use steps::Steps;
 use supply::Supply;
 
 use crate::arena::Engines;

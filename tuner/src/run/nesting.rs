@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use counterweight::input::Result;
 
 use super::Experiment;
-use super::stored::Steps;
+use super::Steps;
 use crate::base::atomic;
 use crate::base::input::{entries, failed_to};
 use crate::work::checksums::Checksums;
@@ -23,11 +23,11 @@ const STEP_FILES: [&str; 7] = [GAMES, PARTS, WEIGHTS, PARAMETERS, PATH, CHECKSUM
 /// Makes `folder` ready for `experiment`, if that has several steps and the folder has held one.
 pub(super) fn make_room(folder: &Folder, experiment: &Experiment) -> Result<()> {
     let (run, moving) = (folder.path(), folder.path().join(MOVING));
-    let stored = Experiment::stored_in(run).ok().filter(|_| experiment.only_step().is_none());
+    let stored = Experiment::stored_in(run).ok().filter(|_| !experiment.is_one_step());
     let Some(stored) = stored else { return Ok(()) };
     // The step may have been added to the folder's own file.
     let has_step_summary = Summary::json_in(run).is_ok_and(|it| it["kind"] != Steps::KIND);
-    if stored.only_step().is_none() && !has_step_summary && !moving.exists() {
+    if !stored.is_one_step() && !has_step_summary && !moving.exists() {
         return Ok(());
     }
     let lone: Experiment = stored.step(0, &Outputs::default()).into();

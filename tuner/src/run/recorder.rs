@@ -244,7 +244,7 @@ impl Ledger for Recorder<'_> {
     fn take_on_trust(&mut self, _: &str) {}
 }
 
-/// Than when `step` last played in its `folder`.
+/// Whether the timeout has changed since `step` last played in its `folder`.
 fn has_other_timeout(step: &Step, folder: &Path) -> bool {
     let timeout = |step: &Task| step.clone().uses().games.and_then(|options| options.timeout);
     let mut stored = Experiment::stored_in(folder).into_iter().flat_map(|it| it.steps);

@@ -1,97 +1,20 @@
 //! Reading what a run has stored.
 
-use std::any::Any;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::executor::Executor;
-use super::grid::Grid;
 use super::verifier::Verifier;
-use super::{Experiment, overview};
+use super::{Experiment, Steps, draft};
 use crate::arena::Engines;
 use crate::base::observer;
 use crate::games::log::folders_with_games;
 use crate::steps::Entry;
-use crate::view::Section;
 use crate::work::checksums::Checksums;
 use crate::work::{Findings, Summary, files};
-
-/// The findings of an experiment, which are those of its steps.
-#[derive(Deserialize, Serialize)]
-pub(crate) struct Steps<S = Summary> {
-    pub(super) steps: Vec<S>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) grids: Vec<Grid>,
-}
-
-impl Steps {
-    pub(super) const KIND: &str = "experiment";
-
-    pub(super) fn summary(self, edition: Edition, name: &str) -> Summary {
-        Summary::new(edition, name, Self::KIND, Box::new(self))
-    }
-
-    /// `summary` as that of an experiment of this `name`, unless it is an experiment's already.
-    pub(crate) fn around(summary: Summary, name: &str) -> Summary {
-        let edition = summary.edition();
-        if summary.kind == Self::KIND { summary } else { Self::of(summary).summary(edition, name) }
-    }
-
-    /// The steps that `summary` sums up: just itself, if it is a step's.
-    pub(super) fn of(summary: Summary) -> Self {
-        if summary.kind != Self::KIND {
-            return Self { steps: vec![summary], grids: Vec::new() };
-        }
-        *(summary.findings as Box<dyn Any>).downcast().expect("an experiment finds its steps")
-    }
-
-    pub(super) fn is_cell(&self, step: &Summary) -> bool {
-        self.grids.iter().any(|grid| grid.has(&step.name))
-    }
-
-    /// Each grid, and whether it is one of those that the other steps lead up to.
-    pub(super) fn grids(&self) -> impl Iterator<Item = (&Grid, bool)> {
-        let answers = overview::answers(&self.steps);
-        self.grids.iter().map(move |grid| {
-            (
-                grid,
-                self.steps
-                    .iter()
-                    .zip(&answers)
-                    .any(|(step, &is_answer)| is_answer && grid.has(&step.name)),
-            )
-        })
-    }
-}
-
-impl Findings for Steps {
-    fn sentence(&self) -> String {
-        let plain =
-            self.steps.iter().zip(overview::answers(&self.steps)).filter(|it| !self.is_cell(it.0));
-        let answers: Vec<_> =
-            plain.clone().filter(|it| it.1).map(|(it, _)| (&it.name[..], it)).collect();
-        let of_grids = self.grids().filter(|it| it.1).map(|it| it.0.sentence(&self.steps));
-        let of_steps = overview::headlines(&answers, plain.count()).into_iter().take(1);
-        of_grids.chain(of_steps).collect::<Vec<_>>().join(" ")
-    }
-
-    fn last_word(&self) -> Option<String> {
-        match &self.steps[..] {
-            [only] if self.grids.is_empty() => only.findings.last_word(),
-            _ => Some(self.sentence()),
-        }
-    }
-
-    fn sections(&self, folder: Option<&Path>) -> Result<Vec<Section>> {
-        let of = |step: &Summary| step.sections(folder.map(|it| it.join(&step.name)).as_deref());
-        Ok(self.steps.iter().map(of).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-    }
-}
 
 pub(super) fn is_preparation(step: &Summary) -> bool {
     Entry::named(&step.kind).is_ok_and(|kind| kind.traits.is_preparation)
@@ -181,12 +104,24 @@ pub(crate) fn command_to_finish(folder: &Path) -> String {
     };
     let whole = folder.ancestors().skip(1).take_while(is_run).last().unwrap_or(folder);
     let whole = Some(whole.to_string_lossy()).filter(|it| !it.is_empty()).unwrap_or(".".into());
+    // A built-in experiment comes before a folder of its name.
+    let whole = if draft::is_built_in(&whole) { format!("./{whole}").into() } else { whole };
     format!("tuner run {}", shlex::try_quote(&whole).unwrap_or_default())
 }
 
 /// The weights of a run's last fit.
 pub(crate) fn last_weights(run: &Path) -> Result<PathBuf> {
     let steps = Experiment::stored_in(run)?.steps;
+    let last = steps.iter().rfind(|step| run.join(&step.name).join(files::WEIGHTS).exists());
+    if let Some(step) = last
+        && let Some(grid) = step.grid()
+    {
+        let cause = format!("each cell of `{grid}` has weights of its own");
+        return Err(Diagnostic::new(
+            cause,
+            format!("name one, such as {}", run.join(&step.name).display()),
+        ));
+    }
     let folders = steps.iter().rev().map(|step| run.join(&step.name)).chain([run.to_owned()]);
     folders.map(|folder| folder.join(files::WEIGHTS)).find(|file| file.exists()).ok_or_else(|| {
         Diagnostic::new(

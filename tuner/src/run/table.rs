@@ -90,8 +90,13 @@ pub(crate) fn of(folders: &[impl AsRef<Path>], items: &str) -> Result<Tidy> {
 }
 
 fn essential(rows: &[Row], settings: &[String], sheet: &Sheet) -> Vec<String> {
+    // A step that lacks a setting differs from one of its kind that has it.
     let varies = |column: &String| {
-        let mut cells = rows.iter().filter_map(|row| row.cells.get(column));
+        let kind = |row: &Row| row.cells.get("kind").map(ToString::to_string);
+        let having = rows.iter().filter(|row| row.cells.contains_key(column));
+        let kinds: BTreeSet<_> = having.map(kind).collect();
+        let alike = rows.iter().filter(|row| kinds.contains(&kind(row)));
+        let mut cells = alike.map(|row| row.cells.get(column));
         cells.next().is_some_and(|first| cells.any(|it| it != first))
     };
     let settings = settings.iter().filter(|it| MAIN_SETTINGS.contains(&&it[..]) || varies(it));
@@ -130,7 +135,7 @@ impl Row {
         // A cell that follows a grid has the seed of its replicate already.
         row.cells.entry("seed").or_insert(experiment.seed_of(index).into());
         row.add_settings(&json!({ "edition": experiment.setup.edition }));
-        row.settings.extend(experiment.only_step().map(|_| "seed".into()));
+        row.settings.extend(experiment.is_one_step().then(|| "seed".into()));
         row
     }
 

@@ -40,7 +40,7 @@ pub(super) struct Verifier {
     pub(super) files_checked: u64,
     /// Work that was not done again.
     pub(super) skipped: Vec<String>,
-    /// Figures that never are.
+    /// Figures that no check can work out again.
     pub(super) trusted: Vec<String>,
     /// Those that changed a stored figure, by name.
     pub(super) corrections: BTreeMap<&'static str, &'static Correction>,

@@ -9,6 +9,7 @@ mod improve;
 mod r#match;
 mod propose;
 mod randomised;
+mod rounds;
 mod selfplay;
 mod spsa;
 mod sweep;

@@ -102,9 +102,13 @@ fn duplicates(lists: &[Box<[u64]>]) -> u64 {
     (0..=slice_of(u64::MAX)).into_par_iter().map(in_slice).sum()
 }
 
+/// Which third of the way from 0 to 1 this `share` lies in.
+pub(super) fn third(share: f32) -> usize {
+    ((share * 3.0) as usize).min(2)
+}
+
 impl Audit {
     pub(super) fn count(&mut self, row: &Row, key: u64) {
-        let third = |share: f32| ((share * 3.0) as usize).min(2);
         self.positions += 1;
         self.results[2 - third(row.label)] += 1;
         self.phases[third(row.ending_share)] += 1;

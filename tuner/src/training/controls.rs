@@ -1,5 +1,6 @@
 //! Checking a fit's settings, and turning its patterns into constraints.
 
+use counterweight::Edition;
 use counterweight::input::{Diagnostic, Result};
 
 use super::patterns::{WeightTable, select};
@@ -25,21 +26,24 @@ pub(super) fn apply(request: &Request<'_>, weights: &mut [Weight]) -> Result<Set
         ));
     }
     choose_free(options, weights)?;
+    let constraints = constraints(options, weights, edition)?;
+    let omitted = omit.iter().map(|pattern| omission(pattern, weights));
+    let omitted: Vec<_> = omitted.collect::<Result<_>>().at_key("omit")?;
+    if edition != Edition::FIRST {
+        check_ties(&constraints.ties, &omitted, weights)?;
+    }
     Ok(Settings {
         label: options.label,
         mix: options.mix,
         loss: options.loss.unwrap_or_default(),
         prior: options.prior,
         recipe: crate::math::fit::Recipe::of(edition),
+        is_any_size: request.set.is_none() && edition != Edition::FIRST,
         method: None,
         scale: options.scale,
         most_passes: options.max_passes.unwrap_or_default(),
-        constraints: constraints(options, weights)?,
-        omitted: omit
-            .iter()
-            .map(|pattern| omission(pattern, weights))
-            .collect::<Result<_>>()
-            .at_key("omit")?,
+        constraints,
+        omitted,
     })
 }
 
@@ -101,17 +105,29 @@ fn choose_free(options: &FitOptions, weights: &mut [Weight]) -> Result<(), Fault
     }
 }
 
-fn constraints(options: &FitOptions, weights: &[Weight]) -> Result<Constraints, Fault> {
+fn constraints(
+    options: &FitOptions,
+    weights: &[Weight],
+    edition: Edition,
+) -> Result<Constraints, Fault> {
     let mut constraints = Constraints::default();
     for text in &options.bound {
-        constraints.bounds.extend(bounds(text, weights).at_key("bound")?);
+        constraints.bounds.extend(bounds(text, weights, edition).at_key("bound")?);
     }
     for pattern in &options.tie {
         constraints.ties.push(tie(pattern, weights).at_key("tie")?);
     }
     for pattern in &options.mirror {
         let tables = WeightTable::select(pattern, weights).at_key("mirror")?;
-        let pairs = tables.iter().flat_map(WeightTable::mirror_pairs);
+        let mut pairs = tables.iter().flat_map(WeightTable::mirror_pairs).peekable();
+        if pairs.peek().is_none() && edition != Edition::FIRST {
+            let cause = format!("`{pattern}` has no cells that mirror each other");
+            return Err(Fault::new(
+                "mirror",
+                cause,
+                "name its cells by square or by file, as `.d4` or `.d`",
+            ));
+        }
         constraints.ties.extend(pairs.filter(|pair| pair.iter().all(|&at| weights[at].is_free)));
     }
     for text in &options.smooth {
@@ -119,6 +135,9 @@ fn constraints(options: &FitOptions, weights: &[Weight]) -> Result<Constraints, 
     }
     for text in &options.monotone {
         constraints.rising.extend(rising_runs(text, weights).at_key("monotone")?);
+    }
+    if edition != Edition::FIRST {
+        constraints.leave_out_impossible_cells(weights);
     }
     if let Some(weight) = constraints.contradiction(weights) {
         let cause = format!("no value of `{}` meets all that is asked of it", weights[weight].name);
@@ -142,13 +161,33 @@ fn omission(pattern: &str, weights: &[Weight]) -> Result<(String, Vec<usize>)> {
     }
 }
 
-fn bounds(text: &str, weights: &[Weight]) -> Result<Vec<(usize, [f64; 2])>> {
+/// Refuses to omit a weight that is tied to one that stays, since both would be held at 0.
+fn check_ties(
+    ties: &[Vec<usize>],
+    omitted: &[(String, Vec<usize>)],
+    weights: &[Weight],
+) -> Result<(), Fault> {
+    for (pattern, omitted) in omitted {
+        let touched = ties.iter().filter(|tie| tie.iter().any(|at| omitted.contains(at)));
+        if let Some(&stays) = touched.flatten().find(|at| !omitted.contains(at)) {
+            let cause =
+                format!("`{pattern}` is tied to `{}`, which is not omitted", weights[stays].name);
+            return Err(Fault::new("omit", cause, "omit them together, or untie them"));
+        }
+    }
+    Ok(())
+}
+
+fn bounds(text: &str, weights: &[Weight], edition: Edition) -> Result<Vec<(usize, [f64; 2])>> {
     let end = |text: &str, open: f64| {
         if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() }
     };
     let read = || {
         let (pattern, range) = text.split_once('=')?;
-        let (least, most) = range.split_once("..")?;
+        // Edition 1 read `0...500` as ending at 0.5.
+        let (least, most) = range
+            .split_once("..")
+            .filter(|it| !it.1.starts_with('.') || edition == Edition::FIRST)?;
         let range = [end(least, f64::NEG_INFINITY)?, end(most, f64::INFINITY)?];
         (range[0] <= range[1] && range[0] < 1e12 && range[1] > -1e12).then_some((pattern, range))
     };

@@ -49,7 +49,7 @@ fn check_limit(entrant: &Entrant) -> Result<(), Fault> {
     let name = &entrant.name;
     match entrant.limit {
         Limit { nodes: None, soft_nodes: None, depth: None, tc: None } => {
-            let cure = "give --nodes 1000, --depth 4 or --tc 10+0.1; in a file, `nodes = 1000`";
+            let cure = "give --nodes 1000, --soft-nodes 1000, --depth 4 or --tc 10+0.1; in a file, `nodes = 1000`";
             Err(Fault::new("nodes", format!("nothing limits the search of {name}"), cure))
         }
         Limit { nodes: Some(0), .. } => {

@@ -174,6 +174,11 @@ impl GameOptions {
         }
     }
 
+    /// The default length of a match that checks what these games have tuned.
+    pub(crate) fn games_to_verify(&self) -> Option<u32> {
+        self.games.map(|games| games.min(1000).next_multiple_of(2))
+    }
+
     /// Puts `nodes`, if there are any, in place of the step's limits.
     pub(crate) fn limit_by_nodes(&mut self, nodes: Option<u64>) {
         if nodes.is_some() {

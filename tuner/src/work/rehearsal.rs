@@ -81,15 +81,18 @@ impl Rehearsal<'_> {
         self.bill.cluster_cpus.is_some()
     }
 
+    /// Each warning is given once, before any work begins.
+    pub(crate) fn warn(&mut self, warning: &Diagnostic) {
+        if !self.bill.warnings.contains(warning) {
+            self.bill.warnings.push(warning.clone());
+        }
+    }
+
     /// Sees that the players of `plan` can take their seats, and counts its games.
     pub(crate) fn play(&mut self, plan: &Plan) -> Result<(), Fault> {
         plan.check_players()?;
+        plan.warnings.iter().for_each(|warning| self.warn(warning));
         let bill = &mut *self.bill;
-        for warning in &plan.warnings {
-            if !bill.warnings.contains(warning) {
-                bill.warnings.push(warning.clone());
-            }
-        }
         let planned = f64::from(plan.schedule.games().div_ceil(plan.schedule.shard.count));
         let games = planned.min(plan.sprt.map_or(planned, |sprt| sprt.most_expected_games()));
         (bill.latest_games, bill.has_test) = (games, bill.has_test || plan.sprt.is_some());

@@ -234,3 +234,66 @@ pq.write_table(pa.Table.from_pylist(rows), 'wrong.parquet')";
     assert!(table["weights"] == text["weights"] && table["evals_checked"] == 2000, "{table}");
     sandbox.refuses("fit --features weights.txt wrong.parquet", &["wrong.parquet:7", "add up to"]);
 }
+
+/// Rows in which a pawn is worth 100, and `more` gives further features with their worth.
+fn rows(count: usize, mut more: impl FnMut(usize, &mut ChaCha8Rng) -> (String, f64)) -> String {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let row = |number| {
+        let pawns = f64::from(random.next_u32() % 5) - 2.0;
+        let (features, worth) = more(number, &mut random);
+        let chance = 1.0 / (1.0 + (-0.005 * (100.0 * pawns + worth)).exp());
+        let wins = f64::from(random.next_u32()) < chance * f64::from(u32::MAX);
+        format!("{} material.pawn:{pawns} {features}\n", u8::from(wins))
+    };
+    (0..count).map(row).collect()
+}
+
+#[test]
+fn weights_may_be_of_any_size() {
+    let sandbox = Sandbox::new();
+    let rows = rows(5000, |_, random| {
+        let [small, large] = [(); 2].map(|()| f64::from(random.next_u32() % 61) - 30.0);
+        (format!("small:{} large:{}", small / 1e4, large * 1e3), 3.0 * small + 4.0 * large)
+    });
+    sandbox.write(
+        "rows.txt",
+        format!("weight material.pawn 100\nweight small 0\nweight large 0\n{rows}"),
+    );
+    let fit = sandbox.json("fit --features rows.txt --prior 0");
+    for (name, truth) in [("small", 30_000.0), ("large", 0.004)] {
+        assert!((number(&weight(&fit, name)["value"]) / truth - 1.0).abs() < 0.4, "{fit}");
+    }
+}
+
+#[test]
+fn without_a_prior_a_weight_that_comes_late_in_much_data_does_not_run_off() {
+    let sandbox = Sandbox::new();
+    let rows = rows(320_000, |number, random| match number > 50_000 && number % 100 == 0 {
+        true => (
+            format!("late{}:{}", random.next_u32() % 30, [1, -1][random.next_u32() as usize % 2]),
+            0.0,
+        ),
+        false => (String::new(), 0.0),
+    });
+    let late: String = (0..30).map(|it| format!("weight late{it} 0\n")).collect();
+    sandbox.write("rows.txt", format!("weight material.pawn 100\n{late}{rows}"));
+    let fit = sandbox.json("fit --features rows.txt --prior 0 --holdout 0");
+    let weights = fit["weights"].as_array().unwrap();
+    assert!(weights.iter().all(|it| number(&it["value"]).abs() < 300.0), "{fit}");
+}
+
+#[test]
+fn comments_name_no_weights_and_json_keeps_the_indices() {
+    let sandbox = Sandbox::new();
+    let rows =
+        rows(500, |number, _| (format!("moves[{}]:1 # source: phase=early", number % 2 * 3), 0.0));
+    sandbox.write("rows.txt", rows);
+    sandbox.json("fit --features rows.txt --out run");
+    sandbox.json("export run --to weights.json");
+    let arrays: serde_json::Value = serde_json::from_str(&sandbox.read("weights.json")).unwrap();
+    assert!(
+        arrays["moves"].as_array().unwrap().len() == 4 && arrays["source"].is_null(),
+        "{arrays}"
+    );
+    sandbox.refuses("fit --features rows.txt --mirror moves", &["no cells that mirror"]);
+}

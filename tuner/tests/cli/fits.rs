@@ -138,3 +138,22 @@ fn a_fit_from_nothing_is_verified_by_a_match() {
     );
     assert_eq!(sandbox.json("reproduce fit")["games_checked"], 100);
 }
+
+#[test]
+fn controls_do_not_bend_an_omission_or_a_table() {
+    let sandbox = with_games("gnu1987@1", 200);
+    let line = "fit pst --data games --only material --omit material.knight";
+    let rise = |more: &str| {
+        number(&sandbox.json(&format!("{line} {more}"))["omissions"][0]["loss_change"])
+    };
+    assert!((rise("--bound material.knight=50..2000") / rise("") - 1.0).abs() < 0.01);
+    sandbox.refuses(&format!("{line} --tie 'material.{{knight,bishop}}.ending'"), &["is tied to"]);
+    sandbox.refuses(&format!("{line} --bound material.rook=0...500"), &["is not a bound"]);
+
+    let [whole, possible] = ["pawn.square", "'pawn.square.*.?[2-7]'"].map(|cells| {
+        sandbox.json(&format!("fit pst --data games --only pawn.square --monotone {cells}"))
+    });
+    let [whole, possible] =
+        [whole, possible].map(|fit| number(&weight(&fit, "pawn.square.ending.d7")["value"]));
+    assert_eq!(whole, possible);
+}

@@ -99,3 +99,36 @@ fn a_suite_scores_moves_mates_and_points() {
     sandbox.write("suite.epd", format!("\n{fen} bm Qa8;"));
     sandbox.refuses("suite rogers suite.epd", &["suite.epd:2", "no queen"]);
 }
+
+#[test]
+fn a_table_of_positions_is_not_misread_in_silence() {
+    const FEN: &str = "4k3/8/8/8/8/6p1/2P5/4K3 w - - 3 40";
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.csv",
+        format!("score,fen,result\n#3,{FEN},1\n30,{FEN},1\n#N/A,{FEN},1\n# A remark\n"),
+    );
+    sandbox.json("export a.csv --to a.epd --format csv");
+    assert_eq!(sandbox.read("a.epd").lines().filter(|line| line.contains("31999")).count(), 1);
+    sandbox
+        .write("b.csv", format!("fen,result,score\n{FEN},1,30\n{FEN},1,#N/A\n{FEN},1,#DIV/0!\n"));
+    let (_, warnings) = sandbox.json_and_warnings("export b.csv --to b.epd --format csv");
+    assert!(
+        warnings.contains("not a score") && !sandbox.read("b.epd").contains("31999"),
+        "{warnings}"
+    );
+    sandbox.write(
+        "c.csv",
+        format!("fen,result,score,game\n{FEN},1,7,1\nfen,result,game,score\n{FEN},1,2,7\n"),
+    );
+    sandbox.refuses("export c.csv --to c.epd", &["c.csv:3", "titles differ"]);
+}
+
+#[test]
+fn bad_games_past_the_last_warning_are_still_counted() {
+    let sandbox = Sandbox::new();
+    let game = |moves: &str| format!("[Result \"1-0\"]\n\n{moves} 1-0\n\n");
+    sandbox.write("games.pgn", game("1. e5").repeat(30) + &game("1. e4"));
+    let (_, warnings) = sandbox.json_and_warnings("export games.pgn --to games.csv");
+    assert!(warnings.contains("skipped 30 games in all"), "{warnings}");
+}

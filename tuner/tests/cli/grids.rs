@@ -225,3 +225,24 @@ fn a_grid_invents_no_figure_where_its_cells_have_none() {
         assert!(printed.contains(words), "{words}: {printed}");
     }
 }
+
+#[test]
+fn seeds_with_players_of_their_own_are_not_pooled_as_one_match() {
+    let sandbox = with(
+        "[[step]]\nkind = 'match'\nplayers = ['set{seed}.toml', 'rogers']\ngames = 20\nnodes = 30\n\
+         grid = { seed = [1, 2, 3] }",
+    );
+    sandbox.write("set1.toml", "extends = 'gnu1987'");
+    for name in ["set2.toml", "set3.toml"] {
+        sandbox.write(name, "extends = 'rogers'\nmaterial = { queen = -300, rook = -200 }");
+    }
+    let (said, _) = sandbox.run("run study.toml");
+    assert!(!said.contains("came again") && !said.contains("Elo is +"), "{said}");
+}
+
+#[test]
+fn a_grid_of_fits_has_no_one_set_of_weights_to_export() {
+    let sandbox = with(CHAIN);
+    sandbox.json("run study.toml --out run");
+    sandbox.refuses("export run --to weights.h", &["each cell of `fitted`", "name one"]);
+}

@@ -172,3 +172,10 @@ fn spsa_sets_the_options_of_an_outside_engine() {
     );
     assert_eq!(sandbox.read("run/parameters.txt"), "Skill, int, 5, 0, 9, 2, 0.1\n");
 }
+
+#[test]
+fn rounds_that_share_a_book_are_warned_of() {
+    let (sandbox, line) = (Sandbox::new(), "improve rogers --book theory --games 20 --dry-run");
+    assert!(sandbox.run(line).1.contains("share the book's openings"));
+    assert!(!sandbox.run(&format!("{line} --random-plies 2")).1.contains("share the book's"));
+}

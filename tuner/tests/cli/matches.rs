@@ -137,3 +137,20 @@ fn what_cannot_be_rated_is_said() {
     assert!(sandbox.json("elo --pentanomial 0,0,0,0,0")["note"].is_string());
     assert!(sandbox.json("elo --pentanomial 144,3,1,0,0 --sprt -1500,-500")["llr"].is_number());
 }
+
+#[test]
+fn soft_nodes_follow_the_settings_of_time_and_need_a_game() {
+    let sandbox = Sandbox::new();
+    let play = |first: &str, limit: &str| {
+        sandbox.json(&format!("match {first} gnu1987 {limit} 200 --games 4"))
+    };
+    let steady = "gnu1987,option.adaptive_time=false";
+    assert_ne!(play(steady, "--soft-nodes")["plies"], play("gnu1987", "--soft-nodes")["plies"]);
+    let notes = |limit| play(steady, limit)["notes"].to_string();
+    assert!(
+        notes("--soft-nodes").contains("adaptive_time")
+            && !notes("--nodes").contains("adaptive_time")
+    );
+    sandbox.write("suite.epd", "4k3/8/8/8/8/8/4P3/4K3 w - - bm e4;\n");
+    sandbox.refuses("suite gnu1987 suite.epd --soft-nodes 200", &["over a game", "--nodes"]);
+}

@@ -66,3 +66,12 @@ fn every_chart_of_a_report_can_be_saved() {
     assert!(files.iter().any(|file| file.contains("men_square")), "{files:?}");
     assert!(files.iter().all(|file| sandbox.read(&format!("charts/{file}")).starts_with("<svg")));
 }
+
+#[test]
+fn a_setting_that_only_one_run_has_is_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.json("match pst rogers --games 2 --nodes 9 --out plain");
+    sandbox.json("match pst rogers --games 2 --nodes 9 --book theory --out booked");
+    let (table, _) = sandbox.run("table plain booked");
+    assert!(table.contains("theory"), "{table}");
+}

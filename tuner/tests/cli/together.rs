@@ -129,3 +129,12 @@ fn bad_designs_are_refused_before_any_game() {
     sandbox.refuses("ablate gnu1987 --together --nodes 9 --games 5M", &["too many", "at most"]);
     assert!(!sandbox.path("results").exists());
 }
+
+#[test]
+fn games_that_repeat_do_not_narrow_an_interval() {
+    let sandbox = Sandbox::new();
+    let line = "ablate gnu1987 --together --each material.bishop --book-plies 0 --nodes 30";
+    let [few, many] = [20, 200].map(|games| sandbox.json(&format!("{line} --games {games}")));
+    assert_eq!(few["ablations"][0]["elo_low"], many["ablations"][0]["elo_low"]);
+    assert!(!is_above(&many["ablations"][0], 0.0), "{many}");
+}

@@ -153,7 +153,7 @@ impl Program {
     }
 
     pub(super) fn cannot_keep(&self, limit: &Limit) -> bool {
-        self.known.habits.cannot_keep(limit)
+        matches!(self.protocol, Protocol::Xboard) && self.known.habits.cannot_keep(limit)
     }
 
     fn start_process(

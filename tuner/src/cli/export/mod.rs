@@ -34,7 +34,8 @@ Without --format, the extension of --to gives the format:
   .pgn .csv .parquet      games
   .vf .viri               games, as viriformat
   .bullet .bf             labelled positions, as bulletformat
-  .epd .txt .book .plain  labelled positions, as text
+  .epd .fen .txt .book    labelled positions, as text
+  .plain                  labelled positions, as Stockfish writes them
   .c .h .rs .json         the weights of a set or a fit, as arrays
   .bas                    Rogers' book
 Add .gz, .zst, .xz or .bz2 to compress. `--to -` prints PGN, or any --format.

@@ -38,12 +38,12 @@ impl WeightOptions {
     ) -> Result<u64> {
         let file = weights_in(input)?;
         let (weights, is_authors) = match Weights::of_features(&file)? {
-            Some(weights) => (weights, language != Language::Json && has_pairs(&file, edition)),
+            Some(weights) => (weights, has_pairs(&file, edition)),
             None => (Weights::load(&file.to_string_lossy(), edition)?, false),
         };
-        let source = match is_authors {
+        let source = match is_authors && language != Language::Json {
             true => weights.to_pairs(language, self.round)?,
-            false => weights.to_arrays(language, self.round),
+            false => weights.to_arrays(language, self.round, is_authors),
         };
         target.write_text(|write| write(&source).map(|()| weights.0.len() as u64))
     }

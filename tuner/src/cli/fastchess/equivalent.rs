@@ -175,7 +175,11 @@ impl Equivalent {
         }
         self.add("--seed", seed);
         let Some(mut book) = book else {
-            self.add("--book-plies", (!is_chess960).then_some(0));
+            let has_own_book = line
+                .ours
+                .iter()
+                .any(|word| matches!(word.split('=').next(), Some("--book" | "--book-plies")));
+            self.add("--book-plies", (!is_chess960 && !has_own_book).then_some(0));
             return Ok(());
         };
         self.book = Some(book.require("file")?);

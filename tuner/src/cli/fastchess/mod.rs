@@ -72,7 +72,7 @@ impl Cutechess {
 }
 
 fn run(words: &[String], runner: Option<MatchRunner>, output: Output) -> Result<()> {
-    if let Some(text) = about_ourselves(words) {
+    if let Some(text) = about_ourselves(words, runner) {
         screen::print(&text);
         return Ok(());
     }
@@ -114,13 +114,14 @@ fn run(words: &[String], runner: Option<MatchRunner>, output: Output) -> Result<
     Ok(())
 }
 
-fn about_ourselves(words: &[String]) -> Option<String> {
+fn about_ourselves(words: &[String], runner: Option<MatchRunner>) -> Option<String> {
+    let command = if runner == Some(MatchRunner::Cutechess) { "cutechess" } else { "fastchess" };
     words.iter().find_map(|word| match &word[..] {
         "-version" | "--version" | "-v" => Some(Cli::command().render_version()),
         "-help" | "--help" => {
             let mut tuner = Cli::command();
             tuner.build();
-            Some(tuner.find_subcommand_mut("fastchess")?.render_help().to_string())
+            Some(tuner.find_subcommand_mut(command)?.render_help().to_string())
         }
         _ => None,
     })

@@ -81,6 +81,11 @@ impl Translation {
         equivalent.add("--threads", concurrency.map(threads_for));
         let transcript = log.as_ref().filter(|log| log.has_engines).map(|log| &*log.path);
         let on_screen = line.take_switch("-debug")?.then_some(Path::new("/dev/stdout"));
+        if on_screen.is_some() && transcript.is_some() {
+            equivalent
+                .notes
+                .push("with -debug, the engines' lines go to the screen and not to the log".into());
+        }
         equivalent.add("--engine-log", on_screen.or(transcript).map(Path::display));
         equivalent.words.append(&mut line.ours);
         let patience = take_patience(&mut line)?;

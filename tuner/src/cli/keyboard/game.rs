@@ -136,6 +136,9 @@ impl<'a> HumanGame<'a> {
             }
             "resign" => self.agree(Outcome::won_by(Some(!self.person)), "resignation"),
             "draw" => self.answer_offer()?,
+            _ if position.side_to_move() != self.person => {
+                return Err(Diagnostic::new("it is the engine's move", "`undo` takes yours back"));
+            }
             _ => {
                 // `e2 e4` is one move, and `1. e4` has a number before it.
                 let text = format!("{command}{rest}");
@@ -189,8 +192,11 @@ impl<'a> HumanGame<'a> {
                     limit: &self.entrant.limit,
                 };
                 let request = self.entrant.request(&self.game, self.clock, None);
-                let choice =
-                    self.engine.new_game(&start).and_then(|()| self.engine.choose(&request))?;
+                // A new game would clear the account by which soft nodes are evened out.
+                let goes_on = self.entrant.limit.soft_nodes.is_some();
+                let choice = if goes_on { Ok(()) } else { self.engine.new_game(&start) }
+                    .and_then(|()| self.engine.choose(&request))
+                    .map_err(|forfeit| self.entrant.gave_no_move(&forfeit))?;
                 (choice.mv, choice.score.map(|score| score.relative_to(!self.person)))
             }
         };
@@ -343,6 +349,7 @@ impl<'a> HumanGame<'a> {
         self.person = named.map_or(self.game.position().side_to_move(), |it| it.0);
         let is_over = record.result != Outcome::Unknown && self.game.ending().is_none();
         self.agreed = is_over.then_some((record.result, "the word of its file"));
+        self.has_offered_draw = false;
         self.saved_in = (named.is_some() && games == 1).then_some(file(name)?.to_owned());
         self.go_on()
     }

@@ -25,6 +25,8 @@ enum Entry {
     /// With what it shares with the other game of its pair.
     Game(Record, Option<String>),
     Skipped(Diagnostic),
+    /// The file cannot be read any further.
+    Break(Diagnostic),
     Warning(Diagnostic),
     Unscored(pgn::Unscored),
 }
@@ -75,13 +77,21 @@ impl Reader {
                     self.skipped += 1;
                     self.warn(&fault.advise("(this game is skipped)"));
                 }
+                Entry::Break(fault) => {
+                    self.skipped += 1;
+                    observer::warn(&fault);
+                }
             }
         }
         if (games, skipped) == (self.games, self.skipped) {
-            self.warn(&Diagnostic::new(
+            observer::warn(&Diagnostic::new(
                 format!("{} holds no game", path.display()),
                 "check that it is the right file",
             ));
+        } else if self.warnings > MOST_WARNINGS && self.skipped > skipped {
+            let games = words::plural(self.skipped - skipped, "game");
+            let cause = format!("{}: skipped {games} in all", path.display());
+            observer::warn(&Diagnostic::new(cause, "correct them, if they matter"));
         }
         Ok(())
     }
@@ -204,7 +214,7 @@ fn pgn_entries(
         }
         Ok(Err(fault)) => vec![Ok(Entry::Skipped(fault))],
         Err(fault) if input::is_archive(&path) => vec![Err(fault)],
-        Err(fault) => vec![Ok(Entry::Skipped(fault.advise("(the rest of the file is lost)")))],
+        Err(fault) => vec![Ok(Entry::Break(fault.advise("(the rest of the file is lost)")))],
     };
     let next_batch = move || {
         let mut bytes = 0;

@@ -34,7 +34,7 @@ const EFFORTS: [&str; 4] = ["depths", "seldepths", "nodes", "times_ms"];
 const STARTED: &str = "started";
 const TIME_CONTROLS: [&str; 2] = ["white_tc", "black_tc"];
 
-/// Games in the order of their numbers, read a few at a time.
+/// Games, read a few at a time.
 pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
 
 /// Makes a log of the games that `fill` gives to the function that it gets. The `stamp` names the

@@ -22,9 +22,25 @@ pub(crate) struct Constraints {
     pub(crate) rising: Vec<Vec<usize>>,
     /// Three weights in a row, and the strength of the penalty on their second difference.
     pub(crate) smooth: Vec<([usize; 3], f64)>,
+    /// Cells that no position has, each with the neighbour whose value keeps its table monotone.
+    pub(super) copies: Vec<[usize; 2]>,
 }
 
 impl Constraints {
+    /// Takes the cells that no position has out of smooth and rising tables, where their priors would
+    /// pull their neighbours toward 0.
+    pub(crate) fn leave_out_impossible_cells(&mut self, weights: &[Weight]) {
+        let is_possible = |at: &usize| !super::is_impossible(&weights[*at].name);
+        self.smooth.retain(|(three, _)| three.iter().all(is_possible));
+        for run in &mut self.rising {
+            let neighbours = run.array_windows().flat_map(|&[a, b]| [[a, b], [b, a]]);
+            self.copies.extend(
+                neighbours.filter(|[cell, _]| !is_possible(cell) && weights[*cell].is_free),
+            );
+            run.retain(is_possible);
+        }
+    }
+
     /// Which weights cannot be shifted along with their table.
     pub(super) fn pinned(&self, model: &Model) -> Vec<bool> {
         let mut pinned = vec![false; model.weights.len()];
@@ -43,6 +59,7 @@ impl Constraints {
             *value = value.max(least).min(most);
         }
         self.propagate(values, f64::max, false);
+        self.copies.iter().for_each(|&[cell, neighbour]| values[cell] = values[neighbour]);
     }
 
     /// A weight that no value can satisfy, if there is one.

@@ -1,7 +1,7 @@
 //! How often each weight's feature occurs in the data.
 
-use super::Model;
 use super::data::{Chunk, in_order, shares};
+use super::{Model, Settings};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Counts {
@@ -43,12 +43,18 @@ pub(super) fn count(model: &Model, chunks: &[Chunk]) -> Vec<Counts> {
     all
 }
 
-/// By column: the longest stride that leaves enough of its weights in a sample. One below the `shortest` becomes 1.
-pub(super) fn longest_strides(model: &Model, seen: &[Counts], shortest: u8) -> Vec<u8> {
+/// By column: the longest stride that leaves enough of its weights in a sample. One below the
+/// recipe's shortest becomes 1.
+pub(super) fn longest_strides(model: &Model, seen: &[Counts], settings: &Settings) -> Vec<u8> {
     const LEAST_IN_SAMPLE: f64 = 125.0;
-    let stride = |&weight: &usize| match (seen[weight].total_count / LEAST_IN_SAMPLE) as u8 {
+    // Large counts in a few positions must not pass for small ones in many.
+    let positions = |it: Counts| match settings.is_any_size {
+        true => it.total_count.min(it.games as f64),
+        false => it.total_count,
+    };
+    let stride = |&weight: &usize| match (positions(seen[weight]) / LEAST_IN_SAMPLE) as u8 {
         _ if seen[weight].games == 0 => u8::MAX,
-        stride if stride < shortest => 1,
+        stride if stride < settings.recipe.shortest_stride => 1,
         stride => stride,
     };
     model.columns.iter().map(|[opening, ending]| stride(opening).min(stride(ending))).collect()

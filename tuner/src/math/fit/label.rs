@@ -1,6 +1,6 @@
 //! The training target. With `z` the result, `q` the sigmoid of the search score and `m` the mix, a
-//! blend is `m q + (1 - m) z`. The TD(λ) return is `y[t] = m q[t] + (1 - m) y[t + 1]`, with `λ = 1
-//! - m` and `y = z` after the last position.
+//! blend is `m q + (1 - m) z`. The TD(λ) return is `y[t] = m q[t] + (1 - m) y[t + 1]`, with
+//! `λ = 1 - m` and `y = z` after the last position.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

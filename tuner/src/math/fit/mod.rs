@@ -68,6 +68,9 @@ pub(crate) struct Settings {
     pub(crate) loss: Loss,
     pub(crate) prior: Option<f64>,
     pub(crate) recipe: Recipe,
+    /// Whether counts and weights may be of any size, as another engine's may. A set's counts are
+    /// small, and its weights have a limit.
+    pub(crate) is_any_size: bool,
     /// The fit chooses by its size, unless this is given.
     pub(crate) method: Option<Method>,
     /// Holds the sigmoid's scale at this, in place of the pawn.

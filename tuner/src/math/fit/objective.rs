@@ -111,7 +111,7 @@ impl Objective<'_> {
         self.sum_outer(stride, &|chunk| self.by_position(&unpacked, chunk, stride, size))
     }
 
-    /// For a sample of positions, the derivatives of the logit times `size(miss, weight)`. It has every
+    /// For a sample of positions, the derivatives of the logit times `size(point_loss, weight)`. It has every
     /// `stride`th, or more of those with a rare feature, and each stands for those that are left out.
     fn by_position(
         &self,

@@ -55,8 +55,18 @@ pub(super) fn assess(
             strength: regulariser.constraint_strength,
             kind: Kind::Equal,
         };
-        let penalties: Vec<Penalty> =
-            penalties.iter().cloned().chain(weights.iter().map(at_zero)).collect();
+        // A bound would pull as hard as the hold at 0.
+        let is_omitted =
+            |at| weights.iter().any(|&weight| parameters.of_weight[weight] == Some(at));
+        let is_in_the_way = |it: &Penalty| {
+            matches!(it.kind, Kind::AtMost) && it.form.iter().any(|&(at, _)| is_omitted(at))
+        };
+        let penalties: Vec<Penalty> = penalties
+            .iter()
+            .filter(|it| !is_in_the_way(it))
+            .cloned()
+            .chain(weights.iter().map(at_zero))
+            .collect();
         let mut without = whole.with_more_passes(MOST_PASSES);
         without.minimise(&penalties, |loss| PRECISION * (loss / training).max(loss - least_loss));
         let rise = losses(&without).above(&whole_losses, covariance, weights.len(), training)?;

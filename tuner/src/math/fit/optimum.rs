@@ -12,7 +12,7 @@ use super::{null_space, prior};
 /// moves the weights by about a standard error.
 const COARSE_TOLERANCE: f64 = 30.0;
 const FINE_TOLERANCE: f64 = 1e-3;
-/// With fewer positions, the matrices are always made again after the fine steps.
+/// With less total weight, the matrices are always made again after the fine steps.
 const MUCH_DATA: f64 = 100_000.0;
 /// The matrices are made from a sample once there are twice this many positions, but from no less
 /// than one in this many. That moves nine standard errors in ten by under 5%.
@@ -45,9 +45,12 @@ impl Optimum {
         let (point, objective) =
             (problem.parameters.first_point.clone(), problem.objective(&data.training));
         let (stride, passes) = (stride_for(&data.training, LEAST_SAMPLE), settings.most_passes);
+        // A weight that the warm start never saw has only its prior to shorten the first step.
+        let keeps_hessian = settings.recipe.keeps_warm_hessian
+            && settings.prior.is_none_or(|it| it >= prior::INITIAL);
         let mut solver = match warm_start(problem, &data.training) {
             None => Solver::new(objective, point, stride, passes),
-            Some(warm) if !settings.recipe.keeps_warm_hessian => {
+            Some(warm) if !keeps_hessian => {
                 Solver::new(objective, warm.state.point, stride, passes)
             }
             Some(warm) => Solver::after_warm_start(objective, warm, stride, passes),

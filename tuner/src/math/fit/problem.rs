@@ -11,6 +11,9 @@ use super::objective::Objective;
 use super::parameters::Parameters;
 use super::{Method, Model, Settings, Weight};
 
+/// A weight whose mean count is above this needs more decimals.
+const LARGE_COUNT: f64 = 100.0;
+
 pub(super) struct Problem<'a> {
     pub(super) model: &'a Model,
     pub(super) settings: &'a Settings,
@@ -19,6 +22,8 @@ pub(super) struct Problem<'a> {
     /// By weight.
     pub(super) seen: Vec<Counts>,
     longest_strides: Vec<u8>,
+    /// Of the training data.
+    total_weight: f64,
     method: Method,
     constraint_strength: f64,
 }
@@ -44,8 +49,7 @@ impl<'a> Problem<'a> {
         let parameters =
             Parameters::new(model, &canonical.starts, &constraints.ties, scale, fits_scale)
                 .setting_out_from(&Start::new(model, &canonical.starts, training));
-        let longest_strides =
-            counts::longest_strides(model, &seen, settings.recipe.shortest_stride);
+        let longest_strides = counts::longest_strides(model, &seen, settings);
         let size = model.size(total_entries(training), settings.recipe);
         let mut problem = Self {
             model,
@@ -54,11 +58,12 @@ impl<'a> Problem<'a> {
             parameters,
             seen,
             longest_strides,
+            total_weight: total_weight(training),
             method: settings.method.unwrap_or(size.method()),
             constraint_strength: 0.0,
         };
         problem.constraint_strength =
-            1e4 * problem.objective(training).curvature_of_one_position() * total_weight(training);
+            1e4 * problem.objective(training).curvature_of_one_position() * problem.total_weight;
         problem
     }
 
@@ -101,10 +106,15 @@ impl<'a> Problem<'a> {
     /// The weights at `point` as they are written: rounded, and exactly within their constraints.
     pub(super) fn values_at(&self, point: &[f64]) -> Vec<f64> {
         let (model, mut values) = (self.model, self.parameters.weights_at(point));
-        for (value, parameter) in values.iter_mut().zip(&self.parameters.of_weight) {
-            if let Some(pawn) = parameter.map(|at| self.parameters.pawns[at]) {
-                *value = rounded(value.clamp(-MOST_PAWNS * pawn, MOST_PAWNS * pawn), pawn);
-            }
+        for (at, value) in values.iter_mut().enumerate() {
+            let Some(parameter) = self.parameters.of_weight[at] else { continue };
+            let pawn = self.parameters.pawns[parameter];
+            *value = if self.settings.is_any_size {
+                let mean_count = self.seen[at].total_count / self.total_weight;
+                rounded(*value, pawn / (mean_count / LARGE_COUNT).max(1.0))
+            } else {
+                rounded(value.clamp(-MOST_PAWNS * pawn, MOST_PAWNS * pawn), pawn)
+            };
         }
         self.settings.constraints.enforce(model, &mut values);
         values

@@ -45,6 +45,9 @@ impl<'a> Factorial<'a> {
             .collect();
         let mut found: Vec<usize> =
             (0..).zip(holm(&p_values)).filter(|it| it.1).map(|it| it.0).collect();
+        if found.is_empty() {
+            return Vec::new();
+        }
         found.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
         found.truncate(MOST_INTERACTIONS);
 

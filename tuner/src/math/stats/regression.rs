@@ -38,8 +38,8 @@ impl Observation {
     }
 
     /// The residual, and the variance of one game.
-    fn miss(&self, logits: &[f64]) -> (f64, f64) {
-        let expected = 1.0 / (1.0 + libm::exp(-self.times(logits)));
+    fn residual_and_variance(&self, logits: &[f64]) -> (f64, f64) {
+        let expected = super::likelihood::logistic(self.times(logits));
         (self.1 - expected, expected * (1.0 - expected))
     }
 }
@@ -75,7 +75,7 @@ impl Regression {
             covariance.add_outer(&influence.into_iter().enumerate().collect::<Vec<_>>(), weight);
         };
         for observation in &observations {
-            let (residual, variance) = observation.miss(&logits);
+            let (residual, variance) = observation.residual_and_variance(&logits);
             add_influence(&observation.0, &|influence| {
                 let leverage = variance * observation.times(influence);
                 (residual / (1.0 - leverage)).powi(2)
@@ -141,7 +141,7 @@ fn solve(observations: &[Observation], precisions: &[f64]) -> (Vec<f64>, Cholesk
         (0..size).for_each(|at| hessian.add(at, at, precisions[at]));
         let mut gradient: Vec<f64> = logits.iter().zip(precisions).map(|(a, b)| -a * b).collect();
         for observation in observations {
-            let (residual, variance) = observation.miss(&logits);
+            let (residual, variance) = observation.residual_and_variance(&logits);
             hessian.add_outer(&observation.0, variance);
             observation.0.iter().for_each(|&(at, regressor)| gradient[at] += regressor * residual);
         }

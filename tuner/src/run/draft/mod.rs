@@ -22,7 +22,7 @@ use crate::base::input;
 use crate::steps::Entry;
 use crate::work::{Keys, Task, files};
 
-/// Each cell of a grid is one.
+/// Each cell of a grid counts as a step.
 const MOST_STEPS: usize = 1000;
 const LONGEST_NAME: usize = 64;
 
@@ -39,6 +39,10 @@ macro_rules! built_in {
 type Texts = [&'static str; Edition::NEWEST.number() as usize];
 
 const BUILT_IN: &[(&str, Texts)] = built_in!["quickstart", "textbook", "gnu1987-tuned", "modern"];
+
+pub(super) fn is_built_in(name: &str) -> bool {
+    BUILT_IN.iter().any(|it| it.0.eq_ignore_ascii_case(name))
+}
 
 /// The keys above the first step.
 #[derive(Clone, Default, Deserialize, JsonSchema)]

@@ -98,11 +98,10 @@ fn average(
     let each: Vec<Vec<Quantity>> = cells.iter().map(|it| it.summary.quantities()).collect();
     let (task, mut uses) = (&cells[0].step.task, cells[0].step.task.clone());
     let inputs: Vec<String> = uses.uses().inputs().into_iter().map(|it| it.1.clone()).collect();
-    let is_seeded_cell = |name: &String| {
-        let step = experiment.steps.iter().find(|step| step.name == *name);
-        step.and_then(|it| it.cell.as_ref()).is_some_and(|cell| cell.values.contains_key(SEED))
-    };
-    let has_own_sets = task.sets().iter().any(is_seeded_cell);
+    let has_own_sets = cells
+        .iter()
+        .map(|it| &it.step.task)
+        .any(|it| it.sets() != task.sets() || it.players() != task.players());
     let firsts = distinct(each.iter().flatten(), |it| &it.name);
     if cells.len() == 1 || firsts.is_empty() {
         return Ok(each[0].clone());

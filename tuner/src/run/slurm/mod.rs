@@ -19,8 +19,9 @@ use crate::base::{interrupt, observer};
 use crate::games::log::Follower;
 use crate::work::{Collector, Plan, Step, files};
 
-/// For the tasks' files. Slurm is asked half as often each time, down to the second interval.
+/// Between two looks at the tasks' files.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// The wait between two questions to Slurm doubles up to this.
 const LONGEST_INTERVAL: Duration = Duration::from_secs(30);
 /// A shared file system may show a task's last files a minute late. It gets this long for each try.
 const FILE_DELAY: Duration = Duration::from_secs(10);

@@ -141,7 +141,8 @@ impl Kind for Settings {
         }
         set.iter().for_each(|set| rehearsal.stand_in(&[WHOLE, WITHOUT], set));
         if let Some(fit) = fit {
-            self.selfplay().map_or(Ok(()), |selfplay| rehearsal.parts(1, selfplay))?;
+            self.selfplay(rehearsal.setup.edition)
+                .map_or(Ok(()), |selfplay| rehearsal.parts(1, selfplay))?;
             rehearsal.parts(1, fit)?;
         }
         if self.together {
@@ -235,7 +236,9 @@ impl Settings {
             findings.notes.extend(terms.iter().filter(is_flat).map(|it| fit::note_on_cells(it)));
             return Ok(());
         };
-        self.selfplay().map(|selfplay| job.part(SELFPLAY, selfplay)).transpose()?;
+        self.selfplay(job.setup.edition)
+            .map(|selfplay| job.part(SELFPLAY, selfplay))
+            .transpose()?;
         let fitted = job.part("fit", fit)?.findings.trusted();
         for ablation in &mut findings.ablations {
             let is_flat = ablation.terms.iter().all(|term| fitted.is_flat_table(set, term));
@@ -254,13 +257,13 @@ impl Settings {
         Ok(())
     }
 
-    fn selfplay(&self) -> Option<selfplay::Settings> {
-        let games = GameOptions {
+    fn selfplay(&self, edition: Edition) -> Option<selfplay::Settings> {
+        let mut games = GameOptions {
             games: Some(self.selfplay_games.filter(|&games| games > 0)?),
-            nodes: Some(SELFPLAY_NODES),
             chess960: self.games.chess960,
             ..GameOptions::default()
         };
+        games.default_to_nodes(SELFPLAY_NODES, edition);
         Some(selfplay::Settings::new(PlayerSpec::of(WHOLE), games))
     }
 
@@ -271,7 +274,7 @@ impl Settings {
         let free = terms().filter(|terms| !terms.iter().any(|term| is_held(set, term)));
         let omit = free.map(|terms| as_pattern(&terms)).collect();
         let mut options = self.fits.clone();
-        options.data.extend(self.selfplay().map(|_| SELFPLAY.to_owned().into()));
+        options.data.extend((self.selfplay_games > Some(0)).then(|| SELFPLAY.to_owned().into()));
         (!options.data.is_empty()).then(|| fit::Settings::new(WHOLE, options, omit))
     }
 
@@ -282,10 +285,10 @@ impl Settings {
 
     /// The whole player, and the one that has the `options`. Sets have taken theirs already.
     fn players(&self, options: &[(String, String)]) -> [PlayerSpec; 2] {
-        let PlayerSpec { limit, book, .. } = self.set.clone();
+        let PlayerSpec { limit, book, time_margin, .. } = self.set.clone();
         let [whole, mut without] = [WHOLE, WITHOUT].map(|name| match self.set.command() {
             Some(_) => self.set.named(name),
-            None => PlayerSpec { limit, book: book.clone(), ..PlayerSpec::of(name) },
+            None => PlayerSpec { limit, time_margin, book: book.clone(), ..PlayerSpec::of(name) },
         });
         without.options.extend(options.iter().filter(|_| whole.command().is_some()).cloned());
         [whole, without]

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::propose::{self, SearchOptions};
+use super::rounds::{self, CHALLENGER, CHAMPION, ROUNDS, START};
 use super::{fit, r#match, selfplay};
 use crate::arena::PlayerSpec;
 use crate::base::count;
@@ -21,12 +22,6 @@ use crate::math::stats::Bounds;
 use crate::training::FitOptions;
 use crate::work::files::part_name;
 use crate::work::{GameOptions, Job, Keys, Kind, Rehearsal, Setup, TestOptions, Traits, Uses};
-
-const MOST_ROUNDS: u32 = 99;
-const CHAMPION: &str = "champion";
-const CHALLENGER: &str = "challenger";
-const START: &str = "start";
-const ROUNDS: &str = "Rounds";
 
 /// Find new terms for a set, say them in words, and prove them by games
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
@@ -73,7 +68,7 @@ pub(super) struct Settings {
     #[schemars(with = "Option<count::Typed>")]
     verify_games: Option<u32>,
 
-    /// Its nodes for each move [default: 1000]
+    /// Its hard limit of nodes for each move [default: 1000]
     #[arg(long, value_name = "N", value_parser = count::parse::<u64>, help_heading = ROUNDS)]
     #[serde(deserialize_with = "count::in_toml")]
     #[schemars(with = "Option<count::Typed>")]
@@ -142,6 +137,7 @@ impl Kind for Settings {
         let (rounds, start) = (self.rounds.unwrap_or_default(), self.start(rehearsal.setup));
         rehearsal.stand_in(&[CHAMPION, CHALLENGER, START], &start);
         if self.plays_itself() {
+            rounds::check_openings(&self.games, rehearsal);
             rehearsal.parts(rounds, self.selfplay())?;
         }
         rehearsal.parts(rounds, self.proposal(rounds / 2 + 1, Vec::new()))?;
@@ -192,9 +188,7 @@ impl Kind for Settings {
 
 impl Settings {
     fn check(&self) -> Result<(), Fault> {
-        for (key, value) in [("rounds", self.rounds), ("window", self.window)] {
-            Fault::unless_within(key, value, 1..=MOST_ROUNDS)?;
-        }
+        rounds::check(self.rounds, self.window)?;
         Fault::unless_within("terms", self.search.terms, 1..=propose::MOST_TERMS)?;
         if self.keep_weights && !self.fits.only.is_empty() {
             let cause = "`only` frees old weights, and `keep_weights` holds them all";
@@ -262,13 +256,11 @@ impl Settings {
         selfplay::Settings::new(PlayerSpec::of(CHAMPION), self.games.clone())
     }
 
-    /// The latest games come first, since a large fit takes its first steps on the start of its data.
     fn data(&self, round: u32) -> FitOptions {
-        let first = round.saturating_sub(self.window.unwrap_or_default()) + 1;
-        let rounds = (first..=round).rev().filter(|_| self.plays_itself());
-        let mut options = self.fits.clone();
-        options.data.splice(..0, rounds.map(|round| part_name(round, "selfplay").into()));
-        options
+        match self.plays_itself() {
+            true => rounds::with_selfplay(&self.fits, round, self.window),
+            false => self.fits.clone(),
+        }
     }
 
     fn proposal(&self, round: u32, earlier: Vec<String>) -> propose::Settings {

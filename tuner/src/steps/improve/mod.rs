@@ -9,6 +9,7 @@ use findings::{Findings, Round};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::rounds::{self, CHALLENGER, CHAMPION, ROUNDS, START};
 use super::{fit, r#match, selfplay};
 use crate::arena::PlayerSpec;
 use crate::base::count;
@@ -19,16 +20,10 @@ use crate::training::FitOptions;
 use crate::work::files::part_name;
 use crate::work::{GameOptions, Job, Keys, Kind, Rehearsal, TestOptions, Traits, Uses};
 
-const MOST_ROUNDS: u32 = 99;
-const CHAMPION: &str = "champion";
-const CHALLENGER: &str = "challenger";
-const START: &str = "start";
-const ROUNDS: &str = "Rounds";
-
 /// Make a set stronger by rounds of self-play, a fit, and a test against the champion
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, clap::Args)]
 #[command(
-    after_help = "Example:\n  tuner improve gnu1987 --rounds 3 --games 5000 --nodes 500",
+    after_help = "Example:\n  tuner improve gnu1987 --rounds 3 --games 5000 --soft-nodes 500",
     mut_arg("games", |games| games.help("Games of self-play in each round [default: 6000]")),
     mut_arg("soft_nodes", |nodes| nodes.help("Soft nodes for each move [default: 500]")),
     mut_arg("data", |data| data.help("More games or positions for every fit, as for `fit`")),
@@ -53,7 +48,7 @@ pub(super) struct Settings {
     #[schemars(with = "Option<count::Typed>")]
     test_games: Option<u32>,
 
-    /// Nodes for each move of the tests and the last match [default: as in self-play]
+    /// A hard limit of nodes for each move of the tests and the last match [default: as in self-play]
     #[arg(long, value_name = "N", value_parser = count::parse::<u64>, help_heading = ROUNDS)]
     #[serde(deserialize_with = "count::in_toml")]
     #[schemars(with = "Option<count::Typed>")]
@@ -65,7 +60,7 @@ pub(super) struct Settings {
     #[schemars(with = "Option<count::Typed>")]
     verify_games: Option<u32>,
 
-    /// Its nodes for each move [default: as in the tests]
+    /// Its hard limit of nodes for each move [default: as in the tests]
     #[arg(long, value_name = "N", value_parser = count::parse::<u64>, help_heading = ROUNDS)]
     #[serde(deserialize_with = "count::in_toml")]
     #[schemars(with = "Option<count::Typed>")]
@@ -128,9 +123,8 @@ impl Kind for Settings {
     }
 
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
-        for (key, value) in [("rounds", self.rounds), ("window", self.window)] {
-            Fault::unless_within(key, value, 1..=MOST_ROUNDS)?;
-        }
+        rounds::check(self.rounds, self.window)?;
+        rounds::check_openings(&self.games, rehearsal);
         let rounds = self.rounds.unwrap_or_default();
         rehearsal.stand_in(&[CHAMPION, CHALLENGER, START], &rehearsal.setup.sets[&self.set]);
         rehearsal.parts(rounds, self.selfplay())?;
@@ -177,12 +171,8 @@ impl Settings {
 
     /// It starts from the champion, but measures in pawns afresh, so the scale cannot drift.
     fn fit(&self, round: u32) -> fit::Settings {
-        let first = round.saturating_sub(self.window.unwrap_or_default()) + 1;
-        let mut options = self.fits.clone();
+        let mut options = rounds::with_selfplay(&self.fits, round, self.window);
         options.from_nothing &= round == 1;
-        // The latest games come first, since a large fit takes its first steps on the start of its data.
-        let logs = (first..=round).rev().map(|round| part_name(round, "selfplay").into());
-        options.data.splice(..0, logs);
         fit::Settings::new(CHAMPION, options, self.omit.clone())
     }
 

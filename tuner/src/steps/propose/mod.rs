@@ -24,7 +24,7 @@ use crate::work::{
     GameOptions, Job, Keys, Kind, Rehearsal, Setup, Summary, Traits, Uses, entrants,
 };
 
-/// The most positions of each split. More would add little, since those of one game are alike.
+/// The most positions of each split. More would add little, since those of one game are correlated.
 const POSITIONS: usize = 300_000;
 /// The same if an engine must be asked for each one's score.
 const ASKED_POSITIONS: usize = 50_000;

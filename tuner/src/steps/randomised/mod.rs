@@ -5,6 +5,7 @@ mod draw;
 mod knob;
 mod range;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::{Engines, PlayerSpec};
 use crate::base::fault::{AtKey, Fault};
+use crate::base::hash;
 use crate::base::words::{count, plural};
 use crate::games::log::Log;
 use crate::games::record::Detail;
@@ -211,19 +213,30 @@ impl Kind for Settings {
 
 /// The log has the two games of a pair one after the other, and the first player has White first.
 fn trials(log: &Log, draw: &Draw) -> Result<Vec<Trial>> {
-    let (mut trials, mut as_white) = (Vec::new(), None);
+    let (mut trials, mut as_white, mut seen) = (Vec::new(), None, HashSet::new());
     for record in log.read(Detail::Timeless)? {
         let record = record?;
         let Some(for_white) = record.result.half_points() else { continue };
-        match as_white.replace((record.pair, for_white)) {
-            Some((pair, first)) if pair == record.pair => {
-                let score = (first + 2 - for_white) as f64 / 4.0;
-                trials.push(Trial { levels: draw.levels(pair), score });
+        let game = record.fingerprint();
+        match as_white.replace((record.pair, for_white, game)) {
+            Some((pair, first, first_game)) if pair == record.pair => {
+                let levels = draw.levels(pair);
+                // The same games between the same two players are no new evidence.
+                let games = [identity(first_game, &levels[0]), identity(game, &levels[1])];
+                if seen.insert([games[0].min(games[1]), games[0].max(games[1])]) {
+                    trials.push(Trial { levels, score: (first + 2 - for_white) as f64 / 4.0 });
+                }
             }
             _ => {}
         }
     }
     Ok(trials)
+}
+
+/// Of the game with this `fingerprint`, in which White had these `levels`.
+fn identity(fingerprint: u64, levels: &[f64]) -> u64 {
+    let levels: Vec<u8> = levels.iter().flat_map(|it| it.to_le_bytes()).collect();
+    hash::short(&[&fingerprint.to_le_bytes(), &levels])
 }
 
 impl Findings {

@@ -36,7 +36,7 @@ impl FromStr for Range {
             Diagnostic::new(format!("`{text}` is not a range"), cure)
         })?;
         let Axis { low, high, is_whole } = range.axis;
-        if high - low <= if is_whole { 0.0 } else { LEAST_RELATIVE_WIDTH * high.abs() } {
+        if high - low <= if is_whole { 0.0 } else { LEAST_RELATIVE_WIDTH * high.abs().max(1e-9) } {
             let cause = format!("the range of {} from {low} to {high} is empty", range.name);
             return Err(Diagnostic::new(
                 cause,

@@ -100,8 +100,7 @@ impl Kind for Settings {
 
     fn complete(&mut self, edition: Edition) {
         self.pairs.get_or_insert(8);
-        let as_many = self.games.games.map(|games| games.min(1000).next_multiple_of(2));
-        self.verify_games = self.verify_games.or(as_many);
+        self.verify_games = self.verify_games.or(self.games.games_to_verify());
         self.games.complete(edition);
     }
 

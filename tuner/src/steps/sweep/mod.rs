@@ -81,8 +81,7 @@ impl Kind for Settings {
 
     fn complete(&mut self, edition: Edition) {
         if !self.range.is_empty() {
-            let as_many = self.games.games.map(|games| games.min(1000).next_multiple_of(2));
-            self.verify_games = self.verify_games.or(as_many);
+            self.verify_games = self.verify_games.or(self.games.games_to_verify());
         }
         self.games.complete(edition);
         self.test.complete(edition);
@@ -99,7 +98,9 @@ impl Kind for Settings {
     fn rehearse(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Fault> {
         let has_values = self.vary.is_some() || !self.values.is_empty() || self.test.sprt.is_some();
         match (&self.range[..], has_values) {
-            ([], true) if self.verify_games.is_none() => values::rehearse(self, rehearsal),
+            ([], true) if self.vary.is_some() && self.verify_games.is_none() => {
+                values::rehearse(self, rehearsal)
+            }
             ([_, ..], false) => ranges::rehearse(self, rehearsal),
             _ => Err(Fault::new(
                 "range",

@@ -173,7 +173,7 @@ impl Settings {
         let nodes = self.games.limit().usual_nodes().unwrap_or(SELFPLAY_NODES);
         let games = GameOptions {
             games: self.selfplay_games,
-            soft_nodes: Some(nodes.min(SELFPLAY_NODES)),
+            soft_nodes: Some(nodes.clamp(1, SELFPLAY_NODES)),
             chess960: self.games.chess960,
             ..GameOptions::default()
         };

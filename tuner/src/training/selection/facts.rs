@@ -20,7 +20,7 @@ pub(in crate::training) struct Subject<'a> {
 
 impl Subject<'_> {
     pub(super) fn third(&self) -> usize {
-        ((self.ending_share as f32 * 3.0) as usize).min(2)
+        crate::training::audit::third(self.ending_share as f32)
     }
 }
 

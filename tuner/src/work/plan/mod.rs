@@ -27,7 +27,9 @@ use crate::math::stats::{Anchor, Margin, Sprt};
 /// Over all pairings.
 const MOST_GAMES: u64 = 100_000_000;
 /// Settings of the search that only matter under a clock.
-const CLOCK_SETTINGS: [&str; 4] = ["clock", "time_percent", "adaptive_time", "move_overhead_ms"];
+const CLOCK_SETTINGS: [&str; 3] = ["clock", "time_percent", "move_overhead_ms"];
+/// Those that only matter under a clock or soft nodes.
+const PACING_SETTINGS: [&str; 3] = ["adaptive_time", "time_sensitivity", "time_per_change"];
 const MOST_SETTINGS_NAMED: usize = 4;
 
 /// The games that a step asks for.
@@ -232,6 +234,9 @@ impl Plan {
         let first = sets.next().filter(|_| self.rules.variation.is_none())?;
         let mut names: Vec<String> = sets.flat_map(|set| first.search_differences(set)).collect();
         names.retain(|name| self.is_clocked() || !CLOCK_SETTINGS.contains(&&name[..]));
+        let is_paced =
+            self.is_clocked() || self.rules.entrants.iter().any(|it| it.limit.soft_nodes.is_some());
+        names.retain(|name| is_paced || !PACING_SETTINGS.contains(&&name[..]));
         names.sort();
         names.dedup();
         (!names.is_empty()).then(|| {

@@ -26,7 +26,7 @@ impl Plan {
         } else if let Some(key) = &games.book {
             let plies = games.book_plies.map_or(usize::MAX, usize::from);
             let read =
-                Book::read(&setup.inputs[key].path, plies, games.referee.is_some(), setup.edition);
+                Book::read(&setup.inputs[key], plies, games.referee.is_some(), setup.edition);
             let (book, warnings) = read.at_key("book")?;
             self.warnings.extend(warnings);
             self.open_book(book, plies, games)?;

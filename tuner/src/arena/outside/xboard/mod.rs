@@ -39,11 +39,11 @@ impl Habits {
         lock(&self.takes).get(command).copied()
     }
 
-    /// Whether it has no command for a part of this `limit`.
+    /// Whether it has no command for a part of this `limit`. `nps` cannot go with a real clock.
     pub(super) fn cannot_keep(&self, limit: &Limit) -> bool {
         let lacks = |command: &str| self.takes(command) == Some(false);
         limit.depth.is_some() && DEPTH_COMMANDS.into_iter().all(lacks)
-            || limit.nodes.is_some() && lacks("nps")
+            || limit.nodes.is_some() && (limit.tc.is_some() || lacks("nps"))
     }
 }
 

@@ -8,7 +8,7 @@ use counterweight::input::{Diagnostic, Result, plain_punctuation};
 
 use super::{ROW, formula, number, table};
 use crate::base::cell::Cell;
-use crate::base::input;
+use crate::base::{input, observer};
 use crate::games::parquet;
 use crate::math::fit::{Curve, Curves, Input, Part, Weight};
 
@@ -53,7 +53,8 @@ impl Found {
     }
 
     pub(super) fn add_line(&mut self, line: &str) {
-        for word in plain_punctuation(line).split_whitespace() {
+        for word in plain_punctuation(line).split_whitespace().take_while(|it| !it.starts_with('#'))
+        {
             self.has_phase |= word.starts_with("phase=");
             if let Some((name, _)) = word.rsplit_once(':').filter(|_| !word.contains('=')) {
                 self.add_name(name);
@@ -91,6 +92,12 @@ impl Schema {
             } else {
                 let mut lines = input::lines(path)?;
                 while let Some(line) = lines.next_line()? {
+                    if line.text.trim_start().starts_with("weight ") {
+                        let cause = "this weight comes after the first row, and is not read";
+                        observer::warn(
+                            &line.blame(Diagnostic::new(cause, "move it above the rows")),
+                        );
+                    }
                     found.add_line(if input::says_nothing(line.text) { "" } else { line.text });
                 }
             }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use counterweight::chess::Color;
-use counterweight::input::{Result, plain_punctuation};
+use counterweight::input::{Lines, Result, plain_punctuation};
 
 use super::{Labelled, Layout, PlainRecord, Scale, identity, layout, table};
 use crate::base::input::{self, Numbered, numbered};
@@ -66,16 +66,7 @@ impl<'a> File<'a> {
             Kind::Text(layout) if layout.is_plain => {
                 Box::new(plain_records(input::lines_that_count(self.path)?))
             }
-            Kind::Text(layout) => {
-                let (mut paragraph, mut last) = (0, 0);
-                let mut in_paragraph = move |(number, text): Numbered| {
-                    paragraph += usize::from(std::mem::replace(&mut last, number) + 1 != number);
-                    (number, Row::Line(text, paragraph))
-                };
-                let lines = input::lines_that_count(self.path)?
-                    .filter(|line| !line.as_ref().is_ok_and(|line| layout.is_header(&line.1)));
-                Box::new(lines.map(move |line| line.map(&mut in_paragraph)))
-            }
+            Kind::Text(layout) => Box::new(text_rows(input::lines(self.path)?, layout)),
             &Kind::Table(scale) => Box::new(numbered(
                 table::rows(self.path)?.map(move |row| Ok(Row::Table(row?, scale))),
             )),
@@ -119,8 +110,11 @@ impl Parser<'_> {
         match row {
             Row::Line(text, paragraph) => {
                 let (layout, parser) = self.lines.as_mut().expect("only text has lines");
-                let game = layout.has_paragraphs.then(|| identity(&paragraph.to_string()));
-                Ok(parser.parse(text)?.map(|it| Labelled { game: game.or(it.game), ..it }))
+                if !layout.has_paragraphs {
+                    return parser.parse(text);
+                }
+                let game = Some(identity(&paragraph.to_string()));
+                Ok(parser.parse(text)?.map(|it| Labelled { game, ..it }))
             }
             Row::Plain(text) => PlainRecord(&plain_punctuation(text)).parse(self.named).map(Some),
             Row::Table(row, scale) => row.labelled(*scale, self.named).map(Some),
@@ -138,6 +132,24 @@ impl fmt::Display for Row {
             Self::Bullet(row) => row.fmt(f),
         }
     }
+}
+
+fn text_rows<'a>(
+    mut lines: Lines<'a>,
+    layout: &'a Layout,
+) -> impl Iterator<Item = Result<Numbered<Row>>> {
+    let (mut paragraph, mut last) = (0, 0);
+    let mut next = move || {
+        while let Some(line) = lines.next_line()? {
+            if layout.is_row(line.text).map_err(|fault| line.blame(fault))? {
+                paragraph +=
+                    usize::from(std::mem::replace(&mut last, line.number) + 1 != line.number);
+                return Ok(Some((line.number, Row::Line(line.text.into(), paragraph))));
+            }
+        }
+        Ok(None)
+    };
+    std::iter::from_fn(move || next().transpose())
 }
 
 /// Joins the lines of each record.

@@ -30,7 +30,7 @@ pub(super) struct Header {
     separator: u8,
     fen: usize,
     result: usize,
-    score: Option<usize>,
+    pub(super) score: Option<usize>,
     pub(super) game: Option<usize>,
     pub(super) titles: Vec<String>,
 }
@@ -43,9 +43,9 @@ pub(super) struct Cells<'a> {
     pub(super) game: Option<&'a str>,
 }
 
-/// As R, pandas and SQL write it.
+/// As R, pandas, SQL and spreadsheets write it.
 pub(super) fn is_missing(cell: &str) -> bool {
-    ["", "NA", "N/A", "NaN", "None", "null"].iter().any(|it| cell.eq_ignore_ascii_case(it))
+    ["", "NA", "N/A", "#N/A", "NaN", "None", "null"].iter().any(|it| cell.eq_ignore_ascii_case(it))
 }
 
 impl Header {
@@ -90,11 +90,11 @@ impl Header {
             ));
         }
         let optional =
-            |at: Option<usize>| at.map(|at| trimmed(&cells[at])).filter(|cell| !cell.is_empty());
+            |at: Option<usize>| at.map(|at| trimmed(&cells[at])).filter(|cell| !is_missing(cell));
         Ok(Cells {
             fen: trimmed(&cells[self.fen]),
             result: trimmed(&cells[self.result]),
-            score: optional(self.score).filter(|cell| !is_missing(cell)),
+            score: optional(self.score),
             game: optional(self.game),
         })
     }

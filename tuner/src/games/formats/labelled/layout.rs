@@ -6,6 +6,7 @@ use counterweight::input::{Diagnostic, Result, plain_punctuation};
 use super::header::{self, Cells, Header};
 use super::tail::{Form, Tail};
 use super::{Labelled, Scale, identity, value};
+use crate::base::input::says_nothing;
 use crate::base::notation::Notation;
 use crate::games::formats::csv::Splitter;
 use crate::games::formats::epd;
@@ -24,9 +25,9 @@ pub(crate) struct Layout {
     /// Of the scores.
     notation: Notation,
     /// Whether blank lines stand between games, as pgn-extract writes them.
-    pub(crate) has_paragraphs: bool,
+    pub(super) has_paragraphs: bool,
     /// Whether it is Stockfish's format, in which a record has several lines.
-    pub(crate) is_plain: bool,
+    pub(super) is_plain: bool,
 }
 
 impl Layout {
@@ -70,8 +71,27 @@ impl Layout {
         self.has_paragraphs || self.header.as_ref().is_some_and(|header| header.game.is_some())
     }
 
-    pub(crate) fn is_header(&self, line: &str) -> bool {
-        self.header.as_ref().is_some_and(|header| header.line == plain_punctuation(line))
+    /// Whether `line` is neither blank, nor a comment, nor the header. Other titles are an error,
+    /// since the rows below them would be misread.
+    pub(super) fn is_row(&self, line: &str) -> Result<bool> {
+        let Some(header) = &self.header else { return Ok(!says_nothing(line)) };
+        if says_nothing(line) {
+            let is_mate =
+                |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c));
+            return Ok(header.score == Some(0)
+                && line.strip_prefix('#').is_some_and(is_mate)
+                && line.contains('/'));
+        }
+        if header.line == plain_punctuation(line) {
+            return Ok(false);
+        }
+        match (!line.contains('/')).then(|| Header::read(line)) {
+            Some(Ok(Some(other))) if other.titles != header.titles => Err(Diagnostic::new(
+                "these titles differ from the first",
+                "give the files separately",
+            )),
+            _ => Ok(true),
+        }
     }
 
     pub(crate) fn parser(&self, named: Conventions) -> Parser<'_> {

@@ -88,7 +88,8 @@ impl Row {
         };
         let score = has_score.then(|| score(named, &self.score)).transpose()?;
         // An id is hashed as a line of text would hold it, so both forms hold out the same games.
-        let game = self.game.text().split('\t').next().filter(|id| !id.is_empty()).map(identity);
+        let game =
+            self.game.text().split('\t').next().filter(|id| !header::is_missing(id)).map(identity);
         Ok(Labelled { position, result, score, game, views: [View::White; 2], warning })
     }
 }

@@ -11,11 +11,13 @@ struct Array<'a> {
 }
 
 impl Weights {
-    /// With `rounds`, the arrays hold integers.
-    pub(crate) fn to_arrays(&self, language: Language, rounds: bool) -> String {
+    /// With `rounds`, the arrays hold integers. With `by_index`, a cell that has a number stands at
+    /// that index, and else the cells stand in their order.
+    pub(crate) fn to_arrays(&self, language: Language, rounds: bool, by_index: bool) -> String {
         let number = |value: f64| literal(value, rounds);
         let (mut declarations, mut identifiers) = (Vec::new(), Vec::new());
         for Array { name, labels, values } in self.arrays() {
+            let values = at_indices(&labels, &values).filter(|_| by_index).unwrap_or(values);
             let width = if labels.first() == Some(&"a1") { (values.len() / 8).max(1) } else { 8 };
             let rows = values
                 .chunks(width)
@@ -74,4 +76,13 @@ impl Weights {
         }
         arrays
     }
+}
+
+/// The `values`, with 0 in the gaps, if all their `labels` are indices.
+fn at_indices(labels: &[&str], values: &[f64]) -> Option<Vec<f64>> {
+    let index = |label: &&str| label.parse::<u16>().ok().map(usize::from);
+    let indices: Vec<usize> = labels.iter().map(index).collect::<Option<_>>()?;
+    let mut cells = vec![0.0; indices.iter().max()? + 1];
+    indices.into_iter().zip(values).for_each(|(at, &value)| cells[at] = value);
+    Some(cells)
 }

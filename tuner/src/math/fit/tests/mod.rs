@@ -95,6 +95,7 @@ fn data_from(source: Source, model: &Model, seed: u64, games: usize, rare_games:
 fn settings() -> Settings {
     let constraints = Constraints::default();
     Settings {
+        is_any_size: false,
         label: None,
         recipe: Recipe::of(counterweight::Edition::NEWEST),
         method: None,
