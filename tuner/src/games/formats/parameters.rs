@@ -1,6 +1,6 @@
 //! The parameters of an SPSA. OpenBench's lines are `name, int or float, start, min, max, c_end, r_end`.
-//! Fishtest's lack the second field, and weather-factory's are JSON. Fishtest's are of integers, and so are weather-factory's
-//! unless a value or a limit has a fraction.
+//! Fishtest's lack the second field, and weather-factory's are JSON. Fishtest's are of integers, and
+//! so are weather-factory's unless a value or a limit has a fraction.
 
 use std::path::Path;
 

@@ -40,8 +40,8 @@ pub(crate) fn score(named: Conventions, text: &str) -> Result<Score> {
 pub(super) fn score_in(notation: Notation, named: Conventions, text: &str) -> Result<Score> {
     let has_mark = text.contains('#') || text.trim_start_matches(['+', '-']).starts_with('M');
     // `#DIV/0!` and `Missing` are no mates.
-    let after_mark = || text.trim_start_matches(['+', '-', '#', 'M']).trim_start_matches("ate");
-    let is_mate = has_mark && !after_mark().starts_with(char::is_alphabetic);
+    let letters = || text.trim_start_matches(['+', '-', '#', 'M']).to_lowercase();
+    let is_mate = has_mark && !letters().trim_start_matches("ate").starts_with(char::is_alphabetic);
     let number = if is_mate {
         Some(if text.contains('-') { -1e9 } else { 1e9 })
     } else {
