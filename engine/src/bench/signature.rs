@@ -12,7 +12,7 @@ use crate::set::{Set, built_in};
 use crate::settings::Field;
 
 /// Only the last may change, and only until its edition is released.
-const RECORDED: [u64; EDITIONS] = [2_780_673_386_926_038, 6_235_383_110_133_740];
+const RECORDED: [u64; EDITIONS] = [2_780_673_386_926_038, 2_559_659_618_764_793];
 
 /// A built-in set's weights are hashed whole, so its scores need only one position in this many.
 const BUILT_IN_STRIDE: usize = 31;
