@@ -4,7 +4,6 @@ use cozy_chess::{get_bishop_rays, get_king_moves, get_knight_moves, get_rook_ray
 
 use super::{Army, Geometry, Tally, ranks};
 use crate::chess::BitBoard;
-use crate::chess::Placement;
 
 /// Each enemy piece or pawn that a pawn attacks.
 #[inline(always)]
@@ -85,7 +84,12 @@ pub(in crate::catalogue) fn slider_on_queen(own: &Army, enemy: &Army, tally: &mu
 
 #[inline(always)]
 fn by_victim(attacked: BitBoard, enemy: &Army, tally: &mut impl Tally) {
-    for victim in (attacked & (enemy.occupied - enemy.king.bitboard())).squares() {
-        tally.add(enemy.board.kind_on(victim) as usize, 1);
-    }
+    // Counting every kind costs less than a loop over the victims, whose length is hard to predict.
+    tally.each_of([
+        attacked & enemy.pawns,
+        attacked & enemy.knights,
+        attacked & enemy.bishops,
+        attacked & enemy.rooks,
+        attacked & enemy.queens,
+    ]);
 }
