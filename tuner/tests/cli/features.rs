@@ -265,21 +265,37 @@ fn weights_may_be_of_any_size() {
     }
 }
 
-#[test]
-fn without_a_prior_a_weight_that_comes_late_in_much_data_does_not_run_off() {
+/// A fit without a prior, in which every `step`th row from the `first` has `count` of one of 100
+/// worthless features.
+fn fit_of_rare_features(first: usize, step: usize, count: i32) -> Vec<serde_json::Value> {
     let sandbox = Sandbox::new();
-    let rows = rows(320_000, |number, random| match number > 50_000 && number % 100 == 0 {
-        true => (
-            format!("late{}:{}", random.next_u32() % 30, [1, -1][random.next_u32() as usize % 2]),
-            0.0,
-        ),
-        false => (String::new(), 0.0),
+    let rows = rows(320_000, |number, random| {
+        let (name, sign) = (random.next_u32() % 100, [1, -1][random.next_u32() as usize % 2]);
+        let is_shown = number >= first && number % step == 0;
+        (if is_shown { format!("rare{name}x:{}", sign * count) } else { String::new() }, 0.0)
     });
-    let late: String = (0..30).map(|it| format!("weight late{it} 0\n")).collect();
-    sandbox.write("rows.txt", format!("weight material.pawn 100\n{late}{rows}"));
+    let rare: String = (0..100).map(|it| format!("weight rare{it}x 0\n")).collect();
+    sandbox.write("rows.txt", format!("weight material.pawn 100\n{rare}{rows}"));
     let fit = sandbox.json("fit --features rows.txt --prior 0 --holdout 0");
-    let weights = fit["weights"].as_array().unwrap();
-    assert!(weights.iter().all(|it| number(&it["value"]).abs() < 300.0), "{fit}");
+    (0..100).map(|it| weight(&fit, &format!("rare{it}x")).clone()).collect()
+}
+
+#[test]
+fn without_a_prior_a_weight_that_is_rare_or_comes_late_in_much_data_does_not_run_off() {
+    for first in [0, 50_000] {
+        for weight in fit_of_rare_features(first, 80, 1) {
+            assert!(number(&weight["value"]).abs() < 400.0, "{weight}");
+        }
+    }
+}
+
+#[test]
+fn large_counts_of_a_rare_feature_divide_its_error() {
+    let [ones, forties] = [1, 40].map(|count| fit_of_rare_features(0, 40, count));
+    for (one, forty) in ones.iter().zip(&forties) {
+        let ratio = number(&one["stderr"]) / number(&forty["stderr"]);
+        assert!((30.0..50.0).contains(&ratio), "{one} {forty}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::penalty::Penalty;
 use super::prior::per_term::{Priors, TermPrior};
 use super::problem::Problem;
 use super::solver::{Solver, State};
-use super::{null_space, prior};
+use super::{Settings, null_space, prior};
 
 /// Steps end when the next would gain less than the mean loss of this many positions. A gain of one
 /// moves the weights by about a standard error.
@@ -41,21 +41,17 @@ pub(super) fn warm_start_sample(chunks: &[Chunk]) -> Option<&[Chunk]> {
 impl Optimum {
     pub(super) fn new(problem: &Problem<'_>, data: &Dataset) -> Self {
         let (settings, regulariser) = (problem.settings, problem.regulariser());
-        let total = total_weight(&data.training);
         let (point, objective) =
             (problem.parameters.first_point.clone(), problem.objective(&data.training));
         let (stride, passes) = (stride_for(&data.training, LEAST_SAMPLE), settings.most_passes);
-        // A weight that the warm start never saw has only its prior to shorten the first step.
-        let keeps_hessian = settings.recipe.keeps_warm_hessian
-            && settings.prior.is_none_or(|it| it >= prior::INITIAL);
         let mut solver = match warm_start(problem, &data.training) {
             None => Solver::new(objective, point, stride, passes),
-            Some(warm) if !keeps_hessian => {
-                Solver::new(objective, warm.state.point, stride, passes)
+            Some(warm) if settings.recipe.keeps_warm_hessian => {
+                Solver::after_warm_start(objective, warm, stride, passes)
             }
-            Some(warm) => Solver::after_warm_start(objective, warm, stride, passes),
+            Some(warm) => Solver::new(objective, warm.state.point, stride, passes),
         };
-        coarse(problem, &mut solver, total);
+        coarse(problem, &mut solver);
         solver.update_hessian();
         let covariance = GradientCovariance::measure(&solver);
 
@@ -146,17 +142,18 @@ fn warm_start<'a>(problem: &'a Problem<'_>, training: &'a [Chunk]) -> Option<Sol
         stride_for(chunks, sample),
         WARM_START_PASSES,
     );
-    coarse(problem, &mut solver, total_weight(training));
+    coarse(problem, &mut solver);
     Some(solver)
 }
 
-/// `total` is the weight of all the training data, of which the `solver` may have a part.
-fn coarse(problem: &Problem<'_>, solver: &mut Solver<'_>, total: f64) {
-    let penalties = match problem.settings.prior {
-        Some(prior) => with_named_prior(problem, solver, prior),
+/// The `solver` may have only a part of the training data.
+fn coarse(problem: &Problem<'_>, solver: &mut Solver<'_>) {
+    let Settings { prior, recipe, .. } = problem.settings;
+    let penalties = match prior {
+        Some(prior) => with_named_prior(problem, solver, prior.max(recipe.least_coarse_prior)),
         None => problem.regulariser().with_prior(prior::INITIAL),
     };
-    solver.minimise(&penalties, tolerance(COARSE_TOLERANCE, total));
+    solver.minimise(&penalties, tolerance(COARSE_TOLERANCE, problem.total_weight));
 }
 
 /// Returns the covariance at the minimum, and whether it got there.

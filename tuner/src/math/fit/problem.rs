@@ -23,7 +23,7 @@ pub(super) struct Problem<'a> {
     pub(super) seen: Vec<Counts>,
     longest_strides: Vec<u8>,
     /// Of the training data.
-    total_weight: f64,
+    pub(super) total_weight: f64,
     method: Method,
     constraint_strength: f64,
 }

@@ -2,7 +2,7 @@
 
 use counterweight::Edition;
 
-use super::Label;
+use super::{Label, prior};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Recipe {
@@ -15,6 +15,9 @@ pub(crate) struct Recipe {
     pub(super) warm_start_sample: usize,
     /// Whether the steps on all the data begin with that Hessian.
     pub(super) keeps_warm_hessian: bool,
+    /// Under a weaker prior, long steps and few data can carry a rare weight to where the loss is
+    /// flat, and no later step brings it back.
+    pub(super) least_coarse_prior: f64,
     /// Fine steps that change the loss of much data by less than this share leave the matrices as
     /// good as they were.
     pub(super) small_change: f64,
@@ -34,6 +37,7 @@ impl Recipe {
                 has_term_priors: false,
                 warm_start_sample: 70_000,
                 keeps_warm_hessian: false,
+                least_coarse_prior: 0.0,
                 small_change: 2e-3,
                 shortest_stride: 8,
                 always_dense: 4000,
@@ -44,6 +48,7 @@ impl Recipe {
                 has_term_priors: true,
                 warm_start_sample: 25_000,
                 keeps_warm_hessian: true,
+                least_coarse_prior: prior::INITIAL,
                 small_change: 1e-2,
                 shortest_stride: 1,
                 always_dense: 1500,
