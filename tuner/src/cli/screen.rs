@@ -1,13 +1,14 @@
 //! Printing. Results go to standard output; progress and warnings do not.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use counterweight::input::Diagnostic;
-use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
-use super::status::Status;
+use super::status::{Status, time_left};
 use crate::base::observer::{Extent, Meter, Observer};
 
 const TICK: Duration = Duration::from_millis(200);
@@ -61,26 +62,28 @@ impl Observer for Screen {
 
     fn begin(&self, title: &str, extent: Extent) -> Box<dyn Meter> {
         let (bar, title) = (self.bars.add(ProgressBar::no_length()), title.to_owned());
-        let (bar, template) = match extent {
-            Extent::Unknown => (bar.with_message(title), "{spinner} {wide_msg}"),
+        let style =
+            |template| ProgressStyle::with_template(template).expect("the template is ours");
+        let (bar, style) = match extent {
+            Extent::Unknown => (bar.with_message(title), style("{spinner} {wide_msg}")),
             Extent::Games { done, total, is_guess } => {
                 bar.advance(done, total);
                 let template = match is_guess {
-                    false => "{prefix} [{bar:16}] {human_pos}/{human_len}, {eta} left  {wide_msg}",
-                    true => {
-                        "{prefix} {human_pos} of about {human_len} games, {eta} left  {wide_msg}"
-                    }
+                    false => "{prefix} [{bar:16}] {human_pos}/{human_len}{left}  {wide_msg}",
+                    true => "{prefix} {human_pos} of about {human_len} games{left}  {wide_msg}",
                 };
-                (bar.with_prefix(title), template)
+                let left = move |now: &ProgressState, out: &mut dyn fmt::Write| {
+                    let total = now.len().unwrap_or(total);
+                    let _ = out.write_str(&time_left(done, now.pos(), total, now.elapsed()));
+                };
+                (bar.with_prefix(title), style(template).with_key("left", left))
             }
         };
-        let style = ProgressStyle::with_template(template).expect("the templates are ours");
         let bar = bar.with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear);
-        bar.reset_eta();
         if !self.bars.is_hidden() {
             bar.enable_steady_tick(TICK);
         }
-        self.status.follow(&bar, matches!(extent, Extent::Games { is_guess: true, .. }));
+        self.status.follow(&bar, extent);
         Box::new(bar)
     }
 }
