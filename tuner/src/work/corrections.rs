@@ -57,8 +57,8 @@ pub(crate) const FIT_ERRORS: Correction = Correction {
 
 const READING_FILES: Correction = Correction {
     name: "reading files",
-    explanation: "scores, forfeits, EPD's counters and Polyglot's keys are now read as their writers \
-        mean them, and scores are audited",
+    explanation: "scores, forfeits, missing cells, second headers, EPD's counters and Polyglot's keys \
+        are now read as their writers mean them, and scores are audited",
     keys: &["unscored_comments"],
     zeroed_keys: &[],
     may_change: |step| step.setup.inputs.values().any(|input| !input.is_played_by_sets),

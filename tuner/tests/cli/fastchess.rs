@@ -59,6 +59,13 @@ fn a_line_gives_the_games_that_fastchess_gave() {
 }
 
 #[test]
+fn a_book_in_our_own_words_is_not_cut_to_nothing() {
+    let line = format!("fastchess {ENGINES} -each nodes=100 -rounds 1 --book book.pgn");
+    let shown = equivalent(&with_engine(), &line);
+    assert!(shown.contains("--book book.pgn") && !shown.contains("--book-plies"), "{shown}");
+}
+
+#[test]
 fn the_equivalent_that_is_shown_is_the_same_run() {
     let sandbox = with_engine();
     let line = format!(

@@ -132,3 +132,18 @@ fn bad_games_past_the_last_warning_are_still_counted() {
     let (_, warnings) = sandbox.json_and_warnings("export games.pgn --to games.csv");
     assert!(warnings.contains("skipped 30 games in all"), "{warnings}");
 }
+
+#[test]
+fn a_missing_game_id_is_no_game_of_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox.json("selfplay rival --games 20 --nodes 40 --out run");
+    sandbox.json("export run --to positions.csv --format csv");
+    let fens = sandbox.read("positions.csv");
+    let fens = || fens.lines().skip(1).filter_map(|line| line.split(',').next()).enumerate();
+    let [blank, written] = ["", "NA"].map(|id| {
+        let rows: String = fens().map(|(at, fen)| format!("{fen},{},{id}\n", at % 2)).collect();
+        sandbox.write("ids.csv", format!("fen,result,game\n{rows}"));
+        sandbox.json("fit rival --data ids.csv --only material")
+    });
+    assert!(blank["games"] == written["games"] && blank["weights"] == written["weights"]);
+}

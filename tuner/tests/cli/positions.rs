@@ -45,6 +45,17 @@ fn diff_compares_in_centipawns_and_finds_where_the_misprint_matters() {
 }
 
 #[test]
+fn diff_shows_every_cell_of_a_term_that_only_one_set_has_as_a_table() {
+    let sandbox = Sandbox::new();
+    let set = |term: &str| format!("extends = 'rival'\ncustom.runner = {{ {term} }}\n");
+    sandbox.write("one.toml", set("squares = 'own.passed', weight = 10"));
+    sandbox.write("table.toml", set("squares = 'own.passed', by = 'rank', weight = 20"));
+    let [forward, backward] = ["one.toml table.toml", "table.toml one.toml"]
+        .map(|sets| sandbox.json(&format!("diff {sets}"))["weights"].as_array().unwrap().len());
+    assert!(forward == backward && forward >= 8, "{forward} {backward}");
+}
+
+#[test]
 fn the_unit_of_a_set_changes_no_game() {
     let sandbox = Sandbox::new();
     sandbox.write("centipawns.toml", "extends = \"chessmate\"\npoints_per_pawn = 100\n");
