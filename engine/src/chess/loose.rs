@@ -7,6 +7,7 @@ use cozy_chess::{
     get_pawn_attacks, get_pawn_quiets, get_rook_rays,
 };
 
+use super::geometry::castling_ends;
 use super::written::{Written, readings};
 use super::{BitBoard, Color, File, Move, Piece, Position, Rank, Square, piece_name, side_name};
 use crate::input::{Diagnostic, Result};
@@ -173,7 +174,8 @@ impl LooseBoard {
             && asked.is_none()
             && mv.from.rank() == mv.to.rank()
         {
-            let is_meant = |it: &Attempt| it.mv.to == mv.to || landing(it.mv)[0] == mv.to;
+            let is_meant =
+                |it: &Attempt| it.mv.to == mv.to || castling_ends(it.mv.from, it.mv.to)[0] == mv.to;
             if let Some(castling) =
                 [true, false].into_iter().filter_map(|it| self.castle(it).ok()).find(is_meant)
             {
@@ -238,7 +240,7 @@ impl LooseBoard {
             to: rook,
             promotion: None,
         };
-        let [king_to, rook_to] = landing(mv);
+        let [king_to, rook_to] = castling_ends(mv.from, mv.to);
         let way =
             |from: Square, to: Square| get_between_rays(from, to) | from.bitboard() | to.bitboard();
         let others = self.squares(|_, _| true) - mv.from.bitboard() - rook.bitboard();
@@ -283,7 +285,9 @@ impl LooseBoard {
         let mover = setup.square_mut(mv.from).take().map_or(Piece::Pawn, |(kind, _)| kind);
         let victim = setup.square_mut(mv.to).take().filter(|_| !is_castling);
         if is_castling {
-            for (square, kind) in landing(mv).into_iter().zip([Piece::King, Piece::Rook]) {
+            for (square, kind) in
+                castling_ends(mv.from, mv.to).into_iter().zip([Piece::King, Piece::Rook])
+            {
                 *setup.square_mut(square) = Some((kind, side));
             }
         } else {
@@ -315,11 +319,6 @@ impl LooseBoard {
             setup.fullmove_number.saturating_add(u16::from(side == Color::Black));
         setup.side_to_move = !side;
     }
-}
-
-/// Where king and rook stand after `castling`.
-fn landing(castling: Move) -> [Square; 2] {
-    super::geometry::castling_ends(castling.from, castling.to)
 }
 
 /// What a piece attacks on an empty board.

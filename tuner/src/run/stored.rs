@@ -113,17 +113,12 @@ pub(crate) fn command_to_finish(folder: &Path) -> String {
 pub(crate) fn last_weights(run: &Path) -> Result<PathBuf> {
     let steps = Experiment::stored_in(run)?.steps;
     let last = steps.iter().rfind(|step| run.join(&step.name).join(files::WEIGHTS).exists());
-    if let Some(step) = last
-        && let Some(grid) = step.grid()
-    {
+    let folder = last.map_or(run.to_owned(), |step| run.join(&step.name));
+    if let Some(grid) = last.and_then(|step| step.grid()) {
         let cause = format!("each cell of `{grid}` has weights of its own");
-        return Err(Diagnostic::new(
-            cause,
-            format!("name one, such as {}", run.join(&step.name).display()),
-        ));
+        return Err(Diagnostic::new(cause, format!("name one, such as {}", folder.display())));
     }
-    let folders = steps.iter().rev().map(|step| run.join(&step.name)).chain([run.to_owned()]);
-    folders.map(|folder| folder.join(files::WEIGHTS)).find(|file| file.exists()).ok_or_else(|| {
+    Some(folder.join(files::WEIGHTS)).filter(|file| file.exists()).ok_or_else(|| {
         Diagnostic::new(
             format!("{} holds no weights", run.display()),
             "name a fit's folder, or a set",
