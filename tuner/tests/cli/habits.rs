@@ -26,7 +26,7 @@ fn a_dry_run_checks_and_counts_but_writes_nothing() {
     let clocked = sandbox.json("match pst rival --games 1k --tc 2/move --threads 1 --dry-run");
     assert!((1e5..1e6).contains(&number(&clocked["seconds"])), "{clocked}");
     let rounds = "improve rival --rounds 3 --games 100 --test-games 50 --verify-games 20 --tc 1+0";
-    assert_eq!(sandbox.json(&format!("{rounds} --dry-run"))["games"], 470);
+    assert_eq!(sandbox.json(&format!("{rounds} --dry-run"))["games"], 620);
     sandbox.refuses("match pst rival --games 10 --dry-run", &["nothing limits"]);
     assert!(!sandbox.path("results").exists());
 }

@@ -62,6 +62,28 @@ fn a_challenger_that_does_not_pass_is_dropped() {
 }
 
 #[test]
+fn the_review_takes_back_a_harmful_change_that_passed_with_a_good_one() {
+    let sandbox = Sandbox::new();
+    let set = "extends = 'rogers'\nmaterial = { rook = 0, queen = 0 }\npawn.isolated = 0\n";
+    sandbox.write("poor.toml", set);
+    // The bounds force two good changes and a harmful one on the fit.
+    let line = "improve poor.toml --rounds 1 --games 400 --nodes 100 --sprt 0,60 --verify-games 0 \
+        --only material.rook --bound material.rook=400..600 \
+        --only material.queen --bound material.queen=800..1000 \
+        --only pawn.isolated --bound pawn.isolated=120..130";
+    let found = sandbox.json(&format!("{line} --out reviewed"));
+    assert_eq!(found["review"]["suspects"], serde_json::json!(["pawn.isolated"]), "{found}");
+    assert_eq!(found["review"]["test"]["kept"], true, "{found}");
+    assert_eq!(weight(&sandbox, "reviewed/weights.toml", "isolated ="), 0.0);
+    assert!(weight(&sandbox, "reviewed/weights.toml", "queen =") >= 800.0);
+
+    let found = sandbox.json(&format!("{line} --review-games 0 --out unreviewed"));
+    assert_eq!(found["review"], Value::Null);
+    assert!(weight(&sandbox, "unreviewed/weights.toml", "isolated =") >= 120.0);
+    sandbox.refuses(&format!("{line} --review-games 2"), &["`review_games` cannot be 2"]);
+}
+
+#[test]
 fn spsa_recovers_a_spoiled_weight_resumes_and_reproduces() {
     let (sandbox, started) = (with_poor_set(), Instant::now());
     let line = "spsa poor.toml --tune material.knight --games 1000 --nodes 60 --verify-games 200";

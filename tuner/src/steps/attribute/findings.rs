@@ -19,7 +19,7 @@ const MOST_NAMES: usize = 3;
 pub(crate) struct Findings {
     pub(super) player_a: String,
     pub(super) player_b: String,
-    pub(super) games: u64,
+    pub(crate) games: u64,
     pub(super) limits: Option<String>,
     /// Of A against B, as they are.
     pub(super) total: Played,
@@ -124,6 +124,12 @@ impl work::Findings for Findings {
 }
 
 impl Findings {
+    /// The parts in which B's version scored better, significantly or not. The worst for A come first.
+    pub(crate) fn better_in_b(&self) -> Vec<String> {
+        let is_better = |it: &&Difference| it.estimate.central().is_some_and(|elo| elo < 0.0);
+        self.differences.iter().rev().filter(is_better).flat_map(|it| it.parts.clone()).collect()
+    }
+
     fn gainer(&self, difference: &Difference) -> &String {
         if difference.estimate.elo > Some(0.0) { &self.player_a } else { &self.player_b }
     }

@@ -23,6 +23,8 @@ use crate::work::{
 const CHANCE: f64 = 0.5;
 /// One game in this many is between the players as they are.
 const DIRECT_SHARE: u32 = 5;
+/// A pair as they are, and a mixed pair.
+pub(super) const LEAST_GAMES: u32 = 4;
 
 /// Find why one set beats another: what each of their differences is worth in games
 #[derive(Clone, Debug, Serialize, JsonSchema, clap::Args)]
@@ -109,6 +111,10 @@ impl Kind for Settings {
 }
 
 impl Settings {
+    pub(super) fn new([a, b]: [PlayerSpec; 2], games: GameOptions) -> Self {
+        Self { players: TwoPlayers { a, b }, groups: Groups::default(), games }
+    }
+
     fn both(&self) -> [PlayerSpec; 2] {
         [self.players.a.clone(), self.players.b.clone()]
     }
@@ -149,7 +155,7 @@ impl Settings {
         &self,
         differences: &[Difference],
     ) -> Result<(r#match::Settings, randomised::Settings), Fault> {
-        Fault::unless_within("games", self.games.games, 4..=u32::MAX)?;
+        Fault::unless_within("games", self.games.games, LEAST_GAMES..=u32::MAX)?;
         let direct = |games: u32| (games / DIRECT_SHARE).max(1).next_multiple_of(2);
         let share = |of: &dyn Fn(u32) -> u32| GameOptions {
             games: self.games.games.map(of),

@@ -3,14 +3,14 @@
 mod findings;
 mod present;
 
-use counterweight::Edition;
 use counterweight::input::Result;
-use findings::{Findings, Round};
+use counterweight::{Edition, Set};
+use findings::{Findings, Review, Round, Test};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::rounds::{self, CHALLENGER, CHAMPION, ROUNDS, START};
-use super::{fit, r#match, selfplay};
+use super::{attribute, fit, r#match, selfplay};
 use crate::arena::PlayerSpec;
 use crate::base::count;
 use crate::base::fault::Fault;
@@ -53,6 +53,12 @@ pub(super) struct Settings {
     #[serde(deserialize_with = "count::in_toml")]
     #[schemars(with = "Option<count::Typed>")]
     test_nodes: Option<u64>,
+
+    /// Games that look for changes to take back, after the last round; 0 for none [default: as --games]
+    #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
+    #[serde(deserialize_with = "count::in_toml")]
+    #[schemars(with = "Option<count::Typed>")]
+    review_games: Option<u32>,
 
     /// The games of the last match, against the start; 0 for none [default: 1000]
     #[arg(long, value_name = "N", value_parser = count::parse::<u32>, help_heading = ROUNDS)]
@@ -110,7 +116,10 @@ impl Kind for Settings {
         self.test_games.get_or_insert(4000);
         self.verify_games.get_or_insert(1000);
         self.test.sprt.get_or_insert(Bounds([0.0, 15.0]));
-        self.games.games.get_or_insert(6000);
+        let games = *self.games.games.get_or_insert(6000);
+        if edition > Edition::FIRST {
+            self.review_games.get_or_insert(games.max(attribute::LEAST_GAMES));
+        }
         self.games.default_to_nodes(500, edition);
         self.test.complete(edition);
         self.games.complete(edition);
@@ -130,27 +139,34 @@ impl Kind for Settings {
         rehearsal.parts(rounds, self.selfplay())?;
         rehearsal.parts(rounds, self.fit(rounds / 2 + 1))?;
         rehearsal.parts(rounds, self.test())?;
+        if let Some(games) = self.review_games() {
+            Fault::unless_within("review_games", Some(games), attribute::LEAST_GAMES..=u32::MAX)?;
+            // The differences are not known yet, and their games cost as much as a match's.
+            rehearsal.parts(1, self.duel([CHAMPION, START], Some(games), self.test_nodes))?;
+            rehearsal.parts(1, self.test())?;
+        }
         self.last_match().map_or(Ok(()), |last| rehearsal.parts(1, last))
     }
 
     fn perform(&self, job: &mut Job<'_>) -> Result<Findings> {
         let (start, rounds) = (&job.setup.sets[&self.set], self.rounds.unwrap_or_default());
         let set = PlayerSpec::short_name_of(&self.set);
-        let mut found = Findings { set, rounds: Vec::new(), verify: None };
+        let mut found = Findings { set, rounds: Vec::new(), review: None, verify: None };
         job.provide(START, start.clone());
         job.provide(CHAMPION, start.clone());
         for number in 1..=rounds {
             let played = job.part(&part_name(number, "selfplay"), self.selfplay())?.findings;
             let fitted = job.part(&part_name(number, "fit"), self.fit(number))?.findings;
             let challenger = job.set(&part_name(number, "fit")).clone();
-            job.provide(CHALLENGER, challenger.clone());
-            let tested = job.part(&part_name(number, "test"), self.test())?.findings;
-            let round = Round::new(number, &played, &fitted, &tested, found.rounds.last());
-            if round.kept {
-                job.provide(CHAMPION, challenger);
-            }
+            let test = self.challenge(job, &part_name(number, "test"), challenger)?;
+            let round = Round::new(number, &played, &fitted, test, found.rounds.last());
             job.announce(&present::announcement(&round));
             found.rounds.push(round);
+        }
+        if let Some(games) = self.review_games()
+            && !job.set(CHAMPION).differences(start).is_empty()
+        {
+            found.review = Some(self.review(job, rounds, games)?);
         }
         // An SPRT stops when luck is on its side, so the rounds overstate the gain. This match does not.
         if let Some(last) = self.last_match().filter(|_| found.kept() > 0) {
@@ -176,6 +192,36 @@ impl Settings {
         fit::Settings::new(CHAMPION, options, self.omit.clone())
     }
 
+    /// Tests the `challenger` in the part of this `name`, and makes it the champion if it passes.
+    fn challenge(&self, job: &mut Job<'_>, name: &str, challenger: Set) -> Result<Test> {
+        job.provide(CHALLENGER, challenger.clone());
+        let test = Test::of(&job.part(name, self.test())?.findings);
+        if test.kept {
+            job.provide(CHAMPION, challenger);
+        }
+        Ok(test)
+    }
+
+    fn review_games(&self) -> Option<u32> {
+        self.review_games.filter(|&games| games > 0)
+    }
+
+    /// A change that predicts better may play worse, and pass among the good ones of its round. So
+    /// games judge each change, and a last challenger takes back those that lost.
+    fn review(&self, job: &mut Job<'_>, round: u32, games: u32) -> Result<Review> {
+        let (players, options) =
+            ([CHAMPION, START].map(PlayerSpec::of), self.options(Some(games), self.test_nodes));
+        let judged =
+            job.part(&part_name(round, "review"), attribute::Settings::new(players, options))?;
+        let suspects = judged.findings.better_in_b();
+        let parts: Vec<&str> = suspects.iter().map(String::as_str).collect();
+        let challenger = job.set(CHAMPION).with_parts_of(job.set(START), &parts);
+        let test = (!suspects.is_empty())
+            .then(|| self.challenge(job, &part_name(round, "retest"), challenger))
+            .transpose()?;
+        Ok(Review { games: judged.findings.games, suspects, test })
+    }
+
     fn test(&self) -> r#match::Settings {
         self.duel([CHALLENGER, CHAMPION], self.test_games, self.test_nodes).with_test(self.test)
     }
@@ -187,8 +233,12 @@ impl Settings {
     }
 
     fn duel(&self, sets: [&str; 2], games: Option<u32>, nodes: Option<u64>) -> r#match::Settings {
+        r#match::Settings::new(sets.map(PlayerSpec::of), self.options(games, nodes))
+    }
+
+    fn options(&self, games: Option<u32>, nodes: Option<u64>) -> GameOptions {
         let mut options = GameOptions { games, ..self.games.clone() };
         options.limit_by_nodes(nodes);
-        r#match::Settings::new(sets.map(PlayerSpec::of), options)
+        options
     }
 }

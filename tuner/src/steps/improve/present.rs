@@ -4,8 +4,8 @@ use std::path::Path;
 
 use counterweight::input::Result;
 
-use super::findings::{Findings, Round};
-use crate::base::words::{count, plural};
+use super::findings::{Findings, Review, Round, Test};
+use crate::base::words::{count, list, plural};
 use crate::math::stats::Verdict;
 use crate::steps::fit;
 use crate::view::chart::{Figure, Line, Mark, Plot, Series};
@@ -13,6 +13,8 @@ use crate::view::{Section, Table, short_elo};
 use crate::work::files::part_name;
 use crate::work::tally::GamesSummary;
 use crate::work::{self, Summary};
+
+const MOST_NAMES: usize = 8;
 
 impl work::Findings for Findings {
     fn sentence(&self) -> String {
@@ -25,7 +27,10 @@ impl work::Findings for Findings {
         let mut section = Section::new(format!("Improving {}", self.set));
         let sum = |games: fn(&Round) -> u64| plural(self.rounds.iter().map(games).sum(), "game");
         section.fact("Self-play", sum(|round| round.selfplay_games));
-        section.fact("Tests", sum(|round| round.test_games));
+        section.fact("Tests", sum(|round| round.test.test_games));
+        if let Some(review) = &self.review {
+            section.fact("Review", outcome(review));
+        }
         section.figure(self.elo_by_round());
         section.table(self.table());
         section.note(match self.kept() {
@@ -72,9 +77,9 @@ impl Findings {
                 round.round.to_string(),
                 count(round.positions),
                 format!("{:.5}", round.scale),
-                count(round.test_games),
-                short_elo(&round.rating.estimate),
-                verdict(round).to_owned(),
+                count(round.test.test_games),
+                short_elo(&round.test.rating.estimate),
+                verdict(&round.test).to_owned(),
                 format!("{:+.0}", round.total_elo),
             ]);
         }
@@ -82,7 +87,7 @@ impl Findings {
     }
 
     fn last_fit(&self, folder: &Path) -> Option<Section> {
-        let round = self.rounds.iter().rfind(|round| round.kept)?.round;
+        let round = self.rounds.iter().rfind(|round| round.test.kept)?.round;
         let stored = Summary::<fit::Findings>::stored_in(&folder.join(part_name(round, "fit")));
         let mut section = work::Findings::sections(&stored.ok()?.findings, None).ok()?.remove(0);
         section.title = format!("The fit of round {round}");
@@ -92,16 +97,28 @@ impl Findings {
 
 /// For when it has just ended.
 pub(super) fn announcement(round: &Round) -> Section {
-    let (elo, games) = (short_elo(&round.rating.estimate), plural(round.test_games, "game"));
-    Section::saying(format!(
-        "Round {}: the challenger scored {elo} Elo in {games}: {}",
-        round.round,
-        verdict(round)
-    ))
+    Section::saying(format!("Round {}: the challenger scored {}", round.round, score(&round.test)))
 }
 
-fn verdict(round: &Round) -> &'static str {
-    match round.rating.test.as_ref().map(|test| test.verdict) {
+fn outcome(review: &Review) -> String {
+    let games = plural(review.games, "game");
+    let Some(test) = &review.test else {
+        return format!("In {games}, no term scored better as it was at the start.");
+    };
+    format!(
+        "In {games}, these scored better as they were at the start: {}. Taking their changes back scored {}.",
+        list(&review.suspects, MOST_NAMES),
+        score(test)
+    )
+}
+
+fn score(test: &Test) -> String {
+    let (elo, games) = (short_elo(&test.rating.estimate), plural(test.test_games, "game"));
+    format!("{elo} Elo in {games}: {}", verdict(test))
+}
+
+fn verdict(test: &Test) -> &'static str {
+    match test.rating.test.as_ref().map(|sprt| sprt.verdict) {
         Some(Verdict::H1) => "passed",
         Some(Verdict::H0) => "failed",
         Some(Verdict::Undecided) | None => "undecided",
