@@ -1,0 +1,2 @@
+10 DATA "*rnbqkbnrpppppppp32PPPPPPPPRNBQKBNR*1","C2C4","60","G1F3"
+20 DATA "END"
