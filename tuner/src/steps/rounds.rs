@@ -3,8 +3,12 @@
 use counterweight::input::Diagnostic;
 
 use crate::base::fault::Fault;
+use crate::base::words::plural;
+use crate::math::stats::Verdict;
 use crate::training::FitOptions;
+use crate::view::short_elo;
 use crate::work::files::part_name;
+use crate::work::tally::Rating;
 use crate::work::{GameOptions, Rehearsal};
 
 /// The names of the sets, within the step.
@@ -39,4 +43,19 @@ pub(super) fn with_selfplay(fits: &FitOptions, round: u32, window: Option<u32>) 
     let mut fits = fits.clone();
     fits.data.splice(..0, logs);
     fits
+}
+
+/// How a challenger did in its test of this many `games`.
+pub(super) fn score(rating: &Rating, games: u64) -> String {
+    let (elo, games) = (short_elo(&rating.estimate), plural(games, "game"));
+    format!("{elo} Elo in {games}: {}", fate(rating.verdict()))
+}
+
+pub(super) fn fate(verdict: Option<Verdict>) -> &'static str {
+    match verdict {
+        Some(Verdict::H1) => "passed",
+        Some(Verdict::H0) => "failed",
+        Some(Verdict::Undecided) => "undecided",
+        None => "not tested",
+    }
 }

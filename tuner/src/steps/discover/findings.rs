@@ -109,6 +109,6 @@ impl Round {
     }
 
     pub(super) fn verdict(&self) -> Option<Verdict> {
-        Some(self.test.as_ref()?.test.as_ref()?.verdict)
+        self.test.as_ref()?.verdict()
     }
 }

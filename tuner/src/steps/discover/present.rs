@@ -9,6 +9,7 @@ use crate::base::words::{count, plural};
 use crate::discovery::{Baseline, Finding};
 use crate::math::stats::Verdict;
 use crate::steps::propose;
+use crate::steps::rounds::{fate, score};
 use crate::view::{Section, Table, short_elo};
 use crate::work::files::part_name;
 use crate::work::tally::GamesSummary;
@@ -139,7 +140,8 @@ impl Findings {
                 round.test_games,
             ];
             let elo = round.test.as_ref().map(|test| short_elo(&test.estimate)).unwrap_or_default();
-            table.add(numbers.map(count).into_iter().chain([elo, verdict(round).to_owned()]));
+            table
+                .add(numbers.map(count).into_iter().chain([elo, fate(round.verdict()).to_owned()]));
         }
         table
     }
@@ -157,17 +159,7 @@ pub(super) fn announcement(round: &Round) -> Section {
         text += &format!(", and {} dropped", plural(dropped.len() as u64, "earlier one"));
     }
     if let Some(test) = &round.test {
-        let (elo, games) = (short_elo(&test.estimate), plural(round.test_games, "game"));
-        text += &format!("; {elo} Elo in {games}: {}", verdict(round));
+        text += &format!("; {}", score(test, round.test_games));
     }
     Section::saying(text)
-}
-
-fn verdict(round: &Round) -> &'static str {
-    match round.verdict() {
-        Some(Verdict::H1) => "passed",
-        Some(Verdict::H0) => "failed",
-        Some(Verdict::Undecided) => "undecided",
-        None => "not tested",
-    }
 }

@@ -54,7 +54,7 @@ pub(super) struct Review {
 impl Test {
     pub(super) fn of(played: &GamesSummary) -> Self {
         let rating = played.duel.as_ref().expect("a match has two players").rating.clone();
-        let kept = rating.test.as_ref().is_some_and(|test| test.verdict == Verdict::H1);
+        let kept = rating.verdict() == Some(Verdict::H1);
         Self { test_games: played.games, rating, kept }
     }
 }

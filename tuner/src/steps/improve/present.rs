@@ -4,10 +4,10 @@ use std::path::Path;
 
 use counterweight::input::Result;
 
-use super::findings::{Findings, Review, Round, Test};
+use super::findings::{Findings, Review, Round};
 use crate::base::words::{count, list, plural};
-use crate::math::stats::Verdict;
 use crate::steps::fit;
+use crate::steps::rounds::{fate, score};
 use crate::view::chart::{Figure, Line, Mark, Plot, Series};
 use crate::view::{Section, Table, short_elo};
 use crate::work::files::part_name;
@@ -79,7 +79,7 @@ impl Findings {
                 format!("{:.5}", round.scale),
                 count(round.test.test_games),
                 short_elo(&round.test.rating.estimate),
-                verdict(&round.test).to_owned(),
+                fate(round.test.rating.verdict()).to_owned(),
                 format!("{:+.0}", round.total_elo),
             ]);
         }
@@ -97,7 +97,8 @@ impl Findings {
 
 /// For when it has just ended.
 pub(super) fn announcement(round: &Round) -> Section {
-    Section::saying(format!("Round {}: the challenger scored {}", round.round, score(&round.test)))
+    let score = score(&round.test.rating, round.test.test_games);
+    Section::saying(format!("Round {}: the challenger scored {score}", round.round))
 }
 
 fn outcome(review: &Review) -> String {
@@ -108,19 +109,6 @@ fn outcome(review: &Review) -> String {
     format!(
         "In {games}, these scored better as they were at the start: {}. Taking their changes back scored {}.",
         list(&review.suspects, MOST_NAMES),
-        score(test)
+        score(&test.rating, test.test_games)
     )
-}
-
-fn score(test: &Test) -> String {
-    let (elo, games) = (short_elo(&test.rating.estimate), plural(test.test_games, "game"));
-    format!("{elo} Elo in {games}: {}", verdict(test))
-}
-
-fn verdict(test: &Test) -> &'static str {
-    match test.rating.test.as_ref().map(|sprt| sprt.verdict) {
-        Some(Verdict::H1) => "passed",
-        Some(Verdict::H0) => "failed",
-        Some(Verdict::Undecided) | None => "undecided",
-    }
 }

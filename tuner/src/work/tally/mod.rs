@@ -96,6 +96,10 @@ impl Rating {
         });
         Self { pentanomial: results.pairs, estimate: results.estimate(), test }
     }
+
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        self.test.as_ref().map(|test| test.verdict)
+    }
 }
 
 /// How the first player did in one of a study's matches.

@@ -74,7 +74,7 @@ fn of_duel([a, b]: [&str; 2], duel: &Duel, summary: &GamesSummary) -> String {
         }
         (None, None) => format!("{a} does not differ significantly from {b} in {effort}"),
     };
-    let verdict = match duel.rating.test.as_ref().map(|test| test.verdict) {
+    let verdict = match duel.rating.verdict() {
         Some(Verdict::H1) => ", and passes the test",
         Some(Verdict::H0) => ", and fails the test",
         Some(Verdict::Undecided) => ", and the test is undecided",
