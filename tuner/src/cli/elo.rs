@@ -61,6 +61,12 @@ impl Elo {
     pub(super) fn run(self, output: Output) -> Result<()> {
         let sprt = self.test.sprt();
         if let Some(pairs) = self.pentanomial {
+            if !self.anchor.is_empty() {
+                observer::warn(&Diagnostic::new(
+                    "counts of pairs name no player, so --anchor does nothing",
+                    "add B's rating to the difference",
+                ));
+            }
             let rating = Rating::new(Results { pairs, ..Results::default() }, sprt);
             let counted = Counted { games: 2 * pairs.iter().sum::<u64>(), rating };
             output.show(&counted, || {

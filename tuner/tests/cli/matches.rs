@@ -136,6 +136,8 @@ fn what_cannot_be_rated_is_said() {
     assert!(rated["players"][0]["elo"] == 0.0 && rated["players"][4]["elo"].is_null());
     assert!(sandbox.json("elo --pentanomial 0,0,0,0,0")["note"].is_string());
     assert!(sandbox.json("elo --pentanomial 144,3,1,0,0 --sprt -1500,-500")["llr"].is_number());
+    let (_, warnings) = sandbox.run("elo --pentanomial 5,20,50,25,8 --anchor a=2000");
+    assert!(warnings.contains("--anchor does nothing"), "{warnings}");
 }
 
 #[test]
