@@ -76,6 +76,17 @@ pub(super) fn check_bounds(constraints: &Constraints, model: &Model) -> Result<(
     })
 }
 
+/// A bound moves only free weights, so a held one may stay outside it.
+pub(super) fn unmet_bound(request: &Request<'_>, weights: &[Weight]) -> Option<Diagnostic> {
+    let asked = request.options.bound.iter().flat_map(|it| bounds(it, weights, request.edition));
+    let mut bounded = asked.flatten().map(|(at, [least, most])| (&weights[at], least..=most));
+    let (held, _) = bounded.find(|(it, range)| !it.is_free && !range.contains(&it.start))?;
+    Some(Diagnostic::new(
+        format!("`{}` is held at {}, which is outside its bound", held.name, held.start),
+        "free it, or leave it out of the bound",
+    ))
+}
+
 fn choose_free(options: &FitOptions, weights: &mut [Weight]) -> Result<(), Fault> {
     let is_asked_for = |it: &Weight| options.white_advantage && it.name == WHITE_ADVANTAGE;
     let mut is_chosen: Vec<bool> =
@@ -112,7 +123,8 @@ fn constraints(
 ) -> Result<Constraints, Fault> {
     let mut constraints = Constraints::default();
     for text in &options.bound {
-        constraints.bounds.extend(bounds(text, weights, edition).at_key("bound")?);
+        let bounds = bounds(text, weights, edition).at_key("bound")?;
+        constraints.bounds.extend(bounds.into_iter().filter(|&(at, _)| weights[at].is_free));
     }
     for pattern in &options.tie {
         constraints.ties.push(tie(pattern, weights).at_key("tie")?);
@@ -197,8 +209,7 @@ fn bounds(text: &str, weights: &[Weight], edition: Edition) -> Result<Vec<(usize
             "write PATTERN=LOW..HIGH; one end may be left out",
         )
     })?;
-    let free = select(pattern, weights)?.into_iter().filter(|&at| weights[at].is_free);
-    Ok(free.map(|at| (at, range)).collect())
+    Ok(select(pattern, weights)?.into_iter().map(|at| (at, range)).collect())
 }
 
 fn tie(pattern: &str, weights: &[Weight]) -> Result<Vec<usize>> {

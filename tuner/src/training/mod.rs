@@ -116,6 +116,7 @@ impl<'a> Training<'a> {
     }
 
     pub(crate) fn load(&self) -> Result<(Dataset, Audit)> {
+        controls::unmet_bound(&self.request, &self.model.weights).inspect(observer::warn);
         load(&self.request, &self.filter())
     }
 

@@ -127,6 +127,16 @@ fn patterns_bound_tie_mirror_and_order_the_weights_alike_on_any_threads() {
 }
 
 #[test]
+fn a_held_weight_outside_its_bound_is_named_once() {
+    let sandbox = with_games("gnu1987", 100);
+    let line = "fit pst --data games --only material --fix material.rook --bound material.rook";
+    for (range, mentions) in [("..100", 1), ("100..", 0)] {
+        let (_, warnings) = sandbox.json_and_warnings(&format!("{line}={range}"));
+        assert_eq!(warnings.matches("outside its bound").count(), mentions, "{warnings}");
+    }
+}
+
+#[test]
 fn a_fit_from_nothing_is_verified_by_a_match() {
     let sandbox = with_games("gnu1987", 400);
     let fit = sandbox.json("fit pst --data games --from-nothing --loss cross-entropy --verify --verify-games 100 --verify-nodes 200 --out fit");
