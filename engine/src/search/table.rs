@@ -188,7 +188,6 @@ mod tests {
             bound: Bound::Lower,
             depth: 9,
             evaluation: Evaluation { score: Score::from_centipawns(-40), is_threatened: true },
-
             was_pv: true,
         };
         for bytes in [4096, 4 << 20] {
